@@ -1,0 +1,21 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const packages = fileURLToPath(new URL('packages', import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [{ find: /^@halocline\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` }],
+  },
+  // Node 20 cannot parse `await using`.
+  oxc: { target: 'node20' },
+  test: {
+    include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    // Dawn and the OpenCL drivers keep state for the whole process.
+    pool: 'forks',
+    maxWorkers: 2,
+    // A CPU driver can take seconds to build one kernel.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
