@@ -1,1 +1,10 @@
-export {};
+export type * from './backend/backend.js';
+export type * from './backend/memory.js';
+export type * from './backend/program.js';
+export type * from './backend/queue.js';
+export type * from './device/info.js';
+export * from './errors.js';
+export { bytesPerPixel } from './memory/image-format.js';
+export type { ChannelOrder, ChannelType, ImageFormat } from './memory/image-format.js';
+export type { ElementOf, TypedArray, TypedArrayType } from './memory/typed-array.js';
+export type * from './program/signature.js';

@@ -1,0 +1,47 @@
+import type { TypedArrayType } from './typed-array.js';
+
+/** How many channels each order has. */
+export const channelCounts = {
+  r: 1,
+  a: 1,
+  intensity: 1,
+  luminance: 1,
+  rg: 2,
+  ra: 2,
+  rgba: 4,
+  bgra: 4,
+  argb: 4,
+} as const;
+
+/** The array that holds each channel type on the host. A `float16` is held as its bits. */
+export const channelArrays = {
+  unorm8: Uint8Array,
+  snorm8: Int8Array,
+  unorm16: Uint16Array,
+  snorm16: Int16Array,
+  uint8: Uint8Array,
+  sint8: Int8Array,
+  uint16: Uint16Array,
+  sint16: Int16Array,
+  uint32: Uint32Array,
+  sint32: Int32Array,
+  float16: Uint16Array,
+  float32: Float32Array,
+} as const satisfies Record<string, TypedArrayType>;
+
+/** Which channels a pixel has, in the order that they lie in memory. */
+export type ChannelOrder = keyof typeof channelCounts;
+
+/** How each channel is stored. Kernels see `unorm` as 0 to 1 and `snorm` as -1 to 1. */
+export type ChannelType = keyof typeof channelArrays;
+
+/** The layout of one pixel. */
+export interface ImageFormat<Type extends ChannelType = ChannelType> {
+  readonly channels: ChannelOrder;
+  readonly type: Type;
+}
+
+/** The bytes that one pixel takes. */
+export function bytesPerPixel({ channels, type }: ImageFormat): number {
+  return channelCounts[channels] * channelArrays[type].BYTES_PER_ELEMENT;
+}
