@@ -1,0 +1,318 @@
+/**
+ * The syntax tree: what the parser makes and the checker takes.
+ *
+ * It says what was written, after preprocessing, and nothing about what it means: names are
+ * strings and any expression may be called. It is plain data, so a caller may rewrite it before
+ * checking. Parentheses leave no node. Code that came from a macro's body has the span of the
+ * macro's use; code from a macro's argument keeps its own.
+ */
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { SourceFile, Span } from '../source/source.js';
+import type { AddressSpace, ImageAccess } from '../types/types.js';
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly span: Span;
+}
+
+/** All of a program's sources, parsed. */
+export interface TranslationUnit {
+  readonly items: readonly (Declaration | FunctionDefinition)[];
+  /** The files that `#include` brought in, each once, in order of first use. */
+  readonly includes: readonly SourceFile[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+// Expressions
+
+export type Expression =
+  | NumberLiteral
+  | CharacterLiteral
+  | StringLiteral
+  | Name
+  | Unary
+  | Postfix
+  | Binary
+  | Assignment
+  | Conditional
+  | Comma
+  | Call
+  | Index
+  | MemberAccess
+  | Cast
+  | VectorLiteral
+  | CompoundLiteral
+  | TypeQuery;
+
+export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>';
+export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=';
+export type LogicalOperator = '&&' | '||';
+export type BinaryOperator = ArithmeticOperator | ComparisonOperator | LogicalOperator;
+
+/** An integer or floating literal, as spelled: `0x10u`, `1.5f`. */
+export interface NumberLiteral extends Node<'number'> {
+  readonly text: string;
+}
+
+export interface CharacterLiteral extends Node<'character'> {
+  readonly value: number;
+}
+
+/** Adjacent strings joined, in UTF-8, without the closing zero. */
+export interface StringLiteral extends Node<'string'> {
+  readonly bytes: readonly number[];
+}
+
+export interface Name extends Node<'name'> {
+  readonly name: string;
+}
+
+export interface Unary extends Node<'unary'> {
+  readonly operator: '+' | '-' | '~' | '!' | '*' | '&' | '++' | '--';
+  readonly operand: Expression;
+}
+
+export interface Postfix extends Node<'postfix'> {
+  readonly operator: '++' | '--';
+  readonly operand: Expression;
+}
+
+export interface Binary extends Node<'binary'> {
+  readonly operator: BinaryOperator;
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+export interface Assignment extends Node<'assignment'> {
+  /** `+` for `+=`, and so on; undefined for `=`. */
+  readonly operator: ArithmeticOperator | undefined;
+  readonly target: Expression;
+  readonly value: Expression;
+}
+
+export interface Conditional extends Node<'conditional'> {
+  readonly condition: Expression;
+  readonly whenTrue: Expression;
+  readonly whenFalse: Expression;
+}
+
+/** Two or more expressions, separated by commas. */
+export interface Comma extends Node<'comma'> {
+  readonly operands: readonly Expression[];
+}
+
+export interface Call extends Node<'call'> {
+  readonly callee: Expression;
+  readonly args: readonly Expression[];
+}
+
+export interface Index extends Node<'index'> {
+  readonly base: Expression;
+  readonly index: Expression;
+}
+
+/** `base.name`, `base->name`, or a swizzle. */
+export interface MemberAccess extends Node<'member'> {
+  readonly base: Expression;
+  readonly name: string;
+  readonly isArrow: boolean;
+}
+
+export interface Cast extends Node<'cast'> {
+  readonly type: TypeName;
+  readonly operand: Expression;
+}
+
+/** `(float4)(a, b)`: a vector type in parentheses, then a list in parentheses. */
+export interface VectorLiteral extends Node<'vector'> {
+  readonly type: TypeName;
+  readonly parts: readonly Expression[];
+}
+
+/** `(struct Point){1, 2}`. */
+export interface CompoundLiteral extends Node<'compoundLiteral'> {
+  readonly type: TypeName;
+  readonly initializer: InitializerList;
+}
+
+export interface TypeQuery extends Node<'typeQuery'> {
+  readonly operator: 'sizeof' | 'alignof' | 'vec_step';
+  readonly operand: Expression | TypeName;
+}
+
+// Statements
+
+export type Statement =
+  | Declaration
+  | Block
+  | ExpressionStatement
+  | If
+  | For
+  | While
+  | Switch
+  | Case
+  | Label
+  | Goto
+  | Jump
+  | Return;
+
+/** Also stands for the empty statement. */
+export interface Block extends Node<'block'> {
+  readonly statements: readonly Statement[];
+}
+
+export interface ExpressionStatement extends Node<'expression'> {
+  readonly expression: Expression;
+}
+
+export interface If extends Node<'if'> {
+  readonly condition: Expression;
+  readonly then: Statement;
+  readonly otherwise: Statement | undefined;
+}
+
+/** From `#pragma unroll` or `opencl_unroll_hint`: `full`, or a count, where 1 means "do not". */
+export type UnrollHint = 'full' | Expression | undefined;
+
+export interface For extends Node<'for'> {
+  readonly start: Declaration | ExpressionStatement | undefined;
+  readonly condition: Expression | undefined;
+  readonly step: Expression | undefined;
+  readonly body: Statement;
+  readonly unroll: UnrollHint;
+}
+
+export interface While extends Node<'while' | 'do'> {
+  readonly condition: Expression;
+  readonly body: Statement;
+  readonly unroll: UnrollHint;
+}
+
+export interface Switch extends Node<'switch'> {
+  readonly value: Expression;
+  readonly body: Statement;
+}
+
+/** `case value:`, or `default:` with no value. It marks a place among a block's statements. */
+export interface Case extends Node<'case'> {
+  readonly value: Expression | undefined;
+}
+
+/** `name:`. It marks a place among a block's statements. */
+export interface Label extends Node<'label'> {
+  readonly name: string;
+}
+
+export interface Goto extends Node<'goto'> {
+  readonly label: string;
+}
+
+export type Jump = Node<'break' | 'continue'>;
+
+export interface Return extends Node<'return'> {
+  readonly value: Expression | undefined;
+}
+
+// Declarations
+
+export interface Declaration extends Node<'declaration'> {
+  readonly specifiers: Specifiers;
+  readonly declarators: readonly InitializedDeclarator[];
+}
+
+export interface FunctionDefinition extends Node<'function'> {
+  readonly specifiers: Specifiers;
+  readonly declarator: Declarator;
+  readonly body: Block;
+}
+
+/** A type as a cast or a parameter spells it. Only a parameter's declarator may have a name. */
+export interface TypeName extends Node<'typeName'> {
+  readonly specifiers: Specifiers;
+  readonly declarator: Declarator;
+}
+
+export interface Qualifiers {
+  readonly space?: AddressSpace;
+  readonly access?: ImageAccess;
+  readonly isConst?: boolean;
+  readonly isVolatile?: boolean;
+  readonly isRestrict?: boolean;
+}
+
+/** The part of a declaration that all its declarators share. */
+export interface Specifiers {
+  readonly span: Span;
+  readonly type: NamedType | RecordSpecifier | EnumSpecifier | TypeOf;
+  readonly qualifiers: Qualifiers;
+  readonly storage: 'typedef' | 'static' | 'extern' | undefined;
+  readonly isKernel: boolean;
+  readonly attributes: readonly Attribute[];
+}
+
+/** A typedef's name, or a built-in type in its short spelling: `uint` for `unsigned int`. */
+export interface NamedType extends Node<'named'> {
+  readonly name: string;
+}
+
+export interface RecordSpecifier extends Node<'struct' | 'union'> {
+  readonly tag: string | undefined;
+  /** Undefined where the record is only referred to. */
+  readonly members: readonly Declaration[] | undefined;
+  readonly attributes: readonly Attribute[];
+}
+
+export interface EnumSpecifier extends Node<'enum'> {
+  readonly tag: string | undefined;
+  readonly enumerators: readonly Enumerator[] | undefined;
+}
+
+export interface Enumerator {
+  readonly span: Span;
+  readonly name: string;
+  readonly value: Expression | undefined;
+}
+
+export interface TypeOf extends Node<'typeof'> {
+  readonly operand: Expression | TypeName;
+}
+
+/** One entry of `__attribute__((...))`, its name without surrounding underscores. */
+export interface Attribute {
+  readonly span: Span;
+  readonly name: string;
+  readonly args: readonly (Expression | TypeName)[];
+}
+
+export interface Declarator {
+  /** Of the name, where there is one. */
+  readonly span: Span;
+  readonly name: string | undefined;
+  /** In the order they wrap the specifiers' type: `*a[2][3]` is pointer, array 3, array 2. */
+  readonly derivations: readonly Derivation[];
+  readonly attributes: readonly Attribute[];
+}
+
+export interface InitializedDeclarator extends Declarator {
+  readonly initializer: Initializer | undefined;
+}
+
+export type Derivation =
+  | { readonly kind: 'pointer'; readonly qualifiers: Qualifiers }
+  | { readonly kind: 'array'; readonly length: Expression | undefined }
+  | { readonly kind: 'function'; readonly parameters: readonly TypeName[] };
+
+export type Initializer = Expression | InitializerList;
+
+export interface InitializerList extends Node<'list'> {
+  readonly items: readonly InitializerItem[];
+}
+
+export interface InitializerItem {
+  readonly designators: readonly Designator[];
+  readonly value: Initializer;
+}
+
+/** `.name` or `[index]`. */
+export type Designator =
+  (Node<'member'> & { readonly name: string }) | (Node<'index'> & { readonly index: Expression });
