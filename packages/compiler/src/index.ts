@@ -32,3 +32,15 @@ export type {
   VectorType,
   VoidType,
 } from './types/types.js';
+export type {
+  LaunchQuantity,
+  LaunchWord,
+  PrintfArgument,
+  PrintfTable,
+  WgslBinding,
+  WgslFeatures,
+  WgslKernel,
+  WgslOptions,
+  WgslOverride,
+} from './wgsl/contract.js';
+export { encodeImageHeader, imageHeaderBytes, type ImageDescription } from './wgsl/image-header.js';

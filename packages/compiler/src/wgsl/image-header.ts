@@ -1,0 +1,22 @@
+/** An image lies in a storage buffer: a header of this size, then its pixels with no padding. */
+export const imageHeaderBytes = 32;
+
+/** What a kernel needs to know of an image. */
+export interface ImageDescription {
+  readonly width: number;
+  /** 1 for a 1-D image; the layers of a 1-D array. */
+  readonly height: number;
+  /** 1 for a 1-D or 2-D image; the layers of a 2-D array. */
+  readonly depth: number;
+  /** OpenCL's `cl_channel_order`, such as 0x10b5 for `CL_RGBA`. */
+  readonly channelOrder: number;
+  /** OpenCL's `cl_channel_type`, such as 0x10de for `CL_FLOAT`. */
+  readonly channelType: number;
+}
+
+/** The bytes that come before an image's pixels. */
+export function encodeImageHeader(image: ImageDescription): Uint32Array {
+  const header = new Uint32Array(imageHeaderBytes / 4);
+  header.set([image.width, image.height, image.depth, image.channelOrder, image.channelType]);
+  return header;
+}
