@@ -1,0 +1,26 @@
+import { roundDown, roundUp, sizeOf, type Region, type Vector } from '../model/space.js';
+
+/** Kernels index with `int`. A larger grid is held as several blocks. */
+export const MAX_BLOCK_CELLS = 2 ** 31 - 1;
+
+/** How a block's cells lie in a device buffer. All fields of a block share one. */
+export interface Layout {
+  /** The place in the grid of element 0. Its x is a multiple of 4, so that vectors are aligned. */
+  readonly origin: Vector;
+  /** The cells that the block holds. */
+  readonly held: Region;
+  readonly rowPitch: number;
+  readonly planePitch: number;
+  /** Elements in a buffer, padding included. */
+  readonly length: number;
+}
+
+export function layoutOf(held: Region): Layout {
+  const [width, height, depth] = sizeOf(held);
+  // Wide rows start on a cache line; narrow ones would be mostly padding.
+  const alignment = width >= 128 ? 32 : 4;
+  const origin: Vector = [roundDown(held.low[0], alignment), held.low[1], held.low[2]];
+  const rowPitch = roundUp(held.high[0] - origin[0], alignment);
+  const planePitch = rowPitch * height;
+  return { origin, held, rowPitch, planePitch, length: planePitch * depth };
+}

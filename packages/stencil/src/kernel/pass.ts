@@ -1,0 +1,134 @@
+/** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
+import type { Node, Table } from '../graph/node.js';
+import { nodesOf } from '../graph/walk.js';
+import type { Model, Stage } from '../model/model.js';
+import { fieldAt, reachOfRead } from '../model/reach.js';
+import { chained, NO_REACH, range, widest, type Reach } from '../model/space.js';
+
+/** Stages that repeat with no reduction between them, and so may be fused. */
+export interface Sweep {
+  readonly stages: readonly Stage[];
+  /** False in an inner loop, where `t` stands still. */
+  readonly countsSteps: boolean;
+}
+
+/** A field's content at some point in a pass: as it was loaded, or as a stage left it. */
+export interface Version {
+  readonly field: number;
+  readonly made?: {
+    readonly value: Node;
+    readonly stage: Stage;
+    /** Added to the launch's step. */
+    readonly stepOffset: number;
+    /** What each field held before the stage. */
+    readonly before: readonly Version[];
+  };
+}
+
+export interface Pass {
+  readonly stages: readonly Stage[];
+  /** How often the stages run. */
+  readonly rounds: number;
+  /** The fields that the kernel loads, in the order of its parameters. */
+  readonly inputs: readonly number[];
+  /** The fields that it stores, each into a spare buffer. If none, there is nothing to launch. */
+  readonly outputs: readonly { readonly field: number; readonly version: Version }[];
+  /** Fields that take over the buffer that another field had before the pass. */
+  readonly moves: readonly { readonly field: number; readonly from: number }[];
+  readonly tables: readonly Table[];
+  /** Every version that an output depends on, each after those that it reads. */
+  readonly versions: readonly Version[];
+  readonly reach: Reach;
+}
+
+export function versionOf(versions: readonly Version[], field: number): Version {
+  const version = versions[field];
+  if (!version) throw new RangeError(`There is no field ${field}.`);
+  return version;
+}
+
+/** The tables that graphs need, those behind the boundaries of the fields they read included. */
+export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
+  const fields = new Set(nodesOf('read', roots).map((read) => read.field));
+  const faces = [...fields].flatMap((field) => fieldAt(model, field).boundary.flat());
+  const outside = faces.flatMap((face) =>
+    face.rule === 'value' ? [face.value] : 'about' in face && face.about ? [face.about] : [],
+  );
+  return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
+}
+
+function afterStage(model: Model, stage: Stage, stepOffset: number, before: Version[]): Version[] {
+  const after = [...before];
+  for (const { field, value } of stage.updates) {
+    const isCopy =
+      value.kind === 'read' &&
+      value.offset.every((distance) => distance === 0) &&
+      fieldAt(model, value.field).type === fieldAt(model, field).type;
+    after[field] = isCopy
+      ? versionOf(before, value.field)
+      : { field, made: { value, stage, stepOffset, before } };
+  }
+  return after;
+}
+
+/**
+ * How far each version looks into memory, in order of dependence. A version for which `isAtHand`
+ * holds can be read anywhere at no distance.
+ */
+export function reachesOf(
+  model: Model,
+  outputs: readonly Version[],
+  isAtHand: (version: Version) => boolean = () => false,
+): Map<Version, Reach> {
+  const reaches = new Map<Version, Reach>();
+  const visit = (version: Version): Reach => {
+    const known = reaches.get(version);
+    if (known) return known;
+    let reach = NO_REACH;
+    for (const read of nodesOf('read', version.made ? [version.made.value] : [])) {
+      const source = versionOf(version.made?.before ?? [], read.field);
+      const further = chained(visit(source), reachOfRead(model, read));
+      if (!isAtHand(source)) reach = widest(reach, further);
+    }
+    reaches.set(version, reach);
+    return reach;
+  };
+  outputs.forEach(visit);
+  return reaches;
+}
+
+export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
+  const loaded = model.fields.map((_, field): Version => ({ field }));
+  let current = loaded;
+  for (const round of range(rounds)) {
+    for (const stage of sweep.stages) {
+      current = afterStage(model, stage, sweep.countsSteps ? round : 0, current);
+    }
+  }
+
+  const outputs: { field: number; version: Version }[] = [];
+  const moves: { field: number; from: number }[] = [];
+  for (const [field, version] of current.entries()) {
+    if (version === loaded[field]) continue;
+    const from = version.field;
+    const isFree =
+      !version.made && current[from] !== version && moves.every((move) => move.from !== from);
+    if (isFree) moves.push({ field, from });
+    else outputs.push({ field, version });
+  }
+
+  const stored = outputs.map((output) => output.version);
+  const reaches = reachesOf(model, stored);
+  const versions = [...reaches.keys()];
+  const values = versions.flatMap((version) => (version.made ? [version.made.value] : []));
+  return {
+    stages: sweep.stages,
+    rounds,
+    inputs: range(loaded.length).filter((field) => reaches.has(versionOf(loaded, field))),
+    outputs,
+    moves,
+    tables: tablesOf(model, values),
+    versions,
+    reach: [...reaches.values()].reduce(widest, NO_REACH),
+  };
+}

@@ -1,0 +1,15 @@
+import { makePass, type Pass, type Sweep } from '../kernel/pass.js';
+import type { Model } from '../model/model.js';
+import type { Schedule } from './schedule.js';
+
+/** The most rounds of a sweep that the schedule does in one launch. */
+export function fusedRounds(schedule: Schedule): number {
+  return schedule.kind === 'plain' ? 1 : schedule.steps;
+}
+
+/** The launches, in order, that do `rounds` rounds: from 1 to `fusedRounds(schedule)`. */
+export function passesOf(model: Model, sweep: Sweep, schedule: Schedule, rounds: number): Pass[] {
+  const isSplit = schedule.kind === 'plain' || schedule.splitStages;
+  if (!isSplit) return [makePass(model, sweep, rounds)];
+  return sweep.stages.map((stage) => makePass(model, { ...sweep, stages: [stage] }, 1));
+}

@@ -1,0 +1,36 @@
+/** A schedule is how a sweep is computed. It is plain data, and never changes the answer. */
+
+/** One cell for each work-item, one stage for each launch. It runs every stencil. */
+export interface PlainSchedule {
+  readonly kind: 'plain';
+}
+
+/**
+ * For GPUs. A work-group owns a tile and marches along the grid's last axis, with the planes of all
+ * fused stages in registers.
+ */
+export interface StreamingSchedule {
+  readonly kind: 'streaming';
+  /** Steps for each launch. */
+  readonly steps: number;
+  /** Launch the stages one by one. Then `steps` is 1. */
+  readonly splitStages?: boolean;
+  /** A work-item's cells along x: 2, or a multiple of 4. */
+  readonly lanes: number;
+  /** A work-item's cells along y, in three dimensions. */
+  readonly rows: number;
+  /** Work-items of a group along x and y. */
+  readonly group: readonly [x: number, y: number];
+  /** Take x neighbours by subgroup shuffle. `group[0]` must divide the subgroup size. */
+  readonly shuffle: boolean;
+  /** Load the inputs' neighbours from memory, where the cache has them, and exchange only results. */
+  readonly reload: boolean;
+  /** How many planes ahead of its use a load is issued. */
+  readonly prefetch: number;
+  /** Copies of the marching loop's body, which turn the shifting of planes into renaming. */
+  readonly unroll: number;
+  /** How many work-groups run at once on the device. The march is cut so as to fill them. */
+  readonly concurrentGroups: number;
+}
+
+export type Schedule = PlainSchedule | StreamingSchedule;
