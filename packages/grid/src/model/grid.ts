@@ -1,0 +1,80 @@
+import type { Box, Layout, Shape } from './box.js';
+import type { CellArray, ElementType } from './element-type.js';
+
+/** What a file says about its grid beyond the cells. Plain JSON data; every list is x first. */
+export interface GridMetadata {
+  /**
+   * One letter for each axis. `x`, `y` and `z` come first; any other axis, such as `t` for time
+   * or `c` for colour, is a batch. Without it, the first three axes are `xyz`.
+   */
+  readonly axes?: string;
+  /** The order of those letters in the file, fastest first, where it differs. Outputs follow it. */
+  readonly storedAxes?: string;
+  /** The distance between cells along each axis. */
+  readonly spacing?: readonly number[];
+  /** The place of the first cell in space. */
+  readonly origin?: readonly number[];
+  /** The directions of x, y and z in space: the columns of a 3×3 matrix, listed row by row. */
+  readonly direction?: readonly number[];
+  /** The header fields of a NIfTI input that a NIfTI output repeats, by their standard names. */
+  readonly nifti?: Readonly<Record<string, readonly number[]>>;
+}
+
+/** A grid's size and type. */
+export interface GridDescription {
+  readonly shape: Shape;
+  readonly type: ElementType;
+  readonly metadata?: GridMetadata | undefined;
+}
+
+/** What every grid has. */
+export interface Grid extends GridDescription {
+  /** How messages refer to the grid: its path, for a file. */
+  readonly name: string;
+  readonly metadata: GridMetadata;
+}
+
+/** A grid whose cells can be read by region. Reads may overlap in time. */
+export interface ReadableGrid extends Grid {
+  /**
+   * Copies a box's cells into `target`, converting them to its type. A value that an integer
+   * `target` cannot hold exactly is an error.
+   *
+   * @param layout Where the cells go; by default from index 0, with no gaps.
+   */
+  read(box: Box, target: CellArray, layout?: Layout): Promise<void>;
+}
+
+/** A grid whose cells can be written by region. Writes to separate boxes may overlap in time. */
+export interface WritableGrid extends Grid {
+  /**
+   * Copies a box's cells from `source`, which is borrowed until the promise settles. A grid of
+   * integers rounds to nearest even and saturates, and takes NaN as 0.
+   *
+   * @param layout Where the cells come from; by default from index 0, with no gaps.
+   */
+  write(box: Box, source: CellArray, layout?: Layout): Promise<void>;
+}
+
+/** An open input file. */
+export interface GridFile extends ReadableGrid, AsyncDisposable {
+  /** The format's name, such as `NIfTI-1`. */
+  readonly format: string;
+  /** The number type in the file, which `type` widens if it is `f16`, `i64` or the like. */
+  readonly storedType: string;
+  close(): Promise<void>;
+}
+
+/** Something that is written out of sight, and appears at its path whole or not at all. */
+export interface Pending extends AsyncDisposable {
+  /** Puts the result in place, replacing what was there. */
+  commit(): Promise<void>;
+  /** Discards what was written, as disposal does. Does nothing after `commit`. */
+  abort(): Promise<void>;
+}
+
+/** An output file in the making. Cells that are never written are 0. */
+export interface GridOutput extends WritableGrid, Pending {
+  /** For `.npy` and Zarr: text with which `joinGrid` lets another process write to this output. */
+  readonly ticket?: string;
+}

@@ -1,0 +1,37 @@
+import type { Shape } from './box.js';
+import type { ElementType } from './element-type.js';
+import type { GridDescription } from './grid.js';
+
+/** How to read a file. */
+export interface OpenOptions {
+  /**
+   * A letter for each of the file's axes, in the order in which NumPy or nibabel print its shape:
+   * `xyz` for a NumPy array indexed `[x, y, z]`, `tyx` for a series of images, `yxc` for colour.
+   */
+  readonly axes?: string | undefined;
+  /** What raw binary holds. Other formats say so themselves, and ignore this. */
+  readonly raw?: { readonly shape?: Shape | undefined; readonly type?: ElementType | undefined };
+}
+
+/** How a picture shows values. */
+export interface PictureOptions {
+  /** Text above the picture. */
+  readonly title?: string | undefined;
+  /** The values at the ends of the colour bar; by default those of the data. */
+  readonly range?: readonly [number, number] | undefined;
+  /** By default `diverging` for data with both signs, and else `viridis`. */
+  readonly colormap?: Colormap | undefined;
+}
+
+/** The name of a colour map. */
+export type Colormap = 'viridis' | 'magma' | 'gray' | 'diverging';
+
+/** What to write. `metadata` is usually an input's, which keeps its spacing and orientation. */
+export interface CreateOptions extends GridDescription {
+  /** The type in the file, if not `type`. With it, a PNG holds the cells, not a picture of them. */
+  readonly storedType?: ElementType | undefined;
+  /** For `.png` and `.gif`. */
+  readonly picture?: PictureOptions | undefined;
+  /** The version of a Zarr output. The default, 2, opens in every release of zarr-python. */
+  readonly zarrFormat?: 2 | 3 | undefined;
+}
