@@ -1,0 +1,85 @@
+/**
+ * The GPU schedule. A work-group owns a tile and marches along the grid's last axis. Each fused stage
+ * trails the one before it by a plane or so, in registers, and only a work-item's edges pass through
+ * shuffles or local memory. Tiles overlap by the fused reach, so no group waits for another.
+ */
+import type { DeviceInfo } from '@halocline/core';
+import { indent } from '../../kernel/expression.js';
+import type { Pass } from '../../kernel/pass.js';
+import { printPrologue, printSignature, type GeneratedKernel } from '../../kernel/signature.js';
+import type { Model } from '../../model/model.js';
+import { ScheduleError } from '../schedule-error.js';
+import type { StreamingSchedule } from '../schedule.js';
+import { canStream, pipelineOf, type Pipeline } from './pipeline.js';
+import { printMarch } from './print-march.js';
+import { printPosition, printWrapFunctions } from './print-memory.js';
+import { coverOf, TILE_PARAMETERS, workSizeOf, type Tiling } from './tiling.js';
+
+/** Why a device cannot run tiles like these, if it cannot. */
+export function obstacleTo(
+  schedule: StreamingSchedule,
+  tiling: Tiling,
+  publishedBytes: number,
+  device: DeviceInfo,
+): string | undefined {
+  const { limits, subgroupSize = 1, capabilities } = device;
+  const { workItems } = tiling;
+  if (tiling.x.stride <= 0 || (tiling.y && tiling.y.stride <= 0)) {
+    return 'its tiles are narrower than the reach of the fused steps';
+  }
+  if (workItems > Math.min(limits.maxWorkGroupSize, limits.maxWorkItemSizes[0])) {
+    return `it needs ${workItems} work-items in a group`;
+  }
+  if (publishedBytes * workItems > limits.localMemory) {
+    return `it needs ${publishedBytes * workItems} bytes of local memory`;
+  }
+  const fitsSubgroups = subgroupSize % schedule.group[0] === 0 && workItems % subgroupSize === 0;
+  if (schedule.shuffle && !(capabilities.subgroupShuffle && fitsSubgroups)) {
+    return 'it needs subgroup shuffles that span a row of work-items';
+  }
+  return undefined;
+}
+
+export function pagesOf(bytesPerPage: number, device: DeviceInfo): 1 | 2 {
+  return 2 * bytesPerPage <= device.limits.localMemory ? 2 : 1;
+}
+
+function printKernel(name: string, pipeline: Pipeline, pages: 1 | 2): string {
+  const { model, pass, tiling, terms } = pipeline;
+  const usesDoubles = model.real === 'f64' || terms.some((term) => term.type === 'f64');
+  const tile = [tiling.x, tiling.y].flatMap((along) => (along ? [along.tile] : [])).join(' x ');
+  return [
+    `// Streaming schedule: ${pass.rounds} step(s) for each launch, on tiles of ${tile} cells.`,
+    '// u_v2_r1c3 is field u after its second update, in row 1 and column 3 of a work-item.',
+    ...printPrologue(model, usesDoubles),
+    ...printWrapFunctions(pipeline),
+    `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
+    ...printSignature(name, model, pass, { width: tiling.width, extras: TILE_PARAMETERS }),
+    '{',
+    ...indent([...printPosition(pipeline), ...printMarch(pipeline, pages)]),
+    '}',
+    '',
+  ].join('\n');
+}
+
+export function generateStreaming(
+  model: Model,
+  pass: Pass,
+  schedule: StreamingSchedule,
+  device: DeviceInfo,
+): GeneratedKernel {
+  if (!canStream(pass)) throw new ScheduleError(schedule, device, 'a loop cannot be unrolled');
+  const pipeline = pipelineOf(model, pass, schedule);
+  const { tiling, timing, publishedBytes } = pipeline;
+  const obstacle = obstacleTo(schedule, tiling, publishedBytes, device);
+  if (obstacle) throw new ScheduleError(schedule, device, obstacle);
+
+  const name = 'stream';
+  const fill = timing.end - timing.start;
+  return {
+    name,
+    source: printKernel(name, pipeline, pagesOf(publishedBytes * tiling.workItems, device)),
+    workSize: (region) =>
+      workSizeOf(tiling, region, coverOf(tiling, region, fill, schedule.concurrentGroups)),
+  };
+}
