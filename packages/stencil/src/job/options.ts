@@ -1,0 +1,164 @@
+/** What callers tell a simulation or a job, and what they hear back. */
+import type { Context } from '@halocline/core';
+import type { ElementType, OpenOptions, PictureOptions } from '@halocline/grid';
+import type { Exchange } from '../run/exchange.js';
+import type { Schedule } from '../schedule/schedule.js';
+
+/** Settings that complete or override a stencil's own. */
+export interface StencilOptions {
+  /** The grid's size, x first. */
+  readonly shape?: readonly number[] | undefined;
+  /** The most steps to take, in all. */
+  readonly steps?: number | undefined;
+  /** Values for the stencil's params: numbers, or expressions as text. */
+  readonly params?: Readonly<Record<string, number | string>> | undefined;
+  /** The halo of a hand-written kernel that is given as a `.cl` file. */
+  readonly halo?: number | undefined;
+  /** Hears of what is probably a mistake. By default, `process.emitWarning` does. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+/** Where and how a stencil is computed. None of this changes the answer. */
+export interface ExecutionOptions {
+  /** With several contexts, their devices share the grid. The caller closes them. */
+  readonly context: Context | readonly Context[];
+  /** `auto`, the default, picks a fast schedule; `plain` computes a cell for each work-item. */
+  readonly schedule?: 'auto' | 'plain' | Schedule | undefined;
+  /** With `auto`, the default, a long run first searches for its fastest schedule. */
+  readonly tune?: 'auto' | 'never' | undefined;
+  /** Whether a run that turns non-finite stops with a `NonFiniteError`. By default it does. */
+  readonly checkFinite?: boolean | undefined;
+  /** Cuts the grid into chunks of this size, x first. */
+  readonly chunk?: readonly number[] | undefined;
+  /** Cuts the grid into this many chunks along each axis, x first. */
+  readonly slices?: readonly number[] | undefined;
+  /** The most bytes of device memory to use. */
+  readonly memory?: number | undefined;
+  /** The most bytes of host memory to use. A larger grid is kept on disk. */
+  readonly hostMemory?: number | undefined;
+  /** The folder for a grid that is kept on disk. */
+  readonly scratch?: string | undefined;
+}
+
+/** How far a run has come. */
+export interface Progress {
+  /** Steps done. */
+  readonly step: number;
+  /** The step at which the run ends, unless `until` ends it sooner. */
+  readonly steps: number;
+  /** Time spent stepping. */
+  readonly seconds: number;
+  readonly cellsPerSecond: number;
+  /** The last value of each monitor that has been taken. */
+  readonly monitors: Readonly<Record<string, number>>;
+  /** For inputs with further axes: the member being run, from 0, and how many there are. */
+  readonly batch?: { readonly index: number; readonly count: number };
+}
+
+/** Ways to follow and stop a run. */
+export interface WatchOptions {
+  /** Stops the run between two steps. The call then rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+  /** Called about ten times a second. */
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** A file, and what in the stencil it belongs to. */
+export interface NamedPath {
+  /**
+   * A field, or one component as in `f[2]`. An output may also name a probe, or `monitors`. By
+   * default the first field; for a `.csv` output, the monitors.
+   */
+  readonly name?: string | undefined;
+  readonly path: string;
+}
+
+/** The files that a stencil starts from. */
+export interface InputOptions extends OpenOptions {
+  readonly inputs?: readonly NamedPath[] | undefined;
+}
+
+/** A run from files to files. */
+export interface JobOptions extends StencilOptions, InputOptions, ExecutionOptions, WatchOptions {
+  /** A path with `{t}`, or a `.gif`, takes snapshots. Each file appears whole or not at all. */
+  readonly outputs?: readonly NamedPath[] | undefined;
+  /** Steps between snapshots. */
+  readonly outEvery?: number | undefined;
+  /** The number type of the output files, if not that of their fields. */
+  readonly outType?: ElementType | undefined;
+  /** How pictures and animations show values. */
+  readonly picture?: PictureOptions | undefined;
+  /** Makes it an error, not a warning, to reach `steps` with `until` unmet. */
+  readonly requireConverged?: boolean | undefined;
+  /** Saves the run every so many steps, at its end, and when `signal` stops it. */
+  readonly checkpoint?:
+    | {
+        readonly path: string;
+        readonly every?: number | undefined;
+        /** Goes on from the checkpoint, if there is one. `steps` is still the total. */
+        readonly resume?: boolean | undefined;
+      }
+    | undefined;
+  /** Makes this process one of several that share the job. Each calls `runJob` alike. */
+  readonly exchange?: Exchange | undefined;
+}
+
+/** What a run did. Plain data, for `JSON.stringify`. */
+export interface RunResult {
+  readonly backend: string;
+  readonly device: string;
+  /** x first, without padding. */
+  readonly shape: readonly number[];
+  /** Steps done, those before a resume included. */
+  readonly steps: number;
+  readonly stopped: 'steps' | 'until';
+  /** How many parts the grid was cut into. */
+  readonly chunks: number;
+  /** The last value of each monitor. */
+  readonly monitors: Readonly<Record<string, number>>;
+  /** The last value of each scalar. */
+  readonly scalars: Readonly<Record<string, number>>;
+  /** Stepping, with any chunk traffic. Not building, tuning, the first read or the last write. */
+  readonly seconds: number;
+  readonly cellsPerSecond: number;
+  /** Of a hand-written kernel: the part of `seconds` that it ran, and the part spent on transfers. */
+  readonly kernelSeconds?: number;
+  readonly transferSeconds?: number;
+  /** For inputs with further axes, how many grids were run. `steps` and the values are the last one's. */
+  readonly batch?: number;
+}
+
+/** What a stencil is, as far as can be told with no device. */
+export interface StencilSummary {
+  readonly name: string;
+  /** Absent if neither the stencil nor the options give one. */
+  readonly shape?: readonly number[];
+  readonly steps: number;
+  readonly fields: readonly {
+    readonly name: string;
+    readonly type: ElementType;
+    readonly components: number;
+    readonly written: boolean;
+  }[];
+  readonly stages: number;
+  /** How many cells one step looks towards lower and higher places, x first. */
+  readonly reach: { readonly low: readonly number[]; readonly high: readonly number[] };
+  readonly monitors: readonly string[];
+  readonly scalars: readonly string[];
+  readonly probes: readonly string[];
+}
+
+/** How a stencil would run on a device. */
+export interface Explanation extends StencilSummary {
+  readonly backend: string;
+  readonly device: string;
+  /** Bytes of device memory that the whole grid takes, spare buffers included. */
+  readonly memory: number;
+  /** How the grid is held and cut, in lines for people to read. */
+  readonly plan: readonly string[];
+  /** One for each run of stages that may be fused. */
+  readonly sweeps: readonly {
+    readonly schedule: Schedule;
+    readonly kernels: readonly { readonly name: string; readonly source: string }[];
+  }[];
+}

@@ -1,0 +1,40 @@
+import type { DeviceBuffer } from '@halocline/core';
+import type { Layout } from '../../kernel/layout.js';
+import type { FieldType, Model } from '../../model/model.js';
+import { fieldAt } from '../../model/reach.js';
+import type { Reach, Region } from '../../model/space.js';
+
+/**
+ * A slot names one version of a field. Slot `f` is field `f` as it is now; the further ones hold
+ * fields as they were before a round, for monitors.
+ */
+export type Slot = number;
+
+export function keptSlot(model: Model, depth: number, field: number): Slot {
+  return (depth + 1) * model.fields.length + field;
+}
+
+export function typeOfSlot(model: Model, slot: Slot): FieldType {
+  return fieldAt(model, slot % model.fields.length).type;
+}
+
+/** What an operation does to the slots. All its parts see the slots as they were before it. */
+export interface Effect {
+  /** How far from a cell it looks in `reads`. */
+  readonly reach: Reach;
+  readonly reads: readonly Slot[];
+  /** Each gets a spare buffer, which is good only where the operation is launched. */
+  readonly writes: readonly Slot[];
+  /** Each `slot` comes to share the buffer of `from`. Nothing is copied. */
+  readonly moves: readonly { readonly slot: Slot; readonly from: Slot }[];
+  /** Slots that are empty afterwards. */
+  readonly drops: readonly Slot[];
+}
+
+/** One launch's worth of an order, with its kernel built and its step and scalars bound. */
+export interface Operation extends Effect {
+  /** It adds to the findings, so it must be launched on each cell of the grid exactly once. */
+  readonly observes: boolean;
+  /** Queues the work for a region. `buffers` are those of `reads`, then those of `writes`. */
+  launch(buffers: readonly DeviceBuffer[], layout: Layout, region: Region): void;
+}

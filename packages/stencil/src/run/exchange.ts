@@ -1,0 +1,28 @@
+/** Bytes on their way to or from another rank. */
+export interface Message {
+  /** The other rank. It may be this one. */
+  readonly peer: number;
+  /** Borrowed until the transfer settles. To receive, it must have the message's exact length. */
+  readonly data: Uint8Array;
+}
+
+/**
+ * How the processes of one run reach each other. Every rank makes the same calls in the same
+ * order, one at a time. `@halocline/mpi` implements it.
+ */
+export interface Exchange {
+  /** This process's number, from 0. */
+  readonly rank: number;
+  /** How many processes there are. */
+  readonly size: number;
+  /** This process's number among those on its machine, by which it picks a device. */
+  readonly localRank: number;
+  /** Sends and receives at once. Messages between two ranks are matched in order. */
+  transfer(sends: readonly Message[], receives: readonly Message[]): Promise<void>;
+  /** What every rank gave, by rank. The lengths may differ. */
+  allGather(data: Uint8Array): Promise<Uint8Array[]>;
+  /** Ends every rank at once, with this exit status. */
+  abort(status: number): void;
+  /** Leaves the run in good order, once all ranks do. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,29 @@
+import type { Sources } from './executor.js';
+
+/** Rows of numbers, one row for each step at which they were taken. The first column is the step. */
+export interface History {
+  readonly columns: readonly string[];
+  /** Row after row. */
+  readonly values: Float64Array;
+}
+
+/** All of a run but its fields, between two steps. */
+export interface RunState {
+  /** Steps done. */
+  readonly step: number;
+  readonly scalars: readonly number[];
+  /** The last value of each monitor that has been taken. */
+  readonly monitors: Readonly<Record<string, number>>;
+  /** `until` has ended the run. */
+  readonly converged: boolean;
+  /** By a probe's name, and under `monitors`. */
+  readonly records: Readonly<Record<string, History>>;
+}
+
+/** What a run starts from. */
+export interface Start {
+  readonly sources: Sources;
+  /** Absent at step 0. */
+  readonly state?: RunState | undefined;
+  close?(): Promise<void>;
+}
