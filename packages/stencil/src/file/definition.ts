@@ -1,0 +1,135 @@
+/** A stencil as its author states it: the stencil file's keys, as types. */
+import type { FieldType } from '../model/model.js';
+
+/** A number, or an OpenCL C expression such as `"0.5 * dt"`. */
+export type Expression = number | string;
+
+/** One value for each axis of the grid: by name, or as a list with x first. */
+export type AxisValues =
+  { readonly x: number; readonly y?: number; readonly z?: number } | readonly number[];
+
+/** Something stated face by face. A face overrides its axis, which overrides `default`. */
+export type ByFace<Setting> = {
+  readonly [Key in 'default' | `${'x' | 'y' | 'z'}${'' | '-' | '+'}`]?: Setting;
+};
+
+/** What lies beyond a face of the grid. A bare number is short for `{ value }`. */
+export type BoundaryRule =
+  | 'wrap'
+  | 'periodic'
+  | 'nearest'
+  | 'zero-gradient'
+  | 'outflow'
+  | 'reflect'
+  | 'mirror'
+  | 'odd'
+  | 'odd-mirror'
+  | 'fixed'
+  | number
+  | { readonly value: Expression }
+  | { readonly fixed: Expression }
+  | { readonly odd: Expression }
+  | { readonly 'odd-mirror': Expression };
+
+/** A quantity that has a value, or several components, in every cell. */
+export interface FieldDefinition {
+  /** `f32` by default. */
+  readonly type?: FieldType;
+  /** The starting value, 0 by default. An input replaces it. */
+  readonly init?: Expression;
+  /** Needed where the field is read off its own cell. */
+  readonly boundary?: BoundaryRule | ByFace<BoundaryRule>;
+  /** Makes the field an array in each cell: `f[i]`, and `f[i](dx, dy)` for a neighbour's. */
+  readonly components?: number;
+  /** With `required`, a run that has no input for this field is refused. */
+  readonly input?: 'required' | 'optional';
+  /** Cells added around the grid, for an absorbing layer. Outputs leave them out. */
+  readonly pad?: Expression | ByFace<Expression>;
+}
+
+/** A constant that a run may override. Without a type it is a `real`. */
+export type ParamDefinition =
+  Expression | { readonly type?: 'real' | 'i32' | 'u32'; readonly value: Expression };
+
+/** A constant array: the path of a file, or the values. Without a type they are `real`. */
+export type TableDefinition =
+  string | readonly number[] | { readonly type?: 'real' | 'i32' | 'u32'; readonly file: string };
+
+/** An expression, reduced over all cells. */
+export type MonitorDefinition =
+  { readonly sum: Expression } | { readonly min: Expression } | { readonly max: Expression };
+
+/** One `real` for the whole grid that changes from step to step. */
+export interface ScalarDefinition {
+  /** Its value in the first step. By default, `next` of the starting grid. */
+  readonly init?: Expression;
+  /** Its value in the following step, from monitors, scalars, params and `t`. */
+  readonly next: Expression;
+}
+
+/** A place in the grid, x first. It may lie between cells. */
+export type Point = readonly Expression[];
+
+/** Something added to a field at one point, at the end of every step. */
+export interface SourceDefinition {
+  readonly field: string;
+  /** Which one, for a field with components. */
+  readonly component?: number;
+  readonly at: Point;
+  readonly add: Expression;
+}
+
+/** An expression that is recorded at one point, or at `count` points along a line. */
+export type ProbeDefinition = { readonly value: Expression; readonly every?: Expression } & (
+  { readonly at: Point } | { readonly from: Point; readonly to: Point; readonly count: Expression }
+);
+
+/** What the run and an inner loop have in common: measurements, and a way to end early. */
+export interface Monitoring {
+  readonly monitors?: Readonly<Record<string, MonitorDefinition>>;
+  /** A condition on the monitors that ends the loop. */
+  readonly until?: string;
+  /** Rounds between looks at the monitors. With `until`, 1 by default. */
+  readonly every?: Expression;
+}
+
+/** Stages that are repeated within one step. */
+export interface InnerLoopDefinition extends Monitoring {
+  /** The most rounds. */
+  readonly repeat: Expression;
+  readonly update: UpdateDefinition;
+}
+
+/** OpenCL C statements for one cell, or a list of such stages and of inner loops. */
+export type UpdateDefinition = string | readonly (string | InnerLoopDefinition)[];
+
+/** A chunk kernel written by hand, for one `f32` field. */
+export interface ChunkKernelDefinition {
+  readonly file: string;
+  /** `super` by default. */
+  readonly name?: string;
+  /** How many cells the kernel reads beyond the one that it writes. */
+  readonly halo: number;
+}
+
+/** A stencil: the same thing as a stencil file. It has either `update` or `kernel`. */
+export interface StencilDefinition extends Monitoring {
+  /** The grid's size, where neither the run nor an input gives one. */
+  readonly shape?: AxisValues;
+  /** The params `dx`, `dy` and `dz`, where no input gives them. 1 by default. */
+  readonly spacing?: AxisValues;
+  /** 1 by default. */
+  readonly steps?: Expression;
+  /** Selects the numbers that `random` gives. 0 by default. */
+  readonly seed?: number;
+  readonly params?: Readonly<Record<string, ParamDefinition>>;
+  readonly tables?: Readonly<Record<string, TableDefinition>>;
+  readonly fields: Readonly<Record<string, FieldDefinition>>;
+  /** Helper functions, macros and constant tables, in OpenCL C. */
+  readonly functions?: string;
+  readonly update?: UpdateDefinition;
+  readonly kernel?: ChunkKernelDefinition;
+  readonly scalars?: Readonly<Record<string, ScalarDefinition>>;
+  readonly sources?: readonly SourceDefinition[];
+  readonly probes?: Readonly<Record<string, ProbeDefinition>>;
+}

@@ -1,0 +1,197 @@
+/** The stencil file's JSON Schema. The validator reads this same object, so the two agree. */
+
+/** The part of JSON Schema that the stencil file needs. */
+export interface Schema {
+  readonly $schema?: string;
+  readonly $ref?: string;
+  readonly definitions?: Readonly<Record<string, Schema>>;
+  readonly title?: string;
+  readonly description?: string;
+  readonly type?: 'object' | 'array' | 'string' | 'number' | 'integer' | 'null';
+  readonly anyOf?: readonly Schema[];
+  readonly enum?: readonly string[];
+  readonly minimum?: number;
+  readonly exclusiveMinimum?: number;
+  readonly maximum?: number;
+  readonly items?: Schema;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: Schema | false;
+  readonly propertyNames?: { readonly pattern: string };
+  readonly minProperties?: number;
+}
+
+export const MAX_INT = 2 ** 31 - 1;
+
+/** The most cells that a read, a halo or padding may reach along one axis. */
+export const MAX_REACH = 4096;
+
+export const FACE_KEYS = ['default', 'x', 'y', 'z', 'x-', 'x+', 'y-', 'y+', 'z-', 'z+'];
+
+const described = (description: string, schema: Schema): Schema => ({ description, ...schema });
+const anyOf = (...choices: Schema[]): Schema => ({ anyOf: choices });
+const word = (...words: string[]): Schema => ({ type: 'string', enum: words });
+const integer = (minimum: number, maximum = MAX_INT): Schema => ({
+  type: 'integer',
+  minimum,
+  maximum,
+});
+
+function record(properties: Record<string, Schema>, ...required: string[]): Schema {
+  return { type: 'object', properties, required, additionalProperties: false };
+}
+
+function byName(value: Schema): Schema {
+  return {
+    type: 'object',
+    propertyNames: { pattern: '^[A-Za-z_][A-Za-z0-9_]*$' },
+    additionalProperties: value,
+  };
+}
+
+function byFace(value: Schema): Schema {
+  return record(Object.fromEntries(FACE_KEYS.map((face) => [face, value])));
+}
+
+const perAxis = (items: Schema): Schema => ({ type: 'array', items, minItems: 1, maxItems: 3 });
+
+function axisValues(value: Schema): Schema {
+  return anyOf(record({ x: value, y: value, z: value }, 'x'), perAxis(value));
+}
+
+const text: Schema = { type: 'string' };
+const number: Schema = { type: 'number' };
+const formula: Schema = { type: 'string', title: 'an expression' };
+const code: Schema = { type: 'string', title: 'OpenCL C' };
+const expression = anyOf(number, formula);
+const count = (minimum: number): Schema => anyOf(integer(minimum), formula);
+const constantType = word('real', 'i32', 'u32');
+const point = perAxis(expression);
+const rule: Schema = { $ref: '#/definitions/rule' };
+const update: Schema = { $ref: '#/definitions/update' };
+
+const field = record({
+  type: described(
+    'The number type; f32 by default.',
+    word('f32', 'f64', 'i32', 'u32', 'i16', 'u16', 'i8', 'u8'),
+  ),
+  init: described('The starting value; 0 by default. An input replaces it.', expression),
+  boundary: described('One rule for all faces, or rules by face.', anyOf(rule, byFace(rule))),
+  components: described('How many numbers each cell holds.', integer(1, 256)),
+  input: described('Whether a run must give this field an input.', word('required', 'optional')),
+  pad: described('Cells added around the grid.', anyOf(count(0), byFace(count(0)))),
+});
+
+const monitoring = {
+  monitors: described(
+    'Expressions that are reduced over all cells.',
+    byName(anyOf(...['sum', 'min', 'max'].map((name) => record({ [name]: expression }, name)))),
+  ),
+  until: described('A condition on the monitors that ends the loop early.', formula),
+  every: described('Rounds between looks at the monitors; 1 by default with until.', count(1)),
+};
+
+const probe = { value: expression, every: count(1) };
+
+const stencil = record(
+  {
+    shape: described('The size of the grid, unless the run gives one.', axisValues(integer(1))),
+    spacing: described(
+      'The params dx, dy and dz, unless an input gives them.',
+      axisValues({ type: 'number', exclusiveMinimum: 0 }),
+    ),
+    steps: described('How many steps to run; 1 by default.', count(0)),
+    seed: described('Selects the numbers that random gives.', integer(0, Number.MAX_SAFE_INTEGER)),
+    params: described(
+      'Constants, which may be derived from each other and set by a run.',
+      byName(anyOf(expression, record({ type: constantType, value: expression }, 'value'))),
+    ),
+    tables: described(
+      'Constant arrays, from files or lists.',
+      byName(
+        anyOf(
+          text,
+          { type: 'array', items: number, minItems: 1 },
+          record({ type: constantType, file: text }, 'file'),
+        ),
+      ),
+    ),
+    fields: described('The quantities on the grid.', {
+      ...byName(anyOf(field, { type: 'null' })),
+      minProperties: 1,
+    }),
+    functions: described('Helper functions, macros and constant tables.', code),
+    update,
+    kernel: described(
+      'A chunk kernel written by hand, in place of update.',
+      record({ file: text, name: text, halo: integer(0, MAX_REACH) }, 'file', 'halo'),
+    ),
+    ...monitoring,
+    scalars: described(
+      'Numbers that change after each step.',
+      byName(record({ init: expression, next: expression }, 'next')),
+    ),
+    sources: described('What is added at points after each step.', {
+      type: 'array',
+      items: record(
+        { field: text, component: integer(0), at: point, add: expression },
+        'field',
+        'at',
+        'add',
+      ),
+    }),
+    probes: described(
+      'Expressions that are recorded at points.',
+      byName(
+        anyOf(
+          record({ ...probe, at: point }, 'value', 'at'),
+          record(
+            { ...probe, from: point, to: point, count: count(1) },
+            'value',
+            'from',
+            'to',
+            'count',
+          ),
+        ),
+      ),
+    ),
+  },
+  'fields',
+);
+
+export const stencilSchema: Schema = {
+  $schema: 'http://json-schema.org/draft-07/schema#',
+  title: 'Halocline stencil file',
+  ...stencil,
+  definitions: {
+    rule: anyOf(
+      word(
+        'wrap',
+        'periodic',
+        'nearest',
+        'zero-gradient',
+        'outflow',
+        'reflect',
+        'mirror',
+        'odd',
+        'odd-mirror',
+        'fixed',
+      ),
+      number,
+      record({ value: expression }, 'value'),
+      record({ fixed: count(1) }, 'fixed'),
+      record({ odd: expression }, 'odd'),
+      record({ 'odd-mirror': expression }, 'odd-mirror'),
+    ),
+    update: described(
+      'OpenCL C statements for one cell, or a list of such stages and of inner loops.',
+      anyOf(code, {
+        type: 'array',
+        minItems: 1,
+        items: anyOf(code, record({ repeat: count(0), update, ...monitoring }, 'repeat', 'update')),
+      }),
+    ),
+  },
+};

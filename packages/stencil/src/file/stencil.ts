@@ -1,0 +1,105 @@
+/** The ways to get a stencil: from a file, from text, or from an object. */
+import { readFile, stat } from 'node:fs/promises';
+import { basename, dirname, extname, resolve } from 'node:path';
+import type { StencilDefinition } from './definition.js';
+import { Site, StencilError } from './site.js';
+import { validate } from './validate.js';
+import { readYaml } from './yaml.js';
+
+/** A definition whose keys and values are well formed. Its code is checked when it is analysed. */
+export interface Stencil {
+  readonly name: string;
+  readonly definition: StencilDefinition;
+  /** What the paths of tables and kernels are relative to. */
+  readonly directory: string;
+}
+
+const MAX_FILE_BYTES = 2 ** 20;
+
+const sites = new WeakMap<StencilDefinition, Site>();
+
+/** The place of the whole definition, for messages. */
+export function siteOf({ name, definition }: Stencil): Site {
+  return sites.get(definition) ?? new Site(name);
+}
+
+/**
+ * Checks a definition. Errors are placed by their keys, such as `stencil.fields.u.init:1:5`.
+ *
+ * @throws {@link StencilError}
+ */
+export function defineStencil(
+  definition: StencilDefinition,
+  { name = 'stencil', directory = '.' }: { name?: string; directory?: string } = {},
+): Stencil {
+  return { name, definition: validate(definition, new Site(name)), directory: resolve(directory) };
+}
+
+/**
+ * Reads the text of a stencil file.
+ *
+ * @param path What messages call the text, and what its paths are relative to.
+ * @throws {@link StencilError}
+ */
+export function parseStencil(text: string, path = 'stencil.yaml'): Stencil {
+  refuseIfTooLong(text.length, path);
+  const file = { name: path, text: text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') };
+  const { data, sourceMap } = readYaml(file);
+  const site = new Site(path, sourceMap);
+  const definition = validate(data, site);
+  sites.set(definition, site);
+  return { name: basename(path, extname(path)), definition, directory: resolve(dirname(path)) };
+}
+
+/**
+ * Reads a stencil file, in UTF-8 or UTF-16.
+ *
+ * @throws {@link StencilError}
+ */
+export async function loadStencil(path: string): Promise<Stencil> {
+  const unreadable = ({ code, message }: NodeJS.ErrnoException): never => {
+    const reasons: Record<string, string> = {
+      ENOENT: 'there is no such file',
+      EISDIR: 'it is a folder',
+      EACCES: 'permission is denied',
+    };
+    throw new StencilError(`Cannot read the stencil ${path}: ${reasons[code ?? ''] ?? message}.`);
+  };
+  refuseIfTooLong((await stat(path).catch(unreadable)).size, path);
+  const text = decode(await readFile(path).catch(unreadable));
+  if (text.includes('\0')) {
+    throw new StencilError(`${path} is not text, so it cannot be a stencil file.`);
+  }
+  return parseStencil(text, path);
+}
+
+function refuseIfTooLong(length: number, path: string): void {
+  if (length <= MAX_FILE_BYTES) return;
+  throw new StencilError(
+    `${path} is larger than 1 MiB, the limit for a stencil file. Keep data in files of its own.`,
+  );
+}
+
+/** YAML tells the encoding by the byte order mark, or by which half of an ASCII character is 0. */
+function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  return new TextDecoder(first === 0xff || second === 0 ? 'utf-16le' : 'utf-8').decode(bytes);
+}
+
+/**
+ * The stencil for a bare chunk kernel: the kernel `super` on a field `u` of zeros, in a wind
+ * channel whose inflow at low x rises with z.
+ *
+ * @throws {@link StencilError}
+ */
+export function windChannel(file: string, halo: number): Stencil {
+  const inflow = { value: '(real)z / nz' };
+  return defineStencil(
+    {
+      fields: { u: { boundary: { 'x-': inflow, 'x+': 'outflow', y: 'wrap', z: 'nearest' } } },
+      kernel: { file, name: 'super', halo },
+    },
+    { name: basename(file, extname(file)) },
+  );
+}
