@@ -1,0 +1,197 @@
+/** The kernel that reduces a gauge's monitors over a region, to a few words for each work-group. */
+import type { DeviceInfo } from '@halocline/core';
+import { nodesOf } from '../../graph/walk.js';
+import { indent } from '../../kernel/expression.js';
+import { tablesOf } from '../../kernel/pass.js';
+import {
+  inputName,
+  outputName,
+  printSignature,
+  STORAGE_TYPES,
+  type GeneratedKernel,
+  type Ports,
+  type WorkSize,
+} from '../../kernel/signature.js';
+import type { Model } from '../../model/model.js';
+import { fieldAt } from '../../model/reach.js';
+import { range, roundDown, sizeOf, type Region } from '../../model/space.js';
+import { CellPrinter, type Loader } from '../../schedule/plain/cell.js';
+import { prologueFor } from '../../schedule/plain/plain.js';
+import type { Gauge } from '../orders.js';
+import { accumulatorOf, TERMS_PER_WINDOW, type Accumulator } from './accumulators.js';
+import { wordCount } from './tally.js';
+
+/** A kernel with the common signature, and before that a buffer for what it finds. */
+export interface ObservingKernel extends GeneratedKernel {
+  readonly ports: Ports;
+  /** The 32-bit words that a launch writes, from the offset that is its second argument. */
+  wordsFor(size: WorkSize): number;
+}
+
+/** A kernel's head, with the parameters for its findings. */
+export function withFindings([head, ...parameters]: readonly string[]): string[] {
+  return [head!, '    global uint *restrict findings, int first_word,', ...parameters];
+}
+
+/** The fields that a gauge reads as they were before the round. */
+export function keptFields({ monitors }: Pick<Gauge, 'monitors'>): number[] {
+  const reads = nodesOf(
+    'read',
+    monitors.map(({ value }) => value),
+  );
+  return [...new Set(reads.map(({ field }) => field))];
+}
+
+/** A row is cut into pieces, and a piece is read by some neighbouring work-items, its lanes. */
+interface Geometry {
+  /** Cells in one load. */
+  readonly width: number;
+  readonly groupSize: number;
+  readonly mostLanes: number;
+  /** Enough groups to fill the device. */
+  readonly groups: number;
+}
+
+/** Software Vulkan drivers cut a shader's loops short after 65,535 rounds in all. */
+const MOST_LOADS_PER_ITEM = 4096;
+
+function geometryOf(device: DeviceInfo, width: number): Geometry {
+  if (device.type === 'cpu') {
+    return { width, groupSize: 8, mostLanes: 1, groups: 4 * device.computeUnits };
+  }
+  const groupSize = Math.min(256, device.limits.maxWorkGroupSize);
+  return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 8 * device.computeUnits) };
+}
+
+const loadsPerPiece = (width: number): number => Math.floor(TERMS_PER_WINDOW / 2 / width);
+
+function workSizeOf({ width, groupSize, mostLanes, groups }: Geometry, region: Region): WorkSize {
+  const [, height, depth] = sizeOf(region);
+  const rowLoads = Math.ceil((region.high[0] - roundDown(region.low[0], width)) / width);
+  const lanes = Math.min(mostLanes, 2 ** Math.floor(Math.log2(rowLoads)));
+  const rowPieces = Math.ceil(rowLoads / (lanes * loadsPerPiece(width)));
+  const items = rowPieces * height * depth * lanes;
+  const fewest = Math.ceil((rowLoads * height * depth) / (MOST_LOADS_PER_ITEM * groupSize));
+  const count = Math.min(Math.ceil(items / groupSize), Math.max(groups, fewest));
+  return { global: [count * groupSize], local: [groupSize], extras: [lanes, rowPieces] };
+}
+
+/** Adds the cells of one load, which starts at `load_x`. */
+function printLoad(
+  model: Model,
+  gauge: Gauge,
+  ports: Ports,
+  accumulators: readonly Accumulator[],
+  width: number,
+): string[] {
+  const printCell = (load?: Loader): string[] => {
+    const cell = new CellPrinter(model, ports, load);
+    const values = cell.print(gauge.monitors.map(({ value }) => value));
+    return [...cell.lines, ...accumulators.map(({ add }, index) => add(values[index]!))];
+  };
+  if (width === 1) return ['const int x = load_x, cell = row_start + x;', ...printCell()];
+
+  const buffers = [
+    ...ports.inputs.map((field) => ({ field, name: inputName(model, field) })),
+    ...ports.outputs.map(({ field }) => ({ field, name: outputName(model, field) })),
+  ];
+  const loads = buffers.map(({ field, name }) => {
+    const type = STORAGE_TYPES[fieldAt(model, field).type] + width;
+    return `const ${type} ${name}_cells = ${name}[(row_start + load_x) >> ${Math.log2(width)}];`;
+  });
+  const lanes = range(width).flatMap((lane) => [
+    `if (load_x + ${lane} >= low_x && load_x + ${lane} < high_x) {`,
+    ...indent([
+      `const int x = load_x + ${lane};`,
+      ...printCell((name) => `${name}_cells.s${lane}`),
+    ]),
+    '}',
+  ]);
+  return [...loads, ...lanes];
+}
+
+function printMarch(width: number, load: readonly string[], flush: readonly string[]): string[] {
+  const makeRoom = ['if (loads >= PIECE_LOADS) {', ...indent([...flush, 'loads = 0;']), '}'];
+  return [
+    'const int height = high_y - low_y;',
+    'const uint pieces = row_pieces * height * (high_z - low_z);',
+    'const uint teams = (uint)get_global_size(0) / lanes;',
+    'const int lane = (int)get_local_id(0) & (lanes - 1);',
+    'int loads = 0;',
+    'for (uint piece = (uint)get_global_id(0) / lanes; piece < pieces; piece += teams) {',
+    ...indent([
+      'const int row = piece / row_pieces;',
+      'const int y = low_y + row % height, z = low_z + row / height;',
+      'const int row_start = (y - origin_y) * row_pitch + (z - origin_z) * plane_pitch - origin_x;',
+      `const int stride = lanes * ${width};`,
+      `const int start = (low_x & -${width}) + (int)(piece % row_pieces) * stride * PIECE_LOADS;`,
+      'const int end = start + min(high_x - start, stride * PIECE_LOADS);',
+      `for (int load_x = start + lane * ${width}; load_x < end; load_x += stride, loads++) {`,
+      ...indent(load),
+      '}',
+      ...makeRoom,
+    ]),
+    '}',
+  ];
+}
+
+export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo): ObservingKernel {
+  const roots = gauge.monitors.map(({ value }) => value);
+  const ports: Ports = {
+    inputs: keptFields(gauge),
+    outputs: nodesOf('current', roots).map(({ field }) => ({ field })),
+    tables: tablesOf(model, roots),
+  };
+  const isPointwise = nodesOf('read', roots).every(({ offset }) => offset.every((d) => d === 0));
+  const geometry = geometryOf(device, isPointwise ? 4 : 1);
+  const { width, groupSize } = geometry;
+
+  let words = 0;
+  const accumulators = gauge.monitors.map((monitor, index) => {
+    const first = words;
+    words += wordCount(monitor);
+    return accumulatorOf(monitor, `${monitor.reduction}${index}_partial`, `words + ${first}`);
+  });
+  const eachWord = `for (int word = get_local_id(0); word < ${words}; word += ${groupSize})`;
+  const barrier = 'barrier(CLK_LOCAL_MEM_FENCE);';
+  const second = accumulators.flatMap(({ finish }) => finish[1]);
+  const body = [
+    `local uint words[${words}];`,
+    `${eachWord} words[word] = 0u;`,
+    barrier,
+    '',
+    ...accumulators.flatMap(({ declare }) => declare),
+    ...printMarch(
+      width,
+      printLoad(model, gauge, ports, accumulators, width),
+      accumulators.flatMap(({ flush }) => flush),
+    ),
+    '',
+    ...accumulators.flatMap(({ finish }) => finish[0]),
+    ...(second.length > 0 ? [barrier, ...second] : []),
+    barrier,
+    eachWord,
+    `  findings[first_word + (int)get_group_id(0) * ${words} + word] = words[word];`,
+  ];
+
+  const name = 'monitors';
+  const functions = new Set(accumulators.flatMap((accumulator) => accumulator.functions));
+  const lines = [
+    ...prologueFor(model, roots),
+    `#define PIECE_LOADS ${loadsPerPiece(width)}`,
+    '',
+    ...[...functions].flatMap((text) => [text, '']),
+    ...withFindings(printSignature(name, model, ports, { width, extras: ['lanes', 'row_pieces'] })),
+    '{',
+    ...indent(body),
+    '}',
+    '',
+  ];
+  return {
+    name,
+    source: lines.join('\n'),
+    ports,
+    workSize: (region) => workSizeOf(geometry, region),
+    wordsFor: ({ global }) => (global[0]! / groupSize) * words,
+  };
+}

@@ -1,0 +1,66 @@
+/** The plain schedule: a work-item for each cell, and one stage for each launch. */
+import { read } from '../../graph/build.js';
+import type { Node } from '../../graph/node.js';
+import { inOrder } from '../../graph/walk.js';
+import { indent } from '../../kernel/expression.js';
+import type { Pass, Version } from '../../kernel/pass.js';
+import {
+  outputName,
+  printPrologue,
+  printSignature,
+  STORAGE_TYPES,
+  type GeneratedKernel,
+} from '../../kernel/signature.js';
+import { bytesOf, valueTypeOf, type Model } from '../../model/model.js';
+import { fieldAt } from '../../model/reach.js';
+import { AXIS_NAMES, perAxis, roundUp, sizeOf, ZERO, type Vector } from '../../model/space.js';
+import { CELL_INDEX, CellPrinter } from './cell.js';
+
+/** A prologue that enables `double` if any of the graphs needs it. */
+export function prologueFor(model: Model, roots: readonly Node[]): string[] {
+  const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
+  return printPrologue(model, usesDoubles);
+}
+
+/** One size for all regions, since some drivers compile again for each. */
+function groupOf({ shape }: Model): Vector {
+  return shape[1] < 4 ? [128, 1, 1] : [32, 4, 1];
+}
+
+export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): GeneratedKernel {
+  if (pass.stages.length !== 1 || pass.rounds !== 1) {
+    throw new RangeError('The plain schedule takes one stage at a time.');
+  }
+  const valueOf = ({ field, made }: Version): Node =>
+    made?.value ?? read(valueTypeOf(fieldAt(model, field).type), field, ZERO);
+  const roots = pass.outputs.map(({ version }) => valueOf(version));
+
+  const cell = new CellPrinter(model, pass);
+  const values = cell.print(roots);
+  const stores = pass.outputs.map(({ field }, index) => {
+    const { type } = fieldAt(model, field);
+    const narrowing = bytesOf(type) < 4 ? `(${STORAGE_TYPES[type]})` : '';
+    return `${outputName(model, field)}[cell] = ${narrowing}${values[index]};`;
+  });
+  const body = [
+    ...AXIS_NAMES.map(
+      (axis, index) => `const int ${axis} = low_${axis} + (int)get_global_id(${index});`,
+    ),
+    'if (x >= high_x || y >= high_y || z >= high_z) return;',
+    `const int cell = ${CELL_INDEX};`,
+    '',
+    ...cell.lines,
+    ...stores,
+  ];
+  const lines = [...prologueFor(model, roots), ...printSignature(name, model, pass), '{'];
+
+  const local = groupOf(model);
+  return {
+    name,
+    source: [...lines, ...indent(body), '}', ''].join('\n'),
+    workSize(region) {
+      const size = sizeOf(region);
+      return { global: perAxis((axis) => roundUp(size[axis], local[axis])), local, extras: [] };
+    },
+  };
+}
