@@ -11,6 +11,7 @@ export default defineConfig({
   oxc: { target: 'node20' },
   test: {
     include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    setupFiles: ['test/setup/vulkan.ts'],
     // Dawn and the OpenCL drivers keep state for the whole process.
     pool: 'forks',
     maxWorkers: 2,
