@@ -1,9 +1,10 @@
 /** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
+import { read } from '../graph/build.js';
 import type { Node, Table } from '../graph/node.js';
 import { nodesOf } from '../graph/walk.js';
-import type { Model, Stage } from '../model/model.js';
+import { valueTypeOf, type Model, type Stage } from '../model/model.js';
 import { fieldAt, reachOfRead } from '../model/reach.js';
-import { chained, NO_REACH, range, widest, type Reach } from '../model/space.js';
+import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../model/space.js';
 
 /** Stages that repeat with no reduction between them, and so may be fused. */
 export interface Sweep {
@@ -12,17 +13,22 @@ export interface Sweep {
   readonly countsSteps: boolean;
 }
 
+/** A stage's new value for a field, in one round of a pass. */
+export interface Making {
+  readonly value: Node;
+  readonly stage: Stage;
+  /** How many stages ran before it in the pass. */
+  readonly order: number;
+  /** Added to the launch's step. */
+  readonly stepOffset: number;
+  /** What each field held before the stage. */
+  readonly before: readonly Version[];
+}
+
 /** A field's content at some point in a pass: as it was loaded, or as a stage left it. */
 export interface Version {
   readonly field: number;
-  readonly made?: {
-    readonly value: Node;
-    readonly stage: Stage;
-    /** Added to the launch's step. */
-    readonly stepOffset: number;
-    /** What each field held before the stage. */
-    readonly before: readonly Version[];
-  };
+  readonly made?: Making;
 }
 
 export interface Pass {
@@ -49,7 +55,7 @@ export function versionOf(versions: readonly Version[], field: number): Version 
 
 /** The tables that graphs need, those behind the boundaries of the fields they read included. */
 export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
-  const fields = new Set(nodesOf('read', roots).map((read) => read.field));
+  const fields = new Set(nodesOf('read', roots).map((cell) => cell.field));
   const faces = [...fields].flatMap((field) => fieldAt(model, field).boundary.flat());
   const outside = faces.flatMap((face) =>
     face.rule === 'value' ? [face.value] : 'about' in face && face.about ? [face.about] : [],
@@ -57,16 +63,15 @@ export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
   return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
 }
 
-function afterStage(model: Model, stage: Stage, stepOffset: number, before: Version[]): Version[] {
+function afterStage(model: Model, run: Omit<Making, 'value'>): Version[] {
+  const { stage, before } = run;
   const after = [...before];
   for (const { field, value } of stage.updates) {
     const isCopy =
       value.kind === 'read' &&
       value.offset.every((distance) => distance === 0) &&
       fieldAt(model, value.field).type === fieldAt(model, field).type;
-    after[field] = isCopy
-      ? versionOf(before, value.field)
-      : { field, made: { value, stage, stepOffset, before } };
+    after[field] = isCopy ? versionOf(before, value.field) : { field, made: { ...run, value } };
   }
   return after;
 }
@@ -85,9 +90,9 @@ export function reachesOf(
     const known = reaches.get(version);
     if (known) return known;
     let reach = NO_REACH;
-    for (const read of nodesOf('read', version.made ? [version.made.value] : [])) {
-      const source = versionOf(version.made?.before ?? [], read.field);
-      const further = chained(visit(source), reachOfRead(model, read));
+    for (const cell of nodesOf('read', version.made ? [version.made.value] : [])) {
+      const source = versionOf(version.made?.before ?? [], cell.field);
+      const further = chained(visit(source), reachOfRead(model, cell));
       if (!isAtHand(source)) reach = widest(reach, further);
     }
     reaches.set(version, reach);
@@ -97,12 +102,21 @@ export function reachesOf(
   return reaches;
 }
 
+/** A loaded field as a stage of its own, for when its buffer is not free to be handed over. */
+function copyOf(model: Model, field: number, before: readonly Version[]): Version {
+  const value = read(valueTypeOf(fieldAt(model, field).type), field, ZERO);
+  const stage: Stage = { kind: 'stage', updates: [{ field, value }] };
+  return { field, made: { value, stage, order: -1, stepOffset: 0, before } };
+}
+
 export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
   const loaded = model.fields.map((_, field): Version => ({ field }));
   let current = loaded;
   for (const round of range(rounds)) {
-    for (const stage of sweep.stages) {
-      current = afterStage(model, stage, sweep.countsSteps ? round : 0, current);
+    for (const [index, stage] of sweep.stages.entries()) {
+      const order = round * sweep.stages.length + index;
+      const stepOffset = sweep.countsSteps ? round : 0;
+      current = afterStage(model, { stage, order, stepOffset, before: current });
     }
   }
 
@@ -114,7 +128,7 @@ export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
     const isFree =
       !version.made && current[from] !== version && moves.every((move) => move.from !== from);
     if (isFree) moves.push({ field, from });
-    else outputs.push({ field, version });
+    else outputs.push({ field, version: version.made ? version : copyOf(model, from, loaded) });
   }
 
   const stored = outputs.map((output) => output.version);

@@ -6,6 +6,7 @@
 import { constant, operation, place, read, rebuild, select, substitute } from '../graph/build.js';
 import type { Node, NodeOf } from '../graph/node.js';
 import { foldGraph, inOrder } from '../graph/walk.js';
+import type { Making } from '../kernel/pass.js';
 import type { FaceRule, Faces, Model, Stage } from '../model/model.js';
 import { fieldAt, reachOf } from '../model/reach.js';
 import {
@@ -16,6 +17,7 @@ import {
   type Reach,
   type Vector,
 } from '../model/space.js';
+import { marchAxis } from './places.js';
 
 /** Where the rules send a place beyond the grid, and the faces that it is sent across. */
 interface Image {
@@ -161,15 +163,12 @@ function planesOf(
 }
 
 /**
- * Gives each of a stage's values with its boundaries resolved. Along `slowest`, the grid's last axis,
+ * Gives each of a stage's values with its boundaries resolved. Along the grid's last axis,
  * a select goes around the largest subexpression that it can: then a marching schedule computes a
  * plane's partial sum once, and carries it.
  */
-export function resolveBoundaries(
-  model: Model,
-  stage: Stage,
-  slowest: 1 | 2,
-): (value: Node) => Node {
+function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
+  const slowest = marchAxis(model);
   const resolver = new Resolver(model, stage);
   const roots = stage.updates.map((update) => update.value);
   const planeOf = planesOf(model, roots, slowest);
@@ -199,4 +198,12 @@ export function resolveBoundaries(
       ? resolver.padded(node, node.offset, slowest)
       : rebuild(node, operands);
   });
+}
+
+const resolvedStages = new WeakMap<Stage, (value: Node) => Node>();
+
+export function resolveBoundaries(model: Model, { stage, value }: Making): Node {
+  const resolved = resolvedStages.get(stage) ?? resolveStage(model, stage);
+  resolvedStages.set(stage, resolved);
+  return resolved(value);
 }

@@ -2,9 +2,12 @@ import type { DeviceInfo } from '@halocline/core';
 import type { Pass } from '../kernel/pass.js';
 import type { GeneratedKernel } from '../kernel/signature.js';
 import type { Model } from '../model/model.js';
+import { needsPlain } from './passes.js';
+import { ScheduleError } from './schedule-error.js';
 import { generatePlain } from './plain/plain.js';
 import type { Schedule } from './schedule.js';
 import { generateStreaming } from './streaming/streaming.js';
+import { generateTiles } from './tiles/tiles.js';
 
 /** The source of one of a schedule's passes, and how to launch it. */
 export function generateKernel(
@@ -13,10 +16,9 @@ export function generateKernel(
   schedule: Schedule,
   device: DeviceInfo,
 ): GeneratedKernel {
-  switch (schedule.kind) {
-    case 'plain':
-      return generatePlain(model, pass);
-    case 'streaming':
-      return generateStreaming(model, pass, schedule, device);
-  }
+  if (schedule.kind === 'plain') return generatePlain(model, pass);
+  if (needsPlain(pass)) throw new ScheduleError(schedule, device, 'a loop cannot be unrolled');
+  return schedule.kind === 'streaming'
+    ? generateStreaming(model, pass, schedule, device)
+    : generateTiles(model, pass, schedule, device);
 }

@@ -1,3 +1,4 @@
+import { nodesOf } from '../graph/walk.js';
 import { makePass, type Pass, type Sweep } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import type { Schedule } from './schedule.js';
@@ -12,4 +13,10 @@ export function passesOf(model: Model, sweep: Sweep, schedule: Schedule, rounds:
   const isSplit = schedule.kind === 'plain' || schedule.splitStages;
   if (!isSplit) return [makePass(model, sweep, rounds)];
   return sweep.stages.map((stage) => makePass(model, { ...sweep, stages: [stage] }, 1));
+}
+
+/** A loop on data might never end on the leftovers that tiles hold beyond their own cells. */
+export function needsPlain({ stages }: Pick<Sweep, 'stages'>): boolean {
+  const values = stages.flatMap((stage) => stage.updates.map((update) => update.value));
+  return nodesOf('loop', values).length > 0;
 }

@@ -33,4 +33,18 @@ export interface StreamingSchedule {
   readonly concurrentGroups: number;
 }
 
-export type Schedule = PlainSchedule | StreamingSchedule;
+/**
+ * For CPUs. One work-item owns a tile and marches along the grid's last axis in vector code, with the
+ * planes of all fused stages in its cache.
+ */
+export interface TilesSchedule {
+  readonly kind: 'tiles';
+  /** Steps for each launch. */
+  readonly steps: number;
+  /** Launch the stages one by one. Then `steps` is 1. */
+  readonly splitStages?: boolean;
+  /** The most cells of a tile along x and, in three dimensions, along y. */
+  readonly tile: readonly [x: number, y: number];
+}
+
+export type Schedule = PlainSchedule | StreamingSchedule | TilesSchedule;

@@ -1,10 +1,9 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
-import type { Node } from '../../graph/node.js';
 import { foldGraph } from '../../graph/walk.js';
 import { isComputation, printConstant } from '../../kernel/expression.js';
 import { versionOf, type Pass, type Version } from '../../kernel/pass.js';
 import { fieldName, scalarName } from '../../kernel/signature.js';
-import { valueTypeOf, type Model, type Stage } from '../../model/model.js';
+import { valueTypeOf, type Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { modulo, range, type Axis } from '../../model/space.js';
 import { resolveBoundaries } from '../boundaries.js';
@@ -26,15 +25,11 @@ interface Cell {
   readonly row: number;
 }
 
-/** An offset as part of a name: `m2` for −2. */
-export const spellOffset = (offset: number): string => (offset < 0 ? `m${-offset}` : `${offset}`);
-
 class Expander {
   private readonly table = new TermTable();
   private readonly names = new Map<Term, string>();
   /** A work-item's own cells of each version, row by row. */
   private readonly own = new Map<Version, Use[][]>();
-  private readonly resolvers = new Map<Stage, (value: Node) => Node>();
 
   constructor(
     private readonly model: Model,
@@ -74,12 +69,7 @@ class Expander {
   private evaluate(version: Version, cell: Cell): Use {
     const { made } = version;
     if (!made) return this.loaded(version.field, cell);
-    let resolve = this.resolvers.get(made.stage);
-    if (!resolve) {
-      resolve = resolveBoundaries(this.model, made.stage, this.tiling.march);
-      this.resolvers.set(made.stage, resolve);
-    }
-    const root = resolve(made.value);
+    const root = resolveBoundaries(this.model, made);
     return foldGraph<Use>([root], (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
       if (node.kind === 'constant') return given(printConstant(node.type, node.value));

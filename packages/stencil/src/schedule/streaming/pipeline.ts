@@ -1,6 +1,5 @@
 /** A streaming kernel as data: what is printed, and what the cost model counts. */
-import { nodesOf } from '../../graph/walk.js';
-import type { Pass, Sweep } from '../../kernel/pass.js';
+import type { Pass } from '../../kernel/pass.js';
 import type { Model } from '../../model/model.js';
 import type { StreamingSchedule } from '../schedule.js';
 import { expand, type Expansion } from './expand.js';
@@ -15,12 +14,6 @@ export interface Pipeline extends Expansion {
   readonly timing: Timing;
   /** Local memory that one work-item publishes to in a turn. */
   readonly publishedBytes: number;
-}
-
-/** A loop on data might never end on the leftovers that tiles hold in their margins. */
-export function canStream({ stages }: Pick<Sweep, 'stages'>): boolean {
-  const values = stages.flatMap((stage) => stage.updates.map((update) => update.value));
-  return nodesOf('loop', values).length === 0;
 }
 
 export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule): Pipeline {

@@ -2,17 +2,9 @@
 import { C_TYPES, indent, printComputation, printConstant } from '../../kernel/expression.js';
 import { fieldName, tableName } from '../../kernel/signature.js';
 import { range } from '../../model/space.js';
-import { spellOffset } from './expand.js';
+import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import type { Pipeline } from './pipeline.js';
-import {
-  planeName,
-  plus,
-  printHeld,
-  printLoad,
-  printPlace,
-  printStore,
-  vectorType,
-} from './print-memory.js';
+import { planeName, printLoad, printStore, vectorType } from './print-memory.js';
 import { inputOf, type Term, type Use } from './terms.js';
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
@@ -144,7 +136,7 @@ class MarchPrinter {
 
   private declarePlane(lag: number): void {
     const { pipeline } = this;
-    const index = printHeld(pipeline, pipeline.tiling.march, plus('turn', -lag));
+    const index = printHeld(pipeline.model, pipeline.tiling.march, plus('turn', -lag));
     this.declareOnce('int', planeName(lag), () => `${index} * march_pitch`);
   }
 
@@ -159,7 +151,7 @@ class MarchPrinter {
       case 'compute':
         return printComputation(term.node, operands, (table) => tableName(pipeline.pass, table));
       case 'plane':
-        return printPlace(pipeline, pipeline.tiling.march, plus('turn', -lag));
+        return printPlace(pipeline.model, pipeline.tiling.march, plus('turn', -lag));
       case 'load':
         this.declarePlane(lag);
         return printLoad(pipeline, term, lag);

@@ -1,51 +1,11 @@
 /** The part of a streaming kernel that finds a work-item's cells, and loads and stores them. */
-import { HELD_LOW, inputName, outputName, STORAGE_TYPES } from '../../kernel/signature.js';
-import { fieldAt, wraps } from '../../model/reach.js';
-import { AXES, AXIS_NAMES, range, type Axis } from '../../model/space.js';
-import { spellOffset } from './expand.js';
+import { inputName, outputName, STORAGE_TYPES } from '../../kernel/signature.js';
+import { fieldAt } from '../../model/reach.js';
+import { AXIS_NAMES, range } from '../../model/space.js';
+import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import type { Pipeline } from './pipeline.js';
 import type { Slot } from './terms.js';
 import type { TileAxis } from './tiling.js';
-
-export const plus = (base: string, offset: number): string =>
-  offset === 0 ? base : `${base} ${offset < 0 ? '-' : '+'} ${Math.abs(offset)}`;
-
-const sizeName = (axis: Axis): string => `N${AXIS_NAMES[axis].toUpperCase()}`;
-
-/** The place in the grid of a place that may overhang it. */
-export function printPlace({ model }: Pipeline, axis: Axis, place: string): string {
-  return wraps(model, axis) ? `wrapped(${place}, ${sizeName(axis)})` : place;
-}
-
-/** The index along an axis at which the block holds a place. Any index will do where it holds none. */
-export function printHeld(
-  { model }: Pipeline,
-  axis: Axis,
-  place: string,
-  low: string = HELD_LOW[axis],
-): string {
-  const name = AXIS_NAMES[axis];
-  const high = `held_high_${name}`;
-  const held = wraps(model, axis)
-    ? `held_wrapped(${place}, ${low}, ${high}, ${sizeName(axis)})`
-    : `clamp(${place}, ${low}, ${high} - 1)`;
-  return `(${held} - origin_${name})`;
-}
-
-export function printWrapFunctions({ model }: Pipeline): string[] {
-  if (!AXES.some((axis) => wraps(model, axis))) return [];
-  return [
-    'int wrapped(int place, int size) {',
-    '  const int remainder = place % size;',
-    '  return remainder < 0 ? remainder + size : remainder;',
-    '}',
-    '',
-    'int held_wrapped(int place, int low, int high, int size) {',
-    '  return place >= low && place < high ? place : clamp(wrapped(place, size), low, high - 1);',
-    '}',
-    '',
-  ];
-}
 
 function printTile(pipeline: Pipeline, along: TileAxis, item: string): string[] {
   const { axis, stride, margins, cells } = along;
@@ -58,7 +18,8 @@ function printTile(pipeline: Pipeline, along: TileAxis, item: string): string[] 
     `const int own_high_${name} = ${isLast} ? high_${name} : min(high_${name}, ${tile} + ${margins[0] + stride});`,
     `const int ${name} = ${tile} + ${item} * ${cells};`,
     ...range(cells).map(
-      (cell) => `const int ${name}_${cell} = ${printPlace(pipeline, axis, plus(name, cell))};`,
+      (cell) =>
+        `const int ${name}_${cell} = ${printPlace(pipeline.model, axis, plus(name, cell))};`,
     ),
   ];
 }
@@ -74,12 +35,12 @@ function printColumn(pipeline: Pipeline, vector: number, isStored: boolean): str
   const isWithin = (low: string, high: string): string =>
     `${first} >= ${low} && ${plus('x', (vector + 1) * width)} <= ${high}`;
   // A vector that begins in the padding before the block may end inside it.
-  const column = printHeld(pipeline, 0, first, `held_low_x & -${width}`);
+  const column = printHeld(pipeline.model, 0, first, `held_low_x & -${width}`);
   const lines = [`const int column_${name} = ${column} >> ${Math.log2(width)};`];
   if (gathers(pipeline)) {
     lines.push(`const bool holds_${name} = ${isWithin('held_low_x', 'held_high_x')};`);
     for (const index of range(width)) {
-      const cell = printHeld(pipeline, 0, plus('x', vector * width + index));
+      const cell = printHeld(pipeline.model, 0, plus('x', vector * width + index));
       lines.push(`const int cell_${name}_${index} = ${cell};`);
     }
   }
@@ -106,7 +67,7 @@ export function printPosition(pipeline: Pipeline): string[] {
     const [name, place] = [spellOffset(row), plus('y', row)];
     const ownership = `const bool owns_row_${name} = ${place} >= own_low_y && ${place} < own_high_y;`;
     return [
-      `const int row_${name} = ${printHeld(pipeline, 1, place)} * (row_pitch >> ${shift});`,
+      `const int row_${name} = ${printHeld(pipeline.model, 1, place)} * (row_pitch >> ${shift});`,
       ...(isStored('row', row) ? [ownership] : []),
     ];
   };

@@ -8,11 +8,12 @@ import { indent } from '../../kernel/expression.js';
 import type { Pass } from '../../kernel/pass.js';
 import { printPrologue, printSignature, type GeneratedKernel } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
+import { printWrapFunctions } from '../places.js';
 import { ScheduleError } from '../schedule-error.js';
 import type { StreamingSchedule } from '../schedule.js';
-import { canStream, pipelineOf, type Pipeline } from './pipeline.js';
+import { pipelineOf, type Pipeline } from './pipeline.js';
 import { printMarch } from './print-march.js';
-import { printPosition, printWrapFunctions } from './print-memory.js';
+import { printPosition } from './print-memory.js';
 import { coverOf, TILE_PARAMETERS, workSizeOf, type Tiling } from './tiling.js';
 
 /** Why a device cannot run tiles like these, if it cannot. */
@@ -52,7 +53,7 @@ function printKernel(name: string, pipeline: Pipeline, pages: 1 | 2): string {
     `// Streaming schedule: ${pass.rounds} step(s) for each launch, on tiles of ${tile} cells.`,
     '// u_v2_r1c3 is field u after its second update, in row 1 and column 3 of a work-item.',
     ...printPrologue(model, usesDoubles),
-    ...printWrapFunctions(pipeline),
+    ...printWrapFunctions(model),
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
     ...printSignature(name, model, pass, { width: tiling.width, extras: TILE_PARAMETERS }),
     '{',
@@ -68,7 +69,6 @@ export function generateStreaming(
   schedule: StreamingSchedule,
   device: DeviceInfo,
 ): GeneratedKernel {
-  if (!canStream(pass)) throw new ScheduleError(schedule, device, 'a loop cannot be unrolled');
   const pipeline = pipelineOf(model, pass, schedule);
   const { tiling, timing, publishedBytes } = pipeline;
   const obstacle = obstacleTo(schedule, tiling, publishedBytes, device);
