@@ -44,3 +44,13 @@ export type {
   WgslOverride,
 } from './wgsl/contract.js';
 export { encodeImageHeader, imageHeaderBytes, type ImageDescription } from './wgsl/image-header.js';
+export { analyze } from './analyze.js';
+export { check } from './check/check.js';
+export { childExpressions, forEachExpression, forEachStatement } from './check/walk.js';
+export { evaluateConstant } from './fold/evaluate.js';
+export { convertScalar, foldBinary, foldUnary } from './fold/scalar.js';
+export { describeKernels } from './kernels/describe.js';
+export { LIMITS } from './limits.js';
+export { parse } from './parse/parse.js';
+export { rewriteExpressions } from './parse/rewrite.js';
+export type { ExpressionRewriter } from './parse/rewrite.js';

@@ -1,4 +1,5 @@
 import { lineAround, locate, type Span } from '../source/source.js';
+import { closestName } from './spelling.js';
 
 /** Something wrong with a source, and where. */
 export interface Diagnostic {
@@ -33,6 +34,20 @@ export class CompileError extends Error {
 /** Throws a {@link CompileError} with one diagnostic. */
 export function fail(span: Span, message: string, hint?: string): never {
   throw new CompileError([{ severity: 'error', span, message, ...(hint && { hint }) }]);
+}
+
+/** Throws a {@link CompileError} for a name that nothing declares, suggesting a visible one. */
+export function failUndefined(
+  span: Span,
+  name: string,
+  message: string,
+  visible: Iterable<string>,
+): never {
+  const suggestion = closestName(name, visible);
+  const advice = suggestion
+    ? { hint: `Did you mean ${suggestion}?`, undefinedName: { name, suggestion } }
+    : { undefinedName: { name } };
+  throw new CompileError([{ severity: 'error', span, message, ...advice }]);
 }
 
 /** Generated lines can be very long; an excerpt shows this much around the place. */

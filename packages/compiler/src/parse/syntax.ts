@@ -315,4 +315,5 @@ export interface InitializerItem {
 
 /** `.name` or `[index]`. */
 export type Designator =
-  (Node<'member'> & { readonly name: string }) | (Node<'index'> & { readonly index: Expression });
+  | (Node<'memberDesignator'> & { readonly name: string })
+  | (Node<'indexDesignator'> & { readonly index: Expression });

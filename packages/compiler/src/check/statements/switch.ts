@@ -1,0 +1,63 @@
+import { fail } from '../../diagnostics/diagnostic.js';
+import { convertScalar } from '../../fold/scalar.js';
+import type * as Syntax from '../../parse/syntax.js';
+import type { ScalarType } from '../../types/types.js';
+import type { Context } from '../context.js';
+import { checkIntegerConstant } from '../expressions/expression.js';
+import type * as Typed from '../typed.js';
+
+interface OpenClause {
+  readonly values: Typed.ScalarValue[];
+  isDefault: boolean;
+  readonly statements: Typed.Statement[];
+}
+
+/** Sorts the statements of one switch into clauses. */
+export class SwitchClauses {
+  readonly #clauses: OpenClause[] = [];
+  /** One for each case that stands inside a nested statement. */
+  readonly #jumps: OpenClause[] = [];
+  readonly #seen = new Set<Typed.ScalarValue | 'default'>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly type: ScalarType,
+  ) {}
+
+  get all(): readonly Typed.SwitchClause[] {
+    return [...this.#jumps, ...this.#clauses];
+  }
+
+  addCase(syntax: Syntax.Case): void {
+    const last = this.#clauses.at(-1);
+    this.#select(last?.statements.length === 0 ? last : open(this.#clauses), syntax);
+  }
+
+  addNestedCase(syntax: Syntax.Case, label: string): void {
+    const clause = open(this.#jumps);
+    this.#select(clause, syntax);
+    clause.statements.push({ kind: 'goto', span: syntax.span, label });
+  }
+
+  addStatements(statements: readonly Typed.Statement[]): void {
+    for (const statement of statements)
+      (this.#clauses.at(-1) ?? open(this.#clauses)).statements.push(statement);
+  }
+
+  #select(clause: OpenClause, { value: syntax, span }: Syntax.Case): void {
+    const value = syntax
+      ? convertScalar(checkIntegerConstant(this.context, syntax, 'a case'), this.type)
+      : 'default';
+    if (this.#seen.has(value))
+      fail(span, `this switch already has a ${syntax ? 'case ' : ''}${value}`);
+    this.#seen.add(value);
+    if (value === 'default') clause.isDefault = true;
+    else clause.values.push(value);
+  }
+}
+
+function open(clauses: OpenClause[]): OpenClause {
+  const clause = { values: [], isDefault: false, statements: [] };
+  clauses.push(clause);
+  return clause;
+}

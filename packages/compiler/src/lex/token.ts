@@ -1,0 +1,42 @@
+import type { Span } from '../source/source.js';
+
+/** `invalid` is a stray character or an unclosed quote: an error only if the parser meets it. */
+export type TokenKind = 'word' | 'number' | 'character' | 'string' | 'symbol' | 'invalid' | 'end';
+
+export interface Token {
+  readonly kind: TokenKind;
+  /** As spelled, with any quotes, so that text alone tells a symbol or keyword from all else. */
+  readonly text: string;
+  readonly span: Span;
+  readonly startsLine: boolean;
+  readonly followsSpace: boolean;
+  /** A macro's name that was met inside its own expansion, and so never expands. */
+  readonly isFrozen: boolean;
+}
+
+/** A token that stands in no source text. Every token has the same shape, for the engine's sake. */
+export function makeToken(
+  kind: TokenKind,
+  text: string,
+  span: Span,
+  followsSpace = false,
+  isFrozen = false,
+): Token {
+  return { kind, text, span, startsLine: false, followsSpace, isFrozen };
+}
+
+/** How tightly each binary operator binds. */
+export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
+  [
+    ['||'],
+    ['&&'],
+    ['|'],
+    ['^'],
+    ['&'],
+    ['==', '!='],
+    ['<', '<=', '>', '>='],
+    ['<<', '>>'],
+    ['+', '-'],
+    ['*', '/', '%'],
+  ].flatMap((operators, level) => operators.map((operator) => [operator, level + 1] as const)),
+);
