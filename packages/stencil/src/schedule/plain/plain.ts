@@ -1,9 +1,8 @@
 /** The plain schedule: a work-item for each cell, and one stage for each launch. */
-import { read } from '../../graph/build.js';
 import type { Node } from '../../graph/node.js';
 import { inOrder } from '../../graph/walk.js';
 import { indent } from '../../kernel/expression.js';
-import type { Pass, Version } from '../../kernel/pass.js';
+import type { Pass } from '../../kernel/pass.js';
 import {
   outputName,
   printPrologue,
@@ -11,15 +10,16 @@ import {
   STORAGE_TYPES,
   type GeneratedKernel,
 } from '../../kernel/signature.js';
-import { bytesOf, valueTypeOf, type Model } from '../../model/model.js';
+import { bytesOf, type Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
-import { AXIS_NAMES, perAxis, roundUp, sizeOf, ZERO, type Vector } from '../../model/space.js';
+import { AXIS_NAMES, perAxis, roundUp, sizeOf, type Vector } from '../../model/space.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
-/** A prologue that enables `double` if any of the graphs needs it. */
+/** The common pragmas. Leaving the grid's size out lets stencils share builds of pointwise kernels. */
 export function prologueFor(model: Model, roots: readonly Node[]): string[] {
   const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
-  return printPrologue(model, usesDoubles);
+  const lines = printPrologue(model, usesDoubles);
+  return lines.slice(0, lines.indexOf('') + 1);
 }
 
 /** One size for all regions, since some drivers compile again for each. */
@@ -31,9 +31,7 @@ export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): G
   if (pass.stages.length !== 1 || pass.rounds !== 1) {
     throw new RangeError('The plain schedule takes one stage at a time.');
   }
-  const valueOf = ({ field, made }: Version): Node =>
-    made?.value ?? read(valueTypeOf(fieldAt(model, field).type), field, ZERO);
-  const roots = pass.outputs.map(({ version }) => valueOf(version));
+  const roots = pass.outputs.map(({ version }) => version.made!.value);
 
   const cell = new CellPrinter(model, pass);
   const values = cell.print(roots);

@@ -1,0 +1,102 @@
+import type { Context, DeviceBuffer, Queue } from '@halocline/core';
+import type { ReadableGrid, WritableGrid } from '@halocline/grid';
+import type { Layout } from '../../kernel/layout.js';
+import type { Model } from '../../model/model.js';
+import type { Region } from '../../model/space.js';
+import { BufferSupply } from './buffer-supply.js';
+import { typeOfSlot, type Operation, type Slot } from './operation.js';
+import { Staging, type FieldBuffer } from './staging.js';
+
+/** Which buffer each slot has. Slots may share one, since a buffer in a slot is never written. */
+export type Slots = readonly (DeviceBuffer | undefined)[];
+
+/** A field that later operations leave as it is, until it is released. */
+export interface HeldField extends FieldBuffer {
+  release(): void;
+}
+
+/** Some cells of every field, on a device. */
+export class Block {
+  /** Replaced, never changed, so that a caller can keep a table and put it back. */
+  slots: Slots = [];
+  private readonly supply: BufferSupply;
+  private readonly staging: Staging;
+  private readonly queue: Queue;
+  private readonly held = new Set<HeldField>();
+
+  /** @param layout May be replaced between launches by any that fits the buffers. */
+  constructor(
+    context: Context,
+    private readonly model: Model,
+    public layout: Layout,
+    options: { readonly length?: number; readonly queue?: Queue } = {},
+  ) {
+    this.supply = new BufferSupply(context, model, options.length ?? layout.length);
+    this.staging = new Staging(context);
+    this.queue = options.queue ?? context.queue;
+  }
+
+  /** A slot's buffer. An empty slot gets a spare one. */
+  buffer(slot: Slot): DeviceBuffer {
+    const existing = this.slots[slot];
+    if (existing) return existing;
+    const slots = [...this.slots];
+    const buffer = (slots[slot] = this.takeSpare(slot, slots));
+    this.slots = slots;
+    return buffer;
+  }
+
+  /** Gives an operation its buffers and updates the slots. The result launches it on a region. */
+  bind(operation: Operation): (region: Region) => void {
+    const buffers = operation.reads.map((slot) => this.buffer(slot));
+    const slots = [...this.slots];
+    for (const slot of operation.writes) {
+      buffers.push((slots[slot] = this.takeSpare(slot, slots)));
+    }
+    for (const { slot, from } of operation.moves) slots[slot] = this.slots[from];
+    for (const slot of operation.drops) slots[slot] = undefined;
+    this.slots = slots;
+    return (region) => operation.launch(buffers, this.layout, region);
+  }
+
+  /** Keeps a slot's present values from being overwritten, at the price of another spare buffer. */
+  hold(slot: Slot): HeldField {
+    const field: HeldField = { ...this.fieldIn(slot), release: () => this.held.delete(field) };
+    this.held.add(field);
+    return field;
+  }
+
+  /** The grid has three axes. The region may overhang it along a wrapped one. */
+  upload(slot: Slot, grid: ReadableGrid, region: Region): Promise<void> {
+    return this.staging.upload(this.fieldIn(slot), grid, region, this.queue);
+  }
+
+  download(
+    source: Slot | HeldField,
+    grid: WritableGrid,
+    region: Region,
+    queue = this.queue,
+  ): Promise<void> {
+    const field = typeof source === 'number' ? this.fieldIn(source) : source;
+    return this.staging.download(field, grid, region, queue);
+  }
+
+  close(): void {
+    this.slots = [];
+    this.supply.close();
+    this.staging.close();
+  }
+
+  private fieldIn(slot: Slot): FieldBuffer {
+    return { buffer: this.buffer(slot), type: typeOfSlot(this.model, slot), layout: this.layout };
+  }
+
+  private takeSpare(slot: Slot, next: Slots): DeviceBuffer {
+    const isHeld = (buffer: DeviceBuffer): boolean =>
+      this.held.size > 0 && [...this.held].some((field) => field.buffer === buffer);
+    return this.supply.take(
+      typeOfSlot(this.model, slot),
+      (buffer) => this.slots.includes(buffer) || next.includes(buffer) || isHeld(buffer),
+    );
+  }
+}

@@ -1,0 +1,28 @@
+import { valueOf } from '../../graph/build.js';
+import type { Sources } from '../executor.js';
+import type { Moment } from '../orders.js';
+import type { Block } from './block.js';
+import type { StencilDevice } from './stencil-device.js';
+
+/** Sets every cell that a block holds, from the field's source or else by its `init`. */
+export async function fillBlock(
+  device: StencilDevice,
+  block: Block,
+  sources: Sources,
+  moment: Moment,
+): Promise<void> {
+  const { model, queue } = device;
+  const { held } = block.layout;
+  block.slots = [];
+  const filled: number[] = [];
+  for (const [field, { init }] of model.fields.entries()) {
+    const source = sources.get(field);
+    const constant = valueOf(init);
+    if (source) await block.upload(field, source, held);
+    else if (constant !== undefined) block.buffer(field).fill(constant, { queue });
+    else continue;
+    filled.push(field);
+  }
+  for (const operation of await device.initialiser(filled, moment)) block.bind(operation)(held);
+  await queue.finish();
+}

@@ -1,0 +1,98 @@
+/** Generated kernels, built for one device. */
+import type { Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
+import type { Table } from '../../graph/node.js';
+import type { Layout } from '../../kernel/layout.js';
+import {
+  placementArguments,
+  type GeneratedKernel,
+  type Ports,
+  type WorkSize,
+} from '../../kernel/signature.js';
+import type { Region } from '../../model/space.js';
+import type { Moment } from '../orders.js';
+
+type Argument = DeviceBuffer | number;
+
+/** Where a launch works, and how many work-items that takes. */
+export interface Site {
+  readonly layout: Layout;
+  readonly region: Region;
+  readonly size: WorkSize;
+}
+
+/** Launches with as little work on the host as can be, since a small grid's step takes microseconds. */
+export class BuiltKernel {
+  private readonly values: Argument[] = [];
+  private lastSite: Site | undefined;
+  /** Where the step stands among the arguments. The scalars follow it. */
+  private stepIndex = 0;
+
+  constructor(
+    private readonly generated: GeneratedKernel,
+    private readonly kernel: Kernel,
+    private readonly tables: readonly DeviceBuffer[],
+    private readonly queue: Queue,
+  ) {}
+
+  siteOf(layout: Layout, region: Region): Site {
+    const last = this.lastSite;
+    if (last?.layout === layout && last.region === region) return last;
+    return { layout, region, size: this.generated.workSize(region) };
+  }
+
+  /** @param leading The arguments before the tables. */
+  launch(leading: readonly Argument[], site: Site, { step, scalars }: Moment): void {
+    const { layout, region, size } = site;
+    this.set(0, leading);
+    if (site === this.lastSite) {
+      this.set(this.stepIndex, [step, ...scalars]);
+    } else {
+      const placement = placementArguments({ layout, region, step, scalars }, size.extras);
+      const rest = [...this.tables, ...placement];
+      this.set(leading.length, rest);
+      this.stepIndex = leading.length + rest.length - size.extras.length - scalars.length - 1;
+      this.lastSite = site;
+    }
+    this.kernel.launch({ global: size.global, local: size.local, queue: this.queue });
+  }
+
+  private set(first: number, values: readonly Argument[]): void {
+    values.forEach((value, offset) => {
+      if (Object.is(this.values[first + offset], value)) return;
+      this.kernel.set(first + offset, value);
+      this.values[first + offset] = value;
+    });
+  }
+}
+
+/** Builds kernels, and owns their programs and tables. */
+export class KernelBuilder {
+  private readonly programs: Program[] = [];
+  private readonly tables = new Map<Table, DeviceBuffer>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly queue: Queue,
+  ) {}
+
+  async build(generated: GeneratedKernel, ports: Ports): Promise<BuiltKernel> {
+    const { name, source } = generated;
+    // A driver may otherwise round a division differently from one schedule to the next.
+    const options = { correctlyRoundedDivideSqrt: true };
+    const program = await this.context.build({ name: `${name}.cl`, text: source }, options);
+    this.programs.push(program);
+    const tables = ports.tables.map((table) => this.bufferOf(table));
+    return new BuiltKernel(generated, program.kernel(name), tables, this.queue);
+  }
+
+  close(): void {
+    for (const resource of [...this.programs.splice(0), ...this.tables.values()]) resource.close();
+    this.tables.clear();
+  }
+
+  private bufferOf(table: Table): DeviceBuffer {
+    const buffer = this.tables.get(table) ?? this.context.buffer(table.values);
+    this.tables.set(table, buffer);
+    return buffer;
+  }
+}

@@ -1,0 +1,116 @@
+/** Recipes: operations with their kernels built, which lack only a moment and somewhere to report. */
+import type { Node } from '../../graph/node.js';
+import type { Pass } from '../../kernel/pass.js';
+import type { Model, Probe } from '../../model/model.js';
+import { reachOf } from '../../model/reach.js';
+import { NO_REACH } from '../../model/space.js';
+import type { Findings } from '../observe/findings.js';
+import { keptFields, type ObservingKernel } from '../observe/monitor-kernel.js';
+import { readTally, wordCount } from '../observe/tally.js';
+import type { Gauge, MeasureOrder, Moment, SampleOrder } from '../orders.js';
+import type { BuiltKernel } from './kernels.js';
+import type { Ledger } from './ledger.js';
+import { keptSlot, type Effect, type Operation } from './operation.js';
+
+/** Where the operations of one list of orders report. */
+export interface Report {
+  readonly ledger: Ledger;
+  readonly findings: Findings;
+}
+
+export interface Recipe<When extends Moment = Moment> {
+  readonly effect: Effect;
+  /** Absent where buffers only change hands. */
+  readonly kernel?: BuiltKernel | undefined;
+  /** Present where the kernel finds something. */
+  readonly observer?: {
+    readonly wordsFor: ObservingKernel['wordsFor'];
+    /** Adds the words that one launch wrote to the findings. */
+    readonly note: (words: Uint32Array, when: When, findings: Findings) => void;
+  };
+}
+
+const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };
+
+export function operationOf<When extends Moment>(
+  { effect, kernel, observer }: Recipe<When>,
+  when: When,
+  { ledger, findings }: Report,
+): Operation {
+  const { reach, reads, writes, moves, drops } = effect;
+  const launch: Operation['launch'] = (buffers, layout, region) => {
+    if (!kernel) return;
+    const site = kernel.siteOf(layout, region);
+    const room =
+      observer &&
+      ledger.reserve(observer.wordsFor(site.size), (words) => observer.note(words, when, findings));
+    kernel.launch(room ? [...room, ...buffers] : buffers, site, when);
+  };
+  return { reach, reads, writes, moves, drops, observes: observer !== undefined, launch };
+}
+
+export function passRecipe(pass: Pass, kernel: BuiltKernel | undefined): Recipe {
+  const effect: Effect = {
+    ...NO_EFFECT,
+    reach: pass.reach,
+    reads: pass.inputs,
+    writes: pass.outputs.map(({ field }) => field),
+    moves: pass.moves.map(({ field, from }) => ({ slot: field, from })),
+  };
+  return { effect, kernel };
+}
+
+const valuesOf = ({ monitors }: Gauge): Node[] => monitors.map(({ value }) => value);
+
+/** It has the monitors' reach, since what it keeps must be good that far. */
+export function keepRecipe(model: Model, gauge: Gauge): Recipe {
+  const moves = keptFields(gauge).map((from) => ({
+    slot: keptSlot(model, gauge.depth, from),
+    from,
+  }));
+  return { effect: { ...NO_EFFECT, reach: reachOf(model, valuesOf(gauge)), moves } };
+}
+
+export function measureRecipe(
+  model: Model,
+  gauge: Gauge,
+  { ports, wordsFor }: ObservingKernel,
+  kernel: BuiltKernel,
+): Recipe<MeasureOrder> {
+  const kept = ports.inputs.map((field) => keptSlot(model, gauge.depth, field));
+  const reads = [...kept, ...ports.outputs.map(({ field }) => field)];
+  const stride = gauge.monitors.reduce((sum, monitor) => sum + wordCount(monitor), 0);
+  return {
+    effect: { ...NO_EFFECT, reach: reachOf(model, valuesOf(gauge)), reads, drops: kept },
+    kernel,
+    observer: {
+      wordsFor,
+      note: (words, order, findings) => {
+        let next = 0;
+        const tallies = gauge.monitors.map((monitor) => {
+          const first = next;
+          next += wordCount(monitor);
+          return readTally(monitor, { words, first, stride });
+        });
+        findings.addTallies(order, tallies);
+      },
+    },
+  };
+}
+
+export function sampleRecipe(
+  model: Model,
+  probe: Probe,
+  { ports, wordsFor }: ObservingKernel,
+  kernel: BuiltKernel,
+): Recipe<SampleOrder> {
+  const Reals = model.real === 'f64' ? Float64Array : Float32Array;
+  return {
+    effect: { ...NO_EFFECT, reach: reachOf(model, [probe.value]), reads: ports.inputs },
+    kernel,
+    observer: {
+      wordsFor,
+      note: (words, order, findings) => findings.addSamples(order, new Reals(words.slice().buffer)),
+    },
+  };
+}

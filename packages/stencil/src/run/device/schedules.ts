@@ -1,0 +1,47 @@
+import type { Context } from '@halocline/core';
+import type { Sweep } from '../../kernel/pass.js';
+import type { Loop, Model } from '../../model/model.js';
+import type { Vector } from '../../model/space.js';
+import type { Schedule } from '../../schedule/schedule.js';
+import { chooseSchedule } from '../../tune/choose.js';
+import { needsEachStep } from '../drive/scalars.js';
+import { segmentsOf } from '../sweeps.js';
+
+export interface ScheduleOptions {
+  /** Of a typical region. */
+  readonly size: Vector;
+  readonly schedule?: 'auto' | 'plain' | Schedule | undefined;
+  readonly tune?: 'auto' | 'never' | undefined;
+}
+
+/** The most rounds of a loop's body that run with nothing in between. */
+function unbrokenRounds(model: Model, loop: Loop): number {
+  const isRun = loop === model.run;
+  if (segmentsOf(model, loop).length > 1 || (isRun && needsEachStep(model))) return 1;
+  const intervals = [loop, ...(isRun ? model.probes : [])].map(({ every }) => every ?? Infinity);
+  return Math.max(1, Math.min(loop.rounds, ...intervals));
+}
+
+/** A schedule for each of the model's sweeps. */
+export async function chooseSchedules(
+  context: Context,
+  model: Model,
+  { size, schedule = 'auto', tune = 'auto' }: ScheduleOptions,
+): Promise<Map<Sweep, Schedule>> {
+  const given: Schedule | 'auto' = schedule === 'plain' ? { kind: 'plain' } : schedule;
+  const schedules = new Map<Sweep, Schedule>();
+  const visit = async (loop: Loop, rounds: number): Promise<void> => {
+    const workload = { size, rounds, tune, unbroken: unbrokenRounds(model, loop) };
+    for (const segment of segmentsOf(model, loop)) {
+      if (segment.kind === 'loop') await visit(segment, rounds * segment.rounds);
+      if (segment.kind !== 'sweep') continue;
+      const { sweep } = segment;
+      schedules.set(
+        sweep,
+        given === 'auto' ? await chooseSchedule(context, model, sweep, workload) : given,
+      );
+    }
+  };
+  await visit(model.run, model.run.rounds);
+  return schedules;
+}

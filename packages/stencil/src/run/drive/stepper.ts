@@ -1,0 +1,197 @@
+/** Unrolls a model's loops into orders, and takes the decisions that depend on what they find. */
+import type { Loop, Model } from '../../model/model.js';
+import { roundDown } from '../../model/space.js';
+import type { Gauge, MeasureOrder, Moment, SampleOrder } from '../orders.js';
+import type { RunState } from '../state.js';
+import { segmentsOf, type Segment } from '../sweeps.js';
+import type { Gauges } from './gauges.js';
+import type { OrderQueue } from './order-queue.js';
+import { MONITORS, Recorder } from './recorder.js';
+import {
+  evaluateOnHost,
+  firstScalars,
+  needsEachStep,
+  nextScalars,
+  statedScalars,
+  steeringMonitors,
+  type HostValues,
+} from './scalars.js';
+
+/** The most rounds in one order. Most counts of fused steps divide it. */
+const MOST_ROUNDS = 55_440;
+
+/** The first count of rounds after `done` that is a multiple of `every`. */
+export function nextMultiple(done: number, every: number | undefined): number {
+  return every === undefined ? Infinity : roundDown(done, every) + every;
+}
+
+export function isMultiple(done: number, every: number | undefined): boolean {
+  return every !== undefined && done % every === 0;
+}
+
+export interface StepperOptions {
+  readonly state?: RunState | undefined;
+  /** The probes to record, and `monitors`. */
+  readonly record?: readonly string[] | undefined;
+  /** Ends even a step that is under way, and leaves the fields in no useful state. */
+  readonly interrupt?: AbortSignal | undefined;
+}
+
+export class Stepper {
+  /** Steps done, or at least ordered. */
+  step: number;
+  converged: boolean;
+  private scalars: readonly number[];
+  private readonly monitors: Map<string, number>;
+  private readonly recorder: Recorder;
+  private readonly waitsEachStep: boolean;
+
+  constructor(
+    private readonly model: Model,
+    private readonly gauges: Gauges,
+    private readonly queue: OrderQueue,
+    private readonly options: StepperOptions,
+  ) {
+    const { state, record = [] } = options;
+    this.step = state?.step ?? 0;
+    this.scalars = state?.scalars ?? statedScalars(model);
+    this.monitors = new Map(Object.entries(state?.monitors ?? {}));
+    this.recorder = new Recorder(model, record, state?.records ?? {});
+    this.waitsEachStep = steeringMonitors(model).length > 0;
+
+    // A run that goes on would not have looked where an earlier one happened to end.
+    const isLook = isMultiple(this.step, model.run.every) || this.step >= model.run.rounds;
+    this.converged = isLook && state?.converged === true;
+    if (!isLook) this.recorder.forget(MONITORS, this.step);
+  }
+
+  get moment(): Moment {
+    return { step: this.step, scalars: this.scalars };
+  }
+
+  /** Up to date once the queue is flushed. */
+  get state(): RunState {
+    const { step, scalars, converged } = this;
+    const monitors = Object.fromEntries(this.monitors);
+    return { step, scalars, monitors, converged, records: this.recorder.histories };
+  }
+
+  /** Computes the scalars that depend on the starting grid. Call it once the fields are loaded. */
+  async begin(): Promise<void> {
+    const { model, gauges } = this;
+    if (this.options.state || model.scalars.every(({ initial }) => initial !== undefined)) return;
+    await this.measureAsItIs(gauges.steering);
+    this.scalars = firstScalars(model, this.monitors);
+  }
+
+  /** Takes monitors with no step, so that the grid before and after are the same. */
+  async measureAsItIs(gauge: Gauge | undefined): Promise<void> {
+    if (!gauge) return;
+    this.keep(gauge);
+    this.measure(gauge, this.step);
+    await this.queue.flush();
+  }
+
+  /** Orders steps until `end` are done or `until` holds. After a run's last, it takes monitors. */
+  async advance(end: number, isLast = false): Promise<void> {
+    const { model, gauges, queue } = this;
+    const { run } = model;
+    const probes = model.probes.filter(({ name }) => this.recorder.wants(name));
+    const intervals = [needsEachStep(model) ? 1 : run.every, ...probes.map(({ every }) => every)];
+    while (this.step < end && !this.converged) {
+      const stop = Math.min(end, ...intervals.map((every) => nextMultiple(this.step, every)));
+      const isLook = isMultiple(stop, run.every) || (isLast && stop === end);
+      await this.orderRounds(
+        run,
+        this.step,
+        stop - this.step,
+        isLook ? gauges.of(run) : gauges.steering,
+      );
+      this.step = stop;
+
+      for (const probe of probes.filter(({ every }) => isMultiple(stop, every))) {
+        const order: SampleOrder = { kind: 'sample', probe, ...this.moment, step: stop - 1 };
+        queue.issue(order);
+        queue.whenDone((findings) => this.recorder.add(probe.name, stop, findings.pointsOf(order)));
+      }
+      const decides = isLook && run.until !== undefined;
+      if (decides || this.waitsEachStep || queue.isFull) await this.flush();
+      this.scalars = nextScalars(model, this.valuesAt(stop - 1));
+      if (isLook) this.recordMonitors();
+      if (decides) this.converged = this.holds(run, stop - 1);
+    }
+  }
+
+  private async runInnerLoop(loop: Loop, step: number): Promise<void> {
+    for (let done = 0; done < loop.rounds;) {
+      const stop = Math.min(loop.rounds, nextMultiple(done, loop.every), done + MOST_ROUNDS);
+      const isLook = isMultiple(stop, loop.every) || stop === loop.rounds;
+      await this.orderRounds(loop, step, stop - done, isLook ? this.gauges.of(loop) : undefined);
+      done = stop;
+      const decides = isLook && loop.until !== undefined && done < loop.rounds;
+      if (decides || this.queue.isFull) await this.flush();
+      if (decides && this.holds(loop, step)) return;
+    }
+  }
+
+  /** Rounds of a loop's body, and then a gauge. Only one that must ends a fusion a round early. */
+  private async orderRounds(loop: Loop, step: number, count: number, gauge?: Gauge): Promise<void> {
+    const segments = segmentsOf(this.model, loop);
+    const stepOf = (round: number): number => (loop === this.model.run ? step + round : step);
+    const isFusable = segments.length <= 1 && segments[0]?.kind !== 'loop';
+    const keepAt = gauge && this.gauges.keeps(gauge) ? count - 1 : count;
+    for (let done = 0; done < count;) {
+      if (gauge && done === keepAt) this.keep(gauge);
+      const rounds = isFusable && done < keepAt ? keepAt - done : 1;
+      for (const segment of segments) {
+        if (segment.kind === 'loop') await this.runInnerLoop(segment, stepOf(done));
+        else this.orderSegment(segment, stepOf(done), rounds);
+      }
+      done += rounds;
+    }
+    if (gauge) this.measure(gauge, stepOf(count - 1));
+  }
+
+  private orderSegment(segment: Exclude<Segment, Loop>, step: number, rounds: number): void {
+    const { scalars } = this;
+    this.queue.issue(
+      segment.kind === 'sweep'
+        ? { kind: 'sweep', sweep: segment.sweep, rounds, step, scalars }
+        : { kind: 'handWritten', phase: segment, rounds, step, scalars },
+    );
+  }
+
+  private keep(gauge: Gauge): void {
+    if (this.gauges.keeps(gauge)) this.queue.issue({ kind: 'keep', gauge });
+  }
+
+  private measure(gauge: Gauge, step: number): void {
+    const order: MeasureOrder = { kind: 'measure', gauge, step, scalars: this.scalars };
+    this.queue.issue(order);
+    this.queue.whenDone((findings) => {
+      const values = findings.monitorsOf(order);
+      gauge.monitors.forEach(({ name }, index) => this.monitors.set(name, values[index]!));
+    });
+  }
+
+  private recordMonitors(): void {
+    const { step, scalars } = this;
+    this.queue.whenDone(() => {
+      const values = this.model.run.monitors.map(({ name }) => this.monitors.get(name)!);
+      this.recorder.add(MONITORS, step, [...values, ...scalars]);
+    });
+  }
+
+  private async flush(): Promise<void> {
+    await this.queue.flush();
+    this.options.interrupt?.throwIfAborted();
+  }
+
+  private valuesAt(step: number): HostValues {
+    return { step, scalars: this.scalars, monitors: this.monitors };
+  }
+
+  private holds({ until }: Loop, step: number): boolean {
+    return until !== undefined && evaluateOnHost(until, this.valuesAt(step)) !== 0;
+  }
+}

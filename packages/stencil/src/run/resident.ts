@@ -1,0 +1,105 @@
+import type { Context, Queue } from '@halocline/core';
+import { wholeRegion } from '../decompose/region.js';
+import { layoutOf } from '../kernel/layout.js';
+import { bytesOf, type Model } from '../model/model.js';
+import { fieldAt } from '../model/reach.js';
+import type { Region } from '../model/space.js';
+import { Block } from './device/block.js';
+import { fillBlock } from './device/fill.js';
+import { bytesPerBlockCell } from './device/footprint.js';
+import type { ScheduleOptions } from './device/schedules.js';
+import { StencilDevice } from './device/stencil-device.js';
+import type { Executor, Sources, Targets } from './executor.js';
+import type { Findings } from './observe/findings.js';
+import type { Moment, Order } from './orders.js';
+import { writtenFields } from './sweeps.js';
+
+export interface ResidentOptions extends Omit<ScheduleOptions, 'size'> {
+  /** Limits in bytes. The caller has checked that the grid itself fits. */
+  readonly memory?: number | undefined;
+  readonly hostMemory?: number | undefined;
+}
+
+/** Holds the whole grid in one block. */
+export async function openResident(
+  context: Context,
+  model: Model,
+  options: ResidentOptions = {},
+): Promise<Executor> {
+  const { schedule, tune } = options;
+  const device = await StencilDevice.open(context, model, { size: model.shape, schedule, tune });
+  return new ResidentExecutor(device, options);
+}
+
+/** Beyond this share of the device's memory, none is spent on making snapshots faster. */
+const COMFORTABLE_SHARE = 0.75;
+
+class ResidentExecutor implements Executor {
+  readonly chunks = 1;
+  readonly streams = false;
+  readonly stride: number;
+  readonly storesInBackground: boolean;
+  private readonly region: Region;
+  private readonly block: Block;
+  private storeQueue: Queue | undefined;
+
+  constructor(
+    private readonly device: StencilDevice,
+    { memory = Infinity, hostMemory = Infinity }: ResidentOptions,
+  ) {
+    const { context, model } = device;
+    this.stride = device.stride;
+    this.region = wholeRegion(model.shape);
+    this.block = new Block(context, model, layoutOf(this.region));
+
+    const bytesWhileStoring = writtenFields(model.run).reduce(
+      (sum, field) => sum + bytesOf(fieldAt(model, field).type),
+      bytesPerBlockCell(model),
+    );
+    const room = Math.min(
+      COMFORTABLE_SHARE * context.device.memory,
+      memory,
+      context.device.unifiedMemory ? hostMemory : Infinity,
+    );
+    this.storesInBackground = bytesWhileStoring * this.block.layout.length <= room;
+  }
+
+  load(sources: Sources, moment: Moment): Promise<void> {
+    return fillBlock(this.device, this.block, sources, moment);
+  }
+
+  prepare(orders: readonly Order[]): Promise<void> {
+    return this.device.prepare(orders);
+  }
+
+  async perform(orders: readonly Order[]): Promise<Findings> {
+    const { operations, findings } = await this.device.compile(orders);
+    for (const operation of operations) this.block.bind(operation)(this.region);
+    const found = await findings();
+    if (!operations.at(-1)?.observes) await this.settle();
+    return found;
+  }
+
+  async settle(): Promise<void> {
+    await this.device.queue.finish();
+  }
+
+  /** The queue is idle between calls, so another queue may read at once what it left. */
+  async store(targets: Targets): Promise<void> {
+    const queue = (this.storeQueue ??= this.device.context.createQueue());
+    const held = [...targets].map(([field, target]) => ({ field: this.block.hold(field), target }));
+    try {
+      for (const { field, target } of held) {
+        await this.block.download(field, target, this.region, queue);
+      }
+    } finally {
+      for (const { field } of held) field.release();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.block.close();
+    this.device.close();
+    await this.storeQueue?.close();
+  }
+}
