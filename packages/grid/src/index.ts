@@ -1,3 +1,11 @@
+export { createGrid, joinGrid } from './files/create.js';
+export { createGroup, openGroup } from './files/group.js';
+export type { Group, GroupOutput } from './files/group.js';
+export { openGrid } from './files/open.js';
+export { createSeries, isSeries } from './files/series.js';
+export type { GridSeries } from './files/series.js';
+export { statisticsOf } from './memory/statistics.js';
+export type { GridStatistics } from './memory/statistics.js';
 export { allocateGrid, arrayGrid } from './memory/memory-grid.js';
 export type { ArrayGrid, MemoryGrid } from './memory/memory-grid.js';
 export { copyGrid, readAll } from './memory/transfer.js';
@@ -19,3 +27,7 @@ export type {
 export type { Colormap, CreateOptions, OpenOptions, PictureOptions } from './model/options.js';
 export { axesOf, batchItem, batchSize, spatialShape, withShape } from './model/views.js';
 export type { ViewOf } from './model/views.js';
+export { scratchGrid } from './storage/scratch-grid.js';
+export type { ScratchGrid } from './storage/scratch-grid.js';
+export { createFile } from './storage/staged-file.js';
+export type { FileOutput } from './storage/staged-file.js';

@@ -93,11 +93,16 @@ export function slabShape(shape: Shape, maxCells: number): number[] {
   });
 }
 
-/** Cuts a box, in memory order, into slabs of at most `maxCells` cells. */
-export function* slabsOf(box: Box, maxCells: number): Generator<Box> {
-  for (const { part } of tilesOf(wholeBox(box.size), slabShape(box.size, maxCells))) {
+/** Cuts a box into parts of at most `size`, starting at its own first cell. */
+export function* partsOf(box: Box, size: Shape): Generator<Box> {
+  for (const { part } of tilesOf(wholeBox(box.size), size)) {
     yield { origin: part.origin.map((start, axis) => start + box.origin[axis]!), size: part.size };
   }
+}
+
+/** Cuts a box, in memory order, into slabs of at most `maxCells` cells. */
+export function slabsOf(box: Box, maxCells: number): Generator<Box> {
+  return partsOf(box, slabShape(box.size, maxCells));
 }
 
 /** The coordinates of the cell that is `ordinal`-th in memory order. */

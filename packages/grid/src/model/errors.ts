@@ -16,3 +16,34 @@ export function formatBytes(bytes: number): string {
   const amount = bytes / 1024 ** power;
   return `${power === 0 ? amount : Number(amount.toPrecision(amount < 1000 ? 3 : 4))} ${units[power]}`;
 }
+
+/** The error for a file that holds fewer bytes than its header promises. */
+export function cutOff(name: string, promised: number, present: number): GridInputError {
+  return new GridInputError(
+    `${name} is cut off, or its header is wrong: ${formatBytes(promised)} are promised, and ` +
+      `${formatBytes(promised - present)} of them are missing. Copy or save the file again.`,
+  );
+}
+
+/** The error for a file that does not follow its format. */
+export function damaged(name: string, format: string, reason: unknown): GridInputError {
+  const text = (reason instanceof Error ? reason.message : String(reason)).replace(/\.$/, '');
+  return new GridInputError(
+    `${name} cannot be read as ${format}: ${text}. It may be cut off, damaged or of another format.`,
+    { cause: reason },
+  );
+}
+
+/** Runs a decoder, and reports whatever it trips over as a fault of the file. */
+export async function decoding<Result>(
+  name: string,
+  format: string,
+  decode: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await decode();
+  } catch (error) {
+    if (error instanceof GridInputError || error instanceof GridStorageError) throw error;
+    throw damaged(name, format, error);
+  }
+}

@@ -16,6 +16,8 @@ export interface GridMetadata {
   readonly origin?: readonly number[];
   /** The directions of x, y and z in space: the columns of a 3×3 matrix, listed row by row. */
   readonly direction?: readonly number[];
+  /** Whether y counts down from the top, as an image's rows do. Pictures otherwise draw y upwards. */
+  readonly yDown?: boolean;
   /** The header fields of a NIfTI input that a NIfTI output repeats, by their standard names. */
   readonly nifti?: Readonly<Record<string, readonly number[]>>;
 }
@@ -75,6 +77,9 @@ export interface Pending extends AsyncDisposable {
 
 /** An output file in the making. Cells that are never written are 0. */
 export interface GridOutput extends WritableGrid, Pending {
-  /** For `.npy` and Zarr: text with which `joinGrid` lets another process write to this output. */
+  /**
+   * Text with which `joinGrid` lets another process write to this output. Pictures and compressed
+   * files have none.
+   */
   readonly ticket?: string;
 }

@@ -21,6 +21,8 @@ export interface PictureOptions {
   readonly range?: readonly [number, number] | undefined;
   /** By default `diverging` for data with both signs, and else `viridis`. */
   readonly colormap?: Colormap | undefined;
+  /** For a volume: the middle slice across z (the default), or the middle one across each axis. */
+  readonly slices?: 'one' | 'three' | undefined;
 }
 
 /** The name of a colour map. */
@@ -30,6 +32,8 @@ export type Colormap = 'viridis' | 'magma' | 'gray' | 'diverging';
 export interface CreateOptions extends GridDescription {
   /** The type in the file, if not `type`. With it, a PNG holds the cells, not a picture of them. */
   readonly storedType?: ElementType | undefined;
+  /** What the cells are called, in formats that name their arrays and in a picture's title. */
+  readonly arrayName?: string | undefined;
   /** For `.png` and `.gif`. */
   readonly picture?: PictureOptions | undefined;
   /** The version of a Zarr output. The default, 2, opens in every release of zarr-python. */

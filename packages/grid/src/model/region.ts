@@ -1,7 +1,22 @@
-import { type Box, cellCount, denseLayout, formatShape, type Layout, type Shape } from './box.js';
-import { type CellArray, elementTypeOf, type ElementType, integerRangeOf } from './element-type.js';
+import {
+  type Box,
+  cellCount,
+  denseLayout,
+  formatShape,
+  type Layout,
+  originWithin,
+  type Shape,
+  shiftLayout,
+} from './box.js';
+import {
+  type CellArray,
+  elementTypeOf,
+  type ElementType,
+  type IntegerRange,
+  integerRangeOf,
+} from './element-type.js';
 import { GridInputError } from './errors.js';
-import type { Grid } from './grid.js';
+import type { Grid, ReadableGrid } from './grid.js';
 
 /** Cells of a box in a typed array. */
 export interface Region {
@@ -60,7 +75,7 @@ function mergedAxes(size: Shape, from: Layout, to: Layout): Axis[] {
     const [fromStride, toStride] = [from.strides[axis]!, to.strides[axis]!];
     const inner = axes.at(-1);
     const continues =
-      inner?.length !== undefined &&
+      inner !== undefined &&
       fromStride === inner.fromStride * inner.length &&
       toStride === inner.toStride * inner.length;
     if (continues) inner.length *= length;
@@ -104,11 +119,12 @@ export function copyRegion(size: Shape, source: Region, target: Region): void {
   if (cellCount(size) === 0) return;
   const [from, to] = [source.cells, target.cells];
   const range = lossyRange(elementTypeOf(from), elementTypeOf(to));
-  const [row = { length: 1, fromStride: 1, toStride: 1 }, ...outer] = mergedAxes(
-    size,
-    source.layout,
-    target.layout,
+  // Where the layouts are transposed, the two inner loops each walk one of them in order.
+  const nearest = (axis: Axis): number => Math.min(axis.fromStride, axis.toStride);
+  const axes = mergedAxes(size, source.layout, target.layout).sort(
+    (a, b) => nearest(a) - nearest(b) || b.length - a.length,
   );
+  const [row = { length: 1, fromStride: 1, toStride: 1 }, ...outer] = axes;
   const { length, fromStride, toStride } = row;
   const inBlocks = !range && fromStride === 1 && toStride === 1 && length >= SHORT_RUN;
   forEachStart(outer, source.layout.offset, target.layout.offset, (read, write) => {
@@ -146,8 +162,31 @@ export function deliverRegion(name: string, box: Box, source: Region, target: Re
   copyRegion(box.size, source, target);
 }
 
+/** Part of a box that was asked for, and its cells. */
+export interface Piece extends Region {
+  readonly box: Box;
+}
+
+/** The `read` of a grid that finds a box's cells piece by piece. */
+export function readByPieces(
+  grid: Pick<Grid, 'name' | 'shape'>,
+  piecesOf: (box: Box) => AsyncIterable<Piece>,
+): ReadableGrid['read'] {
+  return async (box, cells, layout) => {
+    const target = checkedRegion(grid, box, cells, layout);
+    for await (const piece of piecesOf(box)) {
+      deliverRegion(grid.name, piece.box, piece, regionWithin(target, box, piece.box));
+    }
+  };
+}
+
+/** The cells of `part`, given those of the box `whole` that contains it. */
+export function regionWithin({ cells, layout }: Region, whole: Box, part: Box): Region {
+  return { cells, layout: shiftLayout(layout, originWithin(whole, part)) };
+}
+
 /** The range of `to`, if it is an integer type that cannot hold every value of `from`. */
-function lossyRange(from: ElementType, to: ElementType): ReturnType<typeof integerRangeOf> {
+function lossyRange(from: ElementType, to: ElementType): IntegerRange | undefined {
   const [source, target] = [integerRangeOf(from), integerRangeOf(to)];
   const holdsAll = source && target && source.min >= target.min && source.max <= target.max;
   return holdsAll ? undefined : target;

@@ -10,7 +10,10 @@ export type ViewOf<Source> = Grid &
   (Source extends WritableGrid ? WritableGrid : unknown);
 
 const SPACE = 'xyz';
-const DEFAULT_AXES = 'xyztuvwabdefghijklmnopqrs';
+const DEFAULT_AXES = 'xyztuvw';
+
+/** The most axes that a grid can have. */
+export const MAX_RANK = DEFAULT_AXES.length;
 
 /** One letter for each of a grid's axes, x first. */
 export function axesOf({ shape, metadata }: Pick<GridDescription, 'shape' | 'metadata'>): string {
@@ -64,10 +67,14 @@ export function reorderAxes<Source extends Grid>(
   );
 }
 
+/** The letters that are not x, y or z. */
+export function furtherAxes(axes: string): string {
+  return [...axes].filter((letter) => !SPACE.includes(letter)).join('');
+}
+
 /** The letters in the order that grids present them: x, y and z, then the rest. */
 export function spaceFirst(axes: string): string {
-  const further = [...axes].filter((letter) => !SPACE.includes(letter));
-  return [...[...SPACE].filter((letter) => axes.includes(letter)), ...further].join('');
+  return [...SPACE].filter((letter) => axes.includes(letter)).join('') + furtherAxes(axes);
 }
 
 /**
@@ -84,12 +91,11 @@ export function axisView<Source extends Grid>(
   const spread = (values: readonly number[], otherwise: (axis: number) => number): number[] =>
     grid.shape.map((_, axis) => values[sourceAxes.indexOf(axis)] ?? otherwise(axis));
 
-  const { spacing, origin, direction, nifti } = grid.metadata;
+  const { spacing } = grid.metadata;
   const metadata: GridMetadata = {
-    ...(spacing && { spacing: select(spacing) }),
-    ...(origin && { origin }),
-    ...(direction && { direction }),
-    ...(nifti && { nifti }),
+    ...grid.metadata,
+    axes: undefined,
+    spacing: spacing && select(spacing),
   };
   const view: Grid = { name: grid.name, type: grid.type, shape: select(grid.shape), metadata };
 

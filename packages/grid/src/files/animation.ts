@@ -1,0 +1,63 @@
+import { dirname } from 'node:path';
+import { checkedShape } from '../formats/format.js';
+import { encodeFrame } from '../formats/gif.js';
+import { bytesOf } from '../model/element-type.js';
+import { GridInputError } from '../model/errors.js';
+import type { CreateOptions } from '../model/options.js';
+import { drawFigure } from '../picture/figure.js';
+import { type Extent, extentOf, scaleFor } from '../picture/scale.js';
+import { sampleSlices } from '../picture/slices.js';
+import { closingOnFailure, scratchBytes } from '../storage/bytes.js';
+import { createFile } from '../storage/staged-file.js';
+import { pending } from '../storage/staging.js';
+import { outputOf } from './create.js';
+import { type GridSeries, titleAt } from './series.js';
+
+interface Frame {
+  readonly step: number;
+  readonly position: number;
+  readonly extent: Extent;
+}
+
+/** Frames wait on disk until the last is known, so that all can share one colour scale. */
+export async function createAnimation(path: string, options: CreateOptions): Promise<GridSeries> {
+  const { picture = {}, metadata = {}, type } = options;
+  const description = { name: path, shape: checkedShape(path, options.shape), type, metadata };
+  const file = await createFile(path);
+  const spool = await closingOnFailure({ close: file.abort }, () =>
+    scratchBytes(dirname(path), path, 0),
+  );
+  const frames: Frame[] = [];
+  const nothing = async (): Promise<void> => {};
+
+  const at: GridSeries['at'] = async (step) => {
+    const { grid, values } = sampleSlices(description, picture);
+    const keep = (): Promise<void> => {
+      const position = frames.length * values.byteLength;
+      frames.push({ step, position, extent: extentOf(values) });
+      return spool.write([{ position, bytes: bytesOf(values) }]);
+    };
+    return outputOf({ grid, close: nothing }, keep, nothing);
+  };
+
+  async function commit(): Promise<void> {
+    if (frames.length === 0)
+      throw new GridInputError(`${path} would have no frames: no snapshot was taken.`);
+    const scale = scaleFor(
+      frames.map(({ extent }) => extent),
+      picture,
+    );
+    const { values, slices } = sampleSlices(description, picture);
+    for (const [index, { step, position }] of frames
+      .toSorted((a, b) => a.step - b.step)
+      .entries()) {
+      await spool.read([{ position, bytes: bytesOf(values) }]);
+      const figure = drawFigure(slices, scale, titleAt(picture.title ?? options.arrayName, step));
+      await file.append(encodeFrame(figure, index, frames.length));
+    }
+    await spool.close();
+    await file.commit();
+  }
+
+  return { at, ...pending(path, { commit, abort: () => spool.close().finally(file.abort) }) };
+}

@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { formatOf, readerFor } from '../formats/catalogue.js';
+import type { ReadRequest, StoredArray } from '../formats/format.js';
+import { isZarrFolder } from '../formats/zarr/layout.js';
+import { cellCount, formatShape } from '../model/box.js';
+import { bytesPerCell } from '../model/element-type.js';
+import { formatBytes, GridInputError } from '../model/errors.js';
+import type { GridFile } from '../model/grid.js';
+import type { OpenOptions } from '../model/options.js';
+import { axesOf, furtherAxes, reorderAxes, spaceFirst } from '../model/views.js';
+import { closingOnFailure } from '../storage/bytes.js';
+import { restoreDisplaced } from '../storage/staging.js';
+import { onFile } from '../storage/system-errors.js';
+
+/** Formats that leave out empty chunks can claim any size. From here on, it is not believed. */
+const MAX_GRID_BYTES = 2 ** 49;
+
+/**
+ * Opens a grid in a file, whose extension gives the format. A file that is cut off, or whose
+ * header is absurd, is refused here.
+ *
+ * @param path A file; `file.h5:name` for one array of several; or a stack of images, as a folder
+ * or a pattern such as `slices/*.png`.
+ */
+export async function openGrid(path: string, options: OpenOptions = {}): Promise<GridFile> {
+  const array = await openStored({ ...splitMember(path), options });
+  return closingOnFailure(array, () => present(path, array, options));
+}
+
+function splitMember(text: string): Pick<ReadRequest, 'path' | 'member'> {
+  if (existsSync(text)) return { path: text };
+  for (const { index } of text.matchAll(/:/g)) {
+    const path = text.slice(0, index);
+    if (formatOf(path)?.hasMembers) return { path, member: text.slice(index + 1) || undefined };
+  }
+  return { path: text };
+}
+
+async function openStored(request: ReadRequest): Promise<StoredArray> {
+  const { path } = request;
+  await onFile('read', path, () => restoreDisplaced(path));
+  const isPattern = /[*?]|\{z(:\d+)?\}/.test(basename(path)) && !existsSync(path);
+  if (!isPattern) {
+    const stats = await onFile('read', path, () => stat(path));
+    if (!stats.isDirectory()) return (await readerFor(path))(request);
+    if (isZarrFolder(path) || formatOf(path)?.extensions.includes('.zarr')) {
+      return (await import('../formats/zarr/read.js')).read(request);
+    }
+  }
+  return (await import('./stack.js')).openStack(request, isPattern);
+}
+
+/** Puts a stored array's axes in the order x, y, z, and then the rest. */
+function present(path: string, array: StoredArray, options: OpenOptions): GridFile {
+  const { grid, format, storedType, close } = array;
+  const bytes = cellCount(grid.shape) * bytesPerCell(grid.type);
+  if (bytes >= MAX_GRID_BYTES) {
+    throw new GridInputError(
+      `${path} claims to be ${formatShape(grid.shape)} cells, or ${formatBytes(bytes)}. ` +
+        `The limit is ${formatBytes(MAX_GRID_BYTES)}; its header is probably damaged.`,
+    );
+  }
+  const storedAxes =
+    options.axes === undefined ? axesOf(grid) : namedAxes(path, array, options.axes);
+  const axes = spaceFirst(storedAxes);
+  const view = reorderAxes(grid, storedAxes, axes);
+  const metadata = { ...view.metadata, axes, ...(storedAxes !== axes && { storedAxes }) };
+  const { shape, type, read } = view;
+  return {
+    name: path,
+    shape,
+    type,
+    metadata,
+    read,
+    format,
+    storedType,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}
+
+/** The user's letters for a file's axes, fastest first. */
+function namedAxes(path: string, { grid, listsFastestFirst }: StoredArray, text: string): string {
+  const inFileOrder = <Item>(items: readonly Item[]): readonly Item[] =>
+    listsFastestFirst ? items : items.toReversed();
+  const letters = [...text.toLowerCase().replace(/[\s,]/g, '')];
+  const axes = inFileOrder(letters).join('');
+  const spatial = spaceFirst(axes).slice(0, axes.length - furtherAxes(axes).length);
+  const valid = /^[a-z]+$/.test(axes) && new Set(letters).size === letters.length;
+  if (valid && letters.length === grid.shape.length && ['x', 'xy', 'xyz'].includes(spatial)) {
+    return axes;
+  }
+  throw new GridInputError(
+    `The axes "${text}" do not fit ${path}, whose shape is (${inFileOrder(grid.shape).join(', ')}). ` +
+      `Give each axis its own letter: x, y and z for space, as far as there are any, and others ` +
+      `such as t or c for the rest. The default here is ${inFileOrder([...axesOf(grid)]).join('')}.`,
+  );
+}

@@ -1,0 +1,96 @@
+import { GridInputError } from '../model/errors.js';
+import type { CreateOptions } from '../model/options.js';
+import type { Reader, Writer } from './format.js';
+
+/** A format's code, and the libraries under it, load only when a file of that format is used. */
+interface Format {
+  readonly extensions: readonly string[];
+  /** Whether `path:member` means something. */
+  readonly hasMembers?: boolean;
+  readonly reader?: () => Promise<{ read: Reader }>;
+  readonly writer?: (options: CreateOptions) => Promise<Writer>;
+}
+
+const formats: readonly Format[] = [
+  {
+    extensions: ['.npy'],
+    reader: () => import('./npy.js'),
+    writer: async () => (await import('./npy.js')).writer,
+  },
+  {
+    extensions: ['.npz'],
+    hasMembers: true,
+    reader: () => import('./npz.js'),
+    writer: async () => (await import('./npz.js')).writer,
+  },
+  {
+    extensions: ['.nii'],
+    reader: () => import('./nifti/nifti.js'),
+    writer: async () => (await import('./nifti/nifti.js')).writer,
+  },
+  {
+    extensions: ['.nii.gz'],
+    reader: () => import('./nifti/nifti.js'),
+    writer: async () => (await import('./nifti/nifti.js')).gzipWriter,
+  },
+  { extensions: ['.hdr', '.img', '.hdr.gz', '.img.gz'], reader: () => import('./nifti/nifti.js') },
+  {
+    extensions: ['.zarr'],
+    hasMembers: true,
+    reader: () => import('./zarr/read.js'),
+    writer: async () => (await import('./zarr/write.js')).writer,
+  },
+  {
+    extensions: ['.h5', '.hdf5', '.hdf', '.nc', '.nc4', '.cdf'],
+    hasMembers: true,
+    reader: () => import('./netcdf.js'),
+  },
+  {
+    extensions: ['.tif', '.tiff'],
+    reader: () => import('./tiff/read.js'),
+    writer: async () => (await import('./tiff/write.js')).writer,
+  },
+  {
+    extensions: ['.png'],
+    reader: () => import('./png.js'),
+    writer: async (options) => (await import('./png.js')).writerFor(options),
+  },
+  { extensions: ['.gif'], writer: async () => (await import('./gif.js')).writer },
+  {
+    extensions: ['.vti'],
+    hasMembers: true,
+    reader: () => import('./vti/read.js'),
+    writer: async () => (await import('./vti/write.js')).writer,
+  },
+  {
+    extensions: ['.raw', '.bin', '.dat'],
+    hasMembers: true,
+    reader: () => import('./raw.js'),
+    writer: async () => (await import('./raw.js')).writer,
+  },
+];
+
+export function formatOf(path: string): Format | undefined {
+  const name = path.toLowerCase().replace(/[\\/]+$/, '');
+  return formats.find(({ extensions }) => extensions.some((ending) => name.endsWith(ending)));
+}
+
+function extensionsWith(ability: 'reader' | 'writer'): string {
+  return formats.flatMap((format) => (format[ability] ? format.extensions : [])).join(' ');
+}
+
+export async function readerFor(path: string): Promise<Reader> {
+  const load = formatOf(path)?.reader;
+  if (load) return (await load()).read;
+  throw new GridInputError(
+    `Cannot read ${path}: its extension must be one of ${extensionsWith('reader')}`,
+  );
+}
+
+export async function writerFor(path: string, options: CreateOptions): Promise<Writer> {
+  const load = formatOf(path)?.writer;
+  if (load) return load(options);
+  throw new GridInputError(
+    `Cannot write ${path}: its extension must be one of ${extensionsWith('writer')}`,
+  );
+}
