@@ -1,0 +1,131 @@
+/** A checkpoint is a Zarr group: an array for each field and record, and the rest in attributes. */
+import {
+  createGroup,
+  formatShape,
+  GridInputError,
+  openGroup,
+  readAll,
+  wholeBox,
+  withShape,
+  type GridFile,
+  type ReadableGrid,
+  type WritableGrid,
+} from '@halocline/grid';
+import type { Model } from '../model/model.js';
+import type { History, RunState, Start } from '../run/state.js';
+import { checkResumable } from './compare.js';
+import { damaged, labelOf, manifestOf, parseManifest, type Manifest } from './manifest.js';
+
+/** By field index. With its ticket, another process can write a part of one. */
+export type CheckpointTargets = ReadonlyMap<number, WritableGrid & { readonly ticket: string }>;
+
+/** Fails as saving would for a bad path, and for one that holds data other than a checkpoint. */
+export async function checkCheckpointPath(path: string): Promise<void> {
+  await (await createGroup(path)).abort();
+  const existing = await openGroup(path);
+  if (existing && !existing.attributes.halocline) parseManifest(path, undefined);
+}
+
+/** Replaces the checkpoint at `path` in one step. If anything fails, the old one stays. */
+export async function saveCheckpoint(
+  path: string,
+  model: Model,
+  state: RunState,
+  store: (targets: CheckpointTargets) => Promise<void>,
+): Promise<void> {
+  const manifest = manifestOf(model, state);
+  await using group = await createGroup(path);
+  group.setAttributes({ halocline: manifest });
+
+  const targets = new Map<number, WritableGrid & { ticket: string }>();
+  for (const [index, field] of model.fields.entries()) {
+    const description = { shape: manifest.shape, type: field.type };
+    const array = await group.createArray(manifest.fields[labelOf(field)]!, description);
+    targets.set(index, { ...withShape(array, model.shape), ticket: array.ticket });
+  }
+  await store(targets);
+
+  for (const [name, { columns, values }] of Object.entries(state.records)) {
+    const arrayName = manifest.records[name]!.array;
+    if (arrayName === undefined) continue;
+    const shape = [columns.length, values.length / columns.length];
+    const array = await group.createArray(arrayName, { shape, type: 'f64' });
+    await array.write(wholeBox(shape), values);
+  }
+  await group.commit();
+}
+
+type ArrayOpener = (name: string | undefined, what: string) => Promise<GridFile>;
+
+async function openSources(
+  path: string,
+  model: Model,
+  manifest: Manifest,
+  open: ArrayOpener,
+): Promise<Map<number, ReadableGrid>> {
+  const sources = new Map<number, ReadableGrid>();
+  for (const [index, field] of model.fields.entries()) {
+    const label = labelOf(field);
+    const array = await open(manifest.fields[label], `the field ${label}`);
+    const [found, wanted] = [array, { shape: manifest.shape, type: field.type }].map(
+      ({ shape, type }) => `${formatShape(shape)} ${type}`,
+    );
+    if (found !== wanted) throw damaged(path, `the field ${label} is ${found}, not ${wanted}`);
+    sources.set(index, withShape(array, model.shape));
+  }
+  return sources;
+}
+
+async function readState(
+  path: string,
+  model: Model,
+  manifest: Manifest,
+  open: ArrayOpener,
+): Promise<RunState> {
+  const records: [string, History][] = [];
+  for (const [name, { columns, array }] of Object.entries(manifest.records)) {
+    const rows = array === undefined ? undefined : await open(array, `the rows of ${name}`);
+    const values = rows ? ((await readAll(rows, 'f64')) as Float64Array) : new Float64Array();
+    records.push([name, { columns, values }]);
+  }
+  const scalars = model.scalars.map(({ name }) => {
+    if (!Object.hasOwn(manifest.scalars, name)) throw damaged(path, `it lacks the scalar ${name}`);
+    return Number(manifest.scalars[name]);
+  });
+  const monitors = Object.entries(manifest.monitors).map(([name, value]) => [name, Number(value)]);
+  return {
+    step: manifest.step,
+    converged: manifest.converged,
+    scalars,
+    monitors: Object.fromEntries(monitors),
+    records: Object.fromEntries(records),
+  };
+}
+
+/** Undefined where there is no checkpoint yet. One that is of another run is an error. */
+export async function openCheckpoint(path: string, model: Model): Promise<Start | undefined> {
+  const group = await openGroup(path);
+  if (!group) return undefined;
+  const manifest = parseManifest(path, group.attributes.halocline);
+  checkResumable(path, manifest, model);
+
+  const files: GridFile[] = [];
+  const close = async (): Promise<void> => {
+    for (const file of files.splice(0)) await file.close();
+  };
+  const open: ArrayOpener = async (name, what) => {
+    if (name === undefined) throw damaged(path, `it lacks ${what}`);
+    const file = await group.openArray(name).catch((error: unknown) => {
+      throw error instanceof GridInputError ? damaged(path, `${what} is unreadable`, error) : error;
+    });
+    files.push(file);
+    return file;
+  };
+  try {
+    const sources = await openSources(path, model, manifest, open);
+    return { sources, state: await readState(path, model, manifest, open), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

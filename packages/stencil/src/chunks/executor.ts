@@ -1,0 +1,41 @@
+import type { Context } from '@halocline/core';
+import type { Model } from '../model/model.js';
+import { StencilDevice } from '../run/device/stencil-device.js';
+import type { Executor } from '../run/executor.js';
+import { openResident } from '../run/resident.js';
+import { arrange, isOneBlock, type ArrangeOptions } from './arrange.js';
+import { BlocksExecutor } from './blocks.js';
+import { handWrittenPhase } from './hand-written/phase.js';
+import { Stopwatch } from './stopwatch.js';
+import { StreamExecutor } from './stream/executor.js';
+import { Workshop } from './workshop.js';
+
+export interface ExecutorOptions extends ArrangeOptions {
+  /** Stops a sweep between two chunks. The fields are then lost. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** An executor on one device, for a grid of any size. */
+export async function openExecutor(
+  context: Context,
+  model: Model,
+  options: ExecutorOptions,
+): Promise<Executor> {
+  const { plan, scheduling } = await arrange(context, model, options);
+  const isHandWritten = handWrittenPhase(model) !== undefined;
+  if (isOneBlock(plan) && !isHandWritten) return openResident(context, model, options);
+
+  const wantsTimes = isHandWritten || context.queue.profiling;
+  const stopwatch = new Stopwatch(context, wantsTimes && context.device.capabilities.timings);
+  const queue = stopwatch.createQueue();
+  try {
+    const device = await StencilDevice.open(context, model, { ...scheduling, queue });
+    const workshop = await Workshop.open(device, stopwatch, plan.cuts);
+    return plan.kind === 'blocks'
+      ? new BlocksExecutor(workshop, plan)
+      : new StreamExecutor(workshop, plan, options.signal);
+  } catch (error) {
+    await queue.close();
+    throw error;
+  }
+}

@@ -1,0 +1,93 @@
+import type { Context, DeviceBuffer } from '@halocline/core';
+import {
+  arrayTypeOf,
+  batchItem,
+  denseLayout,
+  scratchGrid,
+  type CellArray,
+  type MemoryGrid,
+} from '@halocline/grid';
+import { volumeOf } from '../../decompose/region.js';
+import type { FieldType } from '../../model/model.js';
+import { range, type Vector } from '../../model/space.js';
+import type { Stopwatch } from '../stopwatch.js';
+import type { Medium, Transfer } from './medium.js';
+
+/** Pinned host memory between a staging buffer and the disk. */
+interface Relay {
+  readonly cells: CellArray;
+  /** Settles when the cells may be overwritten. */
+  idle?: PromiseLike<unknown>;
+}
+
+/** Chunks in a nameless file. Reading ahead and writing behind both overlap the device's work. */
+export class DiskMedium implements Medium {
+  private readonly relays = new Map<DeviceBuffer, Relay>();
+  private readonly resources: { close(): Promise<void> | void }[] = [];
+  /** Writes go one after another, so a room that is reused ends with the later one's cells. */
+  private writing: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly context: Context,
+    private readonly roomSize: Vector,
+    private readonly stopwatch: Stopwatch,
+    private readonly folder: string,
+  ) {}
+
+  async allocate(type: FieldType, count: number): Promise<MemoryGrid[]> {
+    const file = await scratchGrid({ shape: [...this.roomSize, count], type }, this.folder);
+    this.resources.push(file);
+    return range(count).map((room) => batchItem(file, room));
+  }
+
+  async upload(transfer: Transfer<MemoryGrid>): Promise<void> {
+    const { buffer, size, pieces, queue, waitFor } = transfer;
+    const { relay, cells } = await this.relayFor(transfer);
+    for (const piece of pieces) {
+      const box = { origin: piece.inRoom, size: piece.size };
+      await piece.room.read(box, cells, denseLayout(size, piece.inBuffer));
+    }
+    const command = buffer.write(cells, { queue, waitFor });
+    this.stopwatch.count('transferSeconds', command);
+    relay.idle = command;
+  }
+
+  async download(transfer: Transfer<MemoryGrid>): Promise<{ landed: Promise<void> }> {
+    const { buffer, size, pieces, queue, waitFor } = transfer;
+    const { relay, cells } = await this.relayFor(transfer);
+    const command = buffer.read({ length: cells.length, into: cells, queue, waitFor });
+    this.stopwatch.count('transferSeconds', command);
+    const landed = Promise.all([this.writing, command]).then(async () => {
+      for (const piece of pieces) {
+        const box = { origin: piece.inRoom, size: piece.size };
+        await piece.room.write(box, cells, denseLayout(size, piece.inBuffer));
+      }
+    });
+    // Whoever next waits for a write hears of the failure.
+    landed.catch(() => undefined);
+    relay.idle = this.writing = landed;
+    return { landed };
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.relays.values()].map((relay) => relay.idle));
+    for (const resource of this.resources.splice(0)) await resource.close();
+  }
+
+  private async relayFor({
+    buffer,
+    type,
+    size,
+  }: Transfer<MemoryGrid>): Promise<{ relay: Relay; cells: CellArray }> {
+    let relay = this.relays.get(buffer);
+    if (!relay) {
+      const pinned = this.context.pinned(Uint8Array, buffer.byteLength);
+      this.resources.push(pinned);
+      const { buffer: memory, byteOffset } = pinned.array;
+      relay = { cells: new (arrayTypeOf(type))(memory, byteOffset, buffer.length) };
+      this.relays.set(buffer, relay);
+    }
+    await relay.idle;
+    return { relay, cells: relay.cells.subarray(0, volumeOf(size)) };
+  }
+}

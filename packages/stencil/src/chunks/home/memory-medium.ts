@@ -1,0 +1,84 @@
+import { OutOfMemoryError, type Command, type Context } from '@halocline/core';
+import { arrayGrid, arrayTypeOf, type ArrayGrid } from '@halocline/grid';
+import { volumeOf } from '../../decompose/region.js';
+import { bytesOf, type FieldType } from '../../model/model.js';
+import { range, type Vector } from '../../model/space.js';
+import type { Stopwatch } from '../stopwatch.js';
+import type { Medium, Piece, Transfer } from './medium.js';
+
+/** Small chunks share an allocation of about this size, since each one is a call to the driver. */
+const SLAB_BYTES = 2 ** 28;
+
+interface Side {
+  readonly origin: Vector;
+  readonly shape: [number, number];
+}
+
+/** Chunks in pinned host memory. The device reads and writes them where they are, with no copy. */
+export class MemoryMedium implements Medium<ArrayGrid> {
+  private readonly slabs: { close(): void }[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly roomSize: Vector,
+    private readonly stopwatch: Stopwatch,
+  ) {}
+
+  async allocate(type: FieldType, count: number): Promise<ArrayGrid[]> {
+    const ArrayType = arrayTypeOf(type);
+    const cells = volumeOf(this.roomSize);
+    const bytes = cells * bytesOf(type);
+    const slabBytes = Math.min(SLAB_BYTES, this.context.device.limits.maxAllocation);
+    const perSlab = Math.max(1, Math.floor(slabBytes / bytes));
+    return range(Math.ceil(count / perSlab)).flatMap((slab) => {
+      const rooms = Math.min(perSlab, count - slab * perSlab);
+      const { buffer, byteOffset } = this.takeSlab(rooms * bytes);
+      return range(rooms).map((room) =>
+        arrayGrid(new ArrayType(buffer, byteOffset + room * bytes, cells), this.roomSize),
+      );
+    });
+  }
+
+  async upload({ buffer, size, pieces, queue, waitFor }: Transfer<ArrayGrid>): Promise<void> {
+    for (const piece of pieces) {
+      const [source, target] = this.sidesOf(piece, size);
+      const region = { size: piece.size, source, target, queue, waitFor };
+      const command = buffer.writeRegion(piece.room.data, region);
+      this.stopwatch.count('transferSeconds', command);
+    }
+  }
+
+  async download(transfer: Transfer<ArrayGrid>): Promise<{ landed: Command<unknown> }> {
+    const { buffer, size, pieces, queue, waitFor } = transfer;
+    for (const piece of pieces) {
+      const [target, source] = this.sidesOf(piece, size);
+      const region = { size: piece.size, source, target, queue, waitFor };
+      const command = buffer.readRegion(piece.room.data, region);
+      this.stopwatch.count('transferSeconds', command);
+    }
+    return { landed: queue.marker() };
+  }
+
+  async close(): Promise<void> {
+    for (const slab of this.slabs.splice(0)) slab.close();
+  }
+
+  private sidesOf(piece: Piece<ArrayGrid>, [width, height]: Vector): [room: Side, buffer: Side] {
+    return [
+      { origin: piece.inRoom, shape: [this.roomSize[0], this.roomSize[1]] },
+      { origin: piece.inBuffer, shape: [width, height] },
+    ];
+  }
+
+  private takeSlab(bytes: number): Uint8Array {
+    try {
+      const slab = this.context.pinned(Uint8Array, bytes);
+      this.slabs.push(slab);
+      return slab.array;
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      // A system may lock less memory than it has. The rest is slower, but works.
+      return new Uint8Array(bytes);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+/** Which sizes of region suit a schedule's kernels. */
+import type { Pass } from '../../kernel/pass.js';
+import type { Model } from '../../model/model.js';
+import { perAxis, type PerAxis } from '../../model/space.js';
+import type { Schedule } from '../../schedule/schedule.js';
+import { exchangeReach, tilingOf } from '../../schedule/streaming/tiling.js';
+
+/** Along one axis, a region of n cells takes as long as `roundUp(n + slack, tile) + border`. */
+export interface Grain {
+  readonly tile: number;
+  /** Cells lost where tiles cannot start at the region's edge. */
+  readonly slack: number;
+  readonly border: number;
+}
+
+export const NO_GRAIN: PerAxis<Grain> = [
+  { tile: 32, slack: 0, border: 0 },
+  { tile: 1, slack: 0, border: 0 },
+  { tile: 1, slack: 0, border: 0 },
+];
+
+/** Tiles overlap anyway, but at a region's edge no neighbour has brought those cells into cache. */
+const UNCACHED_EDGE = 0.25;
+
+export function grainOf(model: Model, pass: Pass, schedule: Schedule): PerAxis<Grain> {
+  if (schedule.kind === 'plain') return NO_GRAIN;
+  const tiling =
+    schedule.kind === 'streaming'
+      ? tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload))
+      : undefined;
+  return perAxis((axis) => {
+    const overlap = pass.reach.low[axis] + pass.reach.high[axis];
+    const along = [tiling?.x, tiling?.y][axis];
+    if (!along) return { ...NO_GRAIN[axis], border: overlap };
+    const slack = along.phase === undefined ? 0 : along.cells - 1;
+    return { tile: along.stride, slack, border: UNCACHED_EDGE * overlap };
+  });
+}
