@@ -1,5 +1,7 @@
+import { HEADER_BYTES, HEADER_WORDS } from '../lower/builtins/image-source.js';
+
 /** An image lies in a storage buffer: a header of this size, then its pixels with no padding. */
-export const imageHeaderBytes = 32;
+export const imageHeaderBytes: number = HEADER_BYTES;
 
 /** What a kernel needs to know of an image. */
 export interface ImageDescription {
@@ -17,6 +19,8 @@ export interface ImageDescription {
 /** The bytes that come before an image's pixels. */
 export function encodeImageHeader(image: ImageDescription): Uint32Array {
   const header = new Uint32Array(imageHeaderBytes / 4);
-  header.set([image.width, image.height, image.depth, image.channelOrder, image.channelType]);
+  for (const [field, word] of Object.entries(HEADER_WORDS)) {
+    header[word] = image[field as keyof typeof HEADER_WORDS];
+  }
   return header;
 }

@@ -1,0 +1,98 @@
+/** Gives variables their first values. */
+import type * as Typed from '../check/typed.js';
+import { evaluateConstant } from '../fold/evaluate.js';
+import { elementOf, isNumeric, type ScalarType, type Type } from '../types/types.js';
+import * as build from './build.js';
+import type { Builder } from './builder.js';
+import { lowerValue } from './expressions.js';
+import type { Expression, Region } from './ir.js';
+import { memoryAt, partOf, placeOfVariable, write } from './places.js';
+
+/** One value of an initializer that is not itself in braces. */
+export interface Leaf {
+  /** In bytes from the start of the variable. */
+  readonly offset: number;
+  readonly value: Typed.Expression;
+}
+
+function leavesOf(value: Typed.Expression, offset = 0): Leaf[] {
+  if (value.kind !== 'aggregate') return [{ offset, value }];
+  const { type } = value;
+  return value.entries.flatMap((entry) =>
+    leavesOf(entry.value, offset + offsetOfEntry(type, entry.index)),
+  );
+}
+
+function offsetOfEntry(type: Type, index: number): number {
+  if (type.kind === 'record') return type.members[index]!.offset;
+  return type.kind === 'array' ? index * type.element.size : 0;
+}
+
+/** Declares a private variable, with a value that is already lowered. */
+export function declare(builder: Builder, variable: Typed.Variable, value?: Expression): void {
+  const place = placeOfVariable(builder, variable);
+  if (place.kind === 'register') builder.add({ kind: 'declare', register: place.register, value });
+  else if (value) write(builder, place, value);
+}
+
+/** Declares a private variable, with its initializer. */
+export function initialize(
+  builder: Builder,
+  variable: Typed.Variable,
+  initializer: Typed.Expression,
+): void {
+  if (initializer.kind !== 'aggregate') {
+    declare(builder, variable, lowerValue(builder, initializer));
+    return;
+  }
+  const region = builder.regionOf(variable)!;
+  const leaves = leavesOf(initializer);
+  const covered = leaves.reduce((bytes, leaf) => bytes + leaf.value.type.size, 0);
+  if (covered < variable.type.size) builder.add({ kind: 'clear', region });
+  storeLeaves(builder, region, variable.type, leaves);
+}
+
+export function storeLeaves(
+  builder: Builder,
+  region: Region,
+  type: Type,
+  leaves: readonly Leaf[],
+): void {
+  const whole = memoryAt(build.address(region), type);
+  for (const leaf of leaves) {
+    const value = lowerValue(builder, leaf.value);
+    write(builder, partOf(whole, value.type, build.int(1), leaf.offset), value);
+  }
+}
+
+/** The bytes of a `constant` variable, and the leaves, such as addresses, that have none yet. */
+export function constantContents(variable: Typed.Variable): {
+  contents: Uint8Array;
+  unresolved: Leaf[];
+} {
+  const contents = new Uint8Array(variable.type.size);
+  const view = new DataView(contents.buffer);
+  const unresolved: Leaf[] = [];
+  for (const leaf of variable.constantInitializer ? leavesOf(variable.constantInitializer) : []) {
+    const { type } = leaf.value;
+    const value = evaluateConstant(leaf.value);
+    if (value === undefined || !isNumeric(type) || elementOf(type).name === 'half') {
+      unresolved.push(leaf);
+      continue;
+    }
+    const element = elementOf(type);
+    [value].flat().forEach((lane, index) => {
+      setScalar(view, leaf.offset + index * element.size, element, lane);
+    });
+  }
+  return { contents, unresolved };
+}
+
+function setScalar(view: DataView, at: number, type: ScalarType, value: Typed.ScalarValue): void {
+  if (typeof value === 'bigint') view.setBigUint64(at, value, true);
+  else if (type.name === 'double') view.setFloat64(at, value, true);
+  else if (type.name === 'float') view.setFloat32(at, value, true);
+  else if (type.size === 4) view.setUint32(at, value, true);
+  else if (type.size === 2) view.setUint16(at, value, true);
+  else view.setUint8(at, value);
+}
