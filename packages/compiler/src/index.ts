@@ -54,3 +54,5 @@ export { LIMITS } from './limits.js';
 export { parse } from './parse/parse.js';
 export { rewriteExpressions } from './parse/rewrite.js';
 export type { ExpressionRewriter } from './parse/rewrite.js';
+export { tokenize } from './lex/tokenize.js';
+export type { Token } from './lex/token.js';

@@ -34,10 +34,7 @@ export interface BackendProgram extends BackendResource {
   readonly kernels: readonly KernelSignature[];
   /** One for each device of the context. */
   readonly logs: readonly BuildLog[];
-  /**
-   * The kernel must outlive the program's release. Throws a `BuildError` if this kernel alone
-   * cannot run on the device.
-   */
+  /** Throws a `BuildError` if this kernel alone cannot run on the device. */
   createKernel(name: string): BackendKernel;
   /** With the capability `binaries`: one for each device of the context. */
   binaries?(): Promise<Uint8Array[]>;

@@ -125,6 +125,6 @@ export interface BackendQueue extends BackendResource {
   enqueue(command: BackendCommand): void;
   /** Core takes this path for host transfers, for waits, and for all on a profiling queue. */
   enqueueWithEvent(command: BackendCommand): BackendEvent;
-  /** Starts what is batched. Core calls it in a microtask after each burst of commands. */
+  /** Starts what is batched. Core calls it in a microtask after each burst. It must not throw. */
   flush(): void;
 }

@@ -25,6 +25,12 @@ export interface TypedArrayType<T extends TypedArray = TypedArray> {
 /** What an array holds: `bigint` for 64-bit integers, else `number`. */
 export type ElementOf<T extends TypedArray> = T[number];
 
+/** Any array of the same kind as `T`, over whichever sort of memory. */
+export type SameKind<T extends TypedArray> = Extract<
+  TypedArray,
+  { readonly [Symbol.toStringTag]: T[typeof Symbol.toStringTag] }
+>;
+
 /** The array that holds each scalar. A `half` is held as its bits. */
 export const scalarArrays = {
   char: Int8Array,
@@ -57,10 +63,15 @@ export function typeOfArray<T extends TypedArray>(array: T): TypedArrayType<T> {
   return arrayTypes.get(array[Symbol.toStringTag]) as TypedArrayType<T>;
 }
 
+const scalarsByArray = new Map(
+  Object.entries(scalarArrays)
+    .filter(([scalar]) => scalar !== 'half')
+    .map(([scalar, type]) => [type.name, scalar as ScalarName]),
+);
+
 /** The scalar that an array's elements are on the device. */
 export function scalarOf(type: TypedArrayType): ScalarName {
-  const names = Object.keys(scalarArrays) as ScalarName[];
-  return names.find((name) => scalarArrays[name].name === type.name) ?? 'uchar';
+  return scalarsByArray.get(type.name) ?? 'uchar';
 }
 
 /** An array of `type` over memory that exists already. */

@@ -1,0 +1,111 @@
+import type { BackendArgument } from '../backend/queue.js';
+import { show, suggest } from '../checks.js';
+import type { Context } from '../context/context.js';
+import { ArgumentError } from '../errors.js';
+import { DeviceBuffer } from '../memory/buffer.js';
+import { Mirror } from '../memory/mirror.js';
+import type { KernelParameter, KernelSignature } from '../program/signature.js';
+import type { Command } from '../queue/command.js';
+import type { Queue } from '../queue/queue.js';
+import { bindArgument, checkOpen, spellType, type Binding, type Slot } from './bind.js';
+
+/** The arguments that one kernel has been given so far. */
+export class ArgumentList {
+  readonly #kernel: string;
+  readonly #slots: readonly Slot[];
+  readonly #positions: ReadonlyMap<string, number>;
+  readonly #bindings: (Binding | undefined)[];
+
+  constructor(context: Context, { name, parameters }: KernelSignature) {
+    this.#kernel = name;
+    this.#slots = parameters.map((parameter) => ({
+      context,
+      parameter,
+      subject: `Argument ${parameter.name} (${spellType(parameter)}) of kernel ${name}`,
+    }));
+    this.#positions = new Map(parameters.map((parameter, index) => [parameter.name, index]));
+    this.#bindings = parameters.map(() => undefined);
+  }
+
+  get missing(): KernelParameter[] {
+    return this.#slots.filter((_, index) => !this.#bindings[index]).map((slot) => slot.parameter);
+  }
+
+  isSet(key: string | number): boolean {
+    return this.#bindings[this.#positionOf(key)] !== undefined;
+  }
+
+  set(key: string | number, value: unknown): void {
+    const position = this.#positionOf(key);
+    const known = this.#bindings[position];
+    // An array or object may have changed within, so it is encoded anew.
+    const mayHaveChanged = typeof value === 'object' && known?.argument.kind === 'value';
+    if (known && !mayHaveChanged && Object.is(known.value, value)) return;
+    this.#bindings[position] = bindArgument(this.#slots[position]!, value);
+  }
+
+  setAll(args: unknown): void {
+    if (Array.isArray(args)) {
+      if (args.length > this.#slots.length) {
+        throw new ArgumentError(
+          `Kernel ${this.#kernel} takes ${this.#slots.length} arguments ` +
+            `(${[...this.#positions.keys()].join(', ')}), not ${args.length}.`,
+        );
+      }
+      for (let position = 0; position < args.length; position++) this.set(position, args[position]);
+    } else if (typeof args === 'object' && args !== null) {
+      for (const name in args) this.set(name, (args as Record<string, unknown>)[name]);
+    } else {
+      throw new ArgumentError(`args must be an array or an object, not ${show(args)}.`);
+    }
+  }
+
+  reset(key?: string | number): void {
+    if (key === undefined) this.#bindings.fill(undefined);
+    else this.#bindings[this.#positionOf(key)] = undefined;
+  }
+
+  /** What the backend is to launch with. All must be set and open. */
+  collect(): BackendArgument[] {
+    return this.#bindings.map((binding, position) => {
+      if (!binding) throw this.#missingError();
+      if (binding.resource) checkOpen(this.#slots[position]!, binding.resource);
+      return binding.argument;
+    });
+  }
+
+  /** Makes a queue's next command see what the arguments should hold. */
+  prepareFor(queue: Queue): void {
+    for (const binding of this.#bindings) {
+      const value = binding?.value;
+      if (value instanceof DeviceBuffer || value instanceof Mirror) value.prepareFor(queue);
+    }
+  }
+
+  noteLaunch(launch: Command): void {
+    for (let position = 0; position < this.#slots.length; position++) {
+      const value = this.#bindings[position]?.value;
+      if (value instanceof Mirror) {
+        value.noteUse(launch, this.#slots[position]!.parameter.access !== 'read');
+      }
+    }
+  }
+
+  #missingError(): ArgumentError {
+    const missing = this.missing.map((parameter) => `${parameter.name} (${spellType(parameter)})`);
+    return new ArgumentError(
+      `Kernel ${this.#kernel} is missing the argument${missing.length > 1 ? 's' : ''} ` +
+        `${missing.join(', ')}. Pass each in args, or call kernel.set first.`,
+    );
+  }
+
+  #positionOf(key: string | number): number {
+    const position = typeof key === 'number' ? key : this.#positions.get(key);
+    if (position !== undefined && this.#slots[position]) return position;
+    const hint =
+      typeof key === 'number'
+        ? `It has ${this.#slots.length}, counted from 0.`
+        : suggest(String(key), [...this.#positions.keys()]);
+    throw new ArgumentError(`Kernel ${this.#kernel} has no parameter ${String(key)}. ${hint}`);
+  }
+}

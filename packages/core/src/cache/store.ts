@@ -1,0 +1,61 @@
+/**
+ * Files named by a hash of all that decides their contents. An entry appears by a rename, whole or
+ * not at all, so processes share the folder without a lock. The cache only ever saves time: every
+ * failure to read or write it is a miss.
+ */
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { digestOf, seal, unseal } from './checksum.js';
+
+/** Past this many entries in a section, the older half goes. */
+const MOST_ENTRIES = 4096;
+
+export interface CacheKey {
+  readonly directory: string;
+  readonly section: string;
+  readonly hash: string;
+}
+
+export function makeKey(directory: string, section: string, identity: unknown): CacheKey {
+  return { directory, section, hash: digestOf(JSON.stringify(identity)).toString('hex') };
+}
+
+/** A key for something that depends on another entry. */
+export function deriveKey(parent: CacheKey, section: string, identity: unknown): CacheKey {
+  return makeKey(parent.directory, section, [parent.hash, identity]);
+}
+
+function pathOf({ directory, section, hash }: CacheKey): string {
+  return join(directory, section, hash);
+}
+
+export async function readEntry(key: CacheKey): Promise<Buffer | undefined> {
+  return readFile(pathOf(key)).then(unseal, () => undefined);
+}
+
+export async function writeEntry(key: CacheKey, bytes: Uint8Array): Promise<void> {
+  const path = pathOf(key);
+  const partial = `${path}.${randomUUID()}.partial`;
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFile(partial, seal(bytes));
+    await rename(partial, path);
+    await prune(dirname(path));
+  } catch {
+    await rm(partial, { force: true }).catch(() => {});
+  }
+}
+
+async function prune(folder: string): Promise<void> {
+  // The folder may be the user's choice, so touch only names that this module makes.
+  const names = (await readdir(folder)).filter((name) =>
+    /^[\da-f]{64}(\..+\.partial)?$/.test(name),
+  );
+  if (names.length <= MOST_ENTRIES) return;
+  const entries = await Promise.all(
+    names.map(async (name) => ({ name, time: (await stat(join(folder, name))).mtimeMs })),
+  );
+  const oldest = entries.sort((a, b) => a.time - b.time).slice(0, names.length - MOST_ENTRIES / 2);
+  await Promise.all(oldest.map(({ name }) => rm(join(folder, name), { force: true })));
+}

@@ -1,0 +1,20 @@
+import type { DeviceInfo } from './info.js';
+
+const vendorPatterns = {
+  NVIDIA: /nvidia/i,
+  AMD: /advanced micro devices|\bamd\b|authenticamd/i,
+  INTEL: /intel/i,
+  APPLE: /apple/i,
+  ARM: /\barm\b/i,
+  QUALCOMM: /qualcomm/i,
+  IMAGINATION: /imagination|img-tec/i,
+};
+
+/** A vendor's short name, the same however a driver spells it. */
+export type Vendor = keyof typeof vendorPatterns | 'OTHER';
+
+/** The name that follows `DEVICE_VENDOR_` in a device's kernels. */
+export function vendorOf(device: Pick<DeviceInfo, 'vendor'>): Vendor {
+  const known = Object.entries(vendorPatterns).find(([, pattern]) => pattern.test(device.vendor));
+  return (known?.[0] as Vendor | undefined) ?? 'OTHER';
+}

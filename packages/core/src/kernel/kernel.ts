@@ -1,0 +1,147 @@
+import { ArgumentList } from '../arguments/argument-list.js';
+import type { AnyArguments, ArgumentTypes } from '../arguments/types.js';
+import type { KernelInfo } from '../backend/program.js';
+import type { BackendArgument, LaunchCommand } from '../backend/queue.js';
+import { checkOptions } from '../checks.js';
+import type { Context } from '../context/context.js';
+import type { Device } from '../device/device.js';
+import { UnsupportedError } from '../errors.js';
+import type { KernelParameter } from '../program/signature.js';
+import { commandOptionNames, type Command, type CommandOptions } from '../queue/command.js';
+import type { Queue } from '../queue/queue.js';
+import type { BuiltKernel } from './built-kernel.js';
+import { resolveGeometry, type WorkRange } from './geometry.js';
+import { tuneLocalSize, type TuneOptions, type TuneResult } from './tune.js';
+
+/** Arguments by name or by position. Those left out keep what they were last given. */
+export type Arguments<Types extends ArgumentTypes = AnyArguments> =
+  Partial<Types['named']> | Readonly<Types['positional']>;
+
+/** What `launch` takes. */
+export interface LaunchOptions<Types extends ArgumentTypes = AnyArguments>
+  extends WorkRange, CommandOptions {
+  readonly args?: Arguments<Types>;
+}
+
+/** What a kernel needs and allows on one device. */
+export interface KernelLimits extends KernelInfo {
+  /** The kernel's `reqd_work_group_size`, if it has one. */
+  readonly requiredWorkGroupSize: readonly [number, number, number] | undefined;
+}
+
+const launchOptions = ['global', 'args', 'local', 'offset', 'roundUp', ...commandOptionNames];
+
+/** A kernel and the arguments that it has been given. It lasts as long as its program. */
+export class Kernel<Types extends ArgumentTypes = AnyArguments> {
+  readonly #built: BuiltKernel;
+  readonly #arguments: ArgumentList;
+
+  /** @internal */
+  constructor(built: BuiltKernel) {
+    this.#built = built;
+    this.#arguments = new ArgumentList(built.context, built.signature);
+  }
+
+  get name(): string {
+    return this.#built.signature.name;
+  }
+
+  get parameters(): readonly KernelParameter[] {
+    return this.#built.signature.parameters;
+  }
+
+  get context(): Context {
+    return this.#built.context;
+  }
+
+  /** The driver's own handle, with the capability `nativeHandles`. */
+  get handle(): bigint | undefined {
+    return this.#built.handle;
+  }
+
+  /** The names of the parameters that have no argument yet. */
+  get missing(): string[] {
+    return this.#arguments.missing.map((parameter) => parameter.name);
+  }
+
+  /** Sets one argument, by name, for all later launches. */
+  set<Name extends keyof Types['named'] & string>(name: Name, value: Types['named'][Name]): this;
+  /** Sets one argument, by position, for all later launches. */
+  set<Position extends number>(position: Position, value: Types['positional'][Position]): this;
+  /** Sets several arguments for all later launches. */
+  set(args: Arguments<Types>): this;
+  set(key: string | number | Arguments<Types>, value?: unknown): this {
+    if (typeof key === 'object') this.#arguments.setAll(key);
+    else this.#arguments.set(key, value);
+    return this;
+  }
+
+  /** Whether a parameter, given by name or position, has an argument. */
+  isSet(parameter: (keyof Types['named'] & string) | number): boolean {
+    return this.#arguments.isSet(parameter);
+  }
+
+  /** Forgets one argument, or all. */
+  reset(parameter?: (keyof Types['named'] & string) | number): this {
+    this.#arguments.reset(parameter);
+    return this;
+  }
+
+  /** Its work-group sizes and memory on a device, by default the current one. */
+  info(device: Device = this.context.device): KernelLimits {
+    const { requiredWorkGroupSize } = this.#built.signature;
+    return { ...this.#built.info(this.context.indexOf(device)), requiredWorkGroupSize };
+  }
+
+  /** Enqueues the kernel. Its arguments are taken now, and can be changed at once. */
+  launch(options: LaunchOptions<Types>): Command {
+    checkOptions(options, 'launch', launchOptions);
+    const built = this.#built;
+    const queue = built.context.queueFor(options.queue);
+    const kernel = built.held;
+    const geometry = resolveGeometry(options, built.signature, queue.device);
+    if (options.args !== undefined) this.#arguments.setAll(options.args);
+    const args = this.#arguments.collect();
+    this.#checkLocalMemory(args, queue);
+
+    queue.follow(options.waitFor);
+    const { dimensions, global, offset } = geometry;
+    if (global.includes(0)) return queue.submit(undefined, undefined);
+    const local =
+      geometry.local ?? built.tunedLocalSize(queue.deviceIndex, global, options.roundUp);
+    if (local !== geometry.local) return this.launch({ ...options, local, args: undefined });
+
+    this.#arguments.prepareFor(queue);
+    const command: LaunchCommand = {
+      kind: 'launch',
+      kernel,
+      args,
+      dimensions,
+      global,
+      offset,
+      local,
+    };
+    const launch = queue.submit(command, undefined);
+    this.#arguments.noteLaunch(launch);
+    return launch;
+  }
+
+  /**
+   * Finds the fastest local size for a global size, by running the kernel many times. Later
+   * launches of that size use it unless they name their own. The result is kept on disk too,
+   * unless the program was built with `cache: false`.
+   */
+  tune(options: TuneOptions<Types>): Promise<TuneResult> {
+    return tuneLocalSize(this, this.#built, options);
+  }
+
+  #checkLocalMemory(args: readonly BackendArgument[], { device, deviceIndex }: Queue): void {
+    let needed = this.#built.info(deviceIndex).localMemory;
+    for (const argument of args) if (argument.kind === 'local') needed += argument.byteLength;
+    if (needed <= device.limits.localMemory) return;
+    throw new UnsupportedError(
+      `Kernel ${this.name} needs ${needed} bytes of local memory, but ${device.name} has ` +
+        `${device.limits.localMemory} (limits.localMemory).`,
+    );
+  }
+}

@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { CompileError, tokenize, type Token } from '@halocline/compiler';
+import type { BuildRequest, SourceText } from '../backend/program.js';
+import { digestOf } from '../cache/checksum.js';
+import { readSourceFile } from './source-file.js';
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Finds an included file as a driver does, which sees all of a request's sources as one file. */
+export function findInclude(
+  request: BuildRequest,
+  { path, isAngled, from }: { path: string; isAngled: boolean; from: SourceText },
+): SourceText | undefined {
+  const isIncluded = !request.sources.some(({ text }) => text === from.text);
+  const ownFolder = isIncluded && !isAngled ? [dirname(from.name)] : [];
+  const folders = [...ownFolder, ...request.includeDirectories];
+  const name = folders.map((folder) => resolve(folder, path)).find(isFile);
+  return name === undefined ? undefined : { name, text: readSourceFile(name) };
+}
+
+/** The tokens after each `#` that starts a line, whether or not a condition skips it. */
+function directivesOf(file: SourceText): Token[][] {
+  const directives: Token[][] = [];
+  let current: Token[] | undefined;
+  for (const token of tokenize(file)) {
+    if (!token.startsLine) current?.push(token);
+    else if (token.text === '#') directives.push((current = []));
+    else current = undefined;
+  }
+  return directives;
+}
+
+/** Nothing if the name comes from a macro. */
+function includedPath(operand: readonly Token[]): { path: string; isAngled: boolean } | undefined {
+  const text = operand.map((token) => (token.followsSpace ? ' ' : '') + token.text).join('');
+  const spelled = text.trim();
+  const isAngled = spelled.startsWith('<');
+  return isAngled || spelled.startsWith('"') ? { path: spelled.slice(1, -1), isAngled } : undefined;
+}
+
+/**
+ * Every file that a build might include, under any condition: a driver has macros of its own, so
+ * which ones it does include cannot be known here. Nothing if even that cannot be told.
+ */
+function possibleIncludes(request: BuildRequest): SourceText[] | undefined {
+  const found = new Map<string, SourceText>();
+  const unread = [...request.sources];
+  for (let from = unread.pop(); from; from = unread.pop()) {
+    if (from.text.includes('__has_include')) return undefined;
+    for (const [name, ...operand] of directivesOf(from)) {
+      if (!name?.text.startsWith('include')) continue;
+      const target = name.text === 'include' && includedPath(operand);
+      if (!target) return undefined;
+      const file = findInclude(request, { ...target, from });
+      if (!file || found.has(file.name)) continue;
+      found.set(file.name, file);
+      unread.push(file);
+    }
+  }
+  return [...found.values()];
+}
+
+/**
+ * Puts a digest of the included files among a request's defines. A changed include then changes
+ * the request, which our cache and the driver's own both notice.
+ *
+ * @returns `isComplete` is false where the includes cannot be listed, so nothing may be cached.
+ */
+export function withIncludeDigest(request: BuildRequest): {
+  request: BuildRequest;
+  isComplete: boolean;
+} {
+  if (!request.sources.some(({ text }) => text.includes('include'))) {
+    // The folders cannot matter, so one cache entry serves wherever the program is run from.
+    return { request: { ...request, includeDirectories: [] }, isComplete: true };
+  }
+  let files: SourceText[] | undefined;
+  try {
+    files = possibleIncludes(request);
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+  }
+  const digest = digestOf(files ? JSON.stringify(files) : randomUUID()).toString('hex');
+  const defines = { ...request.defines, HALOCLINE_INCLUDE_DIGEST: `"${digest}"` };
+  return { request: { ...request, defines }, isComplete: files !== undefined };
+}

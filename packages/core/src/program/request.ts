@@ -1,0 +1,137 @@
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { BuildRequest, SourceText } from '../backend/program.js';
+import { checkOptions, show } from '../checks.js';
+import type { DeviceInfo } from '../device/info.js';
+import { vendorOf } from '../device/vendor.js';
+import { ArgumentError } from '../errors.js';
+import { readCommandLine } from './command-line.js';
+import { cleanSource, readSourceFile } from './source-file.js';
+
+/** OpenCL C: text, text with a name for messages, or a file. */
+export type Source = string | SourceText | { readonly file: string | URL } | URL;
+
+/** One source, or several that are read one after another as a single program. */
+export type ProgramSource = Source | readonly Source[];
+
+/** How a source is built. Each option means the same on every backend. */
+export interface BuildOptions {
+  /** Macros. A text is OpenCL C, `true` is 1, `false` is 0, and `undefined` defines nothing. */
+  readonly defines?: Readonly<Record<string, string | number | bigint | boolean | undefined>>;
+  /** Text to put before the sources. It does not shift their line numbers. */
+  readonly preamble?: string;
+  /** Where `#include` looks, after a source file's own folder and before the working folder. */
+  readonly includeDirectories?: readonly (string | URL)[];
+  /** OpenCL's own build options, such as `'-cl-mad-enable -D N=4'`. */
+  readonly options?: string | readonly string[];
+  /** Rounds `/` and `sqrt` of floats correctly, on devices with that capability. */
+  readonly correctlyRoundedDivideSqrt?: boolean;
+  /** Lets the compiler trade accuracy, infinities and NaN for speed. */
+  readonly fastMath?: boolean;
+  /** `false` for no disk cache, or a folder to use in place of `cacheDirectory()`. */
+  readonly cache?: boolean | string;
+}
+
+const buildOptions: readonly (keyof BuildOptions)[] = [
+  'defines',
+  'preamble',
+  'includeDirectories',
+  'options',
+  'correctlyRoundedDivideSqrt',
+  'fastMath',
+  'cache',
+];
+
+const ROUNDING_OPTION = '-cl-fp32-correctly-rounded-divide-sqrt';
+
+function toPath(path: unknown): string {
+  if (path instanceof URL) return fileURLToPath(path);
+  if (typeof path === 'string') return path;
+  throw new ArgumentError(`Expected a path or a file URL, not ${show(path)}.`);
+}
+
+function readSource(source: Source, name: string): SourceText & { readonly folder?: string } {
+  if (typeof source === 'string') {
+    if (/^[^\s;{#]+\.cl$/.test(source)) {
+      throw new ArgumentError(
+        `A string is source text. For a file, pass { file: ${show(source)} }.`,
+      );
+    }
+    return { name, text: cleanSource(source) };
+  }
+  if (typeof source === 'object' && source !== null) {
+    if (source instanceof URL || 'file' in source) {
+      const path = toPath(source instanceof URL ? source : source.file);
+      return { name: path, text: readSourceFile(path), folder: dirname(path) };
+    }
+    if (typeof source.text === 'string') {
+      return { name: source.name ?? name, text: cleanSource(source.text) };
+    }
+  }
+  throw new ArgumentError(`A source is a string, { name, text } or { file }, not ${show(source)}.`);
+}
+
+function spellNumber(value: number): string {
+  if (Number.isNaN(value)) return 'NAN';
+  const magnitude = Math.abs(value);
+  // Digits alone would be an integer literal that no type holds.
+  const digits = magnitude >= 2 ** 63 ? magnitude.toExponential() : String(magnitude);
+  return (value < 0 ? '-' : '') + (magnitude === Infinity ? 'INFINITY' : digits);
+}
+
+function spellDefine(name: string, value: unknown): string {
+  if (!/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/.test(name) || name.includes('\n')) {
+    throw new ArgumentError(`${show(name)} is not a name that a macro can have.`);
+  }
+  if (typeof value === 'number') return spellNumber(value);
+  if (typeof value === 'boolean') return value ? '1' : '0';
+  if (typeof value === 'bigint') return value >= 2n ** 63n ? `${value}UL` : String(value);
+  if (typeof value === 'string' && !/[\r\n]|\\\s*$/.test(value)) return value;
+  throw new ArgumentError(
+    `The define ${name} must be a number, a boolean or one line of text, not ${show(value)}.`,
+  );
+}
+
+/** A vendor's macro is defined only where it is true of every device. */
+function vendorDefines(devices: readonly DeviceInfo[]): [string, string][] {
+  const vendors = [...new Set(devices.map(vendorOf))];
+  return vendors.length === 1 ? [[`DEVICE_VENDOR_${vendors[0]}`, '1']] : [];
+}
+
+/** Reads the sources and settles the options, for some devices or for none. */
+export function makeRequest(
+  source: ProgramSource,
+  options: BuildOptions,
+  devices: readonly DeviceInfo[],
+): BuildRequest {
+  checkOptions(options, 'build', buildOptions);
+  const list = [source].flat() as Source[];
+  const read = list.map((one, index) =>
+    readSource(one, list.length > 1 ? `<source ${index + 1}>` : '<source>'),
+  );
+  if (options.preamble)
+    read.unshift(readSource({ name: '<preamble>', text: options.preamble }, ''));
+
+  const commandLine = readCommandLine(options.options ?? []);
+  const given = [...commandLine.defines, ...Object.entries(options.defines ?? {})]
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => [name, spellDefine(name, value)]);
+  const folders = [
+    ...read.flatMap(({ folder }) => folder ?? []),
+    ...[options.includeDirectories ?? []].flat().map(toPath),
+    ...commandLine.includeDirectories,
+    '.',
+  ];
+
+  const flags = [...commandLine.others];
+  if (options.fastMath) flags.push('-cl-fast-relaxed-math');
+  if (options.correctlyRoundedDivideSqrt) flags.push(ROUNDING_OPTION);
+  const canRound = devices.every((device) => device.capabilities.correctlyRoundedDivideSqrt);
+
+  return {
+    sources: read.map(({ name, text }) => ({ name, text })),
+    defines: Object.fromEntries([...vendorDefines(devices), ...given]),
+    includeDirectories: [...new Set(folders.map((folder) => resolve(folder)))],
+    options: flags.filter((flag) => canRound || flag !== ROUNDING_OPTION),
+  };
+}
