@@ -158,6 +158,9 @@ importers:
 
   packages/opencl:
     dependencies:
+      '@halocline/compiler':
+        specifier: workspace:^
+        version: link:../compiler
       '@halocline/core':
         specifier: workspace:^
         version: link:../core

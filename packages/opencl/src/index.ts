@@ -1,1 +1,2 @@
-export {};
+export { adoptContext, type ForeignHandles } from './adopt.js';
+export { opencl } from './backend.js';

@@ -1,0 +1,48 @@
+// Builds the native addon with cmake-js. It does nothing when no source has changed.
+//   --sanitize    build with AddressSanitizer, into build/asan
+//   --prebuild    also copy the result to prebuilds/<platform>-<arch>, for a release
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const fileName = 'halocline_opencl.node';
+const { values: flags } = parseArgs({
+  options: { sanitize: { type: 'boolean' }, prebuild: { type: 'boolean' } },
+});
+const folder = join(root, flags.sanitize ? 'build/asan' : 'build');
+const addon = join(folder, 'Release', fileName);
+
+function modifiedAt(path) {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+function isCurrent() {
+  const sources = readdirSync(join(root, 'native')).map((name) => join(root, 'native', name));
+  const inputs = [...sources, join(root, 'CMakeLists.txt')];
+  return inputs.every((path) => modifiedAt(path) <= modifiedAt(addon));
+}
+
+function compile() {
+  // CMake refuses a cache that was made in another folder, as after the checkout has moved.
+  rmSync(join(folder, 'CMakeCache.txt'), { force: true });
+  const cmakeJs = createRequire(import.meta.url).resolve('cmake-js/bin/cmake-js');
+  const options = ['--directory', root, '--out', folder, '--log-level', 'warn'];
+  const sanitize = `--CDHALOCLINE_SANITIZE=${flags.sanitize ? 'ON' : 'OFF'}`;
+  const { status } = spawnSync(process.execPath, [cmakeJs, 'build', ...options, sanitize], {
+    cwd: root,
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (!isCurrent()) compile();
+
+if (flags.prebuild) {
+  const target = join(root, 'prebuilds', `${process.platform}-${process.arch}`, fileName);
+  mkdirSync(dirname(target), { recursive: true });
+  copyFileSync(addon, target);
+}

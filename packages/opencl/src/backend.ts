@@ -1,0 +1,46 @@
+import type { Backend, BackendContext, Discovery, QueueDescriptor } from '@halocline/core';
+import { asWork } from './addon/exit.js';
+import { translate } from './addon/failure.js';
+import { addon, installAdvice, loadAddon } from './addon/load.js';
+import { OpenCLContext } from './context.js';
+import { describeDevice, isAvailable, type OpenCLDevice } from './device/device.js';
+
+let discovered: Discovery | undefined;
+
+function findDevices(): Discovery {
+  try {
+    loadAddon();
+  } catch (error) {
+    return { devices: [], problem: (error as Error).message };
+  }
+  let problem = 'No OpenCL driver offers a device.';
+  const devices = addon.listDevices().flatMap((handle) => {
+    try {
+      return isAvailable(handle) ? describeDevice(handle) : [];
+    } catch (error) {
+      // One broken driver must not hide the devices of the others.
+      problem = (translate(error, 'describe a device') as Error).message;
+      return [];
+    }
+  });
+  return devices.length > 0 ? { devices } : { devices, problem: `${problem} ${installAdvice}` };
+}
+
+/** The backend for every device that the system's OpenCL drivers offer. */
+export const opencl: Backend = {
+  name: 'opencl',
+
+  async discover(): Promise<Discovery> {
+    return (discovered ??= findDevices());
+  },
+
+  async open(devices: readonly OpenCLDevice[], options: QueueDescriptor): Promise<BackendContext> {
+    const handles = devices.map(({ handle }) => handle);
+    try {
+      const native = await asWork(addon.createContext(devices[0]!.platform, handles));
+      return new OpenCLContext(native, devices, options);
+    } catch (error) {
+      throw translate(error, `open ${devices[0]!.info.name}`);
+    }
+  },
+};

@@ -1,0 +1,14 @@
+import type { PlatformInfo } from '@halocline/core';
+
+/** Where a driver departs from the specification, or goes beyond what it declares. */
+export interface Quirks {
+  /** A non-blocking transfer from or to ordinary memory blocks until the device has done it. */
+  readonly pageableTransfersBlock: boolean;
+  /** It declares no subgroups, but kernels can reach the warp's shuffles by inline PTX. */
+  readonly hasInlinePtx: boolean;
+}
+
+export function quirksOf(platform: PlatformInfo): Quirks {
+  const isNvidia = platform.name === 'NVIDIA CUDA';
+  return { pageableTransfersBlock: isNvidia, hasInlinePtx: isNvidia };
+}
