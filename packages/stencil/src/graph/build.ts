@@ -25,7 +25,8 @@ const forgetting = new FinalizationRegistry<string>((key) => {
   if (!known.get(key)?.deref()) known.delete(key);
 });
 
-function keyOf(action: Action): string {
+/** Equal for equal actions. */
+export function keyOf(action: Action): string {
   switch (action.kind) {
     case 'constant':
       return Object.is(action.value, -0) ? '-0' : String(action.value);

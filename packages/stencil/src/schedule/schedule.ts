@@ -47,4 +47,6 @@ export interface TilesSchedule {
   readonly tile: readonly [x: number, y: number];
 }
 
+export const PLAIN: PlainSchedule = { kind: 'plain' };
+
 export type Schedule = PlainSchedule | StreamingSchedule | TilesSchedule;

@@ -1,22 +1,48 @@
 import type { Context } from '@halocline/core';
 import type { Sweep } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
-import type { Vector } from '../model/space.js';
-import type { Schedule } from '../schedule/schedule.js';
+import { PLAIN, type Schedule } from '../schedule/schedule.js';
+import { estimateAll, estimatePlain } from './estimate.js';
+import { recall, remember } from './memory.js';
+import { search } from './search.js';
+import { fastestFirst, type Task, type Workload } from './workload.js';
 
-export interface Workload {
-  /** Of a typical region. */
-  readonly size: Vector;
-  /** How often the sweep is expected to run in all. */
-  readonly rounds: number;
-  readonly tune?: 'auto' | 'never';
-}
+/** A run that the plain schedule ends within this time would gain less than a build costs. */
+const BRIEF_SECONDS = { cpu: 0.25, other: 0.002 };
+
+/** A search gains about a tenth, so it gets a twentieth of the run, if that is time enough. */
+const SEARCH_SHARE = 0.05;
+const SEARCH_SECONDS = { least: 5, most: 120 };
 
 export async function chooseSchedule(
-  _context: Context,
-  _model: Model,
-  _sweep: Sweep,
-  _workload: Workload,
+  context: Context,
+  model: Model,
+  sweep: Sweep,
+  workload: Workload,
 ): Promise<Schedule> {
-  return { kind: 'plain' };
+  const task: Task = { ...workload, model, sweep, device: context.device };
+  const measured = await recall(task, 'measured');
+  if (measured) return measured;
+
+  const plainSeconds = estimatePlain(task).seconds * task.rounds;
+  if (plainSeconds < BRIEF_SECONDS[task.device.type === 'cpu' ? 'cpu' : 'other']) return PLAIN;
+
+  const searchTimeFor = (runSeconds: number): number =>
+    task.tune === 'never' ? 0 : Math.min(runSeconds * SEARCH_SHARE, SEARCH_SECONDS.most);
+  const known =
+    searchTimeFor(plainSeconds) < SEARCH_SECONDS.least && (await recall(task, 'estimated'));
+  if (known) return known;
+
+  const estimated = estimateAll(task);
+  const [{ schedule, seconds: roundSeconds } = estimatePlain(task)] = estimated;
+  const seconds = searchTimeFor(roundSeconds * task.rounds);
+  if (seconds < SEARCH_SECONDS.least || estimated.length === 1) {
+    await remember(task, 'estimated', schedule);
+    return schedule;
+  }
+  const [best] = fastestFirst(
+    (await search(context, task, estimated, { seconds, signal: task.signal })).measured,
+  );
+  if (best) await remember(task, 'measured', best.schedule);
+  return best?.schedule ?? PLAIN;
 }

@@ -4,7 +4,7 @@ import type { Model } from '../../model/model.js';
 import type { StreamingSchedule } from '../schedule.js';
 import { expand, type Expansion } from './expand.js';
 import { registersOf, timeTerms, type Timing } from './timing.js';
-import { tilingOf, type Tiling } from './tiling.js';
+import { exchangeReach, tilingOf, type Tiling } from './tiling.js';
 
 export interface Pipeline extends Expansion {
   readonly model: Model;
@@ -17,7 +17,7 @@ export interface Pipeline extends Expansion {
 }
 
 export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule): Pipeline {
-  const tiling = tilingOf(model, pass, schedule);
+  const tiling = tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload));
   const expansion = expand(model, pass, schedule, tiling);
   const publishedBytes = expansion.terms
     .filter((term) => term.kind === 'publish')

@@ -3,7 +3,14 @@ import { reachesOf, type Pass } from '../../kernel/pass.js';
 import type { WorkSize } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
 import { wraps } from '../../model/reach.js';
-import { NO_REACH, roundDown, roundUp, widest, type Region } from '../../model/space.js';
+import {
+  NO_REACH,
+  roundDown,
+  roundUp,
+  widest,
+  type Reach,
+  type Region,
+} from '../../model/space.js';
 import type { StreamingSchedule } from '../schedule.js';
 
 /** Tiles along x or y. */
@@ -47,10 +54,19 @@ function tileCount(along: TileAxis, low: number, high: number): number {
   return Math.max(0, Math.ceil((end - firstTile(along, low) - along.tile) / along.stride)) + 1;
 }
 
-export function tilingOf(model: Model, pass: Pass, schedule: StreamingSchedule): Tiling {
+/** How far a pass's results look into other work-items. */
+export function exchangeReach(model: Model, pass: Pass, reload: boolean): Reach {
   const outputs = pass.outputs.map((output) => output.version);
-  const reaches = reachesOf(model, outputs, (version) => schedule.reload && !version.made);
-  const reach = [...reaches.values()].reduce(widest, NO_REACH);
+  const reaches = reachesOf(model, outputs, (version) => reload && !version.made);
+  return [...reaches.values()].reduce(widest, NO_REACH);
+}
+
+export function tilingOf(
+  model: Model,
+  pass: Pass,
+  schedule: Pick<StreamingSchedule, 'lanes' | 'rows' | 'group'>,
+  reach: Reach,
+): Tiling {
   const width = Math.min(schedule.lanes, model.real === 'f64' ? 2 : 4);
 
   const tilesAlong = (axis: 0 | 1, cells: number, unit: number, isAligned: boolean): TileAxis => {

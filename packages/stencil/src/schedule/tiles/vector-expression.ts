@@ -1,5 +1,12 @@
 /** One node as OpenCL C on a vector of cells, with the same bits in each lane as its scalar form. */
-import { isFloat, operand, type NodeOf, type Table, type ValueType } from '../../graph/node.js';
+import {
+  isFloat,
+  operand,
+  type Node,
+  type NodeOf,
+  type Table,
+  type ValueType,
+} from '../../graph/node.js';
 import { C_TYPES, printComputation, type Computation } from '../../kernel/expression.js';
 import { range } from '../../model/space.js';
 
@@ -37,12 +44,21 @@ const EXACT_BUILT_INS = [
 
 const isWide = (type: ValueType): boolean => type.endsWith('64');
 
+/** Whether a node is computed on whole vectors, and not lane by lane. */
+export function isVectorised(node: Node): boolean {
+  if (node.kind === 'call') return EXACT_BUILT_INS.includes(node.name);
+  if (node.kind !== 'operation') return node.kind !== 'lookup';
+  if (node.operator === 'divide' || node.operator === 'remainder') return isFloat(node.type);
+  const isToInteger = node.operator === 'convert' && !isFloat(node.type) && node.type !== 'bool';
+  return !(isToInteger && isFloat(operand(node, 0).type));
+}
+
 function printOperation(
   node: NodeOf<'operation'>,
   operands: readonly Operand[],
   vectors: readonly string[],
   lanes: number,
-): string | undefined {
+): string {
   const [a = '', b = '', c = ''] = vectors;
   const { type } = node;
   const from = operand(node, 0).type;
@@ -61,7 +77,6 @@ function printOperation(
       return `${isWide(type) ? `convert_long${lanes}(${a})` : a} ? ${b} : ${c}`;
     case 'convert':
       if (type === 'bool') return mask(`${a} != (${vectorTypeOf(from, lanes)})(0)`);
-      if (isFloat(from) && !isFloat(type)) return undefined;
       return `convert_${target}(${from === 'bool' ? `-${a}` : a})`;
     case 'bitcast':
       return `as_${target}(${a})`;
@@ -69,9 +84,6 @@ function printOperation(
       return `~${a}`;
     case 'multiply':
       return `${a} * ${b}`;
-    case 'divide':
-    case 'remainder':
-      return isFloat(type) ? asScalars() : undefined;
     default:
       // `&&`, `||` and `!=` work lane by lane, and give masks.
       return asScalars();
@@ -85,10 +97,11 @@ export function printVectorComputation(
   nameOf: (table: Table) => string,
 ): string {
   const vectors = operands.map((each, index) => asVector(each, operand(node, index).type, lanes));
-  if (node.kind === 'call' && EXACT_BUILT_INS.includes(node.name))
-    return printComputation(node, vectors, nameOf);
-  const whole = node.kind === 'operation' && printOperation(node, operands, vectors, lanes);
-  if (whole) return whole;
+  if (isVectorised(node)) {
+    return node.kind === 'operation'
+      ? printOperation(node, operands, vectors, lanes)
+      : printComputation(node, vectors, nameOf);
+  }
   const inLane = (lane: number): string => {
     const scalars = operands.map(({ text, isVector }) => (isVector ? `${text}.s${lane}` : text));
     const value = printComputation(node, scalars, nameOf);

@@ -1,0 +1,128 @@
+/** The schedules that a GPU can run a sweep with, each with its expected time. */
+import { inOrder } from '../graph/walk.js';
+import { makePass, type Pass, type Sweep } from '../kernel/pass.js';
+import type { StreamingSchedule } from '../schedule/schedule.js';
+import { pipelineOf } from '../schedule/streaming/pipeline.js';
+import { obstacleTo } from '../schedule/streaming/streaming.js';
+import { exchangeReach, tilingOf } from '../schedule/streaming/tiling.js';
+import { demandOf, extrapolate, type Demand } from './demand.js';
+import { groupsPerUnit, streamingSeconds } from './gpu-cost.js';
+import { fusibleSteps, type Rated, type Task } from './workload.js';
+
+/** The choices that decide what one work-item does. */
+type Core = Pick<StreamingSchedule, 'lanes' | 'rows' | 'reload' | 'shuffle' | 'splitStages'>;
+
+/** Beyond this, a kernel takes long to build and overflows the instruction cache. */
+const MOST_INSTRUCTIONS = 4000;
+
+function coresOf({ model, sweep, device }: Task): Core[] {
+  const shuffle = device.capabilities.subgroupShuffle && (device.subgroupSize ?? 0) >= 8;
+  const nodes = inOrder(
+    sweep.stages.flatMap(({ updates }) => updates.map(({ value }) => value)),
+  ).length;
+  const narrow = model.real === 'f64' || model.fields.length > 2 ? [2] : [];
+  const lanes = [...narrow, 4, ...(model.rank < 3 ? [8] : [])];
+  const rows = model.rank === 3 ? [1, 2, 3, 4] : [1];
+  return (sweep.stages.length > 1 ? [false, true] : [false])
+    .flatMap((splitStages) =>
+      lanes.flatMap((lanes) =>
+        rows.flatMap((rows) =>
+          [false, true].map((reload) => ({ lanes, rows, reload, shuffle, splitStages })),
+        ),
+      ),
+    )
+    .filter((core) => core.lanes * core.rows * nodes <= MOST_INSTRUCTIONS);
+}
+
+function groupsOf({ model, device }: Task, { shuffle }: Core): (readonly [number, number])[] {
+  const subgroup = device.subgroupSize ?? 32;
+  if (model.rank < 3) return (shuffle ? [subgroup] : [64, 128, 256]).map((width) => [width, 1]);
+  const widths = shuffle ? [subgroup, subgroup / 2] : [32, 16];
+  return widths.flatMap((width) =>
+    [128, 256, 384, 512, 768, 1024].map((items) => [width, items / width] as const),
+  );
+}
+
+/** Counting is exact for one step and for two; spelling out every deeper pipeline would take seconds. */
+function demandsOf(task: Task, core: Core, sweep: Sweep): (steps: number) => Demand {
+  const counted: Demand[] = [];
+  const schedule = {
+    ...core,
+    kind: 'streaming',
+    steps: 1,
+    group: [32, 32],
+    prefetch: 0,
+    unroll: 1,
+    concurrentGroups: 1,
+  } as const;
+  const exactly = (steps: number): Demand =>
+    (counted[steps] ??= demandOf(
+      pipelineOf(task.model, makePass(task.model, sweep, steps), schedule),
+    ));
+  return (steps) => (steps === 1 ? exactly(1) : extrapolate(exactly(1), exactly(2), steps));
+}
+
+interface Launch {
+  readonly pass: Pass;
+  readonly demand: Demand;
+  readonly reach: ReturnType<typeof exchangeReach>;
+}
+
+function rate(
+  task: Task,
+  shape: Omit<StreamingSchedule, 'concurrentGroups'>,
+  launches: readonly Launch[],
+): Rated[] {
+  const { model, device } = task;
+  const perUnit = Math.min(...launches.map(({ demand }) => groupsPerUnit(demand, shape, device)));
+  if (perUnit === 0) return [];
+  const schedule = { ...shape, concurrentGroups: perUnit * device.computeUnits };
+  let seconds = 0;
+  for (const { pass, demand, reach } of launches) {
+    const tiling = tilingOf(model, pass, schedule, reach);
+    if (
+      demand.instructions > MOST_INSTRUCTIONS ||
+      obstacleTo(schedule, tiling, demand.publishedBytes, device)
+    )
+      return [];
+    seconds += streamingSeconds(task, pass, schedule, tiling, demand);
+  }
+  return [{ schedule, seconds: seconds / schedule.steps }];
+}
+
+function streamingWith(task: Task, core: Core): Rated[] {
+  const { model, sweep } = task;
+  const parts = core.splitStages
+    ? sweep.stages.map((stage) => ({ ...sweep, stages: [stage] }))
+    : [sweep];
+  const counted = parts.map((part) => ({ part, demandAt: demandsOf(task, core, part) }));
+  const depths = core.splitStages
+    ? [1]
+    : model.rank === 3
+      ? [1, 2, 3, 4, 5, 6]
+      : [1, 2, 3, 4, 6, 8, 10, 12, 16];
+  const rated: Rated[] = [];
+  for (const steps of fusibleSteps(task, depths)) {
+    const launches = counted
+      .map(({ part, demandAt }) => ({ pass: makePass(model, part, steps), demandAt }))
+      .filter(({ pass }) => pass.outputs.length > 0)
+      .map(({ pass, demandAt }) => ({
+        pass,
+        demand: demandAt(steps),
+        reach: exchangeReach(model, pass, core.reload),
+      }));
+    if (launches.length === 0) continue;
+    const found = groupsOf(task, core).flatMap((group) =>
+      [0, 1, 2].flatMap((prefetch) =>
+        rate(task, { kind: 'streaming', steps, ...core, group, prefetch, unroll: 1 }, launches),
+      ),
+    );
+    if (found.length === 0) break;
+    rated.push(...found);
+  }
+  return rated;
+}
+
+export function gpuCandidates(task: Task): Rated[] {
+  return coresOf(task).flatMap((core) => streamingWith(task, core));
+}

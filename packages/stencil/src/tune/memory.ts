@@ -1,0 +1,85 @@
+/** Remembers schedules on disk, by stencil, shape class, device and driver. */
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { cacheDirectory } from '@halocline/core';
+import { keyOf } from '../graph/build.js';
+import { inOrder } from '../graph/walk.js';
+import { generateKernel } from '../schedule/generate.js';
+import { fusedRounds, passesOf } from '../schedule/passes.js';
+import type { Schedule } from '../schedule/schedule.js';
+import { roundsInARow, type Task } from './workload.js';
+
+/** Raised when the generators or the cost models change enough to make old choices poor. */
+const GENERATION = 1;
+
+/** More rounds in a row than this leave every depth of fusion open. */
+const MANY_ROUNDS = 32;
+
+export type Origin = 'measured' | 'estimated';
+
+/** The sweep without its constants, so that a run with other params finds the same entry. */
+function structureOf({ model, sweep }: Task): unknown {
+  const updates = sweep.stages.map((stage) => stage.updates);
+  const nodes = inOrder(updates.flat().map(({ value }) => value));
+  const numbers = new Map(nodes.map((node, index) => [node, index]));
+  return [
+    model.rank,
+    model.fields.map(({ type, boundary }) => [type, boundary.flat().map(({ rule }) => rule)]),
+    nodes.map((node) => [
+      node.kind === 'constant' || node.kind === 'lookup' ? node.kind : keyOf(node),
+      node.type,
+      node.operands.map((operand) => numbers.get(operand)),
+    ]),
+    updates.map((stage) => stage.map(({ field, value }) => [field, numbers.get(value)])),
+  ];
+}
+
+function pathOf(task: Task, origin: Origin): string {
+  const { name, platform, driverVersion, computeUnits } = task.device;
+  // A measurement serves sizes within a factor of √2; an estimate is cheap to make anew.
+  const size =
+    origin === 'measured' ? task.size.map((cells) => Math.round(2 * Math.log2(cells))) : task.size;
+  const rounds = Math.min(roundsInARow(task), MANY_ROUNDS);
+  const key = [
+    GENERATION,
+    origin,
+    structureOf(task),
+    size,
+    rounds,
+    name,
+    platform,
+    driverVersion,
+    computeUnits,
+  ];
+  const hash = createHash('sha256').update(JSON.stringify(key)).digest('hex');
+  return join(cacheDirectory(), 'schedules', `${hash.slice(0, 32)}.json`);
+}
+
+/** A damaged entry, or one that no longer suits the device, counts as none. */
+export async function recall(task: Task, origin: Origin): Promise<Schedule | undefined> {
+  const { model, sweep, device } = task;
+  try {
+    const schedule = JSON.parse(await readFile(pathOf(task, origin), 'utf8')) as Schedule;
+    for (const pass of passesOf(model, sweep, schedule, fusedRounds(schedule))) {
+      if (pass.outputs.length > 0) generateKernel(model, pass, schedule, device);
+    }
+    return schedule;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Says whether it could. A folder that cannot be written costs time later, and stops no run. */
+export async function remember(task: Task, origin: Origin, schedule: Schedule): Promise<boolean> {
+  const path = pathOf(task, origin);
+  const partial = `${path}.${randomUUID()}`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(partial, JSON.stringify(schedule));
+    await rename(partial, path);
+    return true;
+  } catch {
+    return false;
+  }
+}

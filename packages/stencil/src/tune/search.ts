@@ -1,0 +1,120 @@
+/** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
+import { BuildError, OutOfMemoryError, type Context } from '@halocline/core';
+import { ScheduleError } from '../schedule/schedule-error.js';
+import type { Schedule } from '../schedule/schedule.js';
+import { Trial, type Built } from './trial.js';
+import { fastestFirst, perRound, type Rated, type Task } from './workload.js';
+
+export interface SearchOptions {
+  /** No further schedule is started after this time. */
+  readonly seconds: number;
+  readonly signal?: AbortSignal | undefined;
+  readonly onResult?: ((result: Rated) => void) | undefined;
+}
+
+export interface SearchResult {
+  /** In the order tried, the cost model's choice first. */
+  readonly measured: readonly Rated[];
+  /** Those whose answer was not the plain schedule's. */
+  readonly wrong: readonly Schedule[];
+}
+
+const BUILT_AT_ONCE = 4;
+const MOST_FAVOURITES = 32;
+/** A schedule that is expected to take this much longer than the best is not worth its build. */
+const HOPELESS = 2;
+
+const keyOf = (schedule: Schedule): string => JSON.stringify(schedule);
+
+/** What sets the amount of work. Schedules of one family differ only in how well it overlaps. */
+function familyOf(schedule: Schedule): string {
+  if (schedule.kind !== 'streaming') return keyOf(schedule);
+  const { steps, splitStages, lanes, rows, group, reload } = schedule;
+  return JSON.stringify([steps, splitStages, lanes, rows, group[0] * group[1], reload]);
+}
+
+function favouritesOf(estimated: readonly Rated[]): Schedule[] {
+  const families = new Map<string, Schedule>();
+  for (const { schedule, seconds } of estimated) {
+    if (families.size === MOST_FAVOURITES || seconds > HOPELESS * (estimated[0]?.seconds ?? 0))
+      break;
+    if (!families.has(familyOf(schedule))) families.set(familyOf(schedule), schedule);
+  }
+  return [...families.values()];
+}
+
+/** Changes whose effect the cost model cannot foresee, as it lies with the driver's compiler. */
+function neighboursOf(schedule: Schedule): Schedule[] {
+  if (schedule.kind !== 'streaming') return [];
+  const { group, concurrentGroups } = schedule;
+  const [x, y] = group;
+  const groups = y > 1 ? [[x / 2, y * 2] as const, [x * 2, y / 2] as const] : [];
+  return [
+    ...[1, 2, 3, 4, 6].map((unroll) => ({ ...schedule, unroll })),
+    ...[0, 1, 2].map((prefetch) => ({ ...schedule, prefetch })),
+    ...[0.5, 1.5, 2].map((factor) => ({
+      ...schedule,
+      concurrentGroups: Math.ceil(concurrentGroups * factor),
+    })),
+    ...groups
+      .filter((sizes) => sizes.every(Number.isInteger))
+      .map((group) => ({ ...schedule, group })),
+  ];
+}
+
+/** A driver may refuse a kernel for its registers or memory, which only rules that schedule out. */
+function ruleOut(error: unknown): undefined {
+  if ([ScheduleError, BuildError, OutOfMemoryError].some((kind) => error instanceof kind))
+    return undefined;
+  throw error;
+}
+
+export async function search(
+  context: Context,
+  task: Task,
+  estimated: readonly Rated[],
+  options: SearchOptions,
+): Promise<SearchResult> {
+  const began = performance.now();
+  const spent = (): number => (performance.now() - began) / 1000 / options.seconds;
+  const tried = new Set<string>();
+  const measured: Rated[] = [];
+  const wrong: Schedule[] = [];
+  const trial = new Trial(context, task);
+
+  const measure = async (built: Built): Promise<void> => {
+    if (!(await trial.agreesWithPlain(built))) return void wrong.push(built.schedule);
+    const result = perRound(task, { schedule: built.schedule, seconds: await trial.time(built) });
+    measured.push(result);
+    options.onResult?.(result);
+  };
+  /** Says whether any of the schedules was new. */
+  const tryNext = async (schedules: readonly Schedule[]): Promise<boolean> => {
+    options.signal?.throwIfAborted();
+    const fresh = new Map(schedules.map((schedule) => [keyOf(schedule), schedule]));
+    const batch = [...fresh].filter(([key]) => !tried.has(key)).slice(0, BUILT_AT_ONCE);
+    for (const [key] of batch) tried.add(key);
+    const builds = await Promise.all(
+      batch.map(([, schedule]) => trial.build(schedule).catch(ruleOut)),
+    );
+    for (const built of builds) if (built) await measure(built).catch(ruleOut);
+    return batch.length > 0;
+  };
+
+  try {
+    const favourites = favouritesOf(estimated);
+    const aroundBest = (): Schedule[] =>
+      fastestFirst(measured)
+        .slice(0, 2)
+        .flatMap(({ schedule }) => neighboursOf(schedule));
+    let hasMore = true;
+    while (hasMore && spent() < 1) {
+      hasMore = await tryNext(
+        spent() < 0.6 ? [...favourites, ...aroundBest()] : [...aroundBest(), ...favourites],
+      );
+    }
+  } finally {
+    trial.close();
+  }
+  return { measured, wrong };
+}

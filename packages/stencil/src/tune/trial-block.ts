@@ -1,0 +1,106 @@
+/** A block of noise on which schedules are timed and compared. */
+import type { Context } from '@halocline/core';
+import { arrayTypeOf, type CellArray } from '@halocline/grid';
+import { layoutOf } from '../kernel/layout.js';
+import type { Pass } from '../kernel/pass.js';
+import type { FieldType, Model } from '../model/model.js';
+import { wraps } from '../model/reach.js';
+import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../model/space.js';
+import { Block } from '../run/device/block.js';
+import type { BuiltKernel } from '../run/device/kernels.js';
+import { passRecipe } from '../run/device/recipes.js';
+
+export interface BuiltPass {
+  readonly pass: Pass;
+  readonly kernel: BuiltKernel | undefined;
+}
+
+/** Odd, so that the pattern does not repeat from row to row. */
+const NOISE_LENGTH = 65_537;
+
+function noiseOf(type: FieldType, seed: number, length: number): CellArray {
+  const noise = new (arrayTypeOf(type))(length);
+  let state = seed + 1;
+  for (let index = 0; index < length; index++) {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    noise[index] = type.startsWith('f') ? 0.25 + state / 2 ** 33 : state >>> 29;
+  }
+  return noise;
+}
+
+export class TrialBlock {
+  private readonly block: Block;
+
+  constructor(
+    context: Context,
+    private readonly model: Model,
+    readonly held: Region,
+  ) {
+    this.block = new Block(context, model, layoutOf(held));
+  }
+
+  fill(): void {
+    const { length } = this.block.layout;
+    this.model.fields.forEach(({ type }, field) => {
+      const buffer = this.block.buffer(field);
+      buffer.write(noiseOf(type, field, Math.min(length, NOISE_LENGTH)));
+      for (let filled = NOISE_LENGTH; filled < length; filled *= 2) {
+        buffer.copyTo(buffer, { length: Math.min(filled, length - filled), targetOffset: filled });
+      }
+    });
+  }
+
+  /** The part of a region whose neighbours within `reach` are in the region, or beyond the grid. */
+  within(region: Region, reach: Reach): Region {
+    const { model } = this;
+    const isClosed = (axis: Axis, isOnFace: boolean): boolean =>
+      wraps(model, axis) ? sizeOf(this.held)[axis] === model.shape[axis] : isOnFace;
+    const low = perAxis(
+      (axis) => region.low[axis] + (isClosed(axis, region.low[axis] === 0) ? 0 : reach.low[axis]),
+    );
+    const high = perAxis((axis) => {
+      const lost = isClosed(axis, region.high[axis] === model.shape[axis]) ? 0 : reach.high[axis];
+      return Math.max(low[axis], region.high[axis] - lost);
+    });
+    return { low, high };
+  }
+
+  /** Queues the passes, and gives the part of `good` in which their results are good. */
+  run(passes: readonly BuiltPass[], step: number, good = this.held): Region {
+    const { block, model } = this;
+    const moment = { step, scalars: model.scalars.map(() => 0.125) };
+    let region = good;
+    for (const { pass, kernel } of passes) {
+      region = this.within(region, pass.reach);
+      const launch = block.bind({
+        ...passRecipe(pass, kernel).effect,
+        observes: false,
+        launch: (buffers, layout, where) =>
+          kernel?.launch(buffers, kernel.siteOf(layout, where), moment),
+      });
+      if (!sizeOf(region).includes(0)) launch(region);
+    }
+    return region;
+  }
+
+  /** Each field's cells in a region, packed. */
+  async read(region: Region): Promise<CellArray[]> {
+    const { origin, rowPitch, planePitch } = this.block.layout;
+    const size = sizeOf(region);
+    const source = {
+      origin: perAxis((axis) => region.low[axis] - origin[axis]),
+      shape: [rowPitch, planePitch / rowPitch],
+    } as const;
+    return Promise.all(
+      this.model.fields.map(async ({ type }, field) => {
+        const cells = new (arrayTypeOf(type))(size[0] * size[1] * size[2]);
+        await this.block.buffer(field).readRegion(cells, { size, source });
+        return cells;
+      }),
+    );
+  }
+
+  close(): void {
+    this.block.close();
+  }
+}

@@ -1,0 +1,68 @@
+import type { DeviceInfo } from '@halocline/core';
+import type { Pass, Sweep } from '../kernel/pass.js';
+import { bytesOf, type Model } from '../model/model.js';
+import { fieldAt } from '../model/reach.js';
+import { roundUp, type Vector } from '../model/space.js';
+import { fusedRounds, passesOf } from '../schedule/passes.js';
+import { PLAIN, type Schedule } from '../schedule/schedule.js';
+
+export interface Workload {
+  /** Of a typical region. */
+  readonly size: Vector;
+  /** How often the sweep is expected to run in all. */
+  readonly rounds: number;
+  /** The most rounds between two reductions or other breaks of the fusion. */
+  readonly unbroken?: number | undefined;
+  readonly tune?: 'auto' | 'never' | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a schedule is wanted for. */
+export interface Task extends Workload {
+  readonly model: Model;
+  readonly sweep: Sweep;
+  readonly device: DeviceInfo;
+}
+
+export interface Rated {
+  readonly schedule: Schedule;
+  /** For one round of the sweep. */
+  readonly seconds: number;
+}
+
+export const cellsOf = ({ size }: Workload): number => size[0] * size[1] * size[2];
+
+export const fastestFirst = (rated: readonly Rated[]): Rated[] =>
+  rated.toSorted((a, b) => a.seconds - b.seconds);
+
+export const roundsInARow = ({ rounds, unbroken = Infinity }: Workload): number =>
+  Math.max(1, Math.min(rounds, unbroken));
+
+/** Counts in the last launch before a break, which fuses fewer rounds in nearly the same time. */
+export function perRound(task: Task, { schedule, seconds }: Rated): Rated {
+  const rounds = Math.min(roundsInARow(task), Number.MAX_SAFE_INTEGER);
+  return { schedule, seconds: (seconds * roundUp(rounds, fusedRounds(schedule))) / rounds };
+}
+
+/** The time of one round with the plain schedule, given that of a pass. */
+export function sumOverStages({ model, sweep }: Task, secondsOf: (pass: Pass) => number): number {
+  const passes = passesOf(model, sweep, PLAIN, 1).filter((pass) => pass.outputs.length > 0);
+  return passes.reduce((sum, pass) => sum + secondsOf(pass), 0);
+}
+
+/** Those of the given numbers of fused steps that the run leaves room for. */
+export function fusibleSteps(task: Task, steps: readonly number[]): number[] {
+  return steps.filter((count) => count <= roundsInARow(task));
+}
+
+/** For each cell. */
+export function trafficOf(model: Model, pass: Pass): { read: number; written: number } {
+  const bytes = (fields: readonly number[]): number =>
+    fields.reduce((sum, field) => sum + bytesOf(fieldAt(model, field).type), 0);
+  return { read: bytes(pass.inputs), written: bytes(pass.outputs.map(({ field }) => field)) };
+}
+
+/** The time that several units take, which mostly but not wholly work at once. */
+export function overlapped(...times: number[]): number {
+  return times.reduce((sum, time) => sum + time ** 3, 0) ** (1 / 3);
+}
