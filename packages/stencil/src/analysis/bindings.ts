@@ -15,6 +15,8 @@ export interface Bindings {
   readonly shape?: readonly number[] | undefined;
   /** Where the shape came from, to follow "the grid in": a file's name, or an option's. */
   readonly shapeSource?: string | undefined;
+  /** With no shape at all, takes a large one of the stencil's rank, so that its code can be checked. */
+  readonly assumeShape?: boolean | undefined;
   readonly steps?: number | undefined;
   /** Numbers, or expressions as in the file. Besides params, `dx`, `dy`, `dz` and `seed`. */
   readonly params?: Readonly<Record<string, number | string>> | undefined;

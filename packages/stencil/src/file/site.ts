@@ -60,6 +60,10 @@ export class Site {
     return this.errorAt(this.sourceMap?.key(this.path), message, hint);
   }
 
+  warning(message: string, hint?: string): string {
+    return this.error(`warning: ${message}`, hint).message;
+  }
+
   /** Where some characters of `text`, which is the value here, stand. */
   spanIn(text: string, start: number, end: number): Span {
     return (

@@ -1,0 +1,65 @@
+/** All that decides a run's answer, as text by key, so that a resumed run can name what differs. */
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { formatPath, type KeyPath } from '../file/site.js';
+import { valueOf } from '../graph/build.js';
+import { printConstant } from '../kernel/expression.js';
+import { SPACING_NAMES } from './constants.js';
+import type { Context } from './context.js';
+
+type Entry = [key: string, text: string];
+
+function flattened(value: unknown, path: KeyPath): Entry[] {
+  if (value === undefined) return [];
+  if (typeof value !== 'object' || value === null)
+    return [[formatPath(path), String(value).trim()]];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    flattened(inner, [...path, Array.isArray(value) ? Number(key) : key]),
+  );
+}
+
+function digest(contents: string | NodeJS.ArrayBufferView): string {
+  return `SHA-256 ${createHash('sha256').update(contents).digest('hex').slice(0, 16)}`;
+}
+
+function kernelIdentity({ stencil, site }: Context): Entry[] {
+  const { kernel } = stencil.definition;
+  if (!kernel) return [];
+  const path = resolve(stencil.directory, kernel.file);
+  let source: string;
+  try {
+    source = readFileSync(path, 'utf8');
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const reason = code === 'ENOENT' ? 'there is no such file' : message;
+    throw site.at('kernel', 'file').error(`cannot read ${path}: ${reason}`);
+  }
+  return flattened({ ...kernel, name: kernel.name ?? 'super', file: digest(source) }, ['kernel']);
+}
+
+export function identityOf(context: Context): Record<string, string> {
+  const { definition } = context.stencil;
+  const { constants, tables, findings } = context.globals;
+  const { functions, update, monitors, until, every, scalars, sources, probes } = definition;
+  const usedSpacing = SPACING_NAMES.filter((name) => findings.used.has(name));
+  const params = [...Object.keys(definition.params ?? {}), ...usedSpacing].flatMap((name) => {
+    const node = constants.get(name);
+    if (!node) return [];
+    const text = printConstant(node.type, valueOf(node) ?? 0).replace(/[()]|(\.0)?f?(?=\)?$)/g, '');
+    return flattened(text, ['params', name]);
+  });
+  return Object.fromEntries([
+    ['shape', context.domain.size.slice(0, context.domain.rank).join('x')],
+    ['seed', String(context.seed)],
+    ...params,
+    ...[...tables].flatMap(([name, { table }]) =>
+      flattened(digest(table.values), ['tables', name]),
+    ),
+    ...context.fields.flatMap(({ name, type, definition: field }) =>
+      flattened({ ...field, type }, ['fields', name]),
+    ),
+    ...flattened({ functions, update, monitors, until, every, scalars, sources, probes }, []),
+    ...kernelIdentity(context),
+  ]);
+}
