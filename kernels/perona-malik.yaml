@@ -1,0 +1,15 @@
+# Perona-Malik diffusion: smooths a volume's noise and keeps its edges
+steps: 10
+params:
+  kappa: 10 # differences much larger than this count as edges
+  rate: 0.125 # stable up to 1/6
+functions: |
+  real flux(real difference) {
+    return difference * exp(difference * difference * (-1 / (kappa * kappa)));
+  }
+fields:
+  u: { input: required, boundary: nearest }
+update: |
+  u += rate * (flux(u(1,0,0) - u) - flux(u - u(-1,0,0))
+             + flux(u(0,1,0) - u) - flux(u - u(0,-1,0))
+             + flux(u(0,0,1) - u) - flux(u - u(0,0,-1)));
