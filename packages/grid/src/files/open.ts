@@ -54,7 +54,7 @@ async function openStored(request: ReadRequest): Promise<StoredArray> {
 
 /** Puts a stored array's axes in the order x, y, z, and then the rest. */
 function present(path: string, array: StoredArray, options: OpenOptions): GridFile {
-  const { grid, format, storedType, close } = array;
+  const { grid, format, numberType, close } = array;
   const bytes = cellCount(grid.shape) * bytesPerCell(grid.type);
   if (bytes >= MAX_GRID_BYTES) {
     throw new GridInputError(
@@ -75,7 +75,7 @@ function present(path: string, array: StoredArray, options: OpenOptions): GridFi
     metadata,
     read,
     format,
-    storedType,
+    numberType,
     close,
     [Symbol.asyncDispose]: close,
   };

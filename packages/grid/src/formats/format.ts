@@ -17,7 +17,7 @@ export interface ReadRequest {
 export interface StoredArray {
   readonly grid: ReadableGrid;
   readonly format: string;
-  readonly storedType: string;
+  readonly numberType: string;
   /** Whether the format's own tools print a shape fastest axis first, unlike NumPy. */
   readonly listsFastestFirst?: boolean;
   close(): Promise<void>;

@@ -24,10 +24,11 @@ const LAST_BUILT_IN_FILTER = 6;
 const PIECE_CELLS = 2 ** 21;
 
 function encodingOf({ metadata }: h5.Dataset): Encoding | undefined {
-  const { type, signed, size, littleEndian } = metadata;
+  const { type, signed, size } = metadata;
   if (![INTEGER_CLASS, FLOAT_CLASS, ENUM_CLASS].includes(type)) return undefined;
   const stored = storedTypeOf(type === FLOAT_CLASS ? 'f' : signed ? 'i' : 'u', size);
-  return stored && size <= 8 ? { stored, bigEndian: !littleEndian } : undefined;
+  // The library has put the bytes in this machine's order.
+  return stored && size <= 8 ? { stored } : undefined;
 }
 
 function metadataOf(file: h5.File, dataset: h5.Dataset, shape: Shape): GridMetadata {
@@ -112,7 +113,7 @@ function openDataset(request: ReadRequest, file: h5.File): Omit<StoredArray, 'cl
     }
   });
   const scaling = unpackingOf((attribute) => dataset.attrs[attribute]?.value, grid.type);
-  return { grid: rescale({ ...grid, read }, scaling), format: 'HDF5', storedType: encoding.stored };
+  return { grid: rescale({ ...grid, read }, scaling), format: 'HDF5', numberType: encoding.stored };
 }
 
 /** HDF5 reports a whole stack of errors, whose last entry is the cause. */

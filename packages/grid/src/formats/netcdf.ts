@@ -86,7 +86,7 @@ async function openClassic(request: ReadRequest, store: ByteStore): Promise<Stor
   return {
     grid: { ...grid, metadata: { axes: axesNamed(names), spacing } },
     format: 'NetCDF',
-    storedType: storedTypes[variable.type]!,
+    numberType: storedTypes[variable.type]!,
     close: store.close,
   };
 }

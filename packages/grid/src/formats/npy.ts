@@ -61,7 +61,7 @@ export function npyIn(store: ByteStore): Promise<StoredArray> {
     const grid = header.fortranOrder
       ? axisView(stored, [...header.shape.keys()].reverse())
       : stored;
-    return { grid, format: 'NumPy', storedType: header.encoding.stored, close: store.close };
+    return { grid, format: 'NumPy', numberType: header.encoding.stored, close: store.close };
   });
 }
 

@@ -48,7 +48,7 @@ export const read: Reader = async ({ path }) => {
     const { cells, channels } = pixelsOf(decode(bytes, { checkCrc: true }));
     const [shape, axes] = channels > 1 ? [[channels, ...size], 'cxy'] : [size, 'xy'];
     const grid = { ...arrayGrid(cells, shape, { axes, yDown: true }), name: path };
-    return { grid, format: 'PNG', storedType: grid.type, close: async () => {} };
+    return { grid, format: 'PNG', numberType: grid.type, close: async () => {} };
   });
 };
 

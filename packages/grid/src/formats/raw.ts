@@ -38,7 +38,7 @@ export const read: Reader = async ({ path, member, options: { raw } }) => {
     }
     const encoding = { stored: type, bigEndian: /be$/i.test(member ?? '') };
     const grid = flatGrid(store, { start: 0, shape, encoding });
-    return { grid, format: 'raw binary', storedType: type, close: store.close };
+    return { grid, format: 'raw binary', numberType: type, close: store.close };
   });
 };
 

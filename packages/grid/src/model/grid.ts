@@ -63,7 +63,7 @@ export interface GridFile extends ReadableGrid, AsyncDisposable {
   /** The format's name, such as `NIfTI-1`. */
   readonly format: string;
   /** The number type in the file, which `type` widens if it is `f16`, `i64` or the like. */
-  readonly storedType: string;
+  readonly numberType: string;
   close(): Promise<void>;
 }
 

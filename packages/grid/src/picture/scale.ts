@@ -42,7 +42,8 @@ export function scaleFor(frames: readonly Extent[], { range, colormap }: Picture
   const isSigned = Math.min(-low, high) > SIGNED_RATIO * reach;
   const chosen = colormap ?? (isSigned ? 'diverging' : 'viridis');
   if (chosen === 'diverging' && !range) [low, high] = [-reach, reach];
-  if (low === high) [low, high] = [low - (Math.abs(low) || 1), high + (Math.abs(high) || 1)];
+  if (high / 2 - low / 2 === 0)
+    [low, high] = [low - Math.max(1, Math.abs(low) / 2), high + Math.max(1, Math.abs(high) / 2)];
   return { low, high, colormap: chosen, extent };
 }
 

@@ -100,7 +100,7 @@ export const read: Reader = async ({ path }) => {
       ? { ...stored, metadata: { ...geometry, ...colour } }
       : rescale({ ...stored, metadata: geometry }, scalingOf(header)),
     format: `NIfTI-${header.version}`,
-    storedType: array.encoding.stored,
+    numberType: array.encoding.stored,
     listsFastestFirst: true,
     close: store.close,
   };

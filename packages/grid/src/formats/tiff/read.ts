@@ -1,9 +1,8 @@
-import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
+import type { GeoTIFFImage } from 'geotiff';
 import { cellCount, denseLayout } from '../../model/box.js';
-import type { CellArray } from '../../model/element-type.js';
-import { cutOff, decoding, formatBytes, GridInputError } from '../../model/errors.js';
+import { decoding, formatBytes, GridInputError } from '../../model/errors.js';
 import type { Region } from '../../model/region.js';
-import { type ByteStore, closingOnFailure, openBytes, readUpTo } from '../../storage/bytes.js';
+import { type ByteStore, closingOnFailure, openBytes } from '../../storage/bytes.js';
 import {
   decodedType,
   encodedSize,
@@ -12,83 +11,12 @@ import {
   unreadableType,
 } from '../../storage/encoding.js';
 import { flatGrid } from '../../storage/flat-grid.js';
-import { numbersIn } from '../conventions.js';
 import { checkedShape, type Reader, type StoredArray } from '../format.js';
 import { tiledGrid } from '../tiled-grid.js';
 import { type Hyperstack, hyperstackOf } from './hyperstack.js';
+import { pagesOf, tagOf } from './pages.js';
 
-const UNCOMPRESSED = 1;
-const INTERLEAVED = 1;
-const REDUCED_RESOLUTION = 1;
 const MAX_PAGE_BYTES = 2 ** 32;
-/** The library reads ahead by a few blocks, also past the end of the file. */
-const READ_AHEAD_BYTES = 2 ** 13;
-
-interface Page {
-  readonly image: GeoTIFFImage;
-  /** Where the page's cells start, if they are stored plainly in one piece. */
-  readonly flatStart: number | undefined;
-}
-
-function sourceOf(store: ByteStore): Parameters<typeof GeoTIFF.fromSource>[0] {
-  const fetchSlice = async (slice: {
-    offset: number;
-    length: number;
-  }): Promise<typeof slice & { data: ArrayBuffer }> => {
-    const { offset, length } = slice;
-    if (offset >= store.size || offset + length > store.size + READ_AHEAD_BYTES) {
-      throw cutOff(store.name, offset + length, store.size);
-    }
-    const bytes = new Uint8Array(length);
-    bytes.set(await readUpTo(store, offset, length));
-    return { ...slice, data: bytes.buffer };
-  };
-  return {
-    fetchSlice,
-    fetch: (slices) => Promise.all(slices.map(async (slice) => (await fetchSlice(slice)).data)),
-    fileSize: store.size,
-    close: async () => {},
-  };
-}
-
-async function tagOf(image: GeoTIFFImage, tag: string): Promise<number[]> {
-  return numbersIn(await image.fileDirectory.loadValue(tag as 'StripOffsets'));
-}
-
-/** Every full-size page, each checked to lie inside the file. */
-async function pagesOf(store: ByteStore): Promise<Page[]> {
-  const tiff = await GeoTIFF.fromSource(sourceOf(store));
-  const pages: Page[] = [];
-  const visited = new Set<number>();
-  for (let next = tiff.firstIFDOffset; next !== 0;) {
-    if (visited.has(next)) throw new Error('its pages form a loop');
-    const image = await tiff.getImage(visited.size);
-    visited.add(next);
-    next = image.fileDirectory.nextIFDByteOffset;
-    const block = image.isTiled ? 'Tile' : 'Strip';
-    const starts = await tagOf(image, `${block}Offsets`);
-    const ends = (await tagOf(image, `${block}ByteCounts`)).map(
-      (size, index) => starts[index]! + size,
-    );
-    const end = ends.reduce((last, position) => Math.max(last, position), 0);
-    if (end > store.size) throw cutOff(store.name, end, store.size);
-    if (starts.length === 0) throw new Error('a page has no data');
-    const [[compression = UNCOMPRESSED], [kind = 0]] = [
-      await tagOf(image, 'Compression'),
-      await tagOf(image, 'NewSubfileType'),
-    ];
-    const isFlat =
-      compression === UNCOMPRESSED &&
-      !image.isTiled &&
-      (image.planarConfiguration === INTERLEAVED || image.getSamplesPerPixel() === 1) &&
-      starts.slice(1).every((start, index) => start === ends[index]);
-    if (pages.length === 0 || !(kind & REDUCED_RESOLUTION)) {
-      pages.push({ image, flatStart: isFlat ? starts[0] : undefined });
-    }
-  }
-  if (pages.length === 0) throw new Error('it has no pages');
-  return pages;
-}
 
 function encodingOf(name: string, image: GeoTIFFImage): Encoding {
   const [bits, format] = [image.getBitsPerSample(), image.getSampleFormat()];
@@ -159,7 +87,7 @@ async function openStack(store: ByteStore): Promise<StoredArray> {
     yDown: true,
     spacing: stack.spacing && [...axes].map((axis) => stack.spacing![axis] ?? 1),
   };
-  const array = { format: 'TIFF', storedType: encoding.stored, close: store.close };
+  const array = { format: 'TIFF', numberType: encoding.stored, close: store.close };
   if (isFlat)
     return { ...array, grid: { ...flatGrid(store, { start, shape, encoding }), metadata } };
 
@@ -171,8 +99,8 @@ async function openStack(store: ByteStore): Promise<StoredArray> {
   const tile = [...pageShape, ...stack.shape.map(() => 1)];
   const decodePage = (index: readonly number[]): Promise<Region> =>
     decoding(name, 'TIFF', async () => {
-      const { image } = pages[denseLayout(stack.shape, index.slice(pageShape.length)).offset]!;
-      const cells = (await image.readRasters({ interleave: true })) as CellArray;
+      const page = pages[denseLayout(stack.shape, index.slice(pageShape.length)).offset]!;
+      const cells = await page.decode();
       return { cells, layout: denseLayout(tile) };
     });
   return {

@@ -166,7 +166,7 @@ async function openImage(request: ReadRequest, store: ByteStore): Promise<Stored
     direction: stated('Direction'),
   };
   const close = (): Promise<void> => held.close().finally(store.close);
-  return { grid: { ...grid, name, metadata }, format: 'VTK image data', storedType: stored, close };
+  return { grid: { ...grid, name, metadata }, format: 'VTK image data', numberType: stored, close };
 }
 
 export const read: Reader = async (request) => {

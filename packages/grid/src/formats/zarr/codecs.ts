@@ -10,6 +10,8 @@ import { decode } from '../../storage/encoding.js';
 import { requireDecodable, type ZarrArray } from './description.js';
 import type { JsonObject } from './layout.js';
 
+const BLOSC_HEADER_BYTES = 16;
+
 /** Chunks that pass through codecs or lie in shards. Shapes and indices are fastest axis first. */
 export interface ChunkDecoder {
   readonly chunkShape: Shape;
@@ -36,7 +38,13 @@ function documentForLibrary({ document, encoding, fill, version }: ZarrArray): J
   return { ...retyped(encoding.bigEndian ? '>u2' : '<u2', 'uint16'), fill_value: fillBits };
 }
 
-/** Unlike the library's own store, this one notices a shard that is cut off. */
+/** Blosc trusts the size in its header, and would decode whatever lies past a chunk that is cut off. */
+function requireWholeBlosc(path: string, bytes: Buffer): void {
+  const promised = bytes.length < BLOSC_HEADER_BYTES ? BLOSC_HEADER_BYTES : bytes.readUInt32LE(12);
+  if (promised > bytes.length) throw cutOff(path, promised, bytes.length);
+}
+
+/** Unlike the library's own store, this one notices a file that is cut off. */
 function storeOf(folder: string, array: ZarrArray): zarrita.AsyncReadable {
   const documentKey = array.version === 2 ? '/.zarray' : '/zarr.json';
   const getRange = async (
@@ -54,6 +62,7 @@ function storeOf(folder: string, array: ZarrArray): zarrita.AsyncReadable {
           : (range ?? { offset: 0, length: file.size });
       if (offset + length > file.size) throw cutOff(path, offset + length, file.size);
       const bytes = await readUpTo(file, offset, length);
+      if (array.lastCodec?.endsWith('blosc')) requireWholeBlosc(path, bytes);
       // A Buffer's slice() does not copy, as the library expects it to.
       return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
     } finally {

@@ -23,6 +23,8 @@ export interface ZarrArray {
   readonly encoding: Encoding;
   readonly fill: number;
   readonly dimensions?: unknown;
+  /** The codec that made each file's bytes. */
+  readonly lastCodec?: string | undefined;
   /** For chunks that are just their cells in order: the file of the chunk at an index. */
   readonly plainChunkFile?: ((index: readonly number[]) => string) | undefined;
 }
@@ -71,6 +73,7 @@ function ofVersion2(folder: string, document: JsonObject): Particulars {
   const isPlain = !compressor && !(filters as unknown[] | null)?.length && order === 'C';
   return {
     version: 2,
+    lastCodec: (compressor as { id?: string } | null)?.id,
     fileShape: shapeOf(folder, document.chunks),
     encoding: parseDescriptor(folder, typeof dtype === 'string' ? dtype : 'record'),
     plainChunkFile: isPlain ? chunkFileNamer([], separator) : undefined,
@@ -91,6 +94,7 @@ function ofVersion3(folder: string, document: JsonObject): Particulars {
     (document.shape as unknown[]).length > 0;
   return {
     version: 3,
+    lastCodec: (furtherCodecs.at(-1) ?? codec)?.name,
     fileShape: shapeOf(folder, (document.chunk_grid as Named).configuration?.chunk_shape),
     encoding: { stored, bigEndian: codec?.configuration?.endian === 'big' },
     dimensions: document.dimension_names,

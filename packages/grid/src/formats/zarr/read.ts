@@ -81,7 +81,7 @@ export const read: Reader = async (request) => {
       unpackingOf((name) => attributes[name], stored.type),
     ),
     format: `Zarr ${version}`,
-    storedType: encoding.stored,
+    numberType: encoding.stored,
     close: async () => {},
   };
 };
