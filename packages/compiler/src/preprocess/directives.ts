@@ -128,9 +128,7 @@ export class DirectiveReader {
       case 'line':
         return this.#setLine(directive, current);
       case 'pragma':
-        if (operands[0]?.text === 'once') this.#includedOnce.add(current.file.name);
-        this.#pendingTokens = pragmaTokens(operands, span).reverse();
-        return;
+        return this.#pragma(directive, current.file);
       case 'error':
         return fail(span, `#error ${spell(operands)}`);
       case 'warning':
@@ -142,6 +140,22 @@ export class DirectiveReader {
         fail(span, `#${name} is not a directive`, hint);
       }
     }
+  }
+
+  #pragma({ span, operands }: Directive, file: SourceFile): void {
+    const [first, second, extension] = operands;
+    if (first?.text === 'once') this.#includedOnce.add(file.name);
+    const isEnabling = second?.text === 'EXTENSION' && operands.at(-1)?.text === 'enable';
+    if (
+      isEnabling &&
+      extension &&
+      extension.text !== 'all' &&
+      !this.state.macros.has(extension.text)
+    ) {
+      const message = `the extension ${extension.text} is not supported`;
+      this.warnings.push({ severity: 'warning', span: extension.span, message });
+    }
+    this.#pendingTokens = pragmaTokens(operands, span).reverse();
   }
 
   #include({ span, operands }: Directive, from: SourceFile): void {

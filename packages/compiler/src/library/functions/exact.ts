@@ -1,0 +1,111 @@
+import type { Topic } from '../topic.js';
+
+/** The functions that allow no error beyond one rounding. Most work on integers. */
+export const exact: Topic = {
+  routines: {
+    // For devices whose fma rounds twice. Both terms are set in 62 bits, and what the smaller loses
+    // in being aligned survives as its last bit.
+    exact_fma: `
+      float exact_fma(float a, float b, float c) {
+        if (!is_ordinary(a) || !is_ordinary(b)) return a * b + c;
+        if (!isfinite(c)) return c;
+        ulong product = (ulong)(significand_of(a) << 7) * (significand_of(b) << 7);
+        ulong addend = is_zero(c) ? 0ul : upsample(significand_of(c) << 5, 0u);
+        int product_exponent = exponent_of(a) + exponent_of(b);
+        int addend_exponent = is_zero(c) ? product_exponent : exponent_of(c);
+        bool product_leads = product_exponent >= addend_exponent;
+        ulong large = product_leads ? product : addend;
+        ulong small = product_leads ? addend : product;
+        int shift = min((int)abs(product_exponent - addend_exponent), 63);
+        ulong kept = small >> shift;
+        ulong aligned = kept | (kept << shift != small ? 1ul : 0ul);
+        bool is_product_negative = signbit(a) != signbit(b);
+        long sum = as_long(is_product_negative == (bool)signbit(c) ? large + aligned : large - aligned);
+        bool is_large_negative = product_leads ? is_product_negative : (bool)signbit(c);
+        int scale = max(product_exponent, addend_exponent) - 60;
+        return encode_float(abs(sum), scale, sum != 0 && is_large_negative != (sum < 0), TO_NEAREST);
+      }`,
+
+    // Long division of |x| by an ordinary |y|, 8 bits at a time. It gives the bits of the remainder,
+    // and the last bits of the quotient.
+    divide_exactly: `
+      uint2 divide_exactly(float x, float y) {
+        if (magnitude_bits(x) < magnitude_bits(y)) return (uint2)(magnitude_bits(x), 0u);
+        uint divisor = significand_of(y);
+        uint quotient = significand_of(x) / divisor;
+        uint rest = significand_of(x) % divisor;
+        for (int left = exponent_of(x) - exponent_of(y); left > 0; left -= 8) {
+          int count = min(left, 8);
+          quotient = (quotient << count) + (rest << count) / divisor;
+          rest = (rest << count) % divisor;
+        }
+        return (uint2)(as_uint(ldexp((float)rest, exponent_of(y) - 23)), quotient);
+      }`,
+
+    has_remainder: `
+      bool has_remainder(float x, float y) {
+        return isfinite(x) && !isnan(y) && !is_zero(y);
+      }`,
+  },
+
+  lanewise: {
+    'fmod(x, y)':
+      'return has_remainder(x, y) ? copysign(as_float(divide_exactly(x, y).x), x) : NAN;',
+
+    'remquo(x, y, quotient)': `
+      *quotient = 0;
+      if (!has_remainder(x, y)) return NAN;
+      uint2 division = divide_exactly(x, y);
+      float rest = as_float(division.x);
+      uint twice = as_uint(ldexp(rest, 1));
+      bool rounds_up = !isinf(y) && twice + (division.y & 1u) > magnitude_bits(y);
+      int last_bits = (int)((division.y + rounds_up) & 0x7fu);
+      *quotient = signbit(x) == signbit(y) ? last_bits : -last_bits;
+      return flip_sign(rounds_up ? rest - fabs(y) : rest, x);`,
+
+    'remainder(x, y)': `
+      int quotient;
+      return remquo(x, y, &quotient);`,
+
+    'ldexp(x, n)': `
+      uint bits = encode(significand_of(x) << 6, exponent_of(x) + clamp(n, -300, 300), 23, 127, TO_NEAREST);
+      return is_ordinary(x) ? copysign(as_float(bits), x) : x;`,
+
+    'frexp(x, exponent)': `
+      *exponent = is_ordinary(x) ? exponent_of(x) + 1 : 0;
+      return is_ordinary(x) ? copysign(as_float(significand_of(x) + (125u << 23)), x) : x;`,
+
+    'ilogb(x)': 'return is_ordinary(x) ? exponent_of(x) : is_zero(x) ? FP_ILOGB0 : INT_MAX;',
+    'logb(x)': 'return is_ordinary(x) ? (float)exponent_of(x) : is_zero(x) ? -INFINITY : fabs(x);',
+
+    'nextafter(x, y)': `
+      bool is_equal = as_uint(x) == as_uint(y) || (is_zero(x) && is_zero(y));
+      bool moves_out = signbit(x) == signbit(y) && magnitude_bits(y) > magnitude_bits(x);
+      uint bits = is_zero(x) ? (as_uint(y) & 0x80000000u) | 1u : as_uint(x) + (moves_out ? 1u : -1u);
+      return isunordered(x, y) ? NAN : is_equal ? y : as_float(bits);`,
+
+    // WGSL's round sends ties to even.
+    'round(x)': `
+      float whole = trunc(fabs(x));
+      return isfinite(x) ? copysign(settle(fabs(x) - whole) >= 0.5f ? whole + 1.0f : whole, x) : x;`,
+
+    'fract(x, whole)': `
+      *whole = floor(x);
+      return is_ordinary(x) ? min(x - floor(x), 0x1.fffffep-1f) : isinf(x) ? copysign(0.0f, x) : x;`,
+
+    'modf(x, whole)': `
+      *whole = copysign(trunc(x), x);
+      return isnan(x) ? x : copysign(isinf(x) ? 0.0f : x - trunc(x), x);`,
+
+    'fdim(x, y)': 'return isunordered(x, y) ? NAN : x > y ? x - y : 0.0f;',
+    'maxmag(x, y)':
+      'return isgreater(fabs(x), fabs(y)) ? x : isless(fabs(x), fabs(y)) ? y : fmax(x, y);',
+    'minmag(x, y)':
+      'return isless(fabs(x), fabs(y)) ? x : isgreater(fabs(x), fabs(y)) ? y : fmin(x, y);',
+  },
+
+  whole: {
+    'copysign(x, y)': 'return as_T((as_U(x) & 0x7fffffffu) | (as_U(y) & 0x80000000u));',
+    'nan(code)': 'return as_R((code & 0x3fffffu) | 0x7fc00000u);',
+  },
+};
