@@ -89,8 +89,15 @@ importers:
       '@halocline/webgpu':
         specifier: workspace:^
         version: link:../../packages/webgpu
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
 
-  packages/compiler: {}
+  packages/compiler:
+    devDependencies:
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
 
   packages/conformance:
     dependencies:
@@ -1329,6 +1336,10 @@ packages:
 
   color-name@1.1.4:
     resolution: {integrity: sha512-dOy+3AuW3a2wNbZHIuMZpTcgjGuLU/uBL/ubcZF9OXbDo8ff4O8yVp5Bf0efS8uEoYo5q4Fx7dY9OgQGXgAsQA==}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   commander@4.1.1:
     resolution: {integrity: sha512-NOKm8xhkzAjzFx8B2v5OAHT+u5pRQc2UCa2Vq9jYL/31o2wi9mxBA7LIFs3sV5VSC49z6pEhfbMULvShKj26WA==}
@@ -3381,6 +3392,8 @@ snapshots:
       color-name: 1.1.4
 
   color-name@1.1.4: {}
+
+  commander@14.0.3: {}
 
   commander@4.1.1: {}
 

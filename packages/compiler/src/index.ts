@@ -56,3 +56,5 @@ export { rewriteExpressions } from './parse/rewrite.js';
 export type { ExpressionRewriter } from './parse/rewrite.js';
 export { tokenize } from './lex/tokenize.js';
 export type { Token } from './lex/token.js';
+export { formatPrintfBuffer } from './wgsl/printf-output.js';
+export { transpileKernel, wgslFrontEndOptions } from './wgsl/transpile.js';
