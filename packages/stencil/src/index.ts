@@ -1,1 +1,16 @@
-export {};
+export { CheckpointError } from './checkpoint/errors.js';
+export { CapacityError } from './chunks/plan/errors.js';
+export type * from './file/definition.js';
+export { StencilError } from './file/site.js';
+export { defineStencil, loadStencil, parseStencil } from './file/stencil.js';
+export type { Stencil } from './file/stencil.js';
+export { checkStencil, explainStencil } from './job/explain.js';
+export { runJob } from './job/job.js';
+export type { StencilSource } from './job/load.js';
+export type * from './job/options.js';
+export { createSimulation } from './job/simulation.js';
+export type { FieldValues, Simulation, SimulationOptions } from './job/simulation.js';
+export { NonFiniteError, NotConvergedError } from './run/errors.js';
+export type { Exchange, Message } from './run/exchange.js';
+export type { History } from './run/state.js';
+export type * from './schedule/schedule.js';

@@ -21,8 +21,9 @@ export interface Exchange {
   transfer(sends: readonly Message[], receives: readonly Message[]): Promise<void>;
   /** What every rank gave, by rank. The lengths may differ. */
   allGather(data: Uint8Array): Promise<Uint8Array[]>;
-  /** Ends every rank at once, with this exit status. */
-  abort(status: number): void;
-  /** Leaves the run in good order, once all ranks do. */
-  close(): Promise<void>;
+  /**
+   * Gives up the run, at any time. Calls that are under way, and all later ones, then reject: here
+   * with this error, and on the other ranks with one that has its message. Only the first counts.
+   */
+  fail(error: unknown): void;
 }

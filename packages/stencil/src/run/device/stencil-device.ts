@@ -12,7 +12,15 @@ import type { Schedule } from '../../schedule/schedule.js';
 import { Findings } from '../observe/findings.js';
 import { generateMonitors } from '../observe/monitor-kernel.js';
 import { generateProbe } from '../observe/probe-kernel.js';
-import type { Gauge, MeasureOrder, Moment, Order, SampleOrder, SweepOrder } from '../orders.js';
+import type {
+  Gauge,
+  HandWrittenOrder,
+  MeasureOrder,
+  Moment,
+  Order,
+  SampleOrder,
+  SweepOrder,
+} from '../orders.js';
 import { segmentsOf } from '../sweeps.js';
 import { Block } from './block.js';
 import { initPass } from './init.js';
@@ -104,11 +112,19 @@ export class StencilDevice {
     }
   }
 
-  async compile(orders: readonly Order[]): Promise<Compiled> {
+  /** @param handWritten Gives the operations for a kernel that is not generated. */
+  async compile(
+    orders: readonly Order[],
+    handWritten?: (order: HandWrittenOrder) => Operation[],
+  ): Promise<Compiled> {
     await this.prepare(orders);
     const report = this.newReport(orders);
     return {
-      operations: orders.flatMap((order) => this.operationsOf(order, report)),
+      operations: orders.flatMap((order) =>
+        order.kind === 'handWritten' && handWritten
+          ? handWritten(order)
+          : this.operationsOf(order, report),
+      ),
       findings: async () => {
         await report.ledger.read(this.queue);
         return report.findings;

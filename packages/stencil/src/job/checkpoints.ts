@@ -1,0 +1,86 @@
+/** A job's checkpoints: where it starts from, and when it saves. */
+import type { WritableGrid } from '@halocline/grid';
+import { checkCheckpointPath, openCheckpoint, saveCheckpoint } from '../checkpoint/checkpoint.js';
+import { StencilError } from '../file/site.js';
+import type { Model } from '../model/model.js';
+import { shareGrid, type Share } from '../ranks/shared-output.js';
+import type { Team } from '../ranks/team.js';
+import type { Driver, Pause } from '../run/drive/driver.js';
+import type { Targets } from '../run/executor.js';
+import type { RunState, Start } from '../run/state.js';
+import type { JobOptions } from './options.js';
+
+type Settings = NonNullable<JobOptions['checkpoint']>;
+
+export class Checkpoints {
+  /** The step of the checkpoint on disk, once it is one of this run's. */
+  private savedStep: number | undefined;
+
+  constructor(
+    private readonly model: Model,
+    private readonly team: Team,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Fails before the run if the path is bad, or the checkpoint is another run's. */
+  async check(onWarning: (message: string) => void): Promise<void> {
+    const { model, team } = this;
+    const { path, resume } = this.settings;
+    if (team.isLeader) await checkCheckpointPath(path);
+    await team.meet();
+    if (!resume) return;
+
+    const start = await openCheckpoint(path, model);
+    await start?.close?.();
+    this.savedStep = start?.state?.step;
+    if (this.savedStep === undefined) {
+      onWarning(`There is no checkpoint at ${path} yet, so the run starts from step 0.`);
+    } else if (this.savedStep > model.run.rounds) {
+      throw new StencilError(
+        `The checkpoint ${path} is at step ${this.savedStep}, past the ${model.run.rounds} steps ` +
+          'asked for. With --resume, --steps is still the total.',
+      );
+    }
+  }
+
+  /** The latest state of this run on disk, if any. */
+  async open(): Promise<Start | undefined> {
+    return this.savedStep === undefined
+      ? undefined
+      : openCheckpoint(this.settings.path, this.model);
+  }
+
+  pause(driver: Driver): Pause {
+    return { every: this.settings.every, take: (state) => this.save(driver, state) };
+  }
+
+  private async save(driver: Driver, state: RunState): Promise<void> {
+    const { model, team } = this;
+    if (state.step === this.savedStep) return;
+    await driver.finishStoring();
+    if (team.isLeader) {
+      await saveCheckpoint(this.settings.path, model, state, (targets) =>
+        this.store(driver, targets),
+      );
+    } else {
+      await this.store(driver, undefined);
+    }
+    await team.meet();
+    this.savedStep = state.step;
+  }
+
+  /** @param created The checkpoint's arrays, on the leader. */
+  private async store(driver: Driver, created: Targets | undefined): Promise<void> {
+    const shares = new Map<number, Share>();
+    try {
+      for (const field of await this.team.share([...(created?.keys() ?? [])])) {
+        shares.set(field, await shareGrid(this.team, created?.get(field)));
+      }
+      const targets = [...shares].map(([field, { grid }]): [number, WritableGrid] => [field, grid]);
+      await driver.store(new Map(targets));
+      for (const share of shares.values()) await share.handOver();
+    } finally {
+      for (const share of shares.values()) await share.abandon();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+/** What can be told about a stencil without running it. */
+import type { Shape } from '@halocline/grid';
+import { outlineOf, type Outline } from '../analysis/bindings.js';
+import { describePlan } from '../chunks/explain.js';
+import { wholeRegion } from '../decompose/region.js';
+import { layoutOf } from '../kernel/layout.js';
+import { makePass } from '../kernel/pass.js';
+import type { Model } from '../model/model.js';
+import { perAxis, type Reach } from '../model/space.js';
+import { bytesPerBlockCell } from '../run/device/footprint.js';
+import { chooseSchedules } from '../run/device/schedules.js';
+import { checkSupport } from '../run/device/stencil-device.js';
+import { stagesIn, writtenFields } from '../run/sweeps.js';
+import { generateKernel } from '../schedule/generate.js';
+import { fusedRounds, passesOf } from '../schedule/passes.js';
+import { Cleanup } from './cleanup.js';
+import { contextsOf, describeDevices } from './execution.js';
+import { InputSet, openInputs } from './inputs.js';
+import { modelOf, resolveStencil, type StencilSource } from './load.js';
+import type {
+  ExecutionOptions,
+  Explanation,
+  InputOptions,
+  StencilOptions,
+  StencilSummary,
+} from './options.js';
+
+/**
+ * Finds the mistakes in a stencil, and in how any inputs fit it. It needs no device and no shape.
+ *
+ * @throws {@link StencilError} or another error with `inputError`.
+ */
+export async function checkStencil(
+  stencil: StencilSource,
+  options: StencilOptions & InputOptions = {},
+): Promise<StencilSummary> {
+  return (await examine(stencil, options, true)).summary;
+}
+
+/**
+ * Tells how a stencil would run: its schedules, their source, and the memory and cuts that it
+ * needs. Nothing is built, tuned or allocated.
+ *
+ * @throws {@link StencilError} or another error with `inputError`.
+ */
+export async function explainStencil(
+  stencil: StencilSource,
+  options: StencilOptions & InputOptions & ExecutionOptions,
+): Promise<Explanation> {
+  const { model, summary } = await examine(stencil, options, false);
+  const [context] = contextsOf(options);
+  checkSupport(context, model);
+  const quick = { ...options, tune: 'never' as const };
+  const schedules = await chooseSchedules(context, model, { ...quick, size: model.shape });
+  const sweeps = [...schedules].map(([sweep, schedule]) => ({
+    schedule,
+    kernels: passesOf(model, sweep, schedule, fusedRounds(schedule))
+      .filter((pass) => pass.outputs.length > 0)
+      .map((pass) => generateKernel(model, pass, schedule, context.device))
+      .map(({ name, source }) => ({ name, source })),
+  }));
+  return {
+    ...summary,
+    ...describeDevices(options),
+    memory: bytesPerBlockCell(model) * layoutOf(wholeRegion(model.shape)).length,
+    plan: await describePlan(context, model, quick),
+    sweeps,
+  };
+}
+
+async function examine(
+  source: StencilSource,
+  options: StencilOptions & InputOptions,
+  anyShape: boolean,
+): Promise<{ model: Model; summary: StencilSummary }> {
+  await using cleanup = new Cleanup();
+  const stencil = await resolveStencil(source, options);
+  const outline = outlineOf(stencil);
+  const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
+  const model = await modelOf(stencil, options, { ...inputs.bindings, anyShape });
+  return {
+    model,
+    summary: summarise(model, outline, inputs.shape ?? options.shape ?? outline.shape),
+  };
+}
+
+/** Of one step in which each inner loop runs once. */
+function reachOfStep(model: Model): Reach {
+  const [first] = model.run.body;
+  if (first?.kind !== 'handWritten') {
+    return makePass(model, { stages: stagesIn(model.run), countsSteps: true }, 1).reach;
+  }
+  const halo = perAxis(() => first.halo);
+  return { low: halo, high: halo };
+}
+
+function summarise(model: Model, outline: Outline, shape: Shape | undefined): StencilSummary {
+  const written = writtenFields(model.run).map((field) => model.fields[field]!.name);
+  const { low, high } = reachOfStep(model);
+  const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);
+  return {
+    name: model.name,
+    ...(shape && { shape }),
+    steps: model.run.rounds,
+    fields: outline.fields.map(({ name, type, components = 1 }) => ({
+      name,
+      type,
+      components,
+      written: written.includes(name),
+    })),
+    stages: stagesIn(model.run).length,
+    reach: { low: low.slice(0, model.rank), high: high.slice(0, model.rank) },
+    monitors: namesOf(model.run.monitors),
+    scalars: namesOf(model.scalars),
+    probes: namesOf(model.probes),
+  };
+}

@@ -1,0 +1,169 @@
+/** The grids that fields start from, and what they tell about the run's own. */
+import {
+  axesOf,
+  cellCount,
+  formatShape,
+  openGrid,
+  spatialShape,
+  type GridMetadata,
+  type ReadableGrid,
+  type Shape,
+} from '@halocline/grid';
+import type { Bindings, Outline } from '../analysis/bindings.js';
+import { StencilError } from '../file/site.js';
+import type { Model } from '../model/model.js';
+import type { Sources } from '../run/executor.js';
+import type { Cleanup } from './cleanup.js';
+import type { InputOptions, StencilOptions } from './options.js';
+import { selectFields, type Selection } from './selection.js';
+import { asSource, memberOf } from './views.js';
+
+export interface Input {
+  readonly selection: Selection;
+  readonly grid: ReadableGrid;
+}
+
+interface ShapedInput extends Input {
+  readonly shape: Shape;
+  /** The further axes, each of whose members is a run of its own. */
+  readonly batch: Shape;
+}
+
+export async function openInputs(
+  outline: Outline,
+  { inputs = [], axes, raw, shape }: InputOptions & StencilOptions,
+  cleanup: Cleanup,
+): Promise<Input[]> {
+  const opened: Input[] = [];
+  for (const { name, path } of inputs) {
+    const selection = selectFields(outline.fields, name);
+    const stated = raw?.shape ?? shape ?? outline.shape;
+    const whole = stated && selection.hasComponents ? [...stated, selection.fields.length] : stated;
+    const grid = await openGrid(path, { axes, raw: { shape: whole, type: raw?.type } });
+    cleanup.defer(() => grid.close());
+    opened.push({ selection, grid });
+  }
+  return opened;
+}
+
+function shaped(input: Input): ShapedInput {
+  const { selection, grid } = input;
+  if (!selection.hasComponents) {
+    const shape = spatialShape(grid);
+    return { ...input, shape, batch: grid.shape.slice(shape.length) };
+  }
+  const count = selection.fields.length;
+  if (grid.shape.at(-1) !== count || grid.shape.length < 2 || grid.shape.length > 4) {
+    throw new StencilError(
+      `${selection.name} has ${count} components, but ${grid.name} is ${formatShape(grid.shape)}. ` +
+        `It needs the grid's axes and then one of ${count}, which NumPy shows first. ` +
+        `Or give each component a file, as in ${selection.name}[0]=PATH.`,
+    );
+  }
+  return { ...input, shape: grid.shape.slice(0, -1), batch: [] };
+}
+
+/** Trailing axes of one cell make no difference. */
+function isSameShape(a: Shape, b: Shape): boolean {
+  return [...a, ...b].every((_, axis) => (a[axis] ?? 1) === (b[axis] ?? 1));
+}
+
+function checkEachFieldOnce(inputs: readonly Input[]): void {
+  const owners = new Map<number, Input>();
+  for (const input of inputs) {
+    for (const field of input.selection.fields) {
+      const earlier = owners.get(field);
+      if (earlier) {
+        throw new StencilError(
+          `${input.selection.name} has two inputs, ${earlier.grid.name} and ${input.grid.name}. ` +
+            'Name the field of each, as in --in FIELD=PATH.',
+        );
+      }
+      owners.set(field, input);
+    }
+  }
+}
+
+function checkAgreement(first: ShapedInput, inputs: readonly ShapedInput[], stated?: Shape): void {
+  const describe = ({ grid, selection }: Input): string =>
+    `${grid.name} (${selection.name}) is ${formatShape(grid.shape)}`;
+  if (stated && !isSameShape(stated, first.shape)) {
+    const isReversed = isSameShape(stated.toReversed(), first.shape);
+    throw new StencilError(
+      `The shape is given as ${formatShape(stated)}, but ${describe(first)}. ` +
+        (isReversed ? 'Sizes are x first, the reverse of NumPy. ' : '') +
+        'An input tells the shape, so it can be left out.',
+    );
+  }
+  const odd = inputs.find(
+    ({ shape, batch }) =>
+      !isSameShape(shape, first.shape) ||
+      (cellCount(batch) > 1 && !isSameShape(batch, first.batch)),
+  );
+  if (odd) {
+    throw new StencilError(
+      `The inputs must have one shape, but ${describe(first)} and ${describe(odd)}.`,
+    );
+  }
+}
+
+/** Inputs that agree with each other. */
+export class InputSet {
+  /** The size of the further axes. Inputs that lack them serve every member. */
+  readonly batch: Shape;
+  private readonly inputs: readonly ShapedInput[];
+  /** The input that outputs take after. */
+  private readonly template: ShapedInput | undefined;
+
+  /** @param stated A shape that the caller gave. */
+  constructor(inputs: readonly Input[], stated: Shape | undefined) {
+    checkEachFieldOnce(inputs);
+    this.inputs = inputs.map(shaped);
+    this.template = this.inputs.find(({ batch }) => cellCount(batch) > 1) ?? this.inputs[0];
+    if (this.template) checkAgreement(this.template, this.inputs, stated);
+    this.batch = this.template?.batch ?? [];
+  }
+
+  get shape(): Shape | undefined {
+    return this.template?.shape;
+  }
+
+  get bindings(): Bindings {
+    if (!this.template) return {};
+    const { shape, grid } = this.template;
+    const measured = [this.template, ...this.inputs].find((input) => input.grid.metadata.spacing);
+    const spacing = measured?.grid.metadata.spacing?.slice(0, shape.length);
+    return { shape, shapeSource: grid.name, spacing };
+  }
+
+  /** For an output with the axes of space and of the batch. */
+  get metadata(): GridMetadata {
+    if (!this.template) return {};
+    const { grid, selection, shape } = this.template;
+    return selection.hasComponents
+      ? memberOf(grid, shape.length, 0).metadata
+      : { ...grid.metadata, axes: axesOf(grid) };
+  }
+
+  checkRequired(model: Model): void {
+    const given = this.inputs.flatMap(({ selection }) => selection.fields);
+    const missing = model.fields.find(
+      (field, index) => field.inputRequired && !given.includes(index),
+    );
+    if (!missing) return;
+    throw new StencilError(
+      `${model.name} needs an input for the field ${missing.name}. ` +
+        `Give one, as in --in ${missing.name}=PATH.`,
+    );
+  }
+
+  sources(model: Model, member: number): Sources {
+    const entries = this.inputs.flatMap(({ selection, grid, shape, batch }) =>
+      selection.fields.map((field, component) => {
+        const index = cellCount(batch) > 1 ? member : component;
+        return [field, asSource(model, memberOf(grid, shape.length, index))] as const;
+      }),
+    );
+    return new Map(entries);
+  }
+}

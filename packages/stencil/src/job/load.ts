@@ -1,0 +1,60 @@
+/** From what a caller names to a model. */
+import { analyse } from '../analysis/analyse.js';
+import type { Bindings } from '../analysis/bindings.js';
+import { loadTables } from '../analysis/tables.js';
+import type { StencilDefinition } from '../file/definition.js';
+import { StencilError } from '../file/site.js';
+import { defineStencil, loadStencil, windChannel, type Stencil } from '../file/stencil.js';
+import type { Model } from '../model/model.js';
+import type { StencilOptions } from './options.js';
+
+/** The path of a stencil file or of a hand-written `.cl` kernel, a definition, or a loaded stencil. */
+export type StencilSource = string | StencilDefinition | Stencil;
+
+export async function resolveStencil(
+  source: StencilSource,
+  { halo }: StencilOptions,
+): Promise<Stencil> {
+  if (typeof source === 'string' && /\.cl$/i.test(source)) {
+    if (halo !== undefined) return windChannel(source, halo);
+    throw new StencilError(
+      `${source} is a hand-written kernel. Say how many cells it looks away, as in --halo 1.`,
+    );
+  }
+  if (halo !== undefined) {
+    throw new StencilError('--halo is only for a .cl file. A stencil file tells its own reach.');
+  }
+  if (typeof source === 'string') return loadStencil(source);
+  return isStencil(source) ? source : defineStencil(source);
+}
+
+function isStencil(source: StencilDefinition | Stencil): source is Stencil {
+  return Object.hasOwn(source ?? {}, 'definition');
+}
+
+export function warn({ onWarning }: StencilOptions, message: string): void {
+  if (onWarning) onWarning(message);
+  else process.emitWarning(message, 'StencilWarning');
+}
+
+/** @param known What the inputs tell about the grid. */
+export async function modelOf(
+  stencil: Stencil,
+  options: StencilOptions,
+  known: Bindings = {},
+): Promise<Model> {
+  const { shape, steps, params } = options;
+  const tables = await loadTables(stencil);
+  const given = shape && { shape, shapeSource: '--shape' };
+  const { model, warnings } = analyse(stencil, { ...given, steps, params, tables, ...known });
+  for (const warning of warnings) warn(options, warning);
+  return model;
+}
+
+/** The model of a stencil that takes no inputs into account. */
+export async function loadModel(
+  source: StencilSource,
+  options: StencilOptions = {},
+): Promise<Model> {
+  return modelOf(await resolveStencil(source, options), options);
+}

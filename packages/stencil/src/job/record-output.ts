@@ -1,0 +1,77 @@
+/** Monitors and probes in files: a table in CSV, or an array with a row for each step. */
+import { createFile, createGrid, type CreateOptions, type Pending } from '@halocline/grid';
+import { StencilError } from '../file/site.js';
+import type { Model } from '../model/model.js';
+import { MONITORS } from '../run/drive/recorder.js';
+import type { History } from '../run/state.js';
+
+const ROWS_PER_WRITE = 1024;
+
+export function isCsv(path: string): boolean {
+  return /\.csv$/i.test(path);
+}
+
+export interface RecordOutput {
+  readonly name: string;
+  /** @param histories One for each member of the batch. */
+  write(histories: readonly History[]): Promise<Pending>;
+  abort(): Promise<void>;
+}
+
+/** A bad path fails here. */
+export async function openRecordOutput(
+  model: Model,
+  name: string,
+  path: string,
+  options: Pick<CreateOptions, 'storedType' | 'picture'>,
+): Promise<RecordOutput> {
+  if (isCsv(path)) {
+    const file = await createFile(path);
+    const write = async (histories: readonly History[]): Promise<Pending> => {
+      for (const text of csvOf(histories)) await file.append(text);
+      return file;
+    };
+    return { name, write, abort: () => file.abort() };
+  }
+
+  // The count of rows is known only at the end.
+  const type = name === MONITORS ? 'f64' : model.real;
+  const create = (shape: number[]): ReturnType<typeof createGrid> =>
+    createGrid(path, { ...options, shape, type, arrayName: name });
+  let output = await create([1, 1]);
+  const write = async (histories: readonly History[]): Promise<Pending> => {
+    const width = histories[0]!.columns.length;
+    const heights = histories.map(({ values }) => values.length / width);
+    const height = heights.reduce((sum, rows) => sum + rows, 0);
+    if (height === 0) {
+      throw new StencilError(`The run ended before ${name} was taken, so ${path} would be empty.`);
+    }
+    // A probe's array is a picture of its points over time, where the step has no place.
+    const skipped = name === MONITORS ? 0 : 1;
+    await output.abort();
+    output = await create([width - skipped, height]);
+    let row = 0;
+    for (const [member, { values }] of histories.entries()) {
+      const box = { origin: [0, row], size: [width - skipped, heights[member]!] };
+      await output.write(box, values, { offset: skipped, strides: [1, width] });
+      row += heights[member]!;
+    }
+    return output;
+  };
+  return { name, write, abort: () => output.abort() };
+}
+
+/** With several members, the first column tells them apart. */
+function* csvOf(histories: readonly History[]): Generator<string> {
+  const isBatch = histories.length > 1;
+  yield `${isBatch ? 'member,' : ''}${histories[0]!.columns.join(',')}\n`;
+  for (const [member, { columns, values }] of histories.entries()) {
+    const lines: string[] = [];
+    for (let start = 0; start < values.length; start += columns.length) {
+      const row = values.subarray(start, start + columns.length).join(',');
+      lines.push(`${isBatch ? `${member},` : ''}${row}\n`);
+      if (lines.length === ROWS_PER_WRITE) yield lines.splice(0).join('');
+    }
+    yield lines.join('');
+  }
+}

@@ -1,0 +1,202 @@
+/** A stencil on a device, stepped and read by a program. */
+import { ClosedError } from '@halocline/core';
+import {
+  arrayGrid,
+  arrayTypeOf,
+  cellCount,
+  formatShape,
+  type CellArray,
+  type ReadableGrid,
+  type Shape,
+} from '@halocline/grid';
+import { outlineOf, type Outline } from '../analysis/bindings.js';
+import { StencilError } from '../file/site.js';
+import { suggest } from '../file/wording.js';
+import type { Model } from '../model/model.js';
+import { Team } from '../ranks/team.js';
+import { Driver } from '../run/drive/driver.js';
+import { MONITORS, recordColumns } from '../run/drive/recorder.js';
+import type { History } from '../run/state.js';
+import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
+import { InputSet, type Input } from './inputs.js';
+import { modelOf, resolveStencil, type StencilSource } from './load.js';
+import type { ExecutionOptions, RunResult, StencilOptions, WatchOptions } from './options.js';
+import { selectFields, type Selection } from './selection.js';
+import { asTarget, memberOf } from './views.js';
+
+/**
+ * Starting values by field, as in `u` or `f[2]`. An array has x fastest, and a field's components
+ * one after another. They are read again if the run turns non-finite, to find where it began.
+ */
+export type FieldValues = Readonly<Record<string, CellArray | ReadableGrid>>;
+
+/** How to set up a simulation. */
+export interface SimulationOptions extends StencilOptions, ExecutionOptions {
+  /** These fields start from the values given, and the others from their `init`. */
+  readonly inputs?: FieldValues | undefined;
+}
+
+/** A stencil's fields on a device. Calls are carried out in the order in which they are made. */
+export interface Simulation extends AsyncDisposable {
+  /** x first, without padding. */
+  readonly shape: readonly number[];
+  /** Steps done. */
+  readonly steps: number;
+  /** The last value of each monitor that has been taken. */
+  readonly monitors: Readonly<Record<string, number>>;
+  /** Takes `count` more steps, or fewer if `until` holds, and then the monitors. */
+  step(count?: number, options?: WatchOptions): Promise<RunResult>;
+  /** Steps on until the stencil's `steps` are done, or `until` holds. */
+  run(options?: WatchOptions): Promise<RunResult>;
+  /** A copy of a field, by default the first, in an array of the field's type. */
+  read(name?: string): Promise<CellArray>;
+  /** A probe's rows so far, or by default those of the monitors and scalars. */
+  history(name?: string): History;
+  /** Starts again from step 0, with the kernels already built. By default, from the same inputs. */
+  restart(inputs?: FieldValues): Promise<void>;
+  /** Frees the device's memory. The context stays open. */
+  close(): Promise<void>;
+}
+
+/**
+ * Analyses a stencil, and puts its fields on a device.
+ *
+ * @throws {@link StencilError} or another error with `inputError`, for a mistake in what was given.
+ */
+export async function createSimulation(
+  source: StencilSource,
+  options: SimulationOptions,
+): Promise<Simulation> {
+  const stencil = await resolveStencil(source, options);
+  const outline = outlineOf(stencil);
+  const inputs = inputSetOf(outline, options.inputs ?? {}, options.shape);
+  const model = await modelOf(stencil, options, inputs.bindings);
+  const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
+  const executor = await executorFor(model, options, new Team());
+  const record = [...recordColumns(model).keys()];
+  const driver = new Driver(model, executor, { record, checkFinite: options.checkFinite });
+  const simulation = new DeviceSimulation(shape, model, outline, driver, options);
+  try {
+    await simulation.restart();
+  } catch (error) {
+    await simulation.close();
+    throw error;
+  }
+  return simulation;
+}
+
+function gridOf(
+  selection: Selection,
+  cells: CellArray,
+  shape: Shape,
+): ReturnType<typeof arrayGrid> {
+  const whole = selection.hasComponents ? [...shape, selection.fields.length] : shape;
+  if (cells.length === cellCount(whole)) return arrayGrid(cells, whole);
+  throw new StencilError(
+    `${selection.name} is ${formatShape(whole)}, which is ${cellCount(whole)} cells, ` +
+      `but its array has ${cells.length}.`,
+  );
+}
+
+function inputSetOf(outline: Outline, values: FieldValues, stated: Shape | undefined): InputSet {
+  const inputs = Object.entries(values).map(([name, value]): Input => {
+    const selection = selectFields(outline.fields, name);
+    if (!ArrayBuffer.isView(value)) {
+      if (typeof value?.read === 'function') return { selection, grid: value };
+      throw new StencilError(`The input for ${name} must be a typed array or a grid.`);
+    }
+    const shape = stated ?? outline.shape;
+    if (shape) return { selection, grid: gridOf(selection, value, shape) };
+    throw new StencilError(`The array for ${name} does not tell the grid's shape. Give a shape.`);
+  });
+  const set = new InputSet(inputs, stated);
+  if (cellCount(set.batch) === 1) return set;
+  throw new StencilError('A simulation holds one grid, but an input has further axes. Use runJob.');
+}
+
+class DeviceSimulation implements Simulation {
+  private inputs: FieldValues;
+  private lastCall: Promise<unknown> = Promise.resolve();
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    readonly shape: Shape,
+    private readonly model: Model,
+    private readonly outline: Outline,
+    private readonly driver: Driver,
+    private readonly options: SimulationOptions,
+  ) {
+    this.inputs = options.inputs ?? {};
+  }
+
+  get steps(): number {
+    return this.driver.state.step;
+  }
+
+  get monitors(): Readonly<Record<string, number>> {
+    return progressOf(this.model, this.driver, this.steps).monitors;
+  }
+
+  step(count = 1, options: WatchOptions = {}): Promise<RunResult> {
+    return this.inTurn(() => {
+      checkCount('The count of steps', count, 0);
+      this.driver.goOn();
+      return this.runTo(this.steps + count, options);
+    });
+  }
+
+  run(options: WatchOptions = {}): Promise<RunResult> {
+    return this.inTurn(() => this.runTo(Math.max(this.steps, this.model.run.rounds), options));
+  }
+
+  read(name?: string): Promise<CellArray> {
+    return this.inTurn(async () => {
+      const { model, shape } = this;
+      const selection = selectFields(this.outline.fields, name);
+      const cells = new (arrayTypeOf(selection.type))(cellCount(shape) * selection.fields.length);
+      const grid = gridOf(selection, cells, shape);
+      const targets = selection.fields.map(
+        (field, index) => [field, asTarget(model, memberOf(grid, shape.length, index))] as const,
+      );
+      await this.driver.store(new Map(targets));
+      return cells;
+    });
+  }
+
+  history(name: string = MONITORS): History {
+    const { records } = this.driver.state;
+    if (Object.hasOwn(records, name)) return records[name]!;
+    const hint = suggest(name, Object.keys(records), 'records');
+    throw new StencilError(`${this.model.name} records no ${name}. ${hint}`);
+  }
+
+  restart(values?: FieldValues): Promise<void> {
+    return this.inTurn(async () => {
+      const inputs = inputSetOf(this.outline, values ?? this.inputs, this.shape);
+      inputs.checkRequired(this.model);
+      this.inputs = values ?? this.inputs;
+      await this.driver.start(async () => ({ sources: inputs.sources(this.model, 0) }));
+    });
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.inTurn(() => this.driver.close()));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
+    if (this.closing) return Promise.reject(new ClosedError('The simulation'));
+    const result = this.lastCall.then(call);
+    this.lastCall = result.catch(() => {});
+    return result;
+  }
+
+  private async runTo(end: number, { signal, onProgress }: WatchOptions): Promise<RunResult> {
+    const { model, driver } = this;
+    await driver.run({ end, signal, onBatch: () => onProgress?.(progressOf(model, driver, end)) });
+    return resultOf(model, driver, this.options, this.shape);
+  }
+}
