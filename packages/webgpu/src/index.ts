@@ -1,1 +1,1 @@
-export {};
+export { adoptDevice, webgpu } from './backend.js';

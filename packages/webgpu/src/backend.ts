@@ -1,0 +1,53 @@
+/// <reference types="@webgpu/types" />
+import { DeviceLostError, type Backend, type BackendDevice, type Discovery } from '@halocline/core';
+import { WebGpuContext } from './context.js';
+import { findAdapters, requestDevice } from './dawn/adapters.js';
+import { queryHardware } from './dawn/hardware.js';
+import { describeDevice } from './device/describe.js';
+
+const adapterRequests = new WeakMap<BackendDevice, GPURequestAdapterOptions>();
+let discovery: Promise<Discovery> | undefined;
+
+/** Runs OpenCL C, translated to WGSL, on Dawn. Dawn is loaded when devices are first listed. */
+export const webgpu: Backend = {
+  name: 'webgpu',
+  discover: () => (discovery ??= discoverDevices()),
+  async open([chosen], queue) {
+    const device = await requestDevice(adapterRequests.get(chosen!)!);
+    if (!device) throw new DeviceLostError(`${chosen!.info.name} is no longer available.`);
+    return new WebGpuContext(device, chosen!.info, { ...queue, ownsDevice: true });
+  },
+};
+
+/**
+ * A backend whose only device is one that other code made. Its features and limits are those that
+ * the device was requested with. Closing a context frees what the context made, not the device.
+ */
+export function adoptDevice(device: GPUDevice): Backend {
+  const info = describeDevice(device.adapterInfo, device);
+  return {
+    name: 'webgpu',
+    discover: async () => ({ devices: [{ info }] }),
+    open: async (_, queue) => new WebGpuContext(device, info, { ...queue, ownsDevice: false }),
+  };
+}
+
+async function discoverDevices(): Promise<Discovery> {
+  try {
+    const devices = (await findAdapters()).map(({ adapter, request }) => {
+      const hardware = adapter.info.isFallbackAdapter ? undefined : queryHardware(adapter.info);
+      const device = { info: describeDevice(adapter.info, adapter, hardware) };
+      adapterRequests.set(device, request);
+      return device;
+    });
+    return devices.length > 0 ? { devices } : { devices, problem: missingDriver };
+  } catch (error) {
+    const problem = `Dawn (the npm package webgpu) did not load: ${(error as Error).message}`;
+    return { devices: [], problem };
+  }
+}
+
+const missingDriver =
+  "Dawn found no usable driver. On Linux, install libvulkan1 and your GPU's Vulkan driver; " +
+  "without a GPU, run scripts/setup in a checkout, or install conda-forge's mesa-lavapipe and " +
+  'point VK_ICD_FILENAMES at its lvp_icd file. HALOCLINE_DAWN_LOG=1 shows why Dawn rejects a driver.';

@@ -1,0 +1,72 @@
+import { withoutNativeWarnings } from './silence.js';
+
+/** An adapter, and how to ask for it again: each one gives a single device. */
+export interface FoundAdapter {
+  readonly adapter: GPUAdapter;
+  readonly request: GPURequestAdapterOptions;
+}
+
+const toggles = [
+  // The first admits barriers that WGSL cannot prove uniform. OpenCL never zeroes local memory.
+  'enable-dawn-features=allow_unsafe_apis,disable_workgroup_init',
+  'disable-dawn-features=timestamp_quantization',
+];
+
+/** WebGPU cannot list adapters, but these requests reach each kind. */
+const requests: readonly GPURequestAdapterOptions[] = [
+  { powerPreference: 'high-performance' },
+  { powerPreference: 'low-power' },
+  { forceFallbackAdapter: true },
+];
+
+const wantedFeatures: readonly GPUFeatureName[] = ['subgroups', 'timestamp-query'];
+
+/** A device gets low defaults for these unless it asks for its adapter's. */
+const wantedLimits = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxStorageBuffersPerShaderStage',
+  'maxImmediateSize',
+  'maxComputeWorkgroupStorageSize',
+  'maxComputeInvocationsPerWorkgroup',
+  'maxComputeWorkgroupSizeX',
+  'maxComputeWorkgroupSizeY',
+  'maxComputeWorkgroupSizeZ',
+  'maxComputeWorkgroupsPerDimension',
+  'minStorageBufferOffsetAlignment',
+  'minUniformBufferOffsetAlignment',
+] as const;
+
+// Never dropped: the process aborts if Dawn's instance is collected.
+let instance: Promise<GPU> | undefined;
+
+async function requestAdapter(request: GPURequestAdapterOptions): Promise<GPUAdapter | null> {
+  instance ??= import('webgpu').then(({ create }) => withoutNativeWarnings(() => create(toggles)));
+  const gpu = await instance;
+  return withoutNativeWarnings(() => gpu.requestAdapter(request));
+}
+
+/** The machine's distinct adapters, fastest first. Rejects if Dawn cannot be loaded. */
+export async function findAdapters(): Promise<FoundAdapter[]> {
+  const found = new Map<string, FoundAdapter>();
+  for (const request of requests) {
+    const adapter = await requestAdapter(request);
+    if (!adapter) continue;
+    const identity = `${adapter.info.device} ${adapter.info.description}`;
+    if (!found.has(identity)) found.set(identity, { adapter, request });
+  }
+  return [...found.values()];
+}
+
+/** A new device with all that its adapter offers a kernel. */
+export async function requestDevice(
+  request: GPURequestAdapterOptions,
+): Promise<GPUDevice | undefined> {
+  const adapter = await requestAdapter(request);
+  return withoutNativeWarnings(() =>
+    adapter?.requestDevice({
+      requiredFeatures: wantedFeatures.filter((feature) => adapter.features.has(feature)),
+      requiredLimits: Object.fromEntries(wantedLimits.map((name) => [name, adapter.limits[name]])),
+    }),
+  );
+}

@@ -1,0 +1,79 @@
+import {
+  CompileError,
+  formatDiagnostic,
+  transpileKernel,
+  wgslFrontEndOptions,
+  type Typed,
+  type WgslFeatures,
+} from '@halocline/compiler';
+import {
+  BuildError,
+  parseRequest,
+  signaturesOf,
+  type BackendProgram,
+  type BuildLog,
+  type BuildRequest,
+  type KernelSignature,
+} from '@halocline/core';
+import { WebGpuKernel } from './kernel.js';
+import type { LaunchSite } from './launch.js';
+
+const standards = ['-cl-std=CL1.0', '-cl-std=CL1.1', '-cl-std=CL1.2'];
+
+/** Options under which `fma` may round twice. */
+const relaxations = ['-cl-mad-enable', '-cl-unsafe-math-optimizations', '-cl-fast-relaxed-math'];
+
+/** A checked source. Each kernel is translated when it is asked for, so each fails alone. */
+export class WebGpuProgram implements BackendProgram {
+  readonly kernels: readonly KernelSignature[];
+  readonly logs: readonly BuildLog[];
+  readonly #options: readonly string[];
+  readonly #features: WgslFeatures;
+  readonly #unit: Typed.Program;
+
+  constructor(
+    private readonly site: LaunchSite,
+    request: BuildRequest,
+    features: WgslFeatures,
+  ) {
+    const { options } = request;
+    const isRelaxed = options.some((option) => relaxations.includes(option));
+    this.#options = options;
+    this.#features = isRelaxed ? { ...features, unfusedFma: false } : features;
+
+    const standard = options.findLast((option) => option.startsWith('-cl-std='));
+    if (standard && !standards.includes(standard)) {
+      const log = `${standard} is not supported: WebGPU takes OpenCL C up to -cl-std=CL1.2.`;
+      throw new BuildError([this.#log('error', log)]);
+    }
+    this.#unit = this.#compile(() => parseRequest(request, wgslFrontEndOptions(features)));
+    const warnings = options.includes('-w') ? [] : this.#unit.warnings;
+    const log = warnings.map(formatDiagnostic).join('\n');
+    if (log && options.includes('-Werror')) throw new BuildError([this.#log('error', log)]);
+    this.kernels = signaturesOf(this.#unit);
+    this.logs = [this.#log('success', log)];
+  }
+
+  createKernel(name: string): WebGpuKernel {
+    const features = this.#features;
+    return new WebGpuKernel(this.site, name, (specialization) =>
+      this.#compile(() => transpileKernel(this.#unit, name, { features, ...specialization })),
+    );
+  }
+
+  release(): void {}
+
+  #compile<Result>(stage: () => Result): Result {
+    try {
+      return stage();
+    } catch (cause) {
+      if (!(cause instanceof CompileError)) throw cause;
+      throw new BuildError([this.#log('error', cause.message)], { cause });
+    }
+  }
+
+  #log(status: BuildLog['status'], log: string): BuildLog {
+    const device = this.site.timeline.gpu.info.name;
+    return { device, status, options: this.#options.join(' '), log };
+  }
+}

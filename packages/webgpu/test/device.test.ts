@@ -1,0 +1,68 @@
+import { DeviceLostError, openContext } from '@halocline/core';
+import { expect, test, vi } from 'vitest';
+import { findAdapters } from '../src/dawn/adapters.js';
+import { queryHardware } from '../src/dawn/hardware.js';
+import { adoptDevice } from '../src/index.js';
+
+const source = 'kernel void add(global int *x, int amount) { x[get_global_id(0)] += amount; }';
+
+/** A device with WebGPU's default limits, as other code would make it. */
+async function foreignDevice() {
+  const [{ adapter }] = await findAdapters();
+  return adapter.requestDevice();
+}
+
+async function openOn(device) {
+  const context = await openContext({ backends: [adoptDevice(device)] });
+  const add = (await context.build(source)).kernel('add');
+  return { context, add, x: context.buffer(Int32Array.of(1, 2)) };
+}
+
+test('an adopted device keeps its own limits, and outlives its contexts', async () => {
+  const device = await foreignDevice();
+  for (const amount of [10, 20]) {
+    const { context, add, x } = await openOn(device);
+    expect(context.device.limits.localMemory).toBe(16384);
+    add.launch({ global: [2], args: { x, amount } });
+    expect([...(await x.read())]).toEqual([1 + amount, 2 + amount]);
+    await context.close();
+  }
+});
+
+test('launches share submissions, one pipeline and one bind group', async () => {
+  const device = await foreignDevice();
+  const { context, add, x } = await openOn(device);
+  const submit = vi.spyOn(Object.getPrototypeOf(device.queue), 'submit');
+  const compile = vi.spyOn(device, 'createComputePipelineAsync');
+  const bind = vi.spyOn(device, 'createBindGroup');
+  for (let count = 0; count < 1000; count++) add.launch({ global: [2], args: { x, amount: 1 } });
+  expect([...(await x.read())]).toEqual([1001, 1002]);
+  expect(submit.mock.calls.length).toBeGreaterThan(0);
+  expect(submit.mock.calls.length).toBeLessThan(10);
+  expect(compile).toHaveBeenCalledOnce();
+  expect(bind).toHaveBeenCalledOnce();
+  submit.mockRestore();
+  await context.close();
+});
+
+test('a lost device fails every wait with a typed error', async () => {
+  const device = await foreignDevice();
+  const { context, add, x } = await openOn(device);
+  await add.launch({ global: [2], args: { x, amount: 1 } });
+  const interrupted = x.read();
+  device.destroy();
+  await expect(interrupted).rejects.toThrow(DeviceLostError);
+  await expect(add.launch({ global: [1] })).rejects.toThrow(DeviceLostError);
+  await expect(context.build(source)).rejects.toThrow(DeviceLostError);
+  await context.close();
+});
+
+test.runIf(process.platform === 'linux')(
+  'Vulkan tells the name and memory of a device',
+  async () => {
+    const [{ adapter }] = await findAdapters();
+    const { name, memory } = queryHardware(adapter.info);
+    expect(adapter.info.device).toContain(name.split(' ')[0].toLowerCase());
+    expect(memory).toBeGreaterThan(2 ** 28);
+  },
+);
