@@ -3,7 +3,40 @@ interface Benchmark {
   readonly load: () => Promise<{ run(args: string[]): Promise<void> }>;
 }
 
-const benchmarks: Record<string, Benchmark> = {};
+const benchmarks: Record<string, Benchmark> = {
+  piglit: {
+    summary: "piglit's OpenCL C tests on both backends (--help)",
+    load: () => import('./piglit/command.js'),
+  },
+  'random-programs': {
+    summary: 'seeded programs agree on both backends (--first N, --count N, --reduce, --print)',
+    load: () => import('./random-programs/command.js'),
+  },
+  transpiler: {
+    summary: 'translated kernels beside hand-written WGSL (--small)',
+    load: () => import('./transpiler/command.js'),
+  },
+  files: {
+    summary: 'reading and writing .npy beside NumPy',
+    load: () => import('./files/files.js'),
+  },
+  speed: {
+    summary: 'stencils beside the copy limit and the peers',
+    load: () => import('./speed/speed.js'),
+  },
+  streaming: {
+    summary: 'a grid streamed through limited device memory, beside grids that fit',
+    load: () => import('./large/streaming.js'),
+  },
+  disk: {
+    summary: 'peak memory of runs from disk to disk',
+    load: () => import('./large/disk.js'),
+  },
+  kills: {
+    summary: 'runs killed at random moments and resumed',
+    load: () => import('./large/kills.js'),
+  },
+};
 
 const [name = '', ...args] = process.argv.slice(2);
 const benchmark = benchmarks[name];
@@ -12,7 +45,7 @@ if (benchmark) {
 } else {
   console.error('Usage: scripts/bench NAME [OPTIONS]\n');
   for (const [key, { summary }] of Object.entries(benchmarks)) {
-    console.error(`  ${key.padEnd(12)} ${summary}`);
+    console.error(`  ${key.padEnd(16)} ${summary}`);
   }
   process.exitCode = 2;
 }
