@@ -9,30 +9,25 @@ import { foldGraph, inOrder } from '../graph/walk.js';
 import type { Making } from '../kernel/pass.js';
 import type { FaceRule, Faces, Model, Stage } from '../model/model.js';
 import { fieldAt, reachOf } from '../model/reach.js';
-import {
-  perAxis,
-  range,
-  withComponent,
-  type Axis,
-  type Reach,
-  type Vector,
-} from '../model/space.js';
+import { perAxis, range, withComponent, type Axis, type Reach } from '../model/space.js';
 import { marchAxis } from './places.js';
+
+type Read = NodeOf<'read'>;
 
 /** Where the rules send a place beyond the grid, and the faces that it is sent across. */
 interface Image {
   readonly index: number;
-  readonly crossings: readonly { readonly face: FaceRule; readonly from: number }[];
+  readonly crossings: readonly { readonly face: FaceRule; readonly outside: number }[];
 }
 
 function imageOf(faces: Faces, size: number, outside: number): Image {
-  const crossings: { face: FaceRule; from: number }[] = [];
+  const crossings: { face: FaceRule; outside: number }[] = [];
   let index = outside;
   while (index < 0 || index >= size) {
     const isLow = index < 0;
     const face = faces[isLow ? 0 : 1];
     const edge = isLow ? 0 : size - 1;
-    crossings.push({ face, from: index });
+    crossings.push({ face, outside: index });
     if (face.rule === 'reflect' || face.rule === 'odd') index = 2 * edge - index + (isLow ? -1 : 1);
     else if (size > 1 && face.rule.endsWith('mirror')) index = 2 * edge - index;
     else index = edge;
@@ -70,21 +65,11 @@ class Resolver {
     };
   }
 
-  /** `inside` for a read at `distance`, replaced near the face by `beyond` of its image. */
-  across(
-    axis: Axis,
-    faces: Faces,
-    distance: number,
-    inside: Node,
-    beyond: (image: Image, from: number) => Node,
-  ): Node {
-    if (faces[0].rule === 'wrap') return inside;
-    const size = this.model.shape[axis];
+  /** `inside`, which reads at `distance`, replaced by `beyond` at the places where that leaves the grid. */
+  across(axis: Axis, distance: number, inside: Node, beyond: (from: number) => Node): Node {
     const ignored = this.kept[distance < 0 ? 'low' : 'high'][axis];
-    const cases = leavingPlaces(size, distance, ignored).map((from) => ({
-      from,
-      value: beyond(imageOf(faces, size, from + distance), from),
-    }));
+    const places = leavingPlaces(this.model.shape[axis], distance, ignored);
+    const cases = places.map((from) => ({ from, value: beyond(from) }));
     const deepest = cases.at(-1);
     if (deepest && cases.length > 1 && cases.every(({ value }) => value === deepest.value)) {
       const [lower, higher] =
@@ -99,34 +84,49 @@ class Resolver {
   }
 
   /** A read with the rules of the axes up to `axis` applied: as if padded along x, then y, then z. */
-  padded(cell: NodeOf<'read'>, offset: Vector, axis: Axis): Node {
-    const { boundary } = fieldAt(this.model, cell.field);
-    const moved = (distance: number): Vector => withComponent(offset, axis, distance);
-    const inner = (distance: number): Node =>
-      axis === 0
-        ? read(cell.type, cell.field, moved(distance))
-        : this.padded(cell, moved(distance), (axis - 1) as Axis);
-    const outsideValue = (expression: Node, distance: number): Node =>
-      substitute(expression, (node) => {
-        if (node.kind !== 'place') return undefined;
-        const shift = moved(distance)[node.axis];
-        const shifted = operation('add', node, int(shift));
-        const isWrapped = node.axis > axis && boundary[node.axis][0].rule === 'wrap' && shift !== 0;
-        return isWrapped ? wrapped(shifted, this.model.shape[node.axis]) : shifted;
-      });
-    return this.across(axis, boundary[axis], offset[axis], inner(offset[axis]), (image, from) =>
-      image.crossings.reduceRight(
-        (value, crossing) => {
-          const { face } = crossing;
-          if (face.rule === 'value') return outsideValue(face.value, crossing.from - from);
-          if (face.rule !== 'odd' && face.rule !== 'odd-mirror') return value;
-          if (!face.about) return operation('negate', value);
-          const about = outsideValue(face.about, crossing.from - from);
-          return operation('subtract', operation('add', about, about), value);
-        },
-        inner(image.index - from),
-      ),
+  padded(cell: Read, axis: Axis): Node {
+    return this.across(axis, cell.offset[axis], this.within(cell, axis), (from) =>
+      this.beyond(cell, axis, from),
     );
+  }
+
+  /** A read that stays inside the grid along `axis`. */
+  within(cell: Read, axis: Axis): Node {
+    return axis === 0
+      ? read(cell.type, cell.field, cell.offset)
+      : this.padded(cell, (axis - 1) as Axis);
+  }
+
+  /** A read that leaves the grid along `axis`, from the place `from`. */
+  beyond(cell: Read, axis: Axis, from: number): Node {
+    const faces = fieldAt(this.model, cell.field).boundary[axis];
+    if (faces[0].rule === 'wrap') return this.within(cell, axis);
+    const at = (index: number): Read => ({
+      ...cell,
+      offset: withComponent(cell.offset, axis, index - from),
+    });
+    const image = imageOf(faces, this.model.shape[axis], from + cell.offset[axis]);
+    return image.crossings.reduceRight(
+      (value, { face, outside }) => {
+        if (face.rule === 'value') return this.atOutsideCell(face.value, at(outside), axis);
+        if (face.rule !== 'odd' && face.rule !== 'odd-mirror') return value;
+        if (!face.about) return operation('negate', value);
+        const about = this.atOutsideCell(face.about, at(outside), axis);
+        return operation('subtract', operation('add', about, about), value);
+      },
+      this.within(at(image.index), axis),
+    );
+  }
+
+  /** A face's expression at the cell that is read. Later axes have had their rules applied by then. */
+  private atOutsideCell(expression: Node, { field, offset }: Read, axis: Axis): Node {
+    const { boundary } = fieldAt(this.model, field);
+    return substitute(expression, (node) => {
+      if (node.kind !== 'place' || offset[node.axis] === 0) return undefined;
+      const shifted = operation('add', node, int(offset[node.axis]));
+      const isWrapped = node.axis > axis && boundary[node.axis][0].rule === 'wrap';
+      return isWrapped ? wrapped(shifted, this.model.shape[node.axis]) : shifted;
+    });
   }
 }
 
@@ -135,68 +135,35 @@ function wrapped(index: Node, size: number): Node {
   return remainder(operation('add', remainder(index), int(size)));
 }
 
-/** A subexpression that reads one plane only, of fields whose rules there just pick another plane. */
-interface InPlane {
-  readonly distance: number;
-  readonly faces: Faces;
-}
-
-function planesOf(
-  model: Model,
-  roots: readonly Node[],
-  axis: Axis,
-): (node: Node) => InPlane | 'none' | 'mixed' {
-  const picksPlane = ({ rule }: FaceRule): boolean => rule !== 'value' && !rule.startsWith('odd');
-  const key = ({ distance, faces }: InPlane): string =>
-    `${distance} ${faces.map((face) => face.rule)}`;
-  return foldGraph<InPlane | 'none' | 'mixed'>(roots, (node, operands) => {
-    if (node.kind === 'place' && node.axis === axis) return 'mixed';
-    if (node.kind === 'read') {
-      const faces = fieldAt(model, node.field).boundary[axis];
-      return faces.every(picksPlane) ? { distance: node.offset[axis], faces } : 'mixed';
-    }
-    if (operands.includes('mixed')) return 'mixed';
-    const [first, ...others] = operands.filter((plane) => typeof plane === 'object');
-    if (!first) return 'none';
-    return others.every((other) => key(other) === key(first)) ? first : 'mixed';
-  });
-}
-
 /**
- * Gives each of a stage's values with its boundaries resolved. Along the grid's last axis,
- * a select goes around the largest subexpression that it can: then a marching schedule computes a
- * plane's partial sum once, and carries it.
+ * Gives each of a stage's values with its boundaries resolved. Along the grid's last axis, a select
+ * goes around the largest subexpression that reads just one other plane. That subexpression stays
+ * intact, so a marching schedule can take it over from the plane before: a partial sum, or a flux.
  */
 function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
-  const slowest = marchAxis(model);
+  const axis = marchAxis(model);
   const resolver = new Resolver(model, stage);
   const roots = stage.updates.map((update) => update.value);
-  const planeOf = planesOf(model, roots, slowest);
-  const outermost = new Set([
+  const otherPlaneOf = foldGraph<number | 'several'>(roots, (node, operands) => {
+    if (node.kind === 'read') return node.offset[axis];
+    const [first = 0, ...others] = operands.filter((plane) => plane !== 0);
+    return others.every((plane) => plane === first) ? first : 'several';
+  });
+  const largest = new Set([
     ...roots,
-    ...inOrder(roots).flatMap((node) => (planeOf(node) === 'mixed' ? node.operands : [])),
+    ...inOrder(roots).flatMap((node) => (otherPlaneOf(node) === 'several' ? node.operands : [])),
   ]);
-  const inPlane = (root: Node, distance: number): Node =>
-    substitute(root, (node) =>
-      node.kind === 'read'
-        ? resolver.padded(
-            node,
-            withComponent(node.offset, slowest, distance),
-            (slowest - 1) as Axis,
-          )
-        : undefined,
-    );
+  const seenFrom = (root: Node, from?: number): Node =>
+    substitute(root, (node) => {
+      if (node.kind !== 'read') return undefined;
+      const isInside = from === undefined || node.offset[axis] === 0;
+      return isInside ? resolver.within(node, axis) : resolver.beyond(node, axis, from);
+    });
   return foldGraph<Node>(roots, (node, operands) => {
-    const plane = planeOf(node);
-    if (typeof plane === 'object' && outermost.has(node)) {
-      const { faces, distance } = plane;
-      return resolver.across(slowest, faces, distance, inPlane(node, distance), (image, from) =>
-        inPlane(node, image.index - from),
-      );
-    }
-    return node.kind === 'read'
-      ? resolver.padded(node, node.offset, slowest)
-      : rebuild(node, operands);
+    const plane = otherPlaneOf(node);
+    if (plane === 'several') return rebuild(node, operands);
+    if (!largest.has(node)) return node;
+    return resolver.across(axis, plane, seenFrom(node), (from) => seenFrom(node, from));
   });
 }
 

@@ -4,7 +4,7 @@ import type { Pipeline } from '../schedule/streaming/pipeline.js';
 import type { Term } from '../schedule/streaming/terms.js';
 import { registersOf } from '../schedule/streaming/timing.js';
 
-/** For one work-item, in one turn of its march. */
+/** For one work-item, in one turn of its march through the interior. */
 export interface Demand {
   readonly instructions: number;
   /** 32-bit words that pass through shuffles and local memory. */
@@ -46,12 +46,15 @@ export function instructionsOf(node: Node): number {
   return node.operator === 'negate' && isFloat(node.type) ? 0 : width;
 }
 
-export function demandOf({ terms, timing, tiling, publishedBytes }: Pipeline): Demand {
+export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline): Demand {
   const total = (count: (term: Term) => number): number =>
-    terms.reduce((sum, term) => sum + (term.varies === 'never' ? 0 : count(term)), 0);
+    interior.terms.reduce(
+      (sum, term) => sum + (term.varies === 'never' || interior.copies.has(term) ? 0 : count(term)),
+      0,
+    );
   const moving: Partial<Record<Term['kind'], number>> = {
     load: 3,
-    store: 6,
+    store: 3,
     shuffle: 1,
     publish: 1,
     fetch: 1,

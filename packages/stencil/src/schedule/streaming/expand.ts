@@ -1,6 +1,6 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
 import { foldGraph } from '../../graph/walk.js';
-import { isComputation, printConstant } from '../../kernel/expression.js';
+import { isComputation, printConstant, type Computation } from '../../kernel/expression.js';
 import { versionOf, type Pass, type Version } from '../../kernel/pass.js';
 import { fieldName, scalarName } from '../../kernel/signature.js';
 import { valueTypeOf, type Model } from '../../model/model.js';
@@ -8,7 +8,8 @@ import { fieldAt } from '../../model/reach.js';
 import { modulo, range, type Axis } from '../../model/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../schedule.js';
-import { compute, FALSE, isNeverMet, type Congruence } from './simplify.js';
+import { isMet, zoneOf, type Congruence, type Zone } from './zones.js';
+import { compute, FALSE } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use } from './terms.js';
 import type { Tiling } from './tiling.js';
 
@@ -17,6 +18,8 @@ export interface Expansion {
   readonly terms: readonly Term[];
   /** For the terms that are a field's cell. */
   readonly names: ReadonlyMap<Term, string>;
+  /** For the terms that compare a place with a constant. */
+  readonly zones: ReadonlyMap<Term, Zone>;
 }
 
 /** A cell by its distance from the work-item's first. */
@@ -28,6 +31,7 @@ interface Cell {
 class Expander {
   private readonly table = new TermTable();
   private readonly names = new Map<Term, string>();
+  private readonly zones = new Map<Term, Zone>();
   /** A work-item's own cells of each version, row by row. */
   private readonly own = new Map<Version, Use[][]>();
 
@@ -63,7 +67,7 @@ class Expander {
         }),
       ),
     );
-    return { terms: neededBy(stores), names: this.names };
+    return { terms: neededBy(stores), names: this.names, zones: this.zones };
   }
 
   private evaluate(version: Version, cell: Cell): Use {
@@ -73,9 +77,7 @@ class Expander {
     return foldGraph<Use>([root], (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
       if (node.kind === 'constant') return given(printConstant(node.type, node.value));
-      if (isNeverMet(node, (axis) => this.congruence(axis, cell)))
-        return this.table.use(FALSE, 'bool');
-      if (isComputation(node)) return compute(this.table, node, operands);
+      if (isComputation(node)) return this.computed(node, operands, cell);
       switch (node.kind) {
         case 'read': {
           const [dx, dy] = node.offset;
@@ -96,12 +98,21 @@ class Expander {
     })(root);
   }
 
+  private computed(node: Computation, operands: readonly Use[], cell: Cell): Use {
+    const zone = zoneOf(node, this.model.shape);
+    const places = zone && this.congruence(zone.axis, cell);
+    if (zone && places && !isMet(zone, places)) return this.table.use(FALSE, 'bool');
+    const use = compute(this.table, node, operands);
+    if (zone) this.zones.set(use.term, zone);
+    return use;
+  }
+
   private congruence(axis: Axis, cell: Cell): Congruence | undefined {
     const along = [this.tiling.x, this.tiling.y][axis];
     if (along?.phase === undefined) return undefined;
     if (along.wraps && along.gridSize % along.cells !== 0) return undefined;
     const remainder = along.phase + (axis === 0 ? cell.lane : cell.row);
-    return { size: along.gridSize, remainder, modulus: along.cells };
+    return { remainder, modulus: along.cells };
   }
 
   private component(vector: Use, lane: number): Use {

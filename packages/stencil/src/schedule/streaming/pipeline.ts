@@ -3,6 +3,7 @@ import type { Pass } from '../../kernel/pass.js';
 import type { Model } from '../../model/model.js';
 import type { StreamingSchedule } from '../schedule.js';
 import { expand, type Expansion } from './expand.js';
+import { interiorOf, type Interior } from './interior.js';
 import { registersOf, timeTerms, type Timing } from './timing.js';
 import { exchangeReach, tilingOf, type Tiling } from './tiling.js';
 
@@ -12,6 +13,7 @@ export interface Pipeline extends Expansion {
   readonly schedule: StreamingSchedule;
   readonly tiling: Tiling;
   readonly timing: Timing;
+  readonly interior: Interior;
   /** Local memory that one work-item publishes to in a turn. */
   readonly publishedBytes: number;
 }
@@ -23,5 +25,6 @@ export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule
     .filter((term) => term.kind === 'publish')
     .reduce((bytes, term) => bytes + 4 * registersOf(term) * term.inputs.length, 0);
   const timing = timeTerms(expansion.terms, schedule.prefetch);
-  return { ...expansion, model, pass, schedule, tiling, timing, publishedBytes };
+  const interior = interiorOf(expansion, timing, model.shape);
+  return { ...expansion, interior, model, pass, schedule, tiling, timing, publishedBytes };
 }

@@ -45,11 +45,7 @@ function printColumn(pipeline: Pipeline, vector: number, isStored: boolean): str
     }
   }
   if (!isStored) return lines;
-  return [
-    ...lines,
-    `const bool owns_all_${name} = ${isWithin('own_low_x', 'writable_high_x')};`,
-    `const bool owns_some_${name} = ${plus('x', (vector + 1) * width)} > own_low_x && ${first} < own_high_x;`,
-  ];
+  return [...lines, `const bool owns_all_${name} = ${isWithin('own_low_x', 'writable_high_x')};`];
 }
 
 /** Declares where the work-item is, and the indices of the rows and vectors that it touches. */
@@ -76,10 +72,11 @@ export function printPosition(pipeline: Pipeline): string[] {
     ...printTile(pipeline, tiling.x, `(int)(item % ${schedule.group[0]}u)`),
     ...(tiling.y ? printTile(pipeline, tiling.y, `(int)(item / ${schedule.group[0]}u)`) : []),
     `const int slab_low = low_${march} + (int)get_group_id(2) * slab_depth;`,
-    `const int slab_high = min(slab_low + slab_depth, high_${march});`,
+    `const int slab_planes = min(slab_depth, high_${march} - slab_low);`,
     `const int march_pitch = ${tiling.y ? 'plane' : 'row'}_pitch >> ${shift};`,
     '// The padding at the end of a row may be overwritten.',
     `const int writable_high_x = own_high_x == held_high_x ? (own_high_x + ${tiling.width - 1}) & -${tiling.width} : own_high_x;`,
+    `const bool has_whole_vectors = ((own_low_x | writable_high_x) & ${tiling.width - 1}) == 0;`,
     ...distinct('vector').flatMap((vector) =>
       printColumn(pipeline, vector, isStored('vector', vector)),
     ),
@@ -109,28 +106,30 @@ export function printLoad(pipeline: Pipeline, slot: Slot, lag: number): string {
   return `holds_${vector} ? ${whole} : (${vectorType(pipeline, slot.field)})(${cells.join(', ')})`;
 }
 
+/** `isInterior` says that the work-group owns no part of a vector without the rest. */
 export function printStore(
   pipeline: Pipeline,
   slot: Slot,
   lag: number,
   cells: readonly string[],
+  isInterior: boolean,
 ): string[] {
   const { model, tiling } = pipeline;
   const [type, vector] = [STORAGE_TYPES[fieldAt(model, slot.field).type], spellOffset(slot.vector)];
   const values = cells.map((cell) => (/char|short/.test(type) ? `(${type})${cell}` : cell));
   const target = `${outputName(model, slot.field)}[${rowStart(pipeline, slot, lag)} + column_${vector}]`;
+  const storeAll = `${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`;
+  const owns = `owns_${planeName(lag)}${tiling.y ? ` & owns_row_${spellOffset(slot.row)}` : ''}`;
+  if (isInterior) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
   const storeCell = (value: string, index: number): string => {
     const place = plus('x', slot.vector * tiling.width + index);
-    return `    if (${place} >= own_low_x && ${place} < own_high_x) ${target}.s${index} = ${value};`;
+    return `  if (${place} >= own_low_x && ${place} < own_high_x) ${target}.s${index} = ${value};`;
   };
-  const ownsRow = tiling.y ? ` && owns_row_${spellOffset(slot.row)}` : '';
   return [
-    `if (owns_${planeName(lag)}${ownsRow} && owns_some_${vector}) {`,
-    `  if (owns_all_${vector}) {`,
-    `    ${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`,
-    '  } else {',
+    `if (${owns} & owns_all_${vector}) {`,
+    `  ${storeAll}`,
+    `} else if (!has_whole_vectors && (${owns})) {`,
     ...values.map(storeCell),
-    '  }',
     '}',
   ];
 }

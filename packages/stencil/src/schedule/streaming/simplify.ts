@@ -1,36 +1,7 @@
 /** Rewrites that become possible once a cell's lane and its neighbours are known. All are exact. */
-import { valueOf } from '../../graph/build.js';
-import { isFloat, isOperation, type Node, type Operator } from '../../graph/node.js';
+import { isFloat, isOperation, type Operator } from '../../graph/node.js';
 import type { Computation } from '../../kernel/expression.js';
-import { modulo, type Axis } from '../../model/space.js';
 import { shifted, type TermTable, type Use } from './terms.js';
-
-/** The places along one axis at which a lane or row of some work-item can lie. */
-export interface Congruence {
-  readonly size: number;
-  readonly remainder: number;
-  readonly modulus: number;
-}
-
-/** Whether a comparison of a place with a constant is false for every such cell in the grid. */
-export function isNeverMet(
-  node: Node,
-  congruence: (axis: Axis) => Congruence | undefined,
-): boolean {
-  const [left, right] = node.operands;
-  const isPlaceFirst = left?.kind === 'place';
-  const where = isPlaceFirst ? left : right;
-  const bound = valueOf(isPlaceFirst ? right : left);
-  if (node.kind !== 'operation' || where?.kind !== 'place' || typeof bound !== 'number')
-    return false;
-  const places = congruence(where.axis);
-  if (!places || !['equal', 'less', 'lessEqual'].includes(node.operator)) return false;
-  const gap = Number(node.operator === 'less');
-  const isEqual = node.operator === 'equal';
-  const lowest = Math.max(0, isEqual || !isPlaceFirst ? bound + gap : 0);
-  const highest = Math.min(places.size - 1, isEqual || isPlaceFirst ? bound - gap : Infinity);
-  return lowest + modulo(places.remainder - lowest, places.modulus) > highest;
-}
 
 export const FALSE = { kind: 'given', text: 'false' } as const;
 

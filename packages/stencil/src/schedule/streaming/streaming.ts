@@ -13,6 +13,7 @@ import { ScheduleError } from '../schedule-error.js';
 import type { StreamingSchedule } from '../schedule.js';
 import { pipelineOf, type Pipeline } from './pipeline.js';
 import { printMarch } from './print-march.js';
+import type { Pages } from './print-turn.js';
 import { printPosition } from './print-memory.js';
 import { coverOf, TILE_PARAMETERS, workSizeOf, type Tiling } from './tiling.js';
 
@@ -41,11 +42,11 @@ export function obstacleTo(
   return undefined;
 }
 
-export function pagesOf(bytesPerPage: number, device: DeviceInfo): 1 | 2 {
+export function pagesOf(bytesPerPage: number, device: DeviceInfo): Pages {
   return 2 * bytesPerPage <= device.limits.localMemory ? 2 : 1;
 }
 
-function printKernel(name: string, pipeline: Pipeline, pages: 1 | 2): string {
+function printKernel(name: string, pipeline: Pipeline, pages: Pages): string {
   const { model, pass, tiling, terms } = pipeline;
   const usesDoubles = model.real === 'f64' || terms.some((term) => term.type === 'f64');
   const tile = [tiling.x, tiling.y].flatMap((along) => (along ? [along.tile] : [])).join(' x ');

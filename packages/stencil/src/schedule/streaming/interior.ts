@@ -1,0 +1,71 @@
+/**
+ * What is left of a turn away from the faces of y and z, where their conditions are false. It carries
+ * the same values as the full turn, so a march can change between the two at any plane. The faces of x
+ * stay in: they cost a select in two lanes, and few tiles are clear of them.
+ */
+import { isOperation, type Operator } from '../../graph/node.js';
+import { perAxis, type Reach, type Vector } from '../../model/space.js';
+import type { Expansion } from './expand.js';
+import { inputOf, type Term, type Use } from './terms.js';
+import type { Timing } from './timing.js';
+
+export interface Interior {
+  /** How far from each face it begins. */
+  readonly depth: Reach;
+  /** The terms that it computes, in order. */
+  readonly terms: readonly Term[];
+  /** Those among them that are here just one of their inputs. */
+  readonly copies: ReadonlyMap<Term, Use>;
+  readonly isFalse: (term: Term) => boolean;
+}
+
+/** A condition that holds further from a face than this would leave too little interior. */
+const DEEPEST_ZONE = 32;
+
+export function interiorOf({ terms, zones }: Expansion, timing: Timing, shape: Vector): Interior {
+  const depths = { low: [0, 0, 0], high: [0, 0, 0] };
+  const isNearFace = (term: Term): boolean => {
+    const zone = zones.get(term);
+    if (!zone || zone.axis === 0) return false;
+    const size = shape[zone.axis];
+    const [side, depth] =
+      zone.highest + 1 < size - zone.lowest
+        ? (['low', zone.highest + 1] as const)
+        : (['high', size - zone.lowest] as const);
+    if (depth > Math.min(DEEPEST_ZONE, size / 2)) return false;
+    depths[side][zone.axis] = Math.max(depths[side][zone.axis] ?? 0, depth);
+    return true;
+  };
+
+  const falses = new Set<Term>();
+  const copies = new Map<Term, Use>();
+  for (const term of terms) {
+    if (term.kind !== 'compute') continue;
+    const is = (operator: Operator): boolean => isOperation(term.node, operator);
+    const others = term.inputs.filter((input) => !falses.has(input.term));
+    const hasFalse = others.length < term.inputs.length;
+    if (isNearFace(term) || (is('and') && hasFalse) || (is('or') && others.length === 0))
+      falses.add(term);
+    else if (is('or') && hasFalse && others[0]) copies.set(term, others[0]);
+    else if (is('select') && falses.has(inputOf(term).term)) copies.set(term, inputOf(term, 2));
+  }
+
+  const needed = new Set([
+    ...timing.carried.keys(),
+    ...terms.filter(({ kind }) => kind === 'store' || kind === 'publish'),
+  ]);
+  for (const term of needed) {
+    const copied = copies.get(term);
+    for (const input of copied ? [copied] : term.inputs)
+      if (!falses.has(input.term)) needed.add(input.term);
+  }
+  return {
+    depth: {
+      low: perAxis((axis) => depths.low[axis] ?? 0),
+      high: perAxis((axis) => depths.high[axis] ?? 0),
+    },
+    terms: terms.filter((term) => needed.has(term)),
+    copies,
+    isFalse: (term) => falses.has(term),
+  };
+}
