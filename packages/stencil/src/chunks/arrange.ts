@@ -13,7 +13,7 @@ import { demandOf, type Demand } from './plan/demand.js';
 import { CapacityError } from './plan/errors.js';
 import type { Plan } from './plan/plan.js';
 
-export type ArrangeOptions = PlanOptions & Omit<ScheduleOptions, 'size'>;
+export type ArrangeOptions = PlanOptions & Omit<ScheduleOptions, 'size' | 'regions'>;
 
 export interface Arrangement {
   readonly plan: Plan;
@@ -53,8 +53,10 @@ export async function arrange(
   };
 
   const plain = await planFor(() => ({ kind: 'plain' }));
-  const { schedule = 'auto', tune } = options;
-  const scheduling = { size: typicalRegion(model, plain.plan, options), schedule, tune };
+  const { schedule = 'auto', tune, signal } = options;
+  const size = typicalRegion(model, plain.plan, options);
+  const regions = Math.ceil(volumeOf(model.shape) / volumeOf(size));
+  const scheduling = { size, regions, schedule, tune, signal };
   // One block has no halo, so any schedule suits it.
   if (isOneBlock(plain.plan)) return { ...plain, scheduling };
 

@@ -111,7 +111,7 @@ export class BlocksExecutor implements Executor {
           queue: device.queue,
         };
         const command = from.buffer(slot).copyRegionTo(block.buffer(slot), copy);
-        stopwatch.count('transferSeconds', command);
+        stopwatch.count('copy', command);
       }
     }
   }

@@ -39,7 +39,7 @@ export class Workshop {
   private timed(operation: Operation): Operation {
     const { stopwatch, device } = this;
     const launch: Operation['launch'] = (...where) =>
-      stopwatch.countAll('kernelSeconds', device.queue, () => operation.launch(...where));
+      stopwatch.countAll('kernel', device.queue, () => operation.launch(...where));
     return { ...operation, launch };
   }
 }

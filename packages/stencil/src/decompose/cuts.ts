@@ -60,7 +60,7 @@ export function quotientOf(shape: Vector, divisor: Vector): Vector {
 }
 
 /** A cut across a slow axis leaves its halo in one piece of memory, so those axes are cut first. */
-const PREFERENCE: Vector = [1, 8, 32];
+const PREFERENCE: Vector = [1, 8, 128];
 
 /** More parts along the axis that best bears it, unless parts of `size` are down to a cell. */
 export function finer(counts: Vector, size: Vector, ratio: number): Vector | undefined {

@@ -97,7 +97,7 @@ export class ChunkKernel {
   private gather(field: DeviceBuffer, layout: Layout, { inRegion }: Image, moment: Moment): void {
     const { queue, stopwatch } = this.setting;
     const length = volumeOf(this.withHalo(sizeOf(inRegion)));
-    stopwatch.countAll('transferSeconds', queue, () => {
+    stopwatch.countAll('copy', queue, () => {
       this.fillHalo.launch([field, this.in], this.fillHalo.siteOf(layout, inRegion), moment);
       this.in.copyTo(this.out, { length, queue });
     });
@@ -115,7 +115,7 @@ export class ChunkKernel {
       this.phase.halo,
     ];
     const args = [this.in, this.out, ...numbers];
-    stopwatch.count('kernelSeconds', this.kernel.launch({ global: [volumeOf(size)], args, queue }));
+    stopwatch.count('kernel', this.kernel.launch({ global: [volumeOf(size)], args, queue }));
   }
 
   private scatter(before: DeviceBuffer, after: DeviceBuffer, layout: Layout, piece: Image): void {
@@ -125,7 +125,7 @@ export class ChunkKernel {
     if (cellsOf(free) < cellsOf(inGrid)) {
       const place = placeIn(layout, inRegion.low);
       const copy = { size: sizeOf(inGrid), source: place, target: place, queue };
-      stopwatch.count('transferSeconds', before.copyRegionTo(after, copy));
+      stopwatch.count('copy', before.copyRegionTo(after, copy));
     }
     if (isEmpty(free)) return;
 
@@ -139,6 +139,6 @@ export class ChunkKernel {
       perAxis((axis) => inRegion.low[axis] + inset[axis]),
     );
     const copy = { size: sizeOf(free), source, target, queue };
-    stopwatch.count('transferSeconds', this.out.copyRegionTo(after, copy));
+    stopwatch.count('copy', this.out.copyRegionTo(after, copy));
   }
 }

@@ -48,7 +48,7 @@ export class DiskMedium implements Medium {
       await piece.room.read(box, cells, denseLayout(size, piece.inBuffer));
     }
     const command = buffer.write(cells, { queue, waitFor });
-    this.stopwatch.count('transferSeconds', command);
+    this.stopwatch.count('upload', command);
     relay.idle = command;
   }
 
@@ -56,7 +56,7 @@ export class DiskMedium implements Medium {
     const { buffer, size, pieces, queue, waitFor } = transfer;
     const { relay, cells } = await this.relayFor(transfer);
     const command = buffer.read({ length: cells.length, into: cells, queue, waitFor });
-    this.stopwatch.count('transferSeconds', command);
+    this.stopwatch.count('download', command);
     const landed = Promise.all([this.writing, command]).then(async () => {
       for (const piece of pieces) {
         const box = { origin: piece.inRoom, size: piece.size };

@@ -44,7 +44,7 @@ export class MemoryMedium implements Medium<ArrayGrid> {
       const [source, target] = this.sidesOf(piece, size);
       const region = { size: piece.size, source, target, queue, waitFor };
       const command = buffer.writeRegion(piece.room.data, region);
-      this.stopwatch.count('transferSeconds', command);
+      this.stopwatch.count('upload', command);
     }
   }
 
@@ -54,7 +54,7 @@ export class MemoryMedium implements Medium<ArrayGrid> {
       const [target, source] = this.sidesOf(piece, size);
       const region = { size: piece.size, source, target, queue, waitFor };
       const command = buffer.readRegion(piece.room.data, region);
-      this.stopwatch.count('transferSeconds', command);
+      this.stopwatch.count('download', command);
     }
     return { landed: queue.marker() };
   }

@@ -29,10 +29,13 @@ export function grainOf(model: Model, pass: Pass, schedule: Schedule): PerAxis<G
       ? tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload))
       : undefined;
   return perAxis((axis) => {
-    const overlap = pass.reach.low[axis] + pass.reach.high[axis];
+    const sides = [pass.reach.low[axis], pass.reach.high[axis]] as const;
+    const overlap = sides[0] + sides[1];
     const along = [tiling?.x, tiling?.y][axis];
     if (!along) return { ...NO_GRAIN[axis], border: overlap };
-    const slack = along.phase === undefined ? 0 : along.cells - 1;
+    // Each launch trails the last by its reach, which may or may not keep it in step with the tiles.
+    const staysAligned = along.phase === 0 && sides.every((side) => side % along.cells === 0);
+    const slack = along.phase === undefined || staysAligned ? 0 : along.cells - 1;
     return { tile: along.stride, slack, border: UNCACHED_EDGE * overlap };
   });
 }

@@ -50,7 +50,7 @@ export class Conveyor {
     const copy = { size: sizeOf(region), target: placeIn(layout, region.low), queue, waitFor };
     for (const [slot, window] of cargo) {
       const command = this.stagingOf(up, slot).copyRegionTo(window, copy);
-      this.stopwatch.count('transferSeconds', command);
+      this.stopwatch.count('copy', command);
     }
     up.free = [queue.marker()];
   }
@@ -65,7 +65,7 @@ export class Conveyor {
         ...copy,
         waitFor: down.free,
       });
-      this.stopwatch.count('transferSeconds', command);
+      this.stopwatch.count('copy', command);
     }
     const waitFor = [queue.marker()];
     for (const slot of cargo.keys()) {

@@ -1,0 +1,57 @@
+/** Peak resident memory of runs from disk to disk, on grids of rising size. */
+import { tmpdir } from 'node:os';
+import { parseArgs, type ParseArgsConfig } from 'node:util';
+import type { RunResult } from '@halocline/stencil';
+import { heatMode, MOST_ERROR } from './heat-mode.js';
+import { openWorkspace, outputOf } from './workspace.js';
+
+const OPTIONS = {
+  backend: { type: 'string', default: 'opencl' },
+  shape: { type: 'string', multiple: true, default: ['1024x1024x256', '1024x1024x512'] },
+  format: { type: 'string', multiple: true, default: ['npy', 'zarr'] },
+  'host-memory-mib': { type: 'string', default: '512' },
+  steps: { type: 'string', default: '8' },
+  folder: { type: 'string', default: tmpdir() },
+} satisfies ParseArgsConfig['options'];
+
+/** For Node, the driver and its compiler. */
+const ALLOWANCE_BYTES = 400e6;
+
+const REPORT_PEAK =
+  'data:text/javascript,' +
+  "process.on('exit', () => console.error(`peak ${process.resourceUsage().maxRSS} KiB`))";
+
+export async function run(args: string[]): Promise<void> {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  const mebibytes = Number(values['host-memory-mib']);
+  const limit = mebibytes * 2 ** 20 + ALLOWANCE_BYTES;
+  const common = ['--backend', values.backend, '--host-memory', `${mebibytes}MiB`, '--json'];
+  console.log(`With --host-memory ${mebibytes}MiB, the limit is ${Math.round(limit / 1e6)} MB.`);
+  console.log('| grid | format | chunks | seconds | peak MB |\n| --- | --- | --- | --- | --- |');
+
+  for (const shape of values.shape) {
+    for (const format of values.format) {
+      const heat = heatMode(shape.split('x').map(Number), Number(values.steps));
+      await using workspace = await openWorkspace(values.folder, { heat });
+      const [input, output] = [`in.${format}`, `out.${format}`];
+      await outputOf(workspace.start('heat', [...common, '--steps', '0', '--out', input]));
+
+      const started = performance.now();
+      const files = ['--in', input, '--out', output];
+      const child = workspace.start('heat', [...common, ...files], ['--import', REPORT_PEAK]);
+      const { stdout, stderr } = await outputOf(child);
+      const seconds = ((performance.now() - started) / 1000).toFixed(0);
+      const { chunks } = JSON.parse(stdout) as RunResult;
+      const peak = 1024 * Number(/peak (\d+) KiB/.exec(stderr)?.[1]);
+      console.log(`| ${shape} | ${format} | ${chunks} | ${seconds} | ${Math.round(peak / 1e6)} |`);
+
+      // With no step, the monitors compare the output file itself with the closed form.
+      const check = await outputOf(
+        workspace.start('heat', [...common, '--steps', '0', '--in', output]),
+      );
+      const { error = NaN } = (JSON.parse(check.stdout) as RunResult).monitors;
+      if (!(error < MOST_ERROR)) throw new Error(`${output} is ${error} from the closed form.`);
+      if (!(peak < limit)) throw new Error('The run took more memory than it may.');
+    }
+  }
+}
