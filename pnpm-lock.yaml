@@ -80,18 +80,19 @@ importers:
       '@halocline/grid':
         specifier: workspace:^
         version: link:../../packages/grid
-      '@halocline/opencl':
-        specifier: workspace:^
-        version: link:../../packages/opencl
       '@halocline/stencil':
         specifier: workspace:^
         version: link:../../packages/stencil
-      '@halocline/webgpu':
-        specifier: workspace:^
-        version: link:../../packages/webgpu
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    optionalDependencies:
+      '@halocline/opencl':
+        specifier: workspace:^
+        version: link:../../packages/opencl
+      '@halocline/webgpu':
+        specifier: workspace:^
+        version: link:../../packages/webgpu
 
   packages/compiler:
     devDependencies:

@@ -1,4 +1,12 @@
+import { cp } from 'node:fs/promises';
 import { defineConfig } from 'tsup';
 import { library } from '../../tsup.base.js';
 
-export default defineConfig({ ...library, entry: ['src/main.ts'], dts: false });
+export default defineConfig({
+  ...library,
+  entry: ['src/main.ts'],
+  dts: false,
+  // The backends are optional dependencies, which tsup would otherwise bundle.
+  external: [/^@halocline\//],
+  onSuccess: () => cp('../../kernels', 'dist/kernels', { recursive: true }),
+});

@@ -1,0 +1,44 @@
+import { formatBytes } from '@halocline/grid';
+import { explainStencil } from '@halocline/stencil';
+import { executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
+import type {
+  DeviceFlags,
+  ExecutionFlags,
+  ExplainFlags,
+  StencilFlags,
+} from '../arguments/options.js';
+import { withContexts } from '../backends.js';
+import { findStencil } from '../gallery.js';
+import type { Report } from '../terminal/report.js';
+import { formatSchedule } from '../terminal/schedule.js';
+import { table } from '../terminal/text.js';
+import { summaryRows } from './check.js';
+
+export async function explain(
+  name: string,
+  flags: StencilFlags & DeviceFlags & ExecutionFlags & ExplainFlags,
+): Promise<Report> {
+  const stencil = await findStencil(name);
+  const options = { ...stencilOptionsOf(flags), ...executionOptionsOf(flags) };
+  const explanation = await withContexts(flags, (context) =>
+    explainStencil(stencil, { ...options, context }),
+  );
+  const { device, backend, memory, plan } = explanation;
+  const sweeps = explanation.sweeps.map((sweep) =>
+    flags.source ? sweep : { ...sweep, kernels: [] },
+  );
+  const overview = table([
+    ...summaryRows(explanation),
+    ['device', `${device} (${backend})`],
+    ['memory', formatBytes(memory)],
+    ...plan.map((line, index) => [index === 0 ? 'plan' : '', line]),
+    ...sweeps.map(({ schedule }, index) => [
+      index === 0 ? 'schedule' : '',
+      formatSchedule(schedule),
+    ]),
+  ]);
+  const sources = new Set(
+    sweeps.flatMap(({ kernels }) => kernels.map(({ source }) => `\n${source.trimEnd()}`)),
+  );
+  return { data: { ...explanation, sweeps }, lines: [...overview, ...sources] };
+}

@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { extname, join, parse } from 'node:path';
+import { galleryFolder } from './installation.js';
+import { UsageError } from './usage-error.js';
+
+/** A stencil, or a hand-written chunk kernel, that ships with the program. */
+export interface Shipped {
+  readonly name: string;
+  readonly path: string;
+}
+
+export function shippedStencils(): Shipped[] {
+  const folder = galleryFolder();
+  return readdirSync(folder)
+    .filter((file) => ['.yaml', '.cl'].includes(extname(file)))
+    .map((file) => ({ name: parse(file).name, path: join(folder, file) }))
+    .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+}
+
+/** The comment on a shipped file's first line. */
+export function summaryOf({ path }: Shipped): string {
+  return (
+    /^(?:#|\/\/) *(?!yaml-language-server)(\w.*?)\.?\s*$/m.exec(readFileSync(path, 'utf8'))?.[1] ??
+    ''
+  );
+}
+
+/** The shipped stencil of a name, which may have its extension. */
+export async function shippedNamed(text: string, failure: string): Promise<Shipped> {
+  const shipped = shippedStencils();
+  const wanted = text.toLowerCase();
+  const found = shipped.find(({ name, path }) =>
+    [name, name + extname(path)].some((it) => it.toLowerCase() === wanted),
+  );
+  if (found) return found;
+  const { closestName } = await import('@halocline/compiler');
+  const closest = closestName(
+    parse(text).name,
+    shipped.map(({ name }) => name),
+  );
+  throw new UsageError(
+    `${failure} ${closest ? `Did you mean ${closest}?` : '`halocline list` shows the shipped stencils.'}`,
+  );
+}
+
+/** The path of a stencil: the user's own file, if there is one, before a shipped one. */
+export async function findStencil(text: string): Promise<string> {
+  const isPath = /[\\/]/.test(text);
+  if (isPath || statSync(text, { throwIfNoEntry: false })?.isFile()) return text;
+  return (await shippedNamed(text, `${text} is neither a file nor a shipped stencil.`)).path;
+}

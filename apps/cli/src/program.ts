@@ -1,0 +1,130 @@
+import { Command, CommanderError, type Option } from 'commander';
+import * as options from './arguments/options.js';
+import { packageVersion } from './installation.js';
+import { printFailure, printReport, type Report } from './terminal/report.js';
+import { UsageError } from './usage-error.js';
+
+/** A command's code takes its arguments, then its options. It loads only when it is run. */
+type Action = (...values: never[]) => Promise<Report>;
+
+interface CommandDefinition {
+  readonly usage: string;
+  readonly summary: string;
+  readonly options?: readonly Option[];
+  readonly examples?: readonly string[];
+  readonly load: () => Promise<Action>;
+}
+
+const definitions: readonly CommandDefinition[] = [
+  {
+    usage: 'run <stencil>',
+    summary: 'run a stencil file, or a shipped stencil by its name',
+    options: [
+      ...options.stencil,
+      ...options.output,
+      ...options.picture,
+      ...options.stopping,
+      ...options.device,
+      ...options.execution,
+      ...options.checkpoint,
+    ],
+    examples: [
+      'run heat2d --out heat.png',
+      'run perona-malik --in scan.nii.gz --out smooth.nii.gz --steps 50',
+      "run gray-scott --out 'v=v_{t}.npy' --out v=growth.gif --out-every 200",
+    ],
+    load: async () => (await import('./commands/run.js')).run,
+  },
+  {
+    usage: 'check <stencil>',
+    summary: 'find mistakes in a stencil, with no device',
+    options: options.stencil,
+    load: async () => (await import('./commands/check.js')).check,
+  },
+  {
+    usage: 'explain <stencil>',
+    summary: 'show how a stencil would run: its plan, schedules and kernels',
+    options: [...options.stencil, ...options.device, ...options.execution, ...options.explain],
+    load: async () => (await import('./commands/explain.js')).explain,
+  },
+  {
+    usage: 'view <file>',
+    summary: "print a file's shape, type and range, and draw three slices of it",
+    options: [...options.view, ...options.picture],
+    load: async () => (await import('./commands/view.js')).view,
+  },
+  {
+    usage: 'list',
+    summary: 'list the shipped stencils',
+    load: async () => (await import('./commands/list.js')).list,
+  },
+  {
+    usage: 'init <name> [path]',
+    summary: 'copy a shipped stencil to edit',
+    load: async () => (await import('./commands/init.js')).init,
+  },
+  {
+    usage: 'build <files...>',
+    summary: 'build the kernels in OpenCL C files, and list their parameters',
+    options: [...options.build, ...options.device],
+    examples: [
+      'build blur.cl -D RADIUS=2 --backend webgpu',
+      'build blur.cl --emit types > blur.d.ts',
+    ],
+    load: async () => (await import('./commands/build.js')).build,
+  },
+  {
+    usage: 'devices',
+    summary: 'list the devices, best first',
+    options: [options.backend],
+    load: async () => (await import('./commands/devices.js')).devices,
+  },
+  {
+    usage: 'doctor',
+    summary: 'try every backend and device, and say how to mend what fails',
+    options: [options.backend],
+    load: async () => (await import('./commands/doctor.js')).doctor,
+  },
+];
+
+function createProgram(onReport: (report: Report) => void): Command {
+  const program = new Command('halocline')
+    .description('Runs stencils and OpenCL C kernels on a GPU or a CPU.')
+    .version(packageVersion())
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const { usage, summary, options: own = [], examples, load } of definitions) {
+    const command = program.command(usage).description(summary);
+    for (const option of [...own, options.json]) command.addOption(option);
+    if (examples) {
+      command.addHelpText('after', ['\nExamples:', ...examples].join('\n  halocline '));
+    }
+    command.action(async (...values) => onReport(await (await load())(...(values as never[]))));
+  }
+  return program;
+}
+
+/** Runs a command, prints its result or its failure, and gives the exit code. */
+export async function runCommandLine(args: readonly string[]): Promise<number> {
+  // Known before parsing, so that a mistake in the arguments is also reported as JSON.
+  const asJson = args.includes('--json');
+  const commandFirst =
+    args[0] === '--json' && args.length > 1 ? [...args.slice(1), '--json'] : args;
+  let exitCode = 0;
+  const program = createProgram((report) => (exitCode = printReport(report, asJson)));
+  try {
+    await program.parseAsync(commandFirst, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) return printFailure(error, asJson);
+    if (error.exitCode === 0) return 0;
+    const command = program.commands.find((known) => known.name() === commandFirst[0]);
+    return printFailure(usageErrorOf(error, command?.name()), asJson);
+  }
+}
+
+function usageErrorOf({ code, message }: CommanderError, command?: string): UsageError {
+  if (code === 'commander.help') return new UsageError('Name one of the commands above.');
+  const help = ['halocline', command, '--help'].filter(Boolean).join(' ');
+  return new UsageError(`${message.replace(/^error: /, '')}\nSee ${help}.`);
+}

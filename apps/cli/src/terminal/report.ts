@@ -1,0 +1,47 @@
+import { clearStatus } from './status-line.js';
+
+/** A command's result, for programs and for people. */
+export interface Report {
+  readonly data: object;
+  readonly lines: readonly string[];
+  readonly failed?: boolean;
+}
+
+const [SUCCESS, FAILURE, INPUT_MISTAKE] = [0, 1, 2];
+
+/** JSON has no NaN and no infinities, so they are spelled as strings, which `Number` reads. */
+function printJson(data: object): void {
+  const spell = (_: string, value: unknown): unknown =>
+    typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+  process.stdout.write(`${JSON.stringify(data, spell)}\n`);
+}
+
+/** Prints a result, and gives the exit code. */
+export function printReport({ data, lines, failed }: Report, asJson: boolean): number {
+  clearStatus();
+  if (asJson) printJson(data);
+  else process.stdout.write(`${lines.join('\n')}\n`);
+  return failed ? FAILURE : SUCCESS;
+}
+
+export function printNote(message: string): void {
+  clearStatus();
+  process.stderr.write(`${message}\n`);
+}
+
+export function printWarning(message: string): void {
+  printNote(`warning: ${message}`);
+}
+
+/** Prints an error, and gives the exit code. */
+export function printFailure(thrown: unknown, asJson: boolean): number {
+  const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+  const exitCode = 'inputError' in error && error.inputError === true ? INPUT_MISTAKE : FAILURE;
+  const isBug =
+    exitCode === FAILURE && (error instanceof TypeError || error instanceof ReferenceError);
+  printNote(
+    `error: ${(isBug || process.env.HALOCLINE_DEBUG ? error.stack : undefined) ?? error.message}`,
+  );
+  if (asJson) printJson({ error: { name: error.name, message: error.message, exitCode } });
+  return exitCode;
+}
