@@ -9,7 +9,7 @@ import { ZERO } from '../model/space.js';
 import { outlineOf, type Bindings } from './bindings.js';
 import { boundariesOf } from './boundary.js';
 import { Context, refuseNeighbours, STEP } from './context.js';
-import { Domain, RankError } from './domain.js';
+import { Domain } from './domain.js';
 import { identityOf } from './identity.js';
 import { monitoringOf, scalarsOf } from './monitors.js';
 import { completed, handWrittenPhase, phasesOf, type Reaches } from './phases.js';
@@ -26,14 +26,14 @@ const ASSUMED_SIZE = 1024;
 
 /** @throws {@link StencilError} */
 export function analyse(stencil: Stencil, bindings: Bindings = {}): Analysis {
-  const on = (shape: readonly number[], source?: string): Analysis => {
+  const on = (domain: Domain): Analysis =>
+    analyseIn(new Context(stencil, bindings, domain), bindings);
+  const shape = bindings.shape ?? outlineOf(stencil).shape;
+  if (shape) {
     // A chunk kernel always has three axes.
-    const sizes = stencil.definition.kernel ? [...shape, 1, 1] : shape;
-    return analyseIn(new Context(stencil, bindings, new Domain(sizes, source)), bindings);
-  };
-  if (bindings.shape) return on(bindings.shape, bindings.shapeSource);
-  const { shape } = outlineOf(stencil);
-  if (shape) return on(shape);
+    const missing = stencil.definition.kernel ? [1, 1, 1].slice(shape.length) : [];
+    return on(new Domain([...shape, ...missing], bindings.shape && bindings.shapeSource));
+  }
   if (!bindings.assumeShape) {
     throw siteOf(stencil).error(
       'the grid has no shape',
@@ -41,11 +41,12 @@ export function analyse(stencil: Stencil, bindings: Bindings = {}): Analysis {
     );
   }
   const cube = [ASSUMED_SIZE, ASSUMED_SIZE, ASSUMED_SIZE];
+  const first = new Domain(cube, undefined);
   try {
-    return on(cube);
+    return on(first);
   } catch (error) {
-    if (error instanceof RankError && error.offsets > 0) return on(cube.slice(0, error.offsets));
-    throw error;
+    if (!first.refusedRank) throw error;
+    return on(new Domain(cube.slice(0, first.refusedRank), undefined));
   }
 }
 

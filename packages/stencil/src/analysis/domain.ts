@@ -1,9 +1,10 @@
 /** The grid that a stencil is analysed for: its size, its rank and its padding. */
-import { formatDiagnostic, locate, type Span } from '@halocline/compiler';
+import type { Span } from '@halocline/compiler';
 import type { ByFace, Expression, StencilDefinition } from '../file/definition.js';
 import { FACE_KEYS, MAX_INT, MAX_REACH } from '../file/schema.js';
 import { StencilError, type Site } from '../file/site.js';
 import { counted } from '../file/wording.js';
+import { refuse } from '../lower/refusal.js';
 import type { Model } from '../model/model.js';
 import { AXES, AXIS_NAMES, perAxis, ZERO, type Axis, type Vector } from '../model/space.js';
 import type { Constants } from './constants.js';
@@ -13,23 +14,13 @@ export type Rank = Model['rank'];
 /** The low or the high face of an axis. */
 export type Side = 0 | 1;
 
-/** A read has another number of offsets than the grid has axes. */
-export class RankError extends StencilError {
-  constructor(
-    readonly offsets: number,
-    span: Span,
-    message: string,
-    hint: string,
-  ) {
-    super(formatDiagnostic({ severity: 'error', span, message, hint }), locate(span));
-  }
-}
-
 export class Domain {
   /** Without padding. */
   readonly size: Vector;
   /** The number of offsets in the stencil's reads, once one has been seen. */
   readRank: Rank | undefined;
+  /** The number of offsets in a read that did not fit. */
+  refusedRank: number | undefined;
 
   constructor(
     private readonly shape: readonly number[],
@@ -66,8 +57,8 @@ export class Domain {
     const conflict = this.readRank
       ? `other reads have ${counted(rank, 'offset')}`
       : `${this.name} has ${counted(rank, 'axis', 'axes')}`;
-    throw new RankError(
-      count,
+    this.refusedRank = count;
+    refuse(
       span,
       `${field} is read at (${offsets.join(', ')}), but ${conflict}`,
       `Give ${counted(rank, 'offset')}, such as ${field}(${example.join(', ')}).`,

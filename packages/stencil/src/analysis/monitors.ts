@@ -67,7 +67,7 @@ export function monitoringOf(
 
 export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scalar[] {
   const stated = Object.entries(context.stencil.definition.scalars ?? {});
-  return stated.map(([name, { init, next }]) => {
+  return stated.map(([name, { init, next }], position) => {
     const site = context.site.at('scalars', name);
     const value = hostExpression(context, monitors, 'next', [next, site.at('next')], 'real');
     const scalar = { name, next: convert(context.real, value) };
@@ -77,7 +77,14 @@ export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scala
     }
     const needed = new Set(nodesOf('monitor', [value]).map((monitor) => monitor.name));
     const inputs = monitors.filter((monitor) => needed.has(monitor.name));
-    const unknown = nodesOf('scalar', [value, ...inputs.map((monitor) => monitor.value)])
+    // Scalars with no init get their first values in order, after the monitors.
+    const unknown = [
+      ...nodesOf('scalar', [value]).filter(({ index }) => index >= position),
+      ...nodesOf(
+        'scalar',
+        inputs.map((monitor) => monitor.value),
+      ),
+    ]
       .map(({ index }) => stated[index])
       .find((other) => other?.[1].init === undefined);
     if (unknown) {

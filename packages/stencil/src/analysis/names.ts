@@ -2,6 +2,7 @@
 import { CompileError, parse } from '@halocline/compiler';
 import type { Monitoring, StencilDefinition, UpdateDefinition } from '../file/definition.js';
 import type { Site } from '../file/site.js';
+import { C_TYPES } from '../kernel/expression.js';
 import { definedNames } from './syntax.js';
 import { typeDeclarations } from './wrapper.js';
 
@@ -13,7 +14,7 @@ const TAKEN = new Map([
 
 /** False for a keyword, a type or a predefined macro. */
 function isIdentifier(name: string): boolean {
-  if (name.startsWith('__')) return false;
+  if (name.startsWith('__') || Object.values(C_TYPES).includes(name)) return false;
   try {
     const names = definedNames(parse(`${typeDeclarations('f32')}int ${name} = 0;`, {}));
     return (

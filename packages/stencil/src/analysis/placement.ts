@@ -10,6 +10,7 @@ import {
 } from '@halocline/compiler';
 import { StencilError } from '../file/site.js';
 import type { Code, Globals, Scope } from './scope.js';
+import { ENTRY } from './wrapper.js';
 
 /** Names that some code is given, and other code is not. */
 const GIVEN_NAMES = ['x', 'y', 'z', 't', 'component'];
@@ -45,15 +46,21 @@ export class Assembly {
   place(diagnostic: Diagnostic): Diagnostic {
     const { span } = diagnostic;
     const code = this.codeAt(span);
-    if (code) return { ...diagnostic, span: code.site.spanIn(code.text, span.start, span.end) };
-    const before = this.preceding.get(span.file) ?? this.last;
+    if (code && span.start < code.text.trimEnd().length) {
+      return {
+        ...diagnostic,
+        message: diagnostic.message.replaceAll(ENTRY, 'an update'),
+        span: code.site.spanIn(code.text, span.start, span.end),
+      };
+    }
+    const before = code ?? this.preceding.get(span.file) ?? this.last;
     if (!before) return diagnostic;
     const end = before.text.trimEnd().length;
     return {
       ...diagnostic,
       span: before.site.spanIn(before.text, end, end),
       message: 'the code ends too soon',
-      hint: 'Look for a missing operand or ;, or a bracket that is not paired.',
+      hint: "Look for a missing ';' or operand, or a bracket that is not paired.",
     };
   }
 

@@ -13,11 +13,19 @@ export function rewriteReads(
   unit: Syntax.TranslationUnit,
   { fields, domain }: Globals,
 ): Syntax.TranslationUnit {
+  const fieldCalled = ({ callee }: Syntax.Call): number => {
+    const named = callee.kind === 'index' ? callee.base : callee;
+    return fields.findIndex(({ name }) => named.kind === 'name' && name === named.name);
+  };
   return rewriteExpressions(unit, (expression, descend) => {
+    if (expression.kind === 'assignment' && expression.target.kind === 'call') {
+      const { name } = fields[fieldCalled(expression.target)] ?? {};
+      const hint = `A cell sets only its own value: assign to ${name}, with no offsets.`;
+      if (name) refuse(expression.target.span, 'a read cannot be assigned to', hint);
+    }
     if (expression.kind !== 'call') return descend(expression);
     const { callee, span } = expression;
-    const named = callee.kind === 'index' ? callee.base : callee;
-    const index = fields.findIndex(({ name }) => named.kind === 'name' && name === named.name);
+    const index = fieldCalled(expression);
     const field = fields[index];
     if (!field) return descend(expression);
 

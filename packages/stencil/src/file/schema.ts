@@ -9,6 +9,7 @@ export interface Schema {
   readonly description?: string;
   readonly type?: 'object' | 'array' | 'string' | 'number' | 'integer' | 'null';
   readonly anyOf?: readonly Schema[];
+  readonly oneOf?: readonly Schema[];
   readonly enum?: readonly string[];
   readonly minimum?: number;
   readonly exclusiveMinimum?: number;
@@ -97,7 +98,10 @@ const probe = { value: expression, every: count(1) };
 
 const stencil = record(
   {
-    shape: described('The size of the grid, unless the run gives one.', axisValues(integer(1))),
+    shape: described(
+      'The size of the grid, such as { x: 64, y: 64 }, unless the run gives one.',
+      axisValues(integer(1)),
+    ),
     spacing: described(
       'The params dx, dy and dz, unless an input gives them.',
       axisValues({ type: 'number', exclusiveMinimum: 0 }),
@@ -118,7 +122,7 @@ const stencil = record(
         ),
       ),
     ),
-    fields: described('The quantities on the grid.', {
+    fields: described('The quantities on the grid, by name, such as u: { boundary: wrap }.', {
       ...byName(anyOf(field, { type: 'null' })),
       minProperties: 1,
     }),
@@ -165,6 +169,8 @@ export const stencilSchema: Schema = {
   $schema: 'http://json-schema.org/draft-07/schema#',
   title: 'Halocline stencil file',
   ...stencil,
+  // The validator has its own words for this rule.
+  oneOf: [{ required: ['update'] }, { required: ['kernel'] }],
   definitions: {
     rule: anyOf(
       word(

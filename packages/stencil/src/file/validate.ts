@@ -30,10 +30,11 @@ function conform(value: unknown, schema: Schema, site: Site): unknown {
   const fitting = choices.filter((choice) => hasKind(value, choice));
   const [first] = fitting;
   if (!first) {
-    const isCutExpression = choices.some(({ title }) => title) && typeof value === 'object';
+    const kinds = listOf([...new Set(choices.map(expected))], 'or');
+    const takesCode = choices.some(({ type, title }) => type === 'string' && title);
     throw site.error(
-      `${nameOf(site)} must be ${listOf([...new Set(choices.map(expected))], 'or')}, not ${found(value)}`,
-      isCutExpression && value !== null ? QUOTE_HINT : undefined,
+      `${nameOf(site)} must be ${kinds}, not ${found(value)}`,
+      takesCode && value && typeof value === 'object' ? QUOTE_HINT : schema.description,
     );
   }
   if (typeof value === 'number') return conformNumber(value, first, site);

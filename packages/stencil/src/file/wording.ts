@@ -18,4 +18,5 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${['no', 'one', 'two', 'three'][count] ?? count} ${count === 1 ? singular : plural}`;
 }
 
-export const QUOTE_HINT = 'If this is an expression, put it in quotes, or on its own line after |.';
+export const QUOTE_HINT =
+  'If this is an expression, quote it, or write | and put it on the next line.';

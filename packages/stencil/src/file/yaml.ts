@@ -45,7 +45,7 @@ function syntaxError(file: SourceFile, { code, message, pos }: YAMLError): Stenc
   return errorAt(
     span,
     `this is not valid YAML: ${message.charAt(0).toLowerCase()}${message.slice(1)}`,
-    `${QUOTE_HINT} Otherwise, check the indentation and the brackets.`,
+    `Check the indentation and the brackets. ${QUOTE_HINT}`,
   );
 }
 

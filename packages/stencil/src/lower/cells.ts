@@ -12,7 +12,13 @@ export type Cells = readonly Node[];
 /** The most scalars in one variable. Each is a register in the generated code. */
 const MAX_CELLS = 16384;
 
-export const int = (value: number): Node => constant('i32', value);
+/** Addresses and counters are mostly small, and long unrolled loops ask for them all the time. */
+const smallIntegers: Node[] = [];
+
+export function int(value: number): Node {
+  const isSmall = value >= 0 && value < 256;
+  return isSmall ? (smallIntegers[value] ??= constant('i32', value)) : constant('i32', value);
+}
 
 export function cellAt(cells: Cells, index: number): Node {
   const cell = cells[index];
@@ -59,7 +65,15 @@ export function offsetOfPart(type: Type, index: number): number {
   return before.reduce((count, member) => count + cellCount(member.type), 0);
 }
 
-export function zeroOf(type: Type, span: Span): Node[] {
+const zeros = new WeakMap<Type, Cells>();
+
+export function zeroOf(type: Type, span: Span): Cells {
+  const cells = zeros.get(type) ?? makeZero(type, span);
+  zeros.set(type, cells);
+  return cells;
+}
+
+function makeZero(type: Type, span: Span): Cells {
   if (cellCount(type) > MAX_CELLS) {
     refuse(
       span,
@@ -78,7 +92,7 @@ export function zeroOf(type: Type, span: Span): Node[] {
     case 'vector':
     case 'array': {
       const count = type.kind === 'array' ? type.length : type.width;
-      return new Array<Node[]>(count).fill(zeroOf(type.element, span)).flat();
+      return new Array<Cells>(count).fill(zeroOf(type.element, span)).flat();
     }
     case 'record':
       if (type.isUnion) {

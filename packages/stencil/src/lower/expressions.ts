@@ -100,7 +100,7 @@ export function evaluate(machine: Machine, expression: Typed.Expression): Cells 
     case 'vector':
       return expression.parts.flatMap((part) => evaluate(machine, part));
     case 'aggregate': {
-      const cells = zeroOf(type, span);
+      const cells = [...zeroOf(type, span)];
       for (const { index, value } of expression.entries) {
         const part = evaluate(machine, value);
         cells.splice(offsetOfPart(type, index), part.length, ...part);
@@ -120,17 +120,8 @@ function applyUnary({ operator, type }: Typed.Unary, lane: Node): Node {
 }
 
 function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
-  // A long sum nests to the left, deeper than the call stack would allow.
-  const chain = [expression];
-  let first = expression.left;
-  for (; first.kind === 'binary'; first = first.left) chain.push(first);
-  return chain.reduceRight(
-    (left, link) => applyBinary(link, left, evaluate(machine, link.right)),
-    evaluate(machine, first),
-  );
-}
-
-function applyBinary(expression: Typed.Binary, left: Cells, right: Cells): Cells {
+  const left = evaluate(machine, expression.left);
+  const right = evaluate(machine, expression.right);
   const { operator, type } = expression;
   if (isArithmetic(operator)) {
     const laneType = laneTypeOf(type);

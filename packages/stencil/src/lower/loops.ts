@@ -15,11 +15,14 @@ import { NotConstantError, refuse } from './refusal.js';
 import { execute, executeAll, type Targets } from './statements.js';
 
 interface Budget {
+  /** A loop that has computed nothing but constants may go on past this. */
   readonly rounds: number;
   readonly work: number;
 }
 
-const SHORT: Budget = { rounds: 128, work: 16384 };
+const SHORT: Budget = { rounds: 128, work: 8192 };
+/** For a loop that was too long the last time it was met. */
+const TRIVIAL: Budget = { ...SHORT, rounds: 1 };
 const UNLIMITED: Budget = { rounds: Infinity, work: Infinity };
 
 /** `Node.loops` has a bit for each depth. */
@@ -30,11 +33,12 @@ export function executeLoop(machine: Machine, loop: Typed.Loop, outer: Targets):
   machine.enclose(loop, () => {
     executeAll(machine, loop.start, outer);
     const rewind = machine.bookmark();
-    const outcome = unroll(machine, loop, targets, SHORT);
+    const outcome = unroll(machine, loop, targets, machine.keptLoops.has(loop) ? TRIVIAL : SHORT);
     if (outcome === 'ended') return;
     rewind();
     try {
       keepAsLoop(machine, loop, targets);
+      machine.keptLoops.add(loop);
     } catch (error) {
       if (!(error instanceof NotConstantError) || outcome === 'uncounted') throw error;
       rewind();
@@ -77,10 +81,16 @@ function unroll(
   budget: Budget,
 ): 'ended' | 'uncounted' | 'long' {
   const workLimit = machine.work + budget.work;
+  const start = new Map(machine.live.memory);
+  const jumpCount = machine.jumps.length;
+  const isAllConstant = ({ memory }: Flow): boolean =>
+    machine.jumps.length === jumpCount &&
+    changedSlots(start, memory).every((slot) => cellIn(memory, slot).kind === 'constant');
   for (let round = 0; machine.flow; round++) {
     if ((loop.testsFirst || round > 0) && !test(machine, loop)) return 'uncounted';
     if (!machine.flow) break;
-    if (round >= budget.rounds || machine.work > workLimit) return 'long';
+    if (machine.work > workLimit) return 'long';
+    if (round >= budget.rounds && !isAllConstant(machine.flow)) return 'long';
     runBody(machine, loop, targets);
   }
   return 'ended';

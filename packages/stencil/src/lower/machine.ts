@@ -31,7 +31,7 @@ export interface StoredObject {
 }
 
 /** The most loop rounds and calls that one piece of code may be unrolled and inlined to. */
-const MAX_WORK = 100_000;
+const MAX_WORK = 50_000;
 
 export class Machine {
   /** Undefined after a jump, until a target is reached. */
@@ -40,6 +40,8 @@ export class Machine {
   /** How many of the loops around this point stay loops. */
   depth = 0;
   work = 0;
+  /** The loops that have been left as loops. */
+  readonly keptLoops = new Set<Typed.Loop>();
   /** The variables that are fields, with the values that they start from. */
   readonly fields = new Map<Typed.Variable, Cells>();
   /** The field whose new value is being evaluated. */

@@ -1,7 +1,7 @@
 /** Loads and stores. An address that is not constant becomes a chain of selects. */
 import type { Span, Type } from '@halocline/compiler';
 import { lookup, operation, select, valueOf } from '../graph/build.js';
-import { isOperation, type Node } from '../graph/node.js';
+import { isOperation, type Node, type Table } from '../graph/node.js';
 import { range } from '../model/space.js';
 import { cellAt, int, zeroOf, type Cells } from './cells.js';
 import { selectCells } from './flow.js';
@@ -26,8 +26,12 @@ export function shifted({ object, offset }: Address, cells: Node): Address {
   return { object, offset: operation('add', offset, cells) };
 }
 
+const is = (node: Node, value: number): Node => operation('equal', node, int(value));
+
 /** The objects that an address may lie in. */
 function objectsAt({ object }: Address, span: Span): number[] {
+  const known = valueOf(object);
+  if (known) return [Number(known)];
   const choices = new Set([object]);
   const numbers: number[] = [];
   for (const choice of choices) {
@@ -58,7 +62,7 @@ function offsetsIn(cells: Cells, offset: Node, shape: Cells, name: string, span:
 function loadFrom(machine: Machine, number: number, offset: Node, shape: Cells, span: Span): Cells {
   const { name = '', contents = machine.live.memory.get(number) } = machine.objects[number] ?? {};
   if (!contents) refuse(span, `${name} no longer exists here`);
-  const lookUpIn = (table: Parameters<typeof lookup>[0]): Cells =>
+  const lookUpIn = (table: Table): Cells =>
     shape.map((_, index) => lookup(table, operation('add', offset, int(index))));
   if ('name' in contents) return lookUpIn(contents);
   if (valueOf(offset) === undefined && isWorthATable(contents)) {
@@ -87,7 +91,7 @@ export function load(machine: Machine, address: Address, type: Type, span: Span)
     .map((number) => ({ number, cells: loadFrom(machine, number, address.offset, shape, span) }))
     .reduce((others, { number, cells }) => ({
       number,
-      cells: selectCells(operation('equal', address.object, int(number)), cells, others.cells),
+      cells: selectCells(is(address.object, number), cells, others.cells),
     })).cells;
 }
 
@@ -96,9 +100,12 @@ export function store(machine: Machine, address: Address, value: Cells, span: Sp
   for (const number of objectsAt(address, span)) {
     const name = machine.objects[number]?.name ?? '';
     const cells = [...(memory.get(number) ?? refuse(span, `${name} cannot be changed here`))];
-    const isObject = operation('equal', address.object, int(number));
     for (const start of offsetsIn(cells, address.offset, value, name, span)) {
-      const isHere = both(isObject, operation('equal', address.offset, int(start)));
+      if (address.object.kind === 'constant' && address.offset.kind === 'constant') {
+        cells.splice(start, value.length, ...value);
+        continue;
+      }
+      const isHere = both(is(address.object, number), is(address.offset, start));
       value.forEach((cell, index) => {
         cells[start + index] = select(isHere, cell, cellAt(cells, start + index));
       });

@@ -26,7 +26,7 @@ export function inline(
 ): Cells {
   return machine.scoped(() => {
     const result = machine.numberOf(callee, `the result of ${callee.name}`);
-    const unset = zeroOf(callee.returnType, callee.span);
+    const unset = [...zeroOf(callee.returnType, callee.span)];
     machine.live.memory.set(result, unset);
     machine.enclose(callee, () => {
       callee.parameters.forEach((parameter, index) => machine.define(parameter, args[index] ?? []));
