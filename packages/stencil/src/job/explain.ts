@@ -71,13 +71,13 @@ export async function explainStencil(
 async function examine(
   source: StencilSource,
   options: StencilOptions & InputOptions,
-  anyShape: boolean,
+  assumeShape: boolean,
 ): Promise<{ model: Model; summary: StencilSummary }> {
   await using cleanup = new Cleanup();
   const stencil = await resolveStencil(source, options);
   const outline = outlineOf(stencil);
   const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
-  const model = await modelOf(stencil, options, { ...inputs.bindings, anyShape });
+  const model = await modelOf(stencil, options, { ...inputs.bindings, assumeShape });
   return {
     model,
     summary: summarise(model, outline, inputs.shape ?? options.shape ?? outline.shape),

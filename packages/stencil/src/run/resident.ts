@@ -26,8 +26,7 @@ export async function openResident(
   model: Model,
   options: ResidentOptions = {},
 ): Promise<Executor> {
-  const { schedule, tune } = options;
-  const device = await StencilDevice.open(context, model, { size: model.shape, schedule, tune });
+  const device = await StencilDevice.open(context, model, { ...options, size: model.shape });
   return new ResidentExecutor(device, options);
 }
 

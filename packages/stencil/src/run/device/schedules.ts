@@ -10,8 +10,12 @@ import { segmentsOf } from '../sweeps.js';
 export interface ScheduleOptions {
   /** Of a typical region. */
   readonly size: Vector;
+  /** How many such regions the device works on in each round. */
+  readonly regions?: number | undefined;
   readonly schedule?: 'auto' | 'plain' | Schedule | undefined;
   readonly tune?: 'auto' | 'never' | undefined;
+  /** Stops the tuner. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** The most rounds of a loop's body that run with nothing in between. */
@@ -26,12 +30,12 @@ function unbrokenRounds(model: Model, loop: Loop): number {
 export async function chooseSchedules(
   context: Context,
   model: Model,
-  { size, schedule = 'auto', tune = 'auto' }: ScheduleOptions,
+  { size, regions = 1, schedule = 'auto', tune = 'auto', signal }: ScheduleOptions,
 ): Promise<Map<Sweep, Schedule>> {
   const given: Schedule | 'auto' = schedule === 'plain' ? { kind: 'plain' } : schedule;
   const schedules = new Map<Sweep, Schedule>();
   const visit = async (loop: Loop, rounds: number): Promise<void> => {
-    const workload = { size, rounds, tune, unbroken: unbrokenRounds(model, loop) };
+    const workload = { size, rounds, tune, signal, unbroken: unbrokenRounds(model, loop) };
     for (const segment of segmentsOf(model, loop)) {
       if (segment.kind === 'loop') await visit(segment, rounds * segment.rounds);
       if (segment.kind !== 'sweep') continue;
@@ -42,6 +46,6 @@ export async function chooseSchedules(
       );
     }
   };
-  await visit(model.run, model.run.rounds);
+  await visit(model.run, regions * model.run.rounds);
   return schedules;
 }
