@@ -14,6 +14,20 @@ export interface Token {
   readonly isFrozen: boolean;
 }
 
+/** Gives tokens one at a time, then undefined. Tokens that are never listed cost little memory. */
+export type TokenSource = () => Token | undefined;
+
+export function sourceOf(tokens: readonly Token[]): TokenSource {
+  let position = 0;
+  return () => tokens[position++];
+}
+
+export function drain(source: TokenSource): Token[] {
+  const tokens: Token[] = [];
+  for (let token = source(); token; token = source()) tokens.push(token);
+  return tokens;
+}
+
 /** A token that stands in no source text. Every token has the same shape, for the engine's sake. */
 export function makeToken(
   kind: TokenKind,

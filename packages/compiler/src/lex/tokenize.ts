@@ -1,53 +1,55 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import type { SourceFile, Span } from '../source/source.js';
-import type { Token, TokenKind } from './token.js';
+import { drain, type Token, type TokenKind, type TokenSource } from './token.js';
 
-/** Splits a file into preprocessing tokens, without comments, and with no closing `end` token. */
+/** All of a file's tokens. */
 export function tokenize(file: SourceFile): Token[] {
+  return drain(scan(file));
+}
+
+/** Reads a file's preprocessing tokens, leaving out comments. */
+export function scan(file: SourceFile): TokenSource {
   const { text, spanOf } = joinContinuedLines(file);
-  const tokens: Token[] = [];
-  let startsLine = true;
-  let followsSpace = false;
-  let position = 0;
-  while (position < text.length) {
-    const start = position;
-    const code = text.charCodeAt(start);
-    const next = text.charCodeAt(start + 1);
-    if (isLineBreak(code) || isSpace(code)) {
-      startsLine ||= isLineBreak(code);
-      followsSpace = true;
-      position++;
-      continue;
+  let previousEnd = 0;
+  return () => {
+    let startsLine = previousEnd === 0;
+    let start = previousEnd;
+    for (;;) {
+      if (start >= text.length) return undefined;
+      const code = text.charCodeAt(start);
+      if (isSpace(code)) {
+        startsLine ||= isLineBreak(code);
+        start++;
+      } else if (code === SLASH && (text[start + 1] === '/' || text[start + 1] === '*')) {
+        const end = commentEnd(text, start);
+        if (end < 0) fail(spanOf(start, start + 2), 'this comment never ends', 'Add */.');
+        start = end;
+      } else {
+        break;
+      }
     }
-    if (code === SLASH && (next === SLASH || next === STAR)) {
-      position = commentEnd(text, start);
-      if (position < 0) fail(spanOf(start, start + 2), 'this comment never ends', 'Add */.');
-      followsSpace = true;
-      continue;
-    }
-    let kind: TokenKind;
-    if (isDigit(code) || (code === DOT && isDigit(next))) {
-      kind = 'number';
-      position = numberEnd(text, start);
-    } else if (isWordPart(code)) {
-      kind = 'word';
-      while (isWordPart(text.charCodeAt(position))) position++;
-    } else if (code === QUOTE || code === APOSTROPHE) {
-      const end = quotedEnd(text, start);
-      kind = end < 0 ? 'invalid' : code === QUOTE ? 'string' : 'character';
-      position = Math.abs(end);
-    } else {
-      const length = symbolLength(text, start);
-      kind = length > 0 ? 'symbol' : 'invalid';
-      position += length || String.fromCodePoint(text.codePointAt(start)!).length;
-    }
-    const span = spanOf(start, position);
-    const spelling = text.slice(start, position);
-    tokens.push({ kind, text: spelling, span, startsLine, followsSpace, isFrozen: false });
-    startsLine = false;
-    followsSpace = false;
+    const followsSpace = start > previousEnd;
+    const { kind, end } = measureToken(text, start);
+    const span = spanOf(start, end);
+    previousEnd = end;
+    return { kind, text: text.slice(start, end), span, startsLine, followsSpace, isFrozen: false };
+  };
+}
+
+function measureToken(text: string, start: number): { kind: TokenKind; end: number } {
+  const code = text.charCodeAt(start);
+  if (isDigit(code) || (code === DOT && isDigit(text.charCodeAt(start + 1)))) {
+    return { kind: 'number', end: numberEnd(text, start) };
   }
-  return tokens;
+  if (isWordPart(code)) {
+    let end = start + 1;
+    while (end < text.length && isWordPart(text.charCodeAt(end))) end++;
+    return { kind: 'word', end };
+  }
+  if (code === QUOTE || code === APOSTROPHE) return measureQuoted(text, start);
+  const length = symbolLength(text, start);
+  if (length > 0) return { kind: 'symbol', end: start + length };
+  return { kind: 'invalid', end: start + String.fromCodePoint(text.codePointAt(start)!).length };
 }
 
 const QUOTE = 0x22;
@@ -90,7 +92,7 @@ function isLineBreak(code: number): boolean {
 
 /** Includes what editors and web pages leave behind: a BOM, Ctrl-Z, no-break and zero-width spaces. */
 function isSpace(code: number): boolean {
-  if (code < 0x80) return code === 0x20 || (code >= 0x09 && code <= 0x0c) || code === 0x1a;
+  if (code < 0x80) return code === 0x20 || (code >= 0x09 && code <= 0x0d) || code === 0x1a;
   return /[\s\u200b]/.test(String.fromCharCode(code));
 }
 
@@ -124,16 +126,15 @@ function numberEnd(text: string, start: number): number {
   }
 }
 
-/** Where the line ends before the closing quote, returns that place negated. */
-function quotedEnd(text: string, start: number): number {
+function measureQuoted(text: string, start: number): { kind: TokenKind; end: number } {
   const quote = text.charCodeAt(start);
-  let position = start + 1;
-  while (position < text.length && !isLineBreak(text.charCodeAt(position))) {
-    const code = text.charCodeAt(position++);
-    if (code === quote) return position;
-    if (code === BACKSLASH && position < text.length) position++;
+  let end = start + 1;
+  while (end < text.length && !isLineBreak(text.charCodeAt(end))) {
+    const code = text.charCodeAt(end++);
+    if (code === quote) return { kind: quote === QUOTE ? 'string' : 'character', end };
+    if (code === BACKSLASH && end < text.length) end++;
   }
-  return -position;
+  return { kind: 'invalid', end };
 }
 
 /** The length of the longest symbol at `start`, or 0. */

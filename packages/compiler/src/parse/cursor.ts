@@ -1,5 +1,5 @@
 import { fail } from '../diagnostics/diagnostic.js';
-import type { Token } from '../lex/token.js';
+import { makeToken, type Token, type TokenSource } from '../lex/token.js';
 import { LIMITS } from '../limits.js';
 import { joinSpans, locate, type Span } from '../source/source.js';
 import { KEYWORDS } from './keywords.js';
@@ -10,24 +10,28 @@ export class Cursor {
   readonly typeNames = new TypeNames();
   /** The token that is read next. */
   token: Token;
-  #position = 0;
+  #following: Token | undefined;
+  /** The span of the last token read. */
+  #previous: Span = { file: { name: '', text: '' }, start: 0, end: 0 };
   #nesting = 0;
   /** The height of the tallest tree made since the current chain began. */
   #height = 0;
 
-  constructor(private readonly tokens: readonly Token[]) {
-    this.token = tokens[0]!;
+  constructor(private readonly source: TokenSource) {
+    this.token = this.#read(this.#previous);
   }
 
   /** The token after the current one. */
   peek(): Token {
-    return this.tokens[this.#position + 1] ?? this.token;
+    return (this.#following ??= this.#read(this.token.span));
   }
 
   /** Returns the current token and moves on, though never past the end. */
   advance(): Token {
     const { token } = this;
-    if (token.kind !== 'end') this.token = this.tokens[++this.#position]!;
+    this.token = this.#following ?? this.#read(token.span);
+    this.#following = undefined;
+    this.#previous = token.span;
     return token;
   }
 
@@ -44,7 +48,7 @@ export class Cursor {
   expect(text: string): Token {
     if (this.at(text)) return this.advance();
     if (text !== ';' || this.token.kind === 'invalid') return this.unexpected(`'${text}'`);
-    const { file, end } = this.#previousSpan();
+    const { file, end } = this.#previous;
     return fail({ file, start: end, end }, `expected ';' before ${describe(this.token)}`);
   }
 
@@ -66,13 +70,13 @@ export class Cursor {
 
   /** From `start` to the last token read. */
   spanFrom(start: Span): Span {
-    return joinSpans(start, this.#previousSpan());
+    return joinSpans(start, this.#previous);
   }
 
   unexpected(expected: string): never {
     const { token } = this;
     if (token.kind === 'invalid') rejectInvalid(token);
-    const previous = this.#previousSpan();
+    const previous = this.#previous;
     // What is missing at the end of a line or file is best shown there.
     const isOnLaterLine =
       previous.file !== token.span.file || locate(previous).line < locate(token.span).line;
@@ -118,8 +122,8 @@ export class Cursor {
     if (outerHeight > this.#height) this.#height = outerHeight;
   }
 
-  #previousSpan(): Span {
-    return (this.tokens[this.#position - 1] ?? this.token).span;
+  #read(after: Span): Token {
+    return this.source() ?? makeToken('end', '', { ...after, start: after.end });
   }
 }
 

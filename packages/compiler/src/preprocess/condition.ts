@@ -2,12 +2,12 @@ import { fail } from '../diagnostics/diagnostic.js';
 import { convertScalar, foldBinary, foldUnary } from '../fold/scalar.js';
 import { readNumber } from '../lex/numbers.js';
 import { characterValue } from '../lex/quoted.js';
-import { PRECEDENCE, type Token } from '../lex/token.js';
+import { PRECEDENCE, sourceOf, type Token } from '../lex/token.js';
 import { LIMITS } from '../limits.js';
 import type { BinaryOperator } from '../parse/syntax.js';
 import type { Span } from '../source/source.js';
 import { scalarTypes, type ScalarType } from '../types/types.js';
-import { Expander, sourceOf, type ExpansionState } from './expander.js';
+import { Expander, type ExpansionState } from './expander.js';
 
 /** Evaluates what follows `#if` or `#elif`. */
 export function evaluateCondition(

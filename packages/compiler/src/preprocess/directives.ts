@@ -1,8 +1,8 @@
 import { fail, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { closestName } from '../diagnostics/spelling.js';
 import { quotedBytes } from '../lex/quoted.js';
-import type { Token } from '../lex/token.js';
-import { tokenize } from '../lex/tokenize.js';
+import { sourceOf, type Token } from '../lex/token.js';
+import { scan, tokenize } from '../lex/tokenize.js';
 import { LIMITS } from '../limits.js';
 import type { IncludeResolver } from '../options.js';
 import { joinSpans, locate, renumber, type SourceFile, type Span } from '../source/source.js';
@@ -32,6 +32,8 @@ interface Header {
 
 /** Reads files, obeys their directives, and gives the tokens that remain, unexpanded. */
 export class DirectiveReader {
+  /** Each file included so far, once. */
+  readonly includes: SourceFile[] = [];
   /** The innermost include is last. */
   readonly #open: OpenFile[] = [];
   /** The next one is last, in both. */
@@ -49,10 +51,6 @@ export class DirectiveReader {
     this.#unreadFiles = files.toReversed();
   }
 
-  get includes(): SourceFile[] {
-    return [...this.#headers.values()].map(({ file }) => file);
-  }
-
   next(): Token | undefined {
     for (;;) {
       if (this.#pendingTokens.length > 0) return this.#pendingTokens.pop();
@@ -67,7 +65,7 @@ export class DirectiveReader {
 
   #openNextFile(): OpenFile | undefined {
     const file = this.#unreadFiles.pop();
-    if (file) this.#open.push(new OpenFile(file, tokenize(file)));
+    if (file) this.#open.push(new OpenFile(file, scan(file)));
     return this.#open[0];
   }
 
@@ -181,10 +179,11 @@ export class DirectiveReader {
         'Check the name, or add its folder to the include path.',
       );
     const header = this.#headers.get(found.name) ?? { file: found, tokens: tokenize(found) };
+    if (!this.#headers.has(found.name)) this.includes.push(found);
     this.#headers.set(found.name, header);
     const isSkipped = this.#includedOnce.has(found.name);
     this.state.budget.spend(INCLUDE_COST + (isSkipped ? 0 : header.tokens.length), pathSpan);
-    if (!isSkipped) this.#open.push(new OpenFile(header.file, header.tokens));
+    if (!isSkipped) this.#open.push(new OpenFile(header.file, sourceOf(header.tokens)));
   }
 
   #setLine({ span, operands }: Directive, current: OpenFile): void {

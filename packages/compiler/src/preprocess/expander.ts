@@ -1,5 +1,5 @@
 import { fail } from '../diagnostics/diagnostic.js';
-import { makeToken, type Token } from '../lex/token.js';
+import { drain, makeToken, sourceOf, type Token, type TokenSource } from '../lex/token.js';
 import { LIMITS } from '../limits.js';
 import { joinSpans, locate } from '../source/source.js';
 import type { ExpansionBudget } from './budget.js';
@@ -18,14 +18,6 @@ export interface ExpansionState {
   counter: number;
 }
 
-/** Gives tokens one at a time, then undefined. */
-export type TokenSource = () => Token | undefined;
-
-export function sourceOf(tokens: readonly Token[]): TokenSource {
-  let position = 0;
-  return () => tokens[position++];
-}
-
 /** Expands a list of tokens on its own, as a macro's argument or a directive's operands are. */
 export function expandTokens(tokens: readonly Token[], state: ExpansionState): readonly Token[] {
   if (!tokens.some(({ kind, text }) => kind === 'word' && state.macros.has(text))) return tokens;
@@ -33,8 +25,7 @@ export function expandTokens(tokens: readonly Token[], state: ExpansionState): r
     fail(tokens[0]!.span, `macro calls are nested deeper than the limit of ${LIMITS.nesting}`);
   }
   const expander = new Expander(sourceOf(tokens), state);
-  const output: Token[] = [];
-  for (let token = expander.next(); token; token = expander.next()) output.push(token);
+  const output = drain(() => expander.next());
   state.depth--;
   return output;
 }

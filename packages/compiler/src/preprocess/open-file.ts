@@ -1,5 +1,5 @@
 import { fail } from '../diagnostics/diagnostic.js';
-import type { Token } from '../lex/token.js';
+import type { Token, TokenSource } from '../lex/token.js';
 import type { SourceFile, Span } from '../source/source.js';
 
 /** An `#if` whose `#endif` is still to come. */
@@ -16,13 +16,14 @@ export class OpenFile {
   readonly conditionals: OpenConditional[] = [];
   /** What spans refer to: the file itself, until `#line` renames or renumbers it. */
   view: SourceFile;
-  #position = 0;
+  #upcoming: Token | undefined;
 
   constructor(
     readonly file: SourceFile,
-    private readonly tokens: readonly Token[],
+    private readonly source: TokenSource,
   ) {
     this.view = file;
+    this.#upcoming = source();
   }
 
   /** Whether the text here counts, or is left out by a conditional. */
@@ -31,14 +32,15 @@ export class OpenFile {
   }
 
   next(): Token | undefined {
-    const token = this.tokens[this.#position++];
+    const token = this.#upcoming;
+    this.#upcoming = token && this.source();
     if (!token || this.view === token.span.file) return token;
     return { ...token, span: { ...token.span, file: this.view } };
   }
 
   restOfLine(): Token[] {
     const line: Token[] = [];
-    while (this.tokens[this.#position]?.startsLine === false) line.push(this.next()!);
+    while (this.#upcoming?.startsLine === false) line.push(this.next()!);
     return line;
   }
 

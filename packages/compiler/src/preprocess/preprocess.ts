@@ -1,5 +1,5 @@
 import { fail, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { makeToken, type Token } from '../lex/token.js';
+import type { Token, TokenSource } from '../lex/token.js';
 import { tokenize } from '../lex/tokenize.js';
 import type { ParseOptions } from '../options.js';
 import type { SourceFile } from '../source/source.js';
@@ -10,9 +10,9 @@ import { MacroTable } from './macros.js';
 import { pragmaTokens, pragmaWords } from './pragmas.js';
 import { DEFAULT_EXTENSIONS } from './predefined.js';
 
+/** The tokens of a program. The rest is complete once they have all been read. */
 export interface Preprocessed {
-  /** The last is an `end` token. */
-  readonly tokens: readonly Token[];
+  readonly tokens: TokenSource;
   readonly includes: readonly SourceFile[];
   readonly warnings: readonly Diagnostic[];
 }
@@ -29,15 +29,15 @@ export function preprocess(files: readonly SourceFile[], options: ParseOptions):
   };
   const reader = new DirectiveReader(files, state, options.resolveInclude, warnings);
   const expander = new Expander(() => reader.next(), state);
-  const tokens: Token[] = [];
-  for (let token = expander.next(); token; token = expander.next()) {
-    if (token.text !== '_Pragma') tokens.push(token);
-    else
-      for (const left of expandTokens(readPragmaOperator(token, expander), state))
-        tokens.push(left);
-  }
-  const { file, end } = tokens.at(-1)?.span ?? { file: { name: '', text: '' }, end: 0 };
-  tokens.push(makeToken('end', '', { file, start: end, end }));
+  let leftByPragma: Token[] = [];
+  const tokens: TokenSource = () => {
+    while (leftByPragma.length === 0) {
+      const token = expander.next();
+      if (token?.text !== '_Pragma') return token;
+      leftByPragma = expandTokens(readPragmaOperator(token, expander), state).toReversed();
+    }
+    return leftByPragma.pop();
+  };
   return { tokens, includes: reader.includes, warnings };
 }
 

@@ -54,7 +54,7 @@ test('chains inside chains add up', () => {
 });
 
 test.each([
-  ['tokens', `#define m0 x\n${lines(60, (n) => `#define m${n + 1} m${n} m${n}`)}\nm60`],
+  ['tokens', `#define m0 ;\n${lines(60, (n) => `#define m${n + 1} m${n} m${n}`)}\nm60`],
   ['nothing', `#define m0\n${lines(60, (n) => `#define m${n + 1} m${n} m${n}`)}\nm60`],
   ['one token', `#define cat(x) x##x\n#define twice(x) cat(x)\n${nest(60, 'twice(', 'a', ')')}`],
   [

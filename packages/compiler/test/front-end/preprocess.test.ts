@@ -1,14 +1,14 @@
 import { analyze, locate, type ParseOptions } from '@halocline/compiler';
 import { describe, expect, test } from 'vitest';
+import { drain } from '../../src/lex/token.js';
 import { preprocess } from '../../src/preprocess/preprocess.js';
 import { errorOf, including } from './probe.js';
 
 function expand(text: string, options: ParseOptions = {}) {
   const { tokens } = preprocess([{ name: 'a.cl', text }], options);
-  return tokens
+  return drain(tokens)
     .map((token) => token.text)
-    .join(' ')
-    .trim();
+    .join(' ');
 }
 
 describe('macros', () => {
