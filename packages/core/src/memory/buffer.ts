@@ -76,7 +76,7 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
     this.access = flags.access;
     this.hostAccess = flags.hostAccess;
     this.byteOffset = window?.byteOffset ?? 0;
-    this.#root = window ? window.parent.#root : (this as DeviceBuffer);
+    this.#root = window ? window.parent.#root : this;
   }
 
   get byteLength(): number {
@@ -120,7 +120,7 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
   }
 
   /** Copies elements on the device. Source and target may overlap. */
-  copyTo(target: DeviceBuffer<SameKind<T>> | DeviceBuffer<T>, options: CopyOptions = {}): Command {
+  copyTo(target: DeviceBuffer<SameKind<T>>, options: CopyOptions = {}): Command {
     checkOptions(options, 'copyTo', copyOptions);
     const other = this.#checkTarget(target);
     const { offset, length } = checkRange(options, this.length, 'copy');
@@ -146,10 +146,7 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
   }
 
   /** Copies a 2-D or 3-D box on the device. Source and target may overlap. */
-  copyRegionTo(
-    target: DeviceBuffer<SameKind<T>> | DeviceBuffer<T>,
-    options: Region & CommandOptions,
-  ): Command {
+  copyRegionTo(target: DeviceBuffer<SameKind<T>>, options: Region & CommandOptions): Command {
     checkOptions(options, 'copyRegionTo', regionOptions);
     const other = this.#checkTarget(target);
     return this.#copy(other, blockOf(options, this.#bytes(1), this, other), options);
@@ -262,7 +259,7 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
     this.heldFor(this.context);
     const byteLength = Math.max(length * type.BYTES_PER_ELEMENT, 1);
     const held = this.#root.held.createSubBuffer(byteOffset, byteLength);
-    const window = { parent: this as DeviceBuffer, byteOffset };
+    const window = { parent: this, byteOffset };
     return new DeviceBuffer(this.context, held, { type, length, flags: this, window });
   }
 }

@@ -18,10 +18,12 @@ import {
   type ChannelType,
   type ImageFormat,
 } from './image-format.js';
-import type { SameKind, TypedArray } from './typed-array.js';
+import type { TypedArray } from './typed-array.js';
+
+type PixelArrays = { [Type in ChannelType]: (typeof channelArrays)[Type]['prototype'] };
 
 /** The array that holds an image's pixels on the host: packed, with x varying fastest. */
-export type Pixels<Type extends ChannelType> = SameKind<(typeof channelArrays)[Type]['prototype']>;
+export type Pixels<Type extends ChannelType> = PixelArrays[Type];
 
 /** How an image is made. */
 export interface ImageOptions<Type extends ChannelType = ChannelType> extends AccessOptions {

@@ -18,6 +18,7 @@ import { addon } from '../addon/load.js';
 import type { OpenCLDevice } from '../device/device.js';
 import { Held } from '../held.js';
 import type { Submitter } from '../queue/submitter.js';
+import { IncludeFolders } from './include-folders.js';
 import { OpenCLKernel } from './kernel.js';
 import { analyzeSource, readSignatures, type Analysis } from './signatures.js';
 import { joinOptions, joinSources } from './source.js';
@@ -30,6 +31,14 @@ export interface ProgramHost {
   readonly native: Handle<'context'>;
   readonly devices: readonly OpenCLDevice[];
   readonly submitter: Submitter;
+}
+
+interface BuildPlan {
+  readonly options: string;
+  /** Runs while the driver builds. */
+  readonly analyze: () => Analysis;
+  /** Makes what the driver says fit to show. */
+  readonly tidy: (text: string) => string;
 }
 
 const faultsOfInput = ['CL_BUILD_PROGRAM_FAILURE', 'CL_INVALID_BUILD_OPTIONS', 'CL_INVALID_BINARY'];
@@ -61,14 +70,18 @@ class OpenCLProgram extends Held<'program'> implements BackendProgram {
   }
 }
 
-function readLogs(host: ProgramHost, program: NativeProgram, options: string): BuildLog[] {
+function readLogs(
+  host: ProgramHost,
+  program: NativeProgram,
+  { options, tidy }: BuildPlan,
+): BuildLog[] {
   return host.devices.map(({ handle, info }) => ({
     device: info.name,
     status: asNumber(addon.buildInfo(program, handle, CL.PROGRAM_BUILD_STATUS))
       ? 'error'
       : 'success',
-    options,
-    log: asText(addon.buildInfo(program, handle, CL.PROGRAM_BUILD_LOG)),
+    options: tidy(options),
+    log: tidy(asText(addon.buildInfo(program, handle, CL.PROGRAM_BUILD_LOG))),
   }));
 }
 
@@ -83,24 +96,21 @@ function buildError(logs: readonly BuildLog[], code: string): BuildError {
   );
 }
 
-/** Builds a new program. `analyze` runs while the driver does. */
+/** Builds a new program, and releases it if that fails. */
 async function complete(
   host: ProgramHost,
   program: NativeProgram,
-  options: string,
-  analyze: () => Analysis,
+  plan: BuildPlan,
 ): Promise<BackendProgram> {
   try {
-    const building = asWork(addon.buildProgram(program, options));
-    const analysis = analyze();
+    const building = asWork(addon.buildProgram(program, plan.options));
+    const analysis = plan.analyze();
     await building.catch((error: unknown) => {
       const code = codeOf(error) ?? '';
-      throw faultsOfInput.includes(code)
-        ? buildError(readLogs(host, program, options), code)
-        : error;
+      throw faultsOfInput.includes(code) ? buildError(readLogs(host, program, plan), code) : error;
     });
     const kernels = readSignatures(program, host.devices[0]!, analysis);
-    if (kernels) return new OpenCLProgram(program, host, kernels, readLogs(host, program, options));
+    if (kernels) return new OpenCLProgram(program, host, kernels, readLogs(host, program, plan));
     throw new UnsupportedError(
       "The driver cannot tell this program's parameters. Load what program.save() returns, " +
         'which holds them.',
@@ -111,15 +121,19 @@ async function complete(
   }
 }
 
-function compile(
+async function compile(
   host: ProgramHost,
   request: BuildRequest,
   support?: string,
 ): Promise<BackendProgram> {
   const source = joinSources(request, support);
   const program = attempt('create a program', () => addon.programFromSource(host.native, source));
-  const options = joinOptions(request.options, request.includeDirectories);
-  return complete(host, program, options, () => analyzeSource(request, host.devices[0]!));
+  using folders = new IncludeFolders(request.includeDirectories);
+  return await complete(host, program, {
+    options: joinOptions(request.options, folders.options),
+    analyze: () => analyzeSource(request, host.devices[0]!),
+    tidy: (text) => folders.restoreNames(text),
+  });
 }
 
 export async function buildProgram(
@@ -148,5 +162,9 @@ export async function loadProgram(host: ProgramHost, saved: SavedProgram): Promi
     throw new ArgumentError('The binary is not one for this device and driver. Build it again.');
   }
   const analysis = { kernels: saved.kernels ?? [], mayDiffer: false };
-  return complete(host, program, joinOptions(saved.options, []), () => analysis);
+  return complete(host, program, {
+    options: joinOptions(saved.options, []),
+    analyze: () => analysis,
+    tidy: (text) => text,
+  });
 }

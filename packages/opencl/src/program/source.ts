@@ -20,10 +20,6 @@ export function joinSources(request: BuildRequest, support?: string): string {
 }
 
 /** The options that the driver is given. */
-export function joinOptions(
-  options: readonly string[],
-  includeDirectories: readonly string[],
-): string {
-  const includes = includeDirectories.map((path) => `-I ${/\s/.test(path) ? `"${path}"` : path}`);
-  return [...new Set(['-cl-kernel-arg-info', ...includes, ...options])].join(' ');
+export function joinOptions(options: readonly string[], includes: readonly string[]): string {
+  return ['-cl-kernel-arg-info', ...includes, ...options].join(' ');
 }
