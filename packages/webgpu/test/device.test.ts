@@ -1,4 +1,4 @@
-import { DeviceLostError, openContext } from '@halocline/core';
+import { DeviceLostError, openContext, OutOfMemoryError } from '@halocline/core';
 import { expect, test, vi } from 'vitest';
 import { findAdapters } from '../src/dawn/adapters.js';
 import { queryHardware } from '../src/dawn/hardware.js';
@@ -42,6 +42,23 @@ test('launches share submissions, one pipeline and one bind group', async () => 
   expect(compile).toHaveBeenCalledOnce();
   expect(bind).toHaveBeenCalledOnce();
   submit.mockRestore();
+  await context.close();
+});
+
+test('a failed allocation fails the commands that use it, and no others', async () => {
+  const device = await foreignDevice();
+  const { context, add, x } = await openOn(device);
+  // A software driver overcommits, so its answer is replaced by that of a full GPU.
+  const popErrorScope = device.popErrorScope.bind(device);
+  const exhausted = () => popErrorScope().then(() => ({ message: 'OUT_OF_DEVICE_MEMORY' }));
+  vi.spyOn(device, 'popErrorScope').mockImplementationOnce(exhausted);
+  const missing = context.buffer(Int32Array, 2);
+
+  add.launch({ global: [2], args: { x: missing, amount: 1 } });
+  add.launch({ global: [2], args: { x, amount: 1 } });
+  await expect(context.finish()).rejects.toThrow(OutOfMemoryError);
+  await expect(missing.read()).rejects.toThrow(/could not allocate 16 bytes/);
+  expect([...(await x.read())]).toEqual([2, 3]);
   await context.close();
 });
 

@@ -40,8 +40,7 @@ const passed: Outcome = { verdict: 'pass', detail: '' };
 
 /** Builds a file and runs all its tests through the public API. */
 export async function executeFile(context: Context, file: TestFile): Promise<Outcome> {
-  const unmet = unmetRequirement(context, file);
-  if (unmet) return unmet;
+  if (!isMeantFor(context, file)) return { verdict: 'skip', detail: 'It is for another device.' };
   let program: Program;
   try {
     program = await context.build(
@@ -71,13 +70,10 @@ export async function executeFile(context: Context, file: TestFile): Promise<Out
   }
 }
 
-function unmetRequirement({ device }: Context, { requires }: TestFile): Outcome | undefined {
+/** A file that needs a missing extension still runs: it must then be refused with a clear error. */
+function isMeantFor({ device }: Context, { requires }: TestFile): boolean {
   const version = device.languageVersion.major * 10 + device.languageVersion.minor;
-  if (version < requires.minVersion || !requires.device.test(device.name)) {
-    return { verdict: 'skip', detail: 'The test is for another device or version.' };
-  }
-  const missing = requires.extensions.find((name) => !device.extensions.includes(name));
-  return missing ? { verdict: 'refused', detail: `The device lacks ${missing}.` } : undefined;
+  return version >= requires.minVersion && requires.device.test(device.name);
 }
 
 function outcomeOf(error: unknown): Outcome {

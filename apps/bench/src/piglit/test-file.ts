@@ -20,7 +20,6 @@ export interface TestFile {
   readonly expectsBuildFailure: boolean;
   readonly usesDouble: boolean;
   readonly requires: {
-    readonly extensions: readonly string[];
     /** An OpenCL C version, such as 12 for 1.2. */
     readonly minVersion: number;
     readonly device: RegExp;
@@ -42,7 +41,6 @@ export function readTestFile(path: string): TestFile {
     expectsBuildFailure: setting('expect_build_fail') === 'true',
     usesDouble: extensions.includes('cl_khr_fp64') || /\bdouble\d*\b/.test(code),
     requires: {
-      extensions,
       minVersion: Number(setting('clc_version_min') ?? 0),
       device: new RegExp(setting('device_regex') ?? ''),
     },

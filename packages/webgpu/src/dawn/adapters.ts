@@ -51,9 +51,11 @@ export async function findAdapters(): Promise<FoundAdapter[]> {
   const found = new Map<string, FoundAdapter>();
   for (const request of requests) {
     const adapter = await requestAdapter(request);
-    if (!adapter) continue;
+    if (!adapter) break;
     const identity = `${adapter.info.device} ${adapter.info.description}`;
     if (!found.has(identity)) found.set(identity, { adapter, request });
+    // A software adapter is offered only when there is nothing better left to find.
+    if (adapter.info.isFallbackAdapter) break;
   }
   return [...found.values()];
 }

@@ -41,7 +41,7 @@ export function describeDevice(
   const hasFixedSubgroups =
     offer.features.has('subgroups') && adapter.subgroupMinSize === adapter.subgroupMaxSize;
   return {
-    name: hardware?.name ?? (adapter.device.replaceAll('-', ' ').trim() || 'WebGPU device'),
+    name: hardware?.name ?? nameOf(adapter),
     vendor: vendorNames[adapter.vendor] ?? adapter.vendor,
     type: isSoftware ? 'cpu' : 'gpu',
     platform: { name: 'Dawn', vendor: 'The Dawn and Tint authors', version: 'WebGPU' },
@@ -70,6 +70,12 @@ export function describeDevice(
       multiDevice: false,
     },
   };
+}
+
+/** Dawn gives names as lower-case words and hyphens, and a software driver's with its version. */
+function nameOf({ device, isFallbackAdapter }: GPUAdapterInfo): string {
+  const words = device.split('-').filter(Boolean);
+  return (isFallbackAdapter ? words[0] : words.join(' ')) || 'WebGPU device';
 }
 
 function describeLimits(limits: GPUSupportedLimits, memory: number): DeviceLimits {
