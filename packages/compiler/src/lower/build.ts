@@ -72,6 +72,9 @@ export function breakUnless(condition: Expression): Statement {
 
 export function not(operand: Expression): Expression {
   if (operand.kind === 'unary' && operand.operator === '!') return operand.operands[0];
+  if (operand.kind === 'binary' && (operand.operator === '==' || operand.operator === '!=')) {
+    return { ...operand, operator: operand.operator === '==' ? '!=' : '==' };
+  }
   return { kind: 'unary', type: scalarTypes.bool, operator: '!', operands: [operand] };
 }
 

@@ -25,6 +25,7 @@ export class Builder {
   private readonly registers = new Map<Typed.Variable, Register>();
   private readonly variableRegions = new Map<Typed.Variable, Region>();
   private readonly changing = new Set<Register>();
+  private newestTemporary: Register | undefined;
 
   constructor(kernel: KernelScope) {
     this.kernel = kernel;
@@ -53,9 +54,18 @@ export class Builder {
 
   /** A new register, to be assigned before it is read and not after. */
   temporary(name: string, type: Type, value?: Expression): Register {
-    const register = { name, type };
+    const register = (this.newestTemporary = { name, type });
     this.add({ kind: 'declare', register, value });
     return register;
+  }
+
+  /** Declares a variable. It takes the place of a temporary that was made only for its value. */
+  declare(register: Register, value: Expression | undefined): void {
+    const last = this.statements.at(-1);
+    const isCopy = value?.kind === 'read' && value.register === this.newestTemporary;
+    const replaces = isCopy && last?.kind === 'declare' && last.register === value.register;
+    if (replaces) this.statements.pop();
+    this.add({ kind: 'declare', register, value: replaces ? last.value : value });
   }
 
   /** The value as it is now, safe from later statements and cheap to repeat. */

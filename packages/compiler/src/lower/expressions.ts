@@ -8,10 +8,12 @@ import * as build from './build.js';
 import type { Builder } from './builder.js';
 import { lowerBuiltin } from './builtins/builtins.js';
 import { callFunction, convertNumber } from './calls.js';
+import { lowerConditional, lowerLogical } from './choices.js';
 import type { Expression } from './ir.js';
 import { lowerMemory, lowerPlace, read } from './places.js';
-import { loweredType } from './support.js';
-import { someExpression } from './walk.js';
+import { loweredType, standInFor } from './support.js';
+
+const LONGEST_CHAIN = 24;
 
 /** Lowers an expression whose value is dropped. */
 export function lowerEffects(builder: Builder, source: Typed.Expression): void {
@@ -52,7 +54,7 @@ function lower(builder: Builder, source: Typed.Expression, isUsed: boolean): Exp
       return build.swizzle(lowerValue(builder, source.base), source.lanes);
     case 'addressOf':
     case 'decay':
-      return lowerAddress(builder, source.operand);
+      return lowerMemory(builder, source.operand).pointer;
     case 'unary':
       return lowerUnary(builder, source);
     case 'binary':
@@ -98,21 +100,18 @@ export function strideOf(pointer: Type, operator: string): number {
 
 function lowerVariable(builder: Builder, source: Typed.VariableReference): Expression {
   const { variable } = source;
-  const isShared = variable.scope === 'program' || variable.space === 'constant';
-  if (isShared && variable.constantInitializer && variable.type.kind !== 'record') {
-    return lowerValue(builder, variable.constantInitializer);
+  if (
+    variable.space === 'constant' &&
+    variable.constantInitializer &&
+    source.type.kind !== 'record'
+  ) {
+    const value = evaluateConstant(source);
+    if (value === undefined) return lowerValue(builder, variable.constantInitializer);
+    const element = elementOf(standInFor(source.type) as NumericType);
+    const lanes = [value].flat().map((lane) => build.constant(element, lane));
+    return build.vector(standInFor(source.type), lanes);
   }
   return read(builder, lowerPlace(builder, source));
-}
-
-/** Taking an address reads nothing, so the object may be of any type. */
-function lowerAddress(builder: Builder, operand: Typed.Expression): Expression {
-  if (operand.kind === 'dereference') return lowerValue(builder, operand.pointer);
-  if (operand.kind === 'index' && operand.base.type.kind === 'pointer') {
-    const [pointer, index] = lowerInOrder(builder, [operand.base, operand.index]);
-    return build.offset(pointer!, index!, operand.type.size);
-  }
-  return lowerMemory(builder, operand).pointer;
 }
 
 function lowerUnary(builder: Builder, source: Typed.Unary): Expression {
@@ -127,66 +126,31 @@ function compareWithZero(operator: '==' | '!=', value: Expression): Expression {
   return build.binary(operator, value, build.number(value.type as NumericType, 0));
 }
 
+/** Walks a chain such as `a + b + c` in a loop, and cuts a long one, so that no pass recurses far. */
 function lowerBinary(builder: Builder, source: Typed.Binary): Expression {
-  const { operator } = source;
-  const [left, right] = lowerInOrder(builder, [source.left, source.right]);
+  const chain = [source];
+  for (let { left } = source; left.kind === 'binary'; left = left.left) chain.push(left);
+  let value = lowerValue(builder, chain.at(-1)!.left);
+  chain.reverse().forEach((link, index) => {
+    const right = builder.capture(() => lowerValue(builder, link.right));
+    const isCut = index > 0 && index % LONGEST_CHAIN === 0;
+    if (isCut || right.statements.length > 0) value = builder.snapshot(value, 'part');
+    builder.addAll(right.statements);
+    value = applyBinary(link, value, right.result);
+  });
+  return value;
+}
+
+function applyBinary(
+  { operator, type }: Typed.Binary,
+  left: Expression,
+  right: Expression,
+): Expression {
   if (operator !== '&&' && operator !== '||') {
-    return build.convert(build.binary(operator, left!, right!), source.type);
+    return build.convert(build.binary(operator, left, right), type);
   }
   const bitwise = operator === '&&' ? '&' : '|';
-  return build.binary(bitwise, compareWithZero('!=', left!), compareWithZero('!=', right!));
-}
-
-function lowerLogical(builder: Builder, source: Typed.Logical): Expression {
-  const left = lowerValue(builder, source.left);
-  const right = builder.capture(() => lowerValue(builder, source.right));
-  if (right.statements.length === 0) return build.logical(source.operator, left, right.result);
-  const result = builder.temporary('holds', scalarTypes.bool, left);
-  const isOpen = source.operator === '&&' ? build.read(result) : build.not(build.read(result));
-  builder.add(build.when(isOpen, [...right.statements, build.assign(result, right.result)]));
-  return build.read(result);
-}
-
-function lowerConditional(
-  builder: Builder,
-  source: Typed.Conditional,
-  isUsed: boolean,
-): Expression {
-  if (source.condition.type.kind === 'vector') {
-    const operands = lowerInOrder(builder, [source.condition, source.whenTrue, source.whenFalse]);
-    return build.select(operands[0]!, operands[1]!, operands[2]!);
-  }
-  const condition = lowerValue(builder, source.condition);
-  const first = builder.capture(() => lower(builder, source.whenTrue, isUsed));
-  const second = builder.capture(() => lower(builder, source.whenFalse, isUsed));
-  if (!isUsed) {
-    builder.add(build.when(condition, first.statements, second.statements));
-    return build.NO_VALUE;
-  }
-  const isPlain = [first, second].every(
-    (arm) => arm.statements.length === 0 && isCheap(arm.result),
-  );
-  if (isPlain && source.type.kind !== 'record') {
-    return build.select(condition, first.result, second.result);
-  }
-  const chosen = builder.temporary('chosen', first.result.type);
-  builder.add(
-    build.when(
-      condition,
-      [...first.statements, build.assign(chosen, first.result)],
-      [...second.statements, build.assign(chosen, second.result)],
-    ),
-  );
-  return build.read(chosen);
-}
-
-/** Whether an arm may be computed when it is not chosen. WGSL never traps, so only cost counts. */
-function isCheap(arm: Expression): boolean {
-  return !someExpression(arm, (node) => {
-    if (node.kind !== 'load') return node.kind === 'call';
-    const { type } = node.operands[0];
-    return type.kind === 'pointer' && type.space !== 'private';
-  });
+  return build.binary(bitwise, compareWithZero('!=', left), compareWithZero('!=', right));
 }
 
 function lowerConversion(builder: Builder, source: Typed.Conversion, type: Type): Expression {

@@ -31,7 +31,7 @@ function offsetOfEntry(type: Type, index: number): number {
 /** Declares a private variable, with a value that is already lowered. */
 export function declare(builder: Builder, variable: Typed.Variable, value?: Expression): void {
   const place = placeOfVariable(builder, variable);
-  if (place.kind === 'register') builder.add({ kind: 'declare', register: place.register, value });
+  if (place.kind === 'register') builder.declare(place.register, value);
   else if (value) write(builder, place, value);
 }
 

@@ -8,6 +8,7 @@
  */
 import type { ScalarValue } from '../check/typed.js';
 import type { BinaryOperator, LogicalOperator } from '../parse/syntax.js';
+import type { Span } from '../source/source.js';
 import type { AddressSpace, Type } from '../types/types.js';
 
 /** A kernel with everything that it calls. */
@@ -19,6 +20,7 @@ export interface Kernel {
 
 export interface Procedure {
   readonly name: string;
+  readonly span: Span;
   readonly parameters: readonly Register[];
   readonly returnType: Type;
   readonly body: readonly Statement[];
@@ -60,6 +62,8 @@ export type WorkItemQuantity =
 
 export type AtomicOperation =
   'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'xchg' | 'cmpxchg';
+
+export type SharedSpace = 'local' | 'global';
 
 /** How memory is reached through a pointer. */
 export interface Access {
@@ -200,7 +204,7 @@ export type Statement =
   | Store
   | { readonly kind: 'clear'; readonly region: Region }
   | { readonly kind: 'evaluate'; readonly value: Expression }
-  | { readonly kind: 'barrier'; readonly spaces: readonly ('local' | 'global')[] }
+  | { readonly kind: 'barrier' | 'fence'; readonly spaces: readonly SharedSpace[] }
   | { readonly kind: 'block'; readonly body: readonly Statement[] }
   | If
   | Loop

@@ -6,6 +6,7 @@ import * as build from './build.js';
 import { Builder, type KernelScope } from './builder.js';
 import { constantContents, declare, storeLeaves } from './initializers.js';
 import type { Expression, Kernel, Procedure, Region, Register, Statement } from './ir.js';
+import { cutLongChains } from './passes/chains.js';
 import { foldConstants } from './passes/fold.js';
 import { structureJumps } from './passes/jumps.js';
 import { unrollLoops } from './passes/unroll.js';
@@ -22,6 +23,7 @@ export function lowerKernel(definition: Typed.FunctionDefinition, options: WgslO
   const body = lowerStatements(builder, definition.body.statements);
   const entry: Procedure = {
     name: definition.name,
+    span: definition.span,
     parameters: [],
     returnType: voidType,
     body: runPasses([...scope.startup, ...parameters, ...body]),
@@ -32,7 +34,7 @@ export function lowerKernel(definition: Typed.FunctionDefinition, options: WgslO
 }
 
 function runPasses(body: readonly Statement[]): readonly Statement[] {
-  return unrollLoops(foldConstants(structureJumps(body)));
+  return cutLongChains(unrollLoops(foldConstants(structureJumps(body))));
 }
 
 /** What the launch gives each of a kernel's parameters. */
@@ -99,6 +101,7 @@ class Scope implements KernelScope {
     const body = lowerStatements(builder, definition.body.statements);
     return {
       name: definition.name,
+      span: definition.span,
       parameters: copies.result,
       returnType: loweredType(definition.returnType, definition.span),
       body: runPasses([...copies.statements, ...body]),

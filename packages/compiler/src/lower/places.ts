@@ -15,7 +15,7 @@ import type { Builder } from './builder.js';
 import { lowerInOrder, lowerValue } from './expressions.js';
 import { initialize } from './initializers.js';
 import type { Access, Expression, Region, Register } from './ir.js';
-import { loweredType } from './support.js';
+import { loweredType, standInFor } from './support.js';
 
 export interface MemoryPlace extends Access {
   readonly kind: 'memory';
@@ -58,7 +58,7 @@ export function placeOfVariable(builder: Builder, variable: Typed.Variable): Who
 
 /** The place that an expression names. A value that has none is given one. */
 export function lowerPlace(builder: Builder, source: Typed.Expression): Place {
-  const type = loweredType(source.type, source.span);
+  const type = standInFor(source.type);
   switch (source.kind) {
     case 'variable':
       return placeOfVariable(builder, source.variable);
@@ -109,7 +109,7 @@ function lowerIndex(builder: Builder, source: Typed.Index, type: Type): Place {
   }
   const base = lowerPlace(builder, source.base);
   const lane = baseType.kind === 'vector' ? evaluateConstant(source.index) : undefined;
-  if (lane !== undefined) return lanesOf(base, [Number(lane)]);
+  if (lane !== undefined) return lanesOf(base, [Number(lane) >>> 0]);
   const index = lowerValue(builder, source.index);
   if (base.kind === 'memory') return partOf(base, type, index, type.size);
   const fixed = builder.snapshot(build.convert(index, scalarTypes.int), 'lane');

@@ -10,10 +10,14 @@ export const USE_OPENCL = 'run this kernel on the OpenCL backend';
 const PRIVATE_ELEMENT_LIMIT = 65535;
 
 /** The type that stands for an OpenCL type in the lowered tree. */
-export function loweredType(type: Type, span: Span): Type {
+export function standInFor(type: Type): Type {
   if (type.kind === 'image') return pointerInto('global');
-  if (type.kind === 'sampler' || type.kind === 'event') return scalarTypes.uint;
-  if (!isNumeric(type)) return type;
+  return type.kind === 'sampler' || type.kind === 'event' ? scalarTypes.uint : type;
+}
+
+/** The same for the type of a value, which WGSL must be able to compute with. */
+export function loweredType(type: Type, span: Span): Type {
+  if (!isNumeric(type)) return standInFor(type);
   if (elementOf(type) === scalarTypes.double) {
     const single = typeName(type).replace('double', 'float');
     fail(span, `WebGPU has no ${typeName(type)}`, `Use ${single}, or ${USE_OPENCL}.`);

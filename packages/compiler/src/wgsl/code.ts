@@ -7,6 +7,8 @@ export interface Code {
   readonly text: string;
   /** The outermost operator, `unary` for a prefix. Absent if no parentheses are ever needed. */
   readonly operator?: string;
+  /** The operands of a binary operator. */
+  readonly sides?: readonly Code[];
   /** How deeply it nests. At 0 it costs nothing to repeat. */
   readonly depth: number;
   /** WGSL computes it before the kernel runs, and then rejects overflow and the like. */

@@ -118,6 +118,11 @@ export interface WgslKernel {
    * once: any local size will do, with the number of groups rounded up.
    */
   readonly allowsPartialGroups: boolean;
+  /**
+   * The kernel may tell whether two buffer arguments overlap. All that lie in one `GPUBuffer` must
+   * then be `aliases`, even those that it only reads or never touches.
+   */
+  readonly seesAddresses: boolean;
   /** Work-group memory of fixed size, in bytes. */
   readonly localMemoryBytes: number;
   /** Present if the kernel calls `printf`. */

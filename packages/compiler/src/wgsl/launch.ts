@@ -49,6 +49,8 @@ interface Field {
 export class Launch {
   /** Whether the kernel can tell how it is cut into work-groups. */
   seesGroups = false;
+  /** Whether it can tell where a buffer argument lies. */
+  seesAddresses = false;
   hasBarriers = false;
   usesSubgroups = false;
   private readonly requiredSize: readonly number[] | undefined;

@@ -1,6 +1,6 @@
 /** 64-bit integers, as calls of the functions in `support-functions.ts`. */
 import type { ScalarType } from '../types/types.js';
-import { type Code, lowWord } from './code.js';
+import { type Code, construct, lowWord, u32Literal } from './code.js';
 import type { Writer } from './writer.js';
 
 const SIGNLESS_FUNCTIONS: Readonly<Record<string, string>> = {
@@ -23,6 +23,8 @@ export function longArithmetic(
     const low = narrow.lines.length === 0 ? narrow.result : undefined;
     return { ...out.call(signless, left, right), low };
   }
+  const narrow = narrowArithmetic(out, operator, left, right);
+  if (narrow) return construct('vec2u', [narrow, u32Literal(0)]);
   switch (operator) {
     case '<<':
       return out.call('long_shift_left', left, lowWord(right));
@@ -35,6 +37,22 @@ export function longArithmetic(
     default:
       return out.binary(operator, left, right);
   }
+}
+
+/** The low word of a result whose high word is plainly zero, as in `get_local_size(0) / 2`. */
+function narrowArithmetic(
+  out: Writer,
+  operator: string,
+  left: Code,
+  right: Code,
+): Code | undefined {
+  if (operator === '<<' || !isNarrow(left)) return undefined;
+  const [first, second] = [lowWord(left), lowWord(right)];
+  if (operator === '>>') {
+    return (second.integer ?? Infinity) < 32 ? out.binary(operator, first, second) : undefined;
+  }
+  if (operator !== '&' && !isNarrow(right)) return undefined;
+  return out.binary(operator, first, second.integer ? second : out.deferred(second));
 }
 
 export function compareLongs(

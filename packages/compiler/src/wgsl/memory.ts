@@ -1,7 +1,14 @@
 /** Loads and stores, through the view that each region was given. */
 import { pieceOf } from '../lower/analysis/views.js';
 import type { Load, Store } from '../lower/ir.js';
-import { elementOf, isNumeric, type NumericType, type Type, widthOf } from '../types/types.js';
+import {
+  elementOf,
+  isNumeric,
+  type NumericType,
+  scalarTypes,
+  type Type,
+  widthOf,
+} from '../types/types.js';
 import {
   type Code,
   component,
@@ -113,6 +120,12 @@ function holdsPieces({ cell }: Storage, type: Type): type is NumericType {
   return !isWord && isNumeric(type) && pieceOf(type) === cell;
 }
 
+/** Whether a region's variable has the very WGSL type of a struct's value. */
+function holdsWhole({ storage, offset }: Site, type: Type): boolean {
+  const isWords = storage.cell === scalarTypes.uint && !storage.isAtomic && storage.length !== 1;
+  return isWords && !isNumeric(type) && storage.region.size === type.size && offset.integer === 0;
+}
+
 /** The offsets of a value's parts, each `size` bytes long. A third lane needs no fourth. */
 function partOffsets(type: Type, size: number): number[] {
   const bytes = isNumeric(type) ? widthOf(type) * elementOf(type).size : type.size;
@@ -123,6 +136,7 @@ export function load(context: Context, node: Load, pointer: Pointer): Code {
   const { out } = context;
   const { type, alignment } = node;
   return atSite(context, pointer, alignment, type, (site) => {
+    if (holdsWhole(site, type)) return { ...identifier(site.storage.name), depth: 1 };
     if (!holdsPieces(site.storage, type)) return fromWords(out, type, loadWords(out, site, type));
     const start = pieceCount(type) > 1 ? pinned(out, site) : site;
     const offsets = partOffsets(type, site.storage.cell.size);
@@ -169,7 +183,9 @@ export function store(context: Context, node: Store, pointer: Pointer, given: Co
   atSite(context, pointer, node.alignment, undefined, (site) => {
     const { cell } = site.storage;
     const laneStart = (lane ?? 0) * node.value.type.size;
-    if (!holdsPieces(site.storage, type)) {
+    if (holdsWhole(site, type)) {
+      out.assign(identifier(site.storage.name), value);
+    } else if (!holdsPieces(site.storage, type)) {
       storeWords(out, site, laneStart, node.value.type, value);
     } else if (lane !== undefined) {
       const piece = cellAt(out, site, laneStart);

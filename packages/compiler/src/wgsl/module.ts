@@ -51,9 +51,7 @@ export function printModule(kernel: Kernel, features: WgslFeatures): WgslKernel 
   ].join('\n\n');
 
   const scope = new ModuleScope(names, launch.localSizeOverrides());
-  for (const storage of module.storages.values()) {
-    if (module.touched.has(storage.region)) scope.declare(storage);
-  }
+  for (const storage of inDeclarationOrder(module)) scope.declare(storage);
   for (const space of module.lockedSpaces) scope.declareLocks(space);
   const launchWords = launch.words;
   const launchBlock = launchBlockFor(launchWords.length, features);
@@ -80,9 +78,17 @@ export function printModule(kernel: Kernel, features: WgslFeatures): WgslKernel 
     overrides: scope.overrides,
     ...(kernel.requiredLocalSize && { requiredLocalSize: kernel.requiredLocalSize }),
     allowsPartialGroups: allowsPartialGroups(),
+    seesAddresses: launch.seesAddresses,
     localMemoryBytes: scope.localMemoryBytes,
     ...(printf && { printf }),
   };
+}
+
+/** The parameters in the kernel's order, and then the other regions that it touches. */
+function inDeclarationOrder({ storages, touched }: ModuleContext): Storage[] {
+  const rank = ({ region }: Storage): number => region.parameters?.[0] ?? Number.MAX_SAFE_INTEGER;
+  const used = [...storages.values()].filter(({ region }) => touched.has(region));
+  return used.sort((left, right) => rank(left) - rank(right));
 }
 
 function launchBlockFor(wordCount: number, features: WgslFeatures): WgslKernel['launchBlock'] {

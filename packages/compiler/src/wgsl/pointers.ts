@@ -60,13 +60,16 @@ export function byteOffsetOf(wide: Code): Code {
 export function widen(context: Context, { code, roots }: Pointer): Code {
   const storage = soleStorage(context, roots);
   if (!storage) return code;
+  context.module.launch.seesAddresses ||= storage.region.parameters !== undefined;
   const bytes = recast(scaled(context.out, code, storage.unit), 'i32', 'u32');
   return construct('vec2u', [bytes, u32Literal(storage.number)]);
 }
 
 /** A pointer in the form of a variable that may hold any of `roots`. */
 export function coerce(context: Context, pointer: Pointer, roots: Roots): Code {
-  return soleRegion(roots) ? pointer.code : widen(context, pointer);
+  if (!soleRegion(roots)) return widen(context, pointer);
+  // A pointer that was never set has no roots, and any offset will do for it.
+  return pointer.roots.size === 0 ? i32Literal(0) : pointer.code;
 }
 
 export function startOf({ module, out }: Context, { region, displaced }: Address): Code {

@@ -27,15 +27,17 @@ export function print({ module, out }: Context, node: Print, values: readonly Co
   );
   const capacity = identifier(`arrayLength(&${PRINT_BUFFER})`);
   const start = out.var('record', capacity);
+  const slot = (index: number): Code =>
+    index === 0 ? start : out.binary('+', start, u32Literal(index));
   const put = (index: number, word: Code): void =>
-    out.line(`atomicStore(&${PRINT_BUFFER}[${start.text} + ${index}u], ${word.text});`);
+    out.line(`atomicStore(&${PRINT_BUFFER}[${slot(index).text}], ${word.text});`);
 
   // Once the buffer is full the count stands still, so that it cannot wrap round.
   out.block(`if (atomicLoad(&${PRINT_BUFFER}[0]) < ${capacity.text})`, () => {
     out.line(`${start.text} = 1u + atomicAdd(&${PRINT_BUFFER}[0], ${words.length + 1}u);`);
   });
   out.block(`if (${start.text} < ${capacity.text})`, () => put(0, u32Literal(call)));
-  const fits = out.binary('<', out.binary('+', start, u32Literal(words.length)), capacity);
+  const fits = out.binary('<', slot(words.length), capacity);
   if (words.length > 0) {
     out.block(`if (${fits.text})`, () => words.forEach((word, index) => put(index + 1, word)));
   }

@@ -52,6 +52,9 @@ function emitStatement(context: Context, statement: Statement): void {
     case 'barrier':
       module.launch.hasBarriers = module.launch.seesGroups = true;
       return out.append(statement.spaces.map((space) => BARRIERS[space]));
+    case 'fence':
+      // The views have seen to it.
+      return;
     case 'block':
       return emitBlock(context, statement.body);
     case 'if':

@@ -1,4 +1,5 @@
 import type { Program } from '../check/typed.js';
+import { fail } from '../diagnostics/diagnostic.js';
 import { lowerKernel } from '../lower/kernel.js';
 import type { FrontEndOptions } from '../options.js';
 import type { WgslFeatures, WgslKernel, WgslOptions } from './contract.js';
@@ -45,5 +46,16 @@ export function transpileKernel(
     const known = kernels.map(({ name }) => name).join(', ') || 'none';
     throw new RangeError(`The program has no kernel named ${kernelName}. Its kernels: ${known}.`);
   }
-  return printModule(lowerKernel(kernel, options), options.features ?? {});
+  try {
+    return printModule(lowerKernel(kernel, options), options.features ?? {});
+  } catch (error) {
+    // The front end bounds the depth of each function, but a chain of calls adds them up.
+    if (!isStackOverflow(error)) throw error;
+    const message = `${kernelName} nests calls and expressions too deeply to be translated`;
+    fail(kernel.span, message, 'Shorten its longest chain of calls, or its longest expression.');
+  }
+}
+
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
 }

@@ -10,12 +10,15 @@ const PRECEDENCE: Readonly<Record<string, number>> = {
   ...{ '<': 2, '<=': 2, '>': 2, '>=': 2, '==': 2, '!=': 2, '&&': 1, '||': 1 },
 };
 
+const UPDATE_OPERATORS: ReadonlySet<string> = new Set('+ - * / % & | ^ << >>'.split(' '));
+
 function operandText(operand: Code, operator: string, isLeft: boolean): string {
   if (operand.operator === undefined || operand.operator === 'unary') return operand.text;
   const inner = PRECEDENCE[operand.operator] ?? -Infinity;
   const outer = PRECEDENCE[operator] ?? Infinity;
-  const isChain = operand.operator === operator ? '&&||^'.includes(operator) : false;
-  const isBare = inner > outer || (isLeft && (isChain || (inner === outer && inner > 2)));
+  const isChain = inner === outer && inner > PRECEDENCE['==']!;
+  const isRepeat = operand.operator === operator && ['&&', '||', '&', '|', '^'].includes(operator);
+  const isBare = inner > outer || (isLeft && (isChain || isRepeat));
   return isBare ? operand.text : parenthesized(operand);
 }
 
@@ -71,7 +74,11 @@ export class Writer {
   }
 
   assign(target: Code, value: Code): void {
-    this.line(`${target.text} = ${value.text};`);
+    const { operator = '', sides: [left, right] = [] } = value;
+    const isUpdate = left?.text === target.text && UPDATE_OPERATORS.has(operator);
+    this.line(
+      isUpdate ? `${target.text} ${operator}= ${right!.text};` : `${target.text} = ${value.text};`,
+    );
   }
 
   /** The value in a form that costs nothing to repeat, and that no store to memory changes. */
@@ -102,7 +109,7 @@ export class Writer {
     const operands = this.prepare([left, right]);
     const [first, second] = operands.map((side, index) => operandText(side, operator, index === 0));
     const text = `${first} ${operator} ${second}`;
-    return { text, operator, depth: depthAbove(operands), isConstant: false };
+    return { text, operator, sides: operands, depth: depthAbove(operands), isConstant: false };
   }
 
   /** A call of a WGSL built-in function or constructor. */

@@ -2,6 +2,7 @@
  * Finds the regions that each pointer may point into. WGSL has no pointer values, so a function is
  * specialised once for each way its pointer arguments are rooted, and only an offset is passed.
  */
+import { fail } from '../../diagnostics/diagnostic.js';
 import type { AddressSpace } from '../../types/types.js';
 import type { Call, Expression, Procedure, Region, Register } from '../ir.js';
 import { visitExpressions, visitStatements } from '../walk.js';
@@ -31,6 +32,8 @@ export interface PointerAnalysis {
   readonly regionNumbers: ReadonlyMap<Region, number>;
   regionsOf(roots: Roots): readonly Region[];
 }
+
+const INSTANCE_LIMIT = 4096;
 
 const NO_ROOTS: Roots = new Set();
 
@@ -84,6 +87,14 @@ class Specializer {
     const key = [this.idOf(procedure), ...rootKeys].join(';');
     let instance = this.instances.get(key);
     if (!instance) {
+      if (this.instances.size >= INSTANCE_LIMIT) {
+        const cause = `${procedure.name} and its kin are called with too many different arrays`;
+        fail(
+          procedure.span,
+          `${cause}: WebGPU needs a copy for each mix, up to ${INSTANCE_LIMIT}`,
+          'Pass one array and offsets into it.',
+        );
+      }
       instance = new SolvedInstance(this, procedure, argumentRoots);
       this.instances.set(key, instance);
     }

@@ -66,6 +66,12 @@ function noteUsages(
     }
   };
   visitStatements(instance.procedure.body, (statement) => {
+    // WGSL has no fence without a barrier, but drivers keep atomic accesses in order.
+    if (statement.kind === 'fence') {
+      for (const [region, usage] of usages) {
+        usage.needsAtomics ||= statement.spaces.some((space) => space === region.space);
+      }
+    }
     if (statement.kind !== 'store') return;
     // Work-items that store to the bytes of one word must not undo each other.
     const isPartOfWord = Math.min(statement.alignment, statement.value.type.size) < 4;

@@ -14,7 +14,7 @@ import type { Expression } from '../ir.js';
 import { memoryAt, type MemoryPlace, read, write } from '../places.js';
 import { loweredType } from '../support.js';
 import type { BuiltinTable, BuiltinUse } from './builtins.js';
-import { barrier, workItem } from './work-items.js';
+import { synchronize, workItem } from './work-items.js';
 
 export const transferBuiltins: BuiltinTable = {
   vload: lowerLoad,
@@ -25,7 +25,7 @@ export const transferBuiltins: BuiltinTable = {
   vstorea_half: lowerStore,
   async_work_group_copy: lowerCopy,
   async_work_group_strided_copy: lowerCopy,
-  wait_group_events: ({ builder }) => barrier(builder, ['local', 'global']),
+  wait_group_events: ({ builder }) => synchronize(builder, 'barrier', ['local', 'global']),
   prefetch: () => build.NO_VALUE,
 };
 

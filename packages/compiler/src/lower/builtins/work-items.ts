@@ -4,7 +4,7 @@ import { evaluateConstant } from '../../fold/evaluate.js';
 import { scalarTypes } from '../../types/types.js';
 import * as build from '../build.js';
 import type { Builder } from '../builder.js';
-import type { Expression, Shuffle, WorkItemQuantity } from '../ir.js';
+import type { Expression, SharedSpace, Shuffle, WorkItemQuantity } from '../ir.js';
 import type { BuiltinTable, BuiltinUse } from './builtins.js';
 
 const LOCAL_FENCE = 1;
@@ -19,11 +19,10 @@ export const workItemBuiltins: BuiltinTable = {
   get_local_size: alongAxis('localSize', 1),
   get_num_groups: alongAxis('groupCount', 1),
   get_work_dim: () => workItem('dimensions'),
-  barrier: lowerBarrier,
-  // WGSL has no fence apart from a barrier. Volatile and atomic accesses stay in order as it is.
-  mem_fence: () => build.NO_VALUE,
-  read_mem_fence: () => build.NO_VALUE,
-  write_mem_fence: () => build.NO_VALUE,
+  barrier: (use) => synchronize(use.builder, 'barrier', fencedSpaces(use)),
+  mem_fence: lowerFence,
+  read_mem_fence: lowerFence,
+  write_mem_fence: lowerFence,
   get_sub_group_local_id: aboutSubgroup('subgroupLane'),
   get_sub_group_size: aboutSubgroup('subgroupSize'),
   get_max_sub_group_size: aboutSubgroup('subgroupSize'),
@@ -54,15 +53,23 @@ function alongAxis(quantity: WorkItemQuantity, beyond: number): BuiltinTable[str
   };
 }
 
-function lowerBarrier({ builder, source }: BuiltinUse): Expression {
+function fencedSpaces({ source }: BuiltinUse): SharedSpace[] {
   const flags = Number(evaluateConstant(source.args[0]!) ?? LOCAL_FENCE | GLOBAL_FENCE);
-  if ((flags & GLOBAL_FENCE) === 0) return barrier(builder, ['local']);
-  return barrier(builder, flags & LOCAL_FENCE ? ['local', 'global'] : ['global']);
+  if ((flags & GLOBAL_FENCE) === 0) return ['local'];
+  return flags & LOCAL_FENCE ? ['local', 'global'] : ['global'];
 }
 
-export function barrier(builder: Builder, spaces: readonly ('local' | 'global')[]): Expression {
+function lowerFence(use: BuiltinUse): Expression {
+  return synchronize(use.builder, 'fence', fencedSpaces(use));
+}
+
+export function synchronize(
+  builder: Builder,
+  kind: 'barrier' | 'fence',
+  spaces: readonly SharedSpace[],
+): Expression {
   builder.hasEffects = true;
-  builder.add({ kind: 'barrier', spaces });
+  builder.add({ kind, spaces });
   return build.NO_VALUE;
 }
 

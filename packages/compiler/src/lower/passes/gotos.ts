@@ -57,10 +57,10 @@ function exitsOf(statement: Statement): Labels {
   return new Set(bodiesOf(statement).flatMap((arm) => [...exitsOfBody(arm)]));
 }
 
-/** Opens the blocks that a jump enters or leaves, so that labels and jumps meet in one list. */
+/** Opens the blocks that hold labels, so that a jump back repeats no more than it must. */
 function openBlocks(body: Body): Body {
   return body.flatMap((statement) =>
-    statement.kind === 'block' && exitsOf(statement).size + namesOf([statement], 'label').size > 0
+    statement.kind === 'block' && namesOf([statement], 'label').size > 0
       ? openBlocks(statement.body)
       : [statement],
   );
@@ -100,10 +100,15 @@ class Rewriter {
   /** `entries` are the labels in the list that control may be bound for as it comes in. */
   rewriteBody(body: Body, entries: Labels): Body {
     if (!involvesJumps(body)) return body;
+    const statements = openBlocks(body);
+    const unguarded = entries.size > 0 ? 0 : statements.findIndex((one) => involvesJumps([one]));
     // A guard opens a scope, which would hide a declaration from the statements after it.
-    const { declarations, rest } = hoistDeclarations(openBlocks(body));
+    const { declarations, rest } = hoistDeclarations(statements.slice(unguarded));
     for (const declaration of declarations) this.declarations.push(declaration);
-    return this.rewriteSteps(findRepetitions(rest), entries);
+    return [
+      ...statements.slice(0, unguarded),
+      ...this.rewriteSteps(findRepetitions(rest), entries),
+    ];
   }
 
   private rewriteSteps(steps: readonly (Statement | Repetition)[], entries: Labels): Body {
