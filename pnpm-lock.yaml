@@ -50,6 +50,9 @@ importers:
       '@halocline/compiler':
         specifier: workspace:^
         version: link:../../packages/compiler
+      '@halocline/conformance':
+        specifier: workspace:^
+        version: link:../../packages/conformance
       '@halocline/core':
         specifier: workspace:^
         version: link:../../packages/core
@@ -219,6 +222,10 @@ importers:
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2
+    devDependencies:
+      '@halocline/conformance':
+        specifier: workspace:^
+        version: link:../conformance
 
 packages:
 

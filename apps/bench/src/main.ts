@@ -4,6 +4,10 @@ interface Benchmark {
 }
 
 const benchmarks: Record<string, Benchmark> = {
+  conformance: {
+    summary: 'the conformance suite (--backend NAME, --device FILTER, --only TEXT)',
+    load: () => import('./conformance/command.js'),
+  },
   piglit: {
     summary: "piglit's OpenCL C tests on both backends (--help)",
     load: () => import('./piglit/command.js'),
@@ -11,6 +15,10 @@ const benchmarks: Record<string, Benchmark> = {
   'random-programs': {
     summary: 'seeded programs agree on both backends (--first N, --count N, --reduce, --print)',
     load: () => import('./random-programs/command.js'),
+  },
+  accuracy: {
+    summary: "the math built-ins beside OpenCL's error bounds (--backend B, --samples N, NAME...)",
+    load: () => import('./accuracy/command.js'),
   },
   transpiler: {
     summary: 'translated kernels beside hand-written WGSL (--small)',

@@ -1,1 +1,2 @@
-export {};
+export { runConformance, type Report, type RunOptions } from './runner.js';
+export { caseNames, Suite, type Target } from './suite.js';

@@ -14,7 +14,7 @@ export interface BuildRequest {
   readonly sources: readonly SourceText[];
   /** Macros and their replacement text, with `DEVICE_VENDOR_*` and any `-D` among them. */
   readonly defines: Readonly<Record<string, string>>;
-  /** Absolute folders to search, with those of the source files and any `-I` among them. */
+  /** Absolute folders to search, in order. Empty if nothing is included from any. */
   readonly includeDirectories: readonly string[];
   /** Other OpenCL build options, such as `-cl-mad-enable`. Ignore those that do not apply. */
   readonly options: readonly string[];

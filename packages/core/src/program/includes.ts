@@ -68,6 +68,17 @@ function possibleIncludes(request: BuildRequest): SourceText[] | undefined {
   return [...found.values()];
 }
 
+function survey(request: BuildRequest): { files?: SourceText[]; isIncluding: boolean } {
+  if (!request.sources.some(({ text }) => text.includes('include'))) return { isIncluding: false };
+  try {
+    const files = possibleIncludes(request);
+    return { files, isIncluding: files === undefined || files.length > 0 };
+  } catch (error) {
+    if (error instanceof CompileError) return { isIncluding: true };
+    throw error;
+  }
+}
+
 /**
  * Puts a digest of the included files among a request's defines. A changed include then changes
  * the request, which our cache and the driver's own both notice.
@@ -78,15 +89,10 @@ export function withIncludeDigest(request: BuildRequest): {
   request: BuildRequest;
   isComplete: boolean;
 } {
-  if (!request.sources.some(({ text }) => text.includes('include'))) {
+  const { files, isIncluding } = survey(request);
+  if (!isIncluding) {
     // The folders cannot matter, so one cache entry serves wherever the program is run from.
     return { request: { ...request, includeDirectories: [] }, isComplete: true };
-  }
-  let files: SourceText[] | undefined;
-  try {
-    files = possibleIncludes(request);
-  } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
   }
   const digest = digestOf(files ? JSON.stringify(files) : randomUUID()).toString('hex');
   const defines = { ...request.defines, HALOCLINE_INCLUDE_DIGEST: `"${digest}"` };

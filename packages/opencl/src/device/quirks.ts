@@ -6,9 +6,15 @@ export interface Quirks {
   readonly pageableTransfersBlock: boolean;
   /** It declares no subgroups, but kernels can reach the warp's shuffles by inline PTX. */
   readonly hasInlinePtx: boolean;
+  /** `tanh` of a large float is one unit in the last place below 1. */
+  readonly tanhStopsShortOfOne: boolean;
 }
 
 export function quirksOf(platform: PlatformInfo): Quirks {
   const isNvidia = platform.name === 'NVIDIA CUDA';
-  return { pageableTransfersBlock: isNvidia, hasInlinePtx: isNvidia };
+  return {
+    pageableTransfersBlock: isNvidia,
+    hasInlinePtx: isNvidia,
+    tanhStopsShortOfOne: platform.name === 'Portable Computing Language',
+  };
 }

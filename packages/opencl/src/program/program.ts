@@ -22,7 +22,7 @@ import { IncludeFolders } from './include-folders.js';
 import { OpenCLKernel } from './kernel.js';
 import { analyzeSource, readSignatures, type Analysis } from './signatures.js';
 import { joinOptions, joinSources } from './source.js';
-import { warpShuffleSource } from './warp-shuffles.js';
+import { supportFor } from './support.js';
 
 type NativeProgram = Handle<'program'>;
 
@@ -140,11 +140,10 @@ export async function buildProgram(
   host: ProgramHost,
   request: BuildRequest,
 ): Promise<BackendProgram> {
-  const texts = [...request.sources.map(({ text }) => text), ...Object.values(request.defines)];
-  const mayShuffle = texts.some((text) => text.includes('sub_group_') || text.includes('#include'));
-  if (!mayShuffle || !host.devices[0]!.quirks.hasInlinePtx) return compile(host, request);
+  const support = supportFor(request, host.devices[0]!);
+  if (!support) return compile(host, request);
   try {
-    return await compile(host, request, warpShuffleSource());
+    return await compile(host, request, support);
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
     // The source may bring functions of these names itself.

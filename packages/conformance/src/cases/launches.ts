@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import { ArgumentError, UnsupportedError, type WorkRange } from '@halocline/core';
+import type { Cases, Fixture } from '../case.js';
+import { assertFails, assertValues } from '../expectations.js';
+
+/** The dimensions, then the global size, local size and offset that a kernel sees. */
+async function seenGeometry({ context, kernel }: Fixture, range: WorkRange): Promise<number[]> {
+  using out = context.buffer(Uint32Array, 10);
+  kernel('geometry').launch({ ...range, args: [out] });
+  return [...(await out.read())];
+}
+
+async function assertEachRunsOnce(
+  { context, kernel }: Fixture,
+  global: number[],
+  local?: number[],
+): Promise<void> {
+  const count = global.reduce((product, extent) => product * extent);
+  using visits = context.buffer(Uint32Array, count + 1024);
+  kernel('visit').launch({ global, local, args: [visits] });
+  const wrong = (await visits.read()).findIndex((times, index) => times !== Number(index < count));
+  assert.equal(wrong, -1, `Work-item ${wrong} of [${global.join(', ')}]`);
+}
+
+export const launchCases: Cases = {
+  async 'a queue runs a launch, a write and a read in order'({ context, kernel }) {
+    const x = context.buffer(Float32Array.of(1, 2, 3));
+    const y = context.buffer(Float32Array, 3);
+    kernel('axpy').launch({ global: [3], args: { a: 0.5, x, y } });
+    await y.write(Float32Array.of(9), { offset: 2 });
+    assertValues(await y.read(), [0.5, 1, 9]);
+    await kernel('nothing').launch({ global: [1] });
+  },
+
+  async 'exactly the global size runs, in 1-D to 3-D'(fixture) {
+    for (const global of [[1009], [13, 7], [5, 3, 7]]) await assertEachRunsOnce(fixture, global);
+    await assertEachRunsOnce(fixture, [8, 6, 4], [4, 3, 2]);
+  },
+
+  async 'more than 65,535 work-groups run along any axis'(fixture) {
+    for (const global of [
+      [70_001, 1, 1],
+      [1, 70_001, 1],
+      [2, 1, 70_001],
+    ]) {
+      await assertEachRunsOnce(fixture, global, [1, 1, 1]);
+    }
+  },
+
+  async 'a kernel sees its sizes and offset'(fixture) {
+    const full = { global: [4, 6, 2], local: [2, 3, 1], offset: [10, 20, 30] };
+    assertValues(await seenGeometry(fixture, full), [3, 4, 6, 2, 2, 3, 1, 10, 20, 30]);
+    const line = { global: 8, local: 4, offset: 5 };
+    assertValues(await seenGeometry(fixture, line), [1, 8, 1, 1, 4, 1, 1, 5, 0, 0]);
+  },
+
+  async 'a local size that does not divide is an error, unless it rounds up'(fixture) {
+    const range = { global: [10, 3], local: [4, 2] };
+    await assertFails(() => seenGeometry(fixture, range), ArgumentError, 'divide', 'roundUp');
+    const seen = await seenGeometry(fixture, { ...range, roundUp: true });
+    assertValues(seen, [2, 12, 4, 1, 4, 2, 1, 0, 0, 0]);
+  },
+
+  async 'wrong sizes are errors that name them'(fixture) {
+    const mistakes: [WorkRange, string][] = [
+      [{ global: [] }, 'global'],
+      [{ global: [1, 1, 1, 1] }, 'global'],
+      [{ global: [-1] }, 'global'],
+      [{ global: [2.5] }, 'global'],
+      [{} as never, 'global'],
+      [{ global: [4], local: [0] }, 'local'],
+      [{ global: [4], local: [2, 2] }, 'more axes'],
+      [{ global: [4], offset: [NaN] }, 'offset'],
+      [{ global: [4], locals: [2] } as never, 'Did you mean local?'],
+    ];
+    for (const [range, mention] of mistakes) {
+      await assertFails(() => seenGeometry(fixture, range), ArgumentError, mention);
+    }
+    const limit = fixture.device.limits.maxWorkGroupSize;
+    const large = { global: [limit, 2], local: [limit, 2] };
+    await assertFails(() => seenGeometry(fixture, large), UnsupportedError, `${limit} in all`);
+  },
+
+  async 'a required work-group size is the default, and the only choice'({ context, kernel }) {
+    const out = context.buffer(Uint32Array, 16);
+    const tiled = kernel('tiled').set([out]);
+    tiled.launch({ global: [8, 2] });
+    assertValues(await out.read(), Array(16).fill(42));
+    const launch = (): unknown => tiled.launch({ global: [8, 2], local: [2, 2] });
+    await assertFails(launch, ArgumentError, 'reqd_work_group_size', '[4, 2, 1]');
+  },
+
+  async 'a kernel reports its work-group sizes and local memory'({ device, kernel }) {
+    const tiled = kernel('tiled').info();
+    assert.deepEqual(tiled.requiredWorkGroupSize, [4, 2, 1]);
+    assert.ok(tiled.localMemory >= 32 && tiled.localMemory <= 1024, `${tiled.localMemory} bytes`);
+    const plain = kernel('add').info(device);
+    assert.equal(plain.requiredWorkGroupSize, undefined);
+    assert.ok(plain.localMemory < 32 && plain.preferredWorkGroupMultiple >= 1);
+    assert.ok(plain.maxWorkGroupSize >= 1);
+    assert.ok(plain.maxWorkGroupSize <= device.limits.maxWorkGroupSize);
+  },
+
+  async '100,000 launches that nobody keeps all run, and make no events'(fixture) {
+    const counter = fixture.context.buffer(Int32Array, 1);
+    const add = fixture.kernel('add').set([counter, 1]);
+    const events = fixture.observer.events;
+    for (let launch = 0; launch < 100_000; launch++) add.launch({ global: 1 });
+    assert.equal(fixture.observer.events, events);
+    assertValues(await counter.read(), [100_000]);
+  },
+
+  async 'tanh of a large number is 1'({ context, kernel }) {
+    const values = context.buffer(Float32Array.of(1000, -1000, 0));
+    kernel('squash').launch({ global: 3, args: [values] });
+    assertValues(await values.read(), [1, -1, 0]);
+  },
+};

@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ArgumentError, BuildError, UnsupportedError, vendorOf } from '@halocline/core';
+import type { Cases } from '../case.js';
+import { assertFails, assertValues, withCapability } from '../expectations.js';
+import { probeSource, runProbe } from '../probe.js';
+
+const cache = false;
+
+export const programCases: Cases = {
+  async 'several sources build as one, with a preamble, defines and options'({ context }) {
+    const sources = [
+      'int twice(int x) { return 2 * x; } // with no line end',
+      { name: 'main.cl', text: probeSource('twice(BASE)', 'SUM', 'SQUARE(-N)', 'OFF', 'FLAG + M') },
+    ];
+    const program = await context.build(sources, {
+      preamble: '#define BASE (N + 1)',
+      defines: { N: -3, SUM: '(1 + 2)', 'SQUARE(x)': '((x) * (x))', OFF: false, UNSET: undefined },
+      options: '-D FLAG -DM="10 * 2" -cl-mad-enable',
+      correctlyRoundedDivideSqrt: true,
+      cache,
+    });
+    assertValues(await runProbe(program, 5), [-4, 3, 9, 0, 21]);
+  },
+
+  async 'a file builds as people save it, with includes beside it and in folders'(fixture) {
+    const { context, folder } = fixture;
+    const [own, shared] = [join(folder, 'my kernels'), join(folder, 'shared é')];
+    await Promise.all([mkdir(own), mkdir(join(shared, 'nested'), { recursive: true })]);
+    await writeFile(join(own, 'near.h'), '#define NEAR 1\r\n');
+    await writeFile(join(shared, 'nested', 'far.h'), '#include "sibling.h"');
+    await writeFile(join(shared, 'nested', 'sibling.h'), '#define FAR 2\n');
+    const text = `#include "near.h"\n#include <nested/far.h>\n// café\n${probeSource('NEAR', 'FAR')}`;
+    const file = join(own, 'main.cl');
+    for (const encoding of ['utf8', 'utf16le'] as const) {
+      await writeFile(file, `\uFEFF${text.replaceAll('\n', '\r\n')}`, encoding);
+      const source = encoding === 'utf8' ? { file } : pathToFileURL(file);
+      const program = await context.build(source, { includeDirectories: [shared], cache });
+      assertValues(await runProbe(program, 2), [1, 2]);
+    }
+  },
+
+  async "the vendor's macro is defined, and no other"({ context, device }) {
+    const vendors = ['NVIDIA', 'AMD', 'INTEL', 'APPLE', 'ARM', 'QUALCOMM', 'IMAGINATION', 'OTHER'];
+    const defaults = vendors.map(
+      (it) => `#ifndef DEVICE_VENDOR_${it}\n#define DEVICE_VENDOR_${it} 0\n#endif\n`,
+    );
+    const probe = probeSource(...vendors.map((vendor) => `DEVICE_VENDOR_${vendor}`));
+    const values = await runProbe(await context.build([...defaults, probe], { cache }), 8);
+    assertValues(
+      vendors.filter((_, index) => values[index]),
+      [vendorOf(device)],
+    );
+  },
+
+  async "a failed build points into the user's own file"({ context, device, folder }) {
+    const file = join(folder, 'faulty.cl');
+    await writeFile(file, 'kernel void f(global int *out) {\n\n  out[0] = undeclared;\n}\n');
+    const options = { preamble: '#define A 1\n#define B 2\n', defines: { C: 3 }, cache };
+    const build = (): unknown => context.build(['// one\n// two\n', { file }], options);
+    const error = await assertFails(build, BuildError, device.name, 'faulty.cl:3:', 'undeclared');
+    assert.ok(error.inputError);
+    assertValues(
+      error.logs.map((log) => [log.device, log.status]),
+      [[device.name, 'error']],
+    );
+  },
+
+  async 'a good build has a status, options and a log'({ context, device }) {
+    const program = await context.build(probeSource('1'), { fastMath: true, cache });
+    const [log] = program.logs;
+    assertValues([log?.device, log?.status, typeof log?.log], [device.name, 'success', 'string']);
+    assert.match(log!.options, /-cl-fast-relaxed-math/);
+    await assertFails(() => program.kernel('prob'), ArgumentError, 'Did you mean probe?');
+  },
+
+  async 'a source with no kernel builds'({ context }) {
+    assertValues((await context.build('int unused(int x) { return x; }', { cache })).kernels, []);
+  },
+
+  async 'a wrong source or option is an error that names it'({ context, folder }) {
+    const source = probeSource('1');
+    const mistakes: [() => unknown, string][] = [
+      [() => context.build({ file: join(folder, 'absent.cl') }), 'absent.cl'],
+      [() => context.build({ file: folder }), 'folder'],
+      [() => context.build('kernels/blur.cl'), '{ file:'],
+      [() => context.build(undefined as never), 'source'],
+      [() => context.build(source, { defines: { 'A B': 1 } }), 'A B'],
+      [() => context.build(source, { defines: { A: '1\n#error' } }), 'one line'],
+      [() => context.build(source, { define: {} } as never), 'Did you mean defines?'],
+    ];
+    for (const [mistake, mention] of mistakes) await assertFails(mistake, ArgumentError, mention);
+  },
+
+  async 'a saved program loads in another context'({ context, device, open }) {
+    await withCapability(device, 'binaries', async () => {
+      const program = await context.build(probeSource('42'), { cache });
+      const saved = await program.save();
+      const other = await open();
+      const loaded = await other.load(saved);
+      assert.deepEqual(loaded.kernels, program.kernels);
+      assertValues(await runProbe(loaded), [42]);
+
+      await assertFails(() => other.load(saved.subarray(0, -1)), ArgumentError, 'damaged');
+      const junk = await assertFails(() => other.load(new Uint8Array(256).fill(65)), Error);
+      assert.ok('inputError' in junk, junk.message);
+
+      const bare = await other
+        .load(await program.binaries())
+        .catch((error: unknown) => error as Error);
+      if (bare instanceof Error) assert.ok(bare instanceof UnsupportedError, bare.message);
+      else assertValues(await runProbe(bare), [42]);
+    });
+  },
+};
