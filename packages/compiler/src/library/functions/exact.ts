@@ -26,20 +26,24 @@ export const exact: Topic = {
         return encode_float(abs(sum), scale, sum != 0 && is_large_negative != (sum < 0), TO_NEAREST);
       }`,
 
-    // Long division of |x| by an ordinary |y|, 8 bits at a time. It gives the bits of the remainder,
-    // and the last bits of the quotient.
+    // Long division of |x| by |y|, 7 bits at a time, for |x| of at least |y| / 2. It gives the
+    // remainder in units of 2^(exponent_of(y) - 24), and the last bits of the quotient.
     divide_exactly: `
       uint2 divide_exactly(float x, float y) {
-        if (magnitude_bits(x) < magnitude_bits(y)) return (uint2)(magnitude_bits(x), 0u);
-        uint divisor = significand_of(y);
-        uint quotient = significand_of(x) / divisor;
-        uint rest = significand_of(x) % divisor;
-        for (int left = exponent_of(x) - exponent_of(y); left > 0; left -= 8) {
-          int count = min(left, 8);
+        uint divisor = 2u * significand_of(y);
+        uint quotient = 0u;
+        uint rest = significand_of(x);
+        for (int left = exponent_of(x) - exponent_of(y) + 1; left > 0; left -= 7) {
+          int count = min(left, 7);
           quotient = (quotient << count) + (rest << count) / divisor;
           rest = (rest << count) % divisor;
         }
-        return (uint2)(as_uint(ldexp((float)rest, exponent_of(y) - 23)), quotient);
+        return (uint2)(rest, quotient);
+      }`,
+
+    is_own_remainder: `
+      bool is_own_remainder(float x, float y) {
+        return is_zero(x) || isinf(y) || exponent_of(x) < exponent_of(y) - 1;
       }`,
 
     has_remainder: `
@@ -49,19 +53,21 @@ export const exact: Topic = {
   },
 
   lanewise: {
-    'fmod(x, y)':
-      'return has_remainder(x, y) ? copysign(as_float(divide_exactly(x, y).x), x) : NAN;',
+    'fmod(x, y)': `
+      if (!has_remainder(x, y)) return NAN;
+      if (is_own_remainder(x, y)) return x;
+      return copysign(ldexp((float)divide_exactly(x, y).x, exponent_of(y) - 24), x);`,
 
     'remquo(x, y, quotient)': `
       *quotient = 0;
       if (!has_remainder(x, y)) return NAN;
+      if (is_own_remainder(x, y)) return x;
       uint2 division = divide_exactly(x, y);
-      float rest = as_float(division.x);
-      uint twice = as_uint(ldexp(rest, 1));
-      bool rounds_up = !isinf(y) && twice + (division.y & 1u) > magnitude_bits(y);
+      bool rounds_up = division.x + (division.y & 1u) > significand_of(y);
+      int rest = (int)(division.x - (rounds_up ? 2u * significand_of(y) : 0u));
       int last_bits = (int)((division.y + rounds_up) & 0x7fu);
       *quotient = signbit(x) == signbit(y) ? last_bits : -last_bits;
-      return flip_sign(rounds_up ? rest - fabs(y) : rest, x);`,
+      return flip_sign(ldexp((float)rest, exponent_of(y) - 24), x);`,
 
     'remainder(x, y)': `
       int quotient;

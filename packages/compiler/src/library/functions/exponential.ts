@@ -9,6 +9,12 @@ export const exponential: Topic = {
     LOG10_2_HIGH: 'constant float LOG10_2_HIGH = 0x1.344p-2f;',
     LOG10_2_LOW: 'constant float LOG10_2_LOW = 0x1.3509f8p-18f;',
 
+    keep_nan: `
+      float keep_nan(float x, float result) {
+        bool is_nan = magnitude_bits(x) > 0x7f800000u;
+        return is_nan ? x : result;
+      }`,
+
     // (e^r - 1 - r) / r^2, for |r| up to 0.35.
     exp_tail: `
       float exp_tail(float r) {
@@ -34,18 +40,18 @@ export const exponential: Topic = {
   },
 
   lanewise: {
-    'exp(x)': 'return isnan(x) ? x : exp_shifted(x, 0);',
+    'exp(x)': 'return keep_nan(x, exp_shifted(x, 0));',
 
     'exp2(x)': `
       float bounded = clamp(x, -152.0f, 129.0f);
       float n = rint(bounded);
-      return isnan(x) ? x : exp_scaled(settle(bounded - n) * M_LN2_F, (int)n);`,
+      return keep_nan(x, exp_scaled(settle(bounded - n) * M_LN2_F, (int)n));`,
 
     'exp10(x)': `
       float bounded = clamp(x, -46.0f, 39.0f);
       float n = rint(bounded * (M_LN10_F / M_LN2_F));
       float r = mad(n, -LOG10_2_LOW, settle(mad(n, -LOG10_2_HIGH, bounded)));
-      return isnan(x) ? x : exp_scaled(settle(r) * M_LN10_F, (int)n);`,
+      return keep_nan(x, exp_scaled(settle(r) * M_LN10_F, (int)n));`,
 
     // (2^n - 1) + 2^n * (e^r - 1), the large terms first. Half of it is summed, as 2^128 is no float.
     'expm1(x)': `

@@ -23,16 +23,6 @@ export const inverseTrigonometric: Topic = {
         return settle(mad(sine * z, ${polynomial('z', ASIN_TAIL)}, sine));
       }`,
 
-    // Dividing by the float nearest to π makes its multiples come out exact.
-    in_half_turns: `
-      float in_half_turns(float angle) {
-        const float INVERSE_HIGH = 0x1.45ep-2f;
-        const float INVERSE_LOW = 0x1.306446p-14f;
-        float high = leading_12_bits(angle);
-        float small = settle(mad(settle(angle - high), INVERSE_HIGH, angle * INVERSE_LOW));
-        return isnan(angle) || is_zero(angle) ? angle : mad(high, INVERSE_HIGH, small);
-      }`,
-
     // For a ratio from 0 to 1.
     arctangent_core: `
       float arctangent_core(float ratio) {
@@ -70,9 +60,9 @@ export const inverseTrigonometric: Topic = {
       float angle = add_quarter_turns(quarters, is_steep == (bool)signbit(x) ? core : -core);
       return isunordered(x, y) ? NAN : copysign(angle, y);`,
 
-    'asinpi(x)': 'return in_half_turns(asin(x));',
-    'acospi(x)': 'return in_half_turns(acos(x));',
-    'atanpi(x)': 'return in_half_turns(atan(x));',
-    'atan2pi(y, x)': 'return in_half_turns(atan2(y, x));',
+    'asinpi(x)': 'return asin(x) * M_1_PI_F;',
+    'acospi(x)': 'return acos(x) * M_1_PI_F;',
+    'atanpi(x)': 'return atan(x) * M_1_PI_F;',
+    'atan2pi(y, x)': 'return atan2(y, x) * M_1_PI_F;',
   },
 };

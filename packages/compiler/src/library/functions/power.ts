@@ -68,8 +68,8 @@ export const power: Topic = {
       if (n == 0) return 1.0f;
       if (isnan(x) || n == 1) return x;
       if (n == 2) return x * x;
-      float high = leading_12_bits((float)(n / 2));
-      return flip_sign(raise(x, 2.0f * high, (float)(n - 2 * (int)high)), n & 1 ? x : 1.0f);`,
+      float high = leading_12_bits(min((float)n, 0x1.ffep30f));
+      return flip_sign(raise(x, high, (float)(n - (int)high)), n & 1 ? x : 1.0f);`,
 
     'rootn(x, n)': `
       if (isnan(x) || n == 0 || (signbit(x) && !is_zero(x) && !(n & 1))) return NAN;
