@@ -55,7 +55,8 @@ export class WebGpuContext implements BackendContext {
   }
 
   createQueue(_device: number, { profiling }: QueueDescriptor): WebGpuQueue {
-    const stopwatch = profiling
+    const canTime = profiling && this.#timeline.gpu.info.capabilities.timings;
+    const stopwatch = canTime
       ? (this.#stopwatch ??= new Stopwatch(this.#timeline, this.#transfers))
       : undefined;
     return new WebGpuQueue(this.#timeline, this.#transfers, stopwatch);

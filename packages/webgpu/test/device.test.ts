@@ -6,14 +6,14 @@ import { adoptDevice } from '../src/index.js';
 
 const source = 'kernel void add(global int *x, int amount) { x[get_global_id(0)] += amount; }';
 
-/** A device with WebGPU's default limits, as other code would make it. */
+/** A device with WebGPU's default limits and no timestamps, as other code would make it. */
 async function foreignDevice() {
   const [{ adapter }] = await findAdapters();
   return adapter.requestDevice();
 }
 
 async function openOn(device) {
-  const context = await openContext({ backends: [adoptDevice(device)] });
+  const context = await openContext({ backends: [adoptDevice(device)], profiling: true });
   const add = (await context.build(source)).kernel('add');
   return { context, add, x: context.buffer(Int32Array.of(1, 2)) };
 }

@@ -14,6 +14,7 @@ const program = await context.build(`
   kernel void add(global int *total, int amount) { total[0] += amount; }
   kernel void wide(global int *total, int16 low, int16 high) { total[0] += low.s1 + high.sf; }
   kernel void precise(global double *x) { x[0] *= 2; }
+  kernel void gap(global int *out, global const int *a, global const int *b) { *out = b - a; }
   kernel void rotateLanes(global int *out) {
     uint next = (get_sub_group_local_id() + 1) % get_sub_group_size();
     out[get_global_id(0)] = sub_group_shuffle((int)get_global_id(0), next);
@@ -30,6 +31,15 @@ test('sub-buffers of one parent count as one binding', async () => {
   const first = (stride * inputs.length * (inputs.length + 1)) / 2;
   const expected = [0, 1, 2, 3].map((lane) => first + lane * inputs.length);
   expect([...(await parent.read({ length: 4 }))]).toEqual(expected);
+});
+
+test('pointers into one buffer can be subtracted, though neither is read', async () => {
+  const offset = limits.subBufferAlignment / 4;
+  const parent = context.buffer(Int32Array, 3 * offset);
+  const [a, b] = [1, 2].map((index) => parent.subBuffer({ offset: index * offset, length: 1 }));
+  const out = context.buffer(Int32Array, 1);
+  program.kernel('gap').launch({ global: [1], args: { out, a, b } });
+  expect([...(await out.read())]).toEqual([offset]);
 });
 
 test('more separate buffers than bindings is an error that names the limit', () => {

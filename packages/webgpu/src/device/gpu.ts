@@ -1,9 +1,9 @@
 import {
   DeviceLostError,
   DriverError,
+  HaloclineError,
   OutOfMemoryError,
   type DeviceInfo,
-  type HaloclineError,
 } from '@halocline/core';
 
 /** What a call to WebGPU made, and the error, if any, that WebGPU reports for it a moment later. */
@@ -41,7 +41,12 @@ export class Gpu {
 
   /** Records that work was lost. Every later wait rejects. */
   fail(error: Error): void {
-    this.#fault ??= error;
+    this.#fault ??=
+      error instanceof HaloclineError
+        ? error
+        : new DriverError(`${this.info.name} failed: ${error.message}`, error.name, {
+            cause: error,
+          });
   }
 
   /** Makes a call to WebGPU. `action` completes "… could not", as in `allocate 8 bytes`. */

@@ -26,33 +26,32 @@ export function countStorageBindings({ bindings }: WgslKernel): number {
 
 /**
  * Decides which parameters share a binding. Those that lie in one allocation must, if any is
- * written, even where they do not overlap. They also do where bindings would run out.
+ * written, even where they do not overlap. They also do where bindings would run out, and where
+ * the kernel compares their addresses.
  */
 export function specialize(
   general: WgslKernel,
   args: readonly BackendArgument[],
   maxBindings: number,
 ): Specialization {
+  const accessOf = (parameter: number): string | undefined =>
+    general.bindings
+      .filter((binding) => binding.kind === 'memory')
+      .find(({ parameters }) => parameters.includes(parameter))?.access;
+
   const nullBuffers: number[] = [];
-  const sharing = new Map<Allocation, { parameters: number[]; isWritten: boolean }>();
-  for (const binding of general.bindings) {
-    if (binding.kind !== 'memory') continue;
-    for (const parameter of binding.parameters) {
-      const allocation = memoryOf(args[parameter]!)?.allocation;
-      if (!allocation) continue;
-      const group = sharing.get(allocation) ?? { parameters: [], isWritten: false };
-      group.parameters.push(parameter);
-      group.isWritten ||= binding.access === 'read_write';
-      sharing.set(allocation, group);
-    }
-  }
+  const sharing = new Map<Allocation, number[]>();
   for (const [parameter, argument] of args.entries()) {
     if (argument.kind === 'buffer' && !argument.buffer) nullBuffers.push(parameter);
+    const allocation = memoryOf(argument)?.allocation;
+    if (!allocation || !(accessOf(parameter) || general.seesAddresses)) continue;
+    sharing.set(allocation, [...(sharing.get(allocation) ?? []), parameter]);
   }
-  const isCrowded = countStorageBindings(general) > maxBindings;
-  const aliases = [...sharing.values()]
-    .filter(({ parameters, isWritten }) => parameters.length > 1 && (isWritten || isCrowded))
-    .map(({ parameters }) => parameters);
+  const mergesAll = general.seesAddresses || countStorageBindings(general) > maxBindings;
+  const isWritten = (parameter: number): boolean => accessOf(parameter) === 'read_write';
+  const aliases = [...sharing.values()].filter(
+    (group) => group.length > 1 && (mergesAll || group.some(isWritten)),
+  );
   return { aliases, nullBuffers };
 }
 

@@ -88,7 +88,7 @@ export class PreparedLaunch {
         return measure(word.quantity, word.axis, geometry, dispatch);
       case 'bufferOffset': {
         const { byteOffset } = memoryOf(command.args[word.parameter]!)!;
-        return byteOffset - (this.#ranges.get(word.parameter)?.offset ?? byteOffset);
+        return byteOffset - (this.#ranges.get(word.parameter)?.offset ?? 0);
       }
     }
   }

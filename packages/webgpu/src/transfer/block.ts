@@ -1,6 +1,11 @@
 import type { Block, Placement, Triple } from '@halocline/core';
 import { roundDown, wordBytes } from '../memory/alignment.js';
 
+const maxViewBytes = 2 ** 30;
+
+/** Up to this length, a loop is faster than making a view of the row. */
+const shortRowBytes = 48;
+
 /** The placement of a block that has no gaps. */
 export function packed([width, rows]: Triple, offset = 0): Placement {
   return { offset, rowPitch: width, slicePitch: width * rows };
@@ -71,10 +76,26 @@ export function forEachRow(block: Block, visit: (from: number, to: number) => vo
   }
 }
 
+/** The larger of a block's two spans. */
+export function longerSpan({ size, from, to }: Block): number {
+  return Math.max(spanOf(size, from), spanOf(size, to));
+}
+
 /** Moves a block between two arrays, which may be larger than a `Uint8Array` can be. */
 export function copyOnHost(source: ArrayBufferView, target: ArrayBufferView, block: Block): void {
-  const { size, from, to } = coalesce(block);
-  const rowOf = (view: ArrayBufferView, offset: number): Uint8Array =>
-    new Uint8Array(view.buffer, view.byteOffset + offset, size[0]);
-  forEachRow({ size, from, to }, (read, write) => rowOf(target, write).set(rowOf(source, read)));
+  for (const part of splitBlock(coalesce(block), maxViewBytes, longerSpan)) {
+    const { size, from, to } = part;
+    const input = new Uint8Array(
+      source.buffer,
+      source.byteOffset + from.offset,
+      spanOf(size, from),
+    );
+    const output = new Uint8Array(target.buffer, target.byteOffset + to.offset, spanOf(size, to));
+    const [width] = size;
+    const relative = { size, from: { ...from, offset: 0 }, to: { ...to, offset: 0 } };
+    forEachRow(relative, (read, write) => {
+      if (width > shortRowBytes) output.set(input.subarray(read, read + width), write);
+      else for (let byte = 0; byte < width; byte++) output[write + byte] = input[read + byte]!;
+    });
+  }
 }

@@ -2,7 +2,7 @@ import type { Block, Placement, Triple } from '@halocline/core';
 import { computeStage } from '../device/flags.js';
 import { roundDown, roundUp, wordBytes } from '../memory/alignment.js';
 import type { Timeline } from '../queue/timeline.js';
-import { packed, spanOf, splitBlock } from './block.js';
+import { longerSpan, packed, spanOf, splitBlock } from './block.js';
 
 const groupSize = 256;
 const groupsPerLine = 1024;
@@ -95,8 +95,6 @@ export class ByteKernels {
 
   /** The buffers must differ. */
   copy(source: GPUBuffer, target: GPUBuffer, block: Block): void {
-    const longerSpan = ({ size, from, to }: Block): number =>
-      Math.max(spanOf(size, from), spanOf(size, to));
     for (const { size, from, to } of splitBlock(block, this.#maxSpan, longerSpan)) {
       const origin = this.#window(source, size, from);
       this.#dispatch('copy', size, origin.words, this.#window(target, size, to), origin.resource);
