@@ -4,6 +4,11 @@ interface Benchmark {
 }
 
 const benchmarks: Record<string, Benchmark> = {
+  runtime: {
+    summary:
+      'launches and transfers beside PyOpenCL (--device FILTER, --launches N, --megabytes N)',
+    load: () => import('./runtime/command.js'),
+  },
   conformance: {
     summary: 'the conformance suite (--backend NAME, --device FILTER, --only TEXT)',
     load: () => import('./conformance/command.js'),
