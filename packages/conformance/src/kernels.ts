@@ -74,14 +74,20 @@ kernel void squash(global float *values) { values[get_global_id(0)] = tanh(value
 kernel void nothing(void) {}
 `;
 
-/** What `spin` leaves in its state. */
-export function spinOnHost(start: number, rounds: number): number {
-  let value = start;
-  for (let round = 0; round < rounds; round++) {
-    value = (Math.imul(value, 1664525) + (value >>> 7) + 1013904223) >>> 0;
-  }
-  return value;
+/** Apart from the others, as not every device has images. */
+export const imageSource = `
+kernel void sample2d(read_only image2d_t image, sampler_t sampler, global const float2 *places,
+                     global float *out) {
+  out[get_global_id(0)] = read_imagef(image, sampler, places[get_global_id(0)]).x;
 }
 
-/** Few enough for software Vulkan drivers, which end a loop after 65,535 rounds. */
-export const SPIN_ROUNDS = 60_000;
+kernel void fetch3d(read_only image3d_t image, int4 place, global uint4 *out) {
+  const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+  out[0] = read_imageui(image, nearest, place);
+}
+
+kernel void invert(read_only image2d_t in, write_only image2d_t out) {
+  int2 place = (int2)(get_global_id(0), get_global_id(1));
+  write_imagef(out, place, 1.0f - read_imagef(in, place));
+}
+`;

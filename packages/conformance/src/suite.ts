@@ -54,7 +54,7 @@ const topics: Readonly<Record<string, Cases>> = {
   capabilities: capabilityCases,
 };
 
-const cases = new Map(
+const cases = new Map<string, Cases[string]>(
   Object.entries(topics).flatMap(([topic, members]) =>
     Object.entries(members).map(([name, run]) => [`${topic}: ${name}`, run] as const),
   ),

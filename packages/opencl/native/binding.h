@@ -17,7 +17,8 @@ namespace halocline {
 
 using Triple = std::array<size_t, 3>;
 
-// The memory of a typed array. JavaScript keeps the array alive for as long as it is used.
+// The memory of a typed array or an ArrayBuffer. JavaScript keeps it alive for as long as it is
+// used.
 struct Bytes {
   unsigned char* data;
   size_t size;
@@ -66,6 +67,10 @@ template <>
 struct Converter<Bytes> {
   static Bytes From(Napi::Value value) {
     void* data = nullptr;
+    // The cheaper form, for what every launch passes.
+    if (size_t size = 0; napi_get_arraybuffer_info(value.Env(), value, &data, &size) == napi_ok) {
+      return {static_cast<unsigned char*>(data), size};
+    }
     napi_status status =
         napi_get_typedarray_info(value.Env(), value, nullptr, nullptr, &data, nullptr, nullptr);
     if (status != napi_ok) throw std::invalid_argument("A typed array was expected.");

@@ -1,5 +1,7 @@
 // The clEnqueue* calls. Each takes the queue and whether to return an event, then its operands.
 // A host transfer always returns an event, and takes instead whether to enqueue in the background.
+#include <cstring>
+
 #include "binding.h"
 #include "lifetime.h"
 
@@ -77,10 +79,11 @@ namespace {
 // `geometry` is nine doubles, which are far cheaper to read than three arrays: the global size,
 // the offset, and the local size or zeros.
 Napi::Value Launch(Napi::Env env, const Queue& queue, bool with_event, const Ref<cl_kernel>& kernel,
-                   cl_uint dimensions, Napi::Value geometry) {
-  const auto numbers = geometry.As<Napi::Float64Array>();
+                   cl_uint dimensions, Bytes geometry) {
+  std::array<double, 9> numbers;
+  if (geometry.size != sizeof numbers) throw std::invalid_argument("Nine sizes are due.");
+  std::memcpy(numbers.data(), geometry.data, sizeof numbers);
   std::array<size_t, 9> sizes;
-  if (numbers.ElementLength() != sizes.size()) throw std::invalid_argument("Nine sizes are due.");
   for (size_t i = 0; i < sizes.size(); i++) sizes[i] = static_cast<size_t>(numbers[i]);
   const size_t* global = &sizes[0];
   const size_t* offset = &sizes[3];

@@ -16,7 +16,7 @@ import { attempt } from './addon/failure.js';
 import { addon } from './addon/load.js';
 import type { OpenCLDevice } from './device/device.js';
 import { Held } from './held.js';
-import { createBuffer, createImage, createSampler } from './memory.js';
+import { createBuffer, createImage, Samplers } from './memory.js';
 import { buildProgram, loadProgram } from './program/program.js';
 import { OpenCLQueue } from './queue/queue.js';
 import { Submitter } from './queue/submitter.js';
@@ -32,6 +32,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
   readonly zeroesBuffers = false;
   readonly queues: readonly OpenCLQueue[];
   readonly #openQueues = new Set<OpenCLQueue>();
+  readonly #samplers = new Samplers(this);
   /** Each entry keeps its memory for as long as the ArrayBuffer over it lives. */
   readonly #pinned = new WeakMap<ArrayBufferLike, Handle<'pinned'>>();
   /** Runs nothing else, so that mapping pinned memory never waits for a kernel. */
@@ -64,7 +65,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
   }
 
   createSampler(descriptor: SamplerDescriptor): BackendSampler {
-    return createSampler(this, descriptor);
+    return this.#samplers.get(descriptor);
   }
 
   build(request: BuildRequest): Promise<BackendProgram> {
@@ -92,6 +93,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
 
   override release(): void {
     if (this.#mappingQueue) addon.release(this.#mappingQueue);
+    this.#samplers.releaseAll();
     super.release();
   }
 

@@ -73,6 +73,8 @@ const addressingModes: Record<SamplerDescriptor['addressing'], number> = {
   'mirrored-repeat': CL.ADDRESS_MIRRORED_REPEAT,
 };
 
+const filterModes = { nearest: CL.FILTER_NEAREST, linear: CL.FILTER_LINEAR };
+
 class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
   constructor(
     native: Handle<'memory'>,
@@ -121,11 +123,35 @@ export function createImage(host: MemoryHost, descriptor: ImageDescriptor): Back
   }
 }
 
-export function createSampler(host: MemoryHost, descriptor: SamplerDescriptor): BackendSampler {
-  const { normalized, addressing } = descriptor;
-  const filter = descriptor.filter === 'linear' ? CL.FILTER_LINEAR : CL.FILTER_NEAREST;
-  const native = attempt('create a sampler', () =>
-    addon.createSampler(host.native, normalized, addressingModes[addressing], filter),
-  );
-  return new Held(native, host.submitter);
+/** A sampler that its context releases: PoCL keeps no reference for the launches that use one. */
+class SharedSampler extends Held<'sampler'> {
+  override release(): void {}
+}
+
+/** A context's samplers, one of each kind. */
+export class Samplers {
+  readonly #known = new Map<string, SharedSampler>();
+
+  constructor(private readonly host: MemoryHost) {}
+
+  get({ normalized, addressing, filter }: SamplerDescriptor): BackendSampler {
+    const key = [normalized, addressing, filter].join();
+    const native =
+      this.#known.get(key)?.native ??
+      attempt('create a sampler', () =>
+        addon.createSampler(
+          this.host.native,
+          normalized,
+          addressingModes[addressing],
+          filterModes[filter],
+        ),
+      );
+    const sampler = new SharedSampler(native, this.host.submitter);
+    this.#known.set(key, sampler);
+    return sampler;
+  }
+
+  releaseAll(): void {
+    for (const { native } of this.#known.values()) addon.release(native);
+  }
 }

@@ -1,23 +1,7 @@
 import { ArgumentError, UnsupportedError } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence, withCapability } from '../expectations.js';
-
-export const imageSource = `
-kernel void sample2d(read_only image2d_t image, sampler_t sampler, global const float2 *places,
-                     global float *out) {
-  out[get_global_id(0)] = read_imagef(image, sampler, places[get_global_id(0)]).x;
-}
-
-kernel void fetch3d(read_only image3d_t image, int4 place, global uint4 *out) {
-  const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
-  out[0] = read_imageui(image, nearest, place);
-}
-
-kernel void invert(read_only image2d_t in, write_only image2d_t out) {
-  int2 place = (int2)(get_global_id(0), get_global_id(1));
-  write_imagef(out, place, 1.0f - read_imagef(in, place));
-}
-`;
+import { imageSource } from '../kernels.js';
 
 const floats = { channels: 'rgba', type: 'float32' } as const;
 const bytes = { channels: 'rgba', type: 'uint8' } as const;

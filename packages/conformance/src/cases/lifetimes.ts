@@ -6,8 +6,10 @@ import {
   assertValues,
   collectGarbageNow,
   collectGarbageUntil,
+  withCapability,
 } from '../expectations.js';
-import { SPIN_ROUNDS } from '../kernels.js';
+import { imageSource } from '../kernels.js';
+import { startSlowWork } from '../slow-work.js';
 
 const tinySource = 'kernel void one(global int *out) { out[0] = 1; }';
 
@@ -40,12 +42,12 @@ export const lifetimeCases: Cases = {
     assertValues(await window.read(), [1]);
   },
 
-  async 'a transfer survives the collection of its array'({ context, kernel }) {
+  async 'a transfer survives the collection of its array'(fixture) {
+    const { context } = fixture;
     const length = 1 << 21;
     using buffer = context.buffer(Int32Array, length);
-    const spin = kernel('spin').set([context.buffer(Uint32Array, 1), SPIN_ROUNDS]);
     const startTransfers = (): void => {
-      for (let launch = 0; launch < 100; launch++) spin.launch({ global: 1 });
+      startSlowWork(fixture);
       buffer.read();
       buffer.write(new Int32Array(length).fill(7));
     };
@@ -67,6 +69,25 @@ export const lifetimeCases: Cases = {
     const reading = out.read();
     for (const resource of [program, pinned, out]) resource.close();
     assertValues(await reading, [1, 2]);
+  },
+
+  async 'a launch that is still queued keeps its image, sampler and sub-buffer'(fixture) {
+    const { context, device } = fixture;
+    await withCapability(device, 'images', async () => {
+      const format = { channels: 'rgba', type: 'float32' } as const;
+      const image = context.image({ size: [2, 1], format, data: [10, 0, 0, 0, 20, 0, 0, 0] });
+      const program = await context.build(imageSource, { cache: false });
+      const sampler = context.sampler({ normalized: true, filter: 'linear' });
+      const places = context.buffer(Float32Array.of(0.5, 0.5));
+      const whole = context.buffer(Float32Array, 4);
+      const out = whole.subBuffer({ length: 1 });
+      startSlowWork(fixture);
+      program.kernel('sample2d').launch({ global: 1, args: { image, sampler, places, out } });
+      for (const resource of [image, sampler, places, out, program]) resource.close();
+      // It is likely to take the place of a sampler that was freed.
+      context.sampler({ addressing: 'clamp' });
+      assertValues(await whole.read({ length: 1 }), [15]);
+    });
   },
 
   async 'use after close is an error'({ context, device, kernel }) {

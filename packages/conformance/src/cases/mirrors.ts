@@ -1,7 +1,7 @@
 import { ClosedError } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence, withCapability } from '../expectations.js';
-import { imageSource } from './images.js';
+import { imageSource } from '../kernels.js';
 
 export const mirrorCases: Cases = {
   async 'only what a kernel may write is downloaded, and once'({ context, kernel, observer }) {

@@ -1,30 +1,9 @@
 import assert from 'node:assert/strict';
-import {
-  ArgumentError,
-  DriverError,
-  type Command,
-  type DeviceBuffer,
-  type Queue,
-} from '@halocline/core';
-import type { Cases, Fixture } from '../case.js';
+import { ArgumentError, DriverError, type Command } from '@halocline/core';
+import type { Cases } from '../case.js';
 import { assertFails, assertValues, withCapability } from '../expectations.js';
-import { SPIN_ROUNDS, spinOnHost } from '../kernels.js';
 import { probeSource } from '../probe.js';
-
-const SLOW_LAUNCHES = 200;
-
-interface SlowWork {
-  readonly state: DeviceBuffer<Uint32Array>;
-  readonly last: Command;
-}
-
-/** Work that lasts long enough for an unordered command to overtake it. */
-function startSlowWork({ context, kernel }: Fixture, queue: Queue = context.queue): SlowWork {
-  const state = context.buffer(Uint32Array.of(1));
-  const spin = kernel('spin').set([state, SPIN_ROUNDS]);
-  for (let launch = 1; launch < SLOW_LAUNCHES; launch++) spin.launch({ global: 1, queue });
-  return { state, last: spin.launch({ global: 1, queue }) };
-}
+import { slowWorkResult, SPIN_ROUNDS, startSlowWork } from '../slow-work.js';
 
 /** How often the event loop turns while a promise is pending. */
 async function turnsDuring(work: PromiseLike<unknown>): Promise<number> {
@@ -69,7 +48,7 @@ export const queueCases: Cases = {
     const written = state.write([9], { queue: first, waitFor: [kept] });
     const joined = second.marker({ waitFor: [written, last] });
     const final = state.copyTo(result, { targetOffset: 2, waitFor: [joined] });
-    const expected = [spinOnHost(1, SLOW_LAUNCHES * SPIN_ROUNDS), 8, 9];
+    const expected = [slowWorkResult(), 8, 9];
     assertValues(await result.read({ queue: first, waitFor: [final] }), expected);
     const promise = Promise.resolve() as unknown as Command;
     await assertFails(() => state.fill(0, { waitFor: [promise] }), ArgumentError, 'waitFor');

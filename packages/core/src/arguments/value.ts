@@ -7,7 +7,7 @@ import { scalarProblem, scalarWriters } from './scalar.js';
 type RecordType = Extract<ValueType, { fields: unknown }>;
 
 /** Making a DataView for each value would cost more than the rest of a launch. */
-const scratch = new Uint8Array(1024);
+const scratch = new Uint8Array(64);
 const scratchView = new DataView(scratch.buffer);
 
 /** In bytes, or 0 if it is unknown. */
@@ -126,8 +126,14 @@ export function encodeValue(type: ValueType, value: unknown, subject: string): U
     if (value.byteLength === size || type.kind === 'opaque') return bytesOf(value).slice();
     throw new ArgumentError(`${subject} takes ${size} bytes, not ${value.byteLength}.`);
   }
-  const bytes = size <= scratch.length ? scratch.fill(0, 0, size) : new Uint8Array(size);
-  const view = bytes === scratch ? scratchView : new DataView(bytes.buffer);
-  new ValueWriter(view, subject).write(type, value, 0, '');
-  return bytes.slice(0, size);
+  const bytes = new Uint8Array(size);
+  if (size > scratch.length) {
+    new ValueWriter(new DataView(bytes.buffer), subject).write(type, value, 0, '');
+    return bytes;
+  }
+  // At this size, loops beat calls of `fill` and `set`.
+  for (let index = 0; index < size; index++) scratch[index] = 0;
+  new ValueWriter(scratchView, subject).write(type, value, 0, '');
+  for (let index = 0; index < size; index++) bytes[index] = scratch[index]!;
+  return bytes;
 }

@@ -91,12 +91,12 @@ export interface Binding {
   buildProgram(program: Program, options: string): Promise<void>;
   programBinaries(program: Program, deviceCount: number): Promise<Buffer[]>;
   createKernel(program: Program, name: string): Kernel;
-  setValue(kernel: Kernel, index: number, bytes: Uint8Array, size: number): void;
+  setValue(kernel: Kernel, index: number, bytes: ArrayBuffer | Uint8Array, size: number): void;
   setLocal(kernel: Kernel, index: number, size: number): void;
   setMemory(kernel: Kernel, index: number, memory: Memory | undefined): void;
   setSampler(kernel: Kernel, index: number, sampler: Handle<'sampler'>): void;
 
-  launch: Enqueue<[kernel: Kernel, dimensions: number, geometry: Float64Array]>;
+  launch: Enqueue<[kernel: Kernel, dimensions: number, geometry: ArrayBuffer]>;
   fill: Enqueue<[buffer: Memory, pattern: Uint8Array, offset: number, size: number]>;
   copy: Enqueue<[source: Memory, target: Memory, size: Triple, from: Placement, to: Placement]>;
   copyImage: Enqueue<[source: Memory, target: Memory, from: Triple, to: Triple, size: Triple]>;

@@ -16,19 +16,21 @@ import type { OpenCLDevice } from '../device/device.js';
 import { Held, nativeOf } from '../held.js';
 import type { Submitter } from '../queue/submitter.js';
 
-const geometry = new Float64Array(9);
+const geometryMemory = new ArrayBuffer(9 * Float64Array.BYTES_PER_ELEMENT);
+const geometry = new Float64Array(geometryMemory);
 const noLocalSize = [0, 0, 0];
 
 /** Small arrays live on V8's heap, and moving one off it for the addon costs more than a copy. */
-const valueBytes = new Uint8Array(256);
+const valueMemory = new ArrayBuffer(256);
+const valueBytes = new Uint8Array(valueMemory);
 
 function setArgument(kernel: Handle<'kernel'>, index: number, argument: BackendArgument): void {
   switch (argument.kind) {
     case 'value': {
       const { bytes } = argument;
       const isSmall = bytes.length <= valueBytes.length;
-      if (isSmall) valueBytes.set(bytes);
-      return addon.setValue(kernel, index, isSmall ? valueBytes : bytes, bytes.length);
+      for (let at = 0; isSmall && at < bytes.length; at++) valueBytes[at] = bytes[at]!;
+      return addon.setValue(kernel, index, isSmall ? valueMemory : bytes, bytes.length);
     }
     case 'buffer':
       return addon.setMemory(
@@ -80,7 +82,7 @@ export class OpenCLKernel extends Held<'kernel'> implements BackendKernel {
       geometry[6 + axis] = (local ?? noLocalSize)[axis]!;
     }
     try {
-      return addon.launch(queue, withEvent, this.native, dimensions, geometry);
+      return addon.launch(queue, withEvent, this.native, dimensions, geometryMemory);
     } catch (error) {
       const code = codeOf(error);
       const { maxWorkGroupSize } = this.info(device);

@@ -56,7 +56,15 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue {
   }
 
   enqueue(command: BackendCommand): void {
-    this.#submit(command, undefined);
+    if (!this.submitter.isIdle || 'host' in command) return this.#submit(command, undefined);
+    // The path of nearly every launch, which allocates nothing.
+    try {
+      this.#call(command, false);
+    } catch (error) {
+      throw translate(error, actions[command.kind]);
+    }
+    this.#last = undefined;
+    this.#setBusy(true);
   }
 
   enqueueWithEvent(command: BackendCommand): BackendEvent {
