@@ -61,7 +61,7 @@ export class Context {
     this.warnings.push({ severity: 'warning', span, message });
   }
 
-  /** Runs one check. If it fails, notes the error and returns undefined, so that checking goes on. */
+  /** Runs one check. A failure is noted and gives undefined, so that checking goes on. */
   attempt<Result>(action: () => Result): Result | undefined {
     if (this.errors.length >= LIMITS.reportedErrors) return undefined;
     try {

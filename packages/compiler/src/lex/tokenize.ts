@@ -90,7 +90,7 @@ function isLineBreak(code: number): boolean {
   return code === 0x0a || code === 0x0d;
 }
 
-/** Includes what editors and web pages leave behind: a BOM, Ctrl-Z, no-break and zero-width spaces. */
+/** Includes what editors and web pages leave: a BOM, Ctrl-Z, no-break and zero-width spaces. */
 function isSpace(code: number): boolean {
   if (code < 0x80) return code === 0x20 || (code >= 0x09 && code <= 0x0d) || code === 0x1a;
   return /[\s\u200b]/.test(String.fromCharCode(code));

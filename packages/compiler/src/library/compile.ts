@@ -9,7 +9,7 @@ import { ROUTINES } from './catalog.js';
 /** The library is one program that grows on demand, so a kernel pays only for what it calls. */
 const context = new Context({ floatingLiterals: 'float' });
 
-/** The library's function called `name`. The first request compiles the source that `write` gives. */
+/** The function called `name`. The first request compiles the source that `write` gives. */
 export function compileOnce(
   name: string,
   write: () => { text: string; defines?: Record<string, string> },

@@ -1,7 +1,7 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import type { Span } from '../source/source.js';
 import type { Cursor } from './cursor.js';
-import { parseAssignment, parseConditional } from './expressions.js';
+import { parseAssignment } from './expressions.js';
 import { SPECIFIER_KEYWORDS } from './keywords.js';
 import {
   addQualifier,
@@ -107,7 +107,8 @@ function parseDeclarator(cursor: Cursor, naming: Naming): Syntax.Declarator {
     suffixes.push(cursor.at('[') ? parseArraySuffix(cursor) : parseParameters(cursor));
   }
   derivations.push(...suffixes.reverse(), ...(inner.derivations ?? []));
-  attributes.push(...(inner.attributes ?? []), ...parseAttributes(cursor));
+  for (const attribute of inner.attributes ?? []) attributes.push(attribute);
+  parseAttributes(cursor, attributes);
   cursor.endChain(chain);
   return { span: inner.span, name: inner.name, derivations, attributes };
 }
@@ -134,7 +135,7 @@ function parseDeclaratorCore(
 function parseQualifiers(cursor: Cursor, attributes: Syntax.Attribute[]): Syntax.Qualifiers {
   let qualifiers: Syntax.Qualifiers = {};
   for (;;) {
-    attributes.push(...parseAttributes(cursor));
+    parseAttributes(cursor, attributes);
     const keyword = SPECIFIER_KEYWORDS.get(cursor.token.text);
     if (keyword?.role !== 'qualifier') return qualifiers;
     qualifiers = addQualifier(cursor, qualifiers, keyword.qualifiers);

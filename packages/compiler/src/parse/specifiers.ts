@@ -46,7 +46,7 @@ export function parseSpecifiers(
       if (hasType || cursor.typeNames.roleOf(text) === 'value') break;
       type = { kind: 'named', span, name: cursor.advance().text };
     } else if (keyword.role === 'attribute') {
-      attributes.push(...parseAttributes(cursor));
+      parseAttributes(cursor, attributes);
     } else if (keyword.role === 'qualifier') {
       qualifiers = addQualifier(cursor, qualifiers, keyword.qualifiers);
     } else if (keyword.role === 'storage') {
@@ -131,7 +131,7 @@ function parseRecord(cursor: Cursor): Syntax.RecordSpecifier {
   }
   cursor.leave();
   cursor.close(open, '}');
-  return { kind, span, tag, members, attributes: [...attributes, ...parseAttributes(cursor)] };
+  return { kind, span, tag, members, attributes: parseAttributes(cursor, attributes) };
 }
 
 function parseEnum(cursor: Cursor): Syntax.EnumSpecifier {
@@ -165,9 +165,11 @@ function parseTypeOrExpression(cursor: Cursor): Syntax.TypeName | Syntax.Express
   return startsSpecifiers(cursor, cursor.token) ? parseTypeName(cursor) : parseAssignment(cursor);
 }
 
-/** Reads any number of `__attribute__((...))`. */
-export function parseAttributes(cursor: Cursor): Syntax.Attribute[] {
-  const attributes: Syntax.Attribute[] = [];
+/** Reads any number of `__attribute__((...))`, and adds them to a list. */
+export function parseAttributes(
+  cursor: Cursor,
+  attributes: Syntax.Attribute[] = [],
+): Syntax.Attribute[] {
   while (cursor.accept('__attribute__') || cursor.accept('__attribute')) {
     const outer = cursor.expect('(');
     const inner = cursor.expect('(');

@@ -94,6 +94,7 @@ test.each([
   ['x = «sqrtf»(x)', 'Did you mean sqrt?'],
   ['x = «2»(x + 1)', 'To multiply'],
   ['x = «abs(x)»', 'Use fabs'],
+  ['«add_sat((uchar)i, 10)»', 'cast the arguments to one type'],
   ['x = «pow(x)»', 'takes 2 arguments, not 1'],
   ['x = «x % 2»', 'Use fmod'],
   ['x = «x ^ 2»', 'use pow'],

@@ -83,3 +83,9 @@ test('a huge object is refused, and a flood of errors is cut short', () => {
     LIMITS.reportedErrors,
   );
 });
+
+test('very long lists need no stack', () => {
+  const list = (item: string) => new Array(200_000).fill(item).join();
+  expect(errorOf(inFunction(`sqrt(${list('x')})`)).message).toContain('not 200000');
+  expect(analyze(`constant int __attribute__((${list('used')})) n = 1;`).globals).toHaveLength(1);
+});

@@ -9,6 +9,7 @@ import {
   widthOf,
   withWidth,
   type NumericType,
+  type Type,
 } from '../../types/types.js';
 import type { Context } from '../context.js';
 import { builtinType } from '../declarations/declared-types.js';
@@ -55,10 +56,8 @@ function rejectArguments({ spelling, values, span }: CallSite, hint: string): ne
 function requireCount({ spelling, values, span }: CallSite, counts: readonly number[]): void {
   if (counts.includes(values.length)) return;
   const wanted = [...new Set(counts)].join(' or ');
-  fail(
-    span,
-    `${spelling} takes ${wanted} ${wanted === '1' ? 'argument' : 'arguments'}, not ${values.length}`,
-  );
+  const noun = wanted === '1' ? 'argument' : 'arguments';
+  fail(span, `${spelling} takes ${wanted} ${noun}, not ${values.length}`);
 }
 
 function checkOverloaded(
@@ -79,6 +78,7 @@ function checkOverloaded(
     convert(context, value, overload.parameters[position]!),
   );
   checkImageAccess(site);
+  if (WIDTH_SENSITIVE.has(name)) requireOneWidth(site, overload.result);
   return {
     kind: 'builtin',
     type: overload.result,
@@ -118,6 +118,27 @@ function rejectOverloaded({ name, family }: OverloadedBuiltin, site: CallSite): 
     ? `, where T is one of ${family.elements.join(', ')}${shapes}`
     : '';
   return rejectArguments(site, `It takes ${spelled}${legend}.`);
+}
+
+const WIDTH_SENSITIVE: ReadonlySet<string> = new Set([
+  'add_sat',
+  'sub_sat',
+  'mad_sat',
+  'mul_hi',
+  'mad_hi',
+  'rotate',
+]);
+
+/** `add_sat(byte, 10)` must not pick the overload for `int`, and so never saturate. */
+function requireOneWidth(site: CallSite, chosen: Type): void {
+  const types = site.values.map(({ type }) => type);
+  if (
+    chosen.kind === 'scalar' &&
+    types.includes(chosen) &&
+    types.some(({ size }) => size < Math.min(4, chosen.size))
+  ) {
+    rejectArguments(site, 'Its result depends on the width: cast the arguments to one type.');
+  }
 }
 
 function checkImageAccess({ spelling, values: [image] }: CallSite): void {

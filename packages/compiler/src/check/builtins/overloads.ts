@@ -62,7 +62,10 @@ function search(
   const { signatures, elements = ['int'], widths } = builtin.family;
   const width =
     builtin.width ??
-    Math.max(1, ...args.map((type) => widthOf(type.kind === 'pointer' ? type.target : type)));
+    args.reduce(
+      (widest, type) => Math.max(widest, widthOf(type.kind === 'pointer' ? type.target : type)),
+      1,
+    );
   if (widths && !widths.includes(width)) return undefined;
   const candidates = signatures.flatMap((signature) =>
     elements.flatMap(

@@ -48,7 +48,8 @@ function approximate(names: string): string {
 const WORK_ITEMS = [
   family('get_work_dim', 'uint()'),
   family(
-    'get_global_size get_global_id get_global_offset get_local_size get_local_id get_num_groups get_group_id',
+    'get_global_size get_global_id get_global_offset ' +
+      'get_local_size get_local_id get_num_groups get_group_id',
     'size_t(uint)',
   ),
   family('barrier mem_fence read_mem_fence write_mem_fence', 'void(uint)'),
@@ -69,7 +70,8 @@ const MATH = [
     FLOATS,
   ),
   family(
-    'atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder step',
+    'atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter ' +
+      'pow powr remainder step',
     'T(T, T)',
     FLOATS,
   ),
@@ -111,7 +113,8 @@ const GEOMETRIC = [
 
 const RELATIONAL = [
   family(
-    'isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isordered isunordered',
+    'isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater ' +
+      'isordered isunordered',
     'R(T, T)',
     FLOATS,
   ),
@@ -132,12 +135,14 @@ export const LOADS_AND_STORES = [
 const MEMORY = [
   family(
     'async_work_group_copy',
-    'event_t(local T *, global const T *, size_t, event_t); event_t(global T *, local const T *, size_t, event_t)',
+    'event_t(local T *, global const T *, size_t, event_t); ' +
+      'event_t(global T *, local const T *, size_t, event_t)',
     NUMBERS,
   ),
   family(
     'async_work_group_strided_copy',
-    'event_t(local T *, global const T *, size_t, size_t, event_t); event_t(global T *, local const T *, size_t, size_t, event_t)',
+    'event_t(local T *, global const T *, size_t, size_t, event_t); ' +
+      'event_t(global T *, local const T *, size_t, size_t, event_t)',
     NUMBERS,
   ),
   family('wait_group_events', 'void(int, private event_t *)'),

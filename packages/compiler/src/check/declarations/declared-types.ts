@@ -73,10 +73,8 @@ export function applyDeclarator(
       fail(span, 'OpenCL C has no pointers to functions, and no function types');
     }
     if (type.kind === 'image' || type.kind === 'sampler') {
-      fail(
-        span,
-        `there are no ${derivation.kind === 'array' ? 'arrays of' : 'pointers to'} ${typeName(type)}`,
-      );
+      const derived = derivation.kind === 'array' ? 'arrays of' : 'pointers to';
+      fail(span, `there are no ${derived} ${typeName(type)}`);
     }
     if (depthOf(type) >= LIMITS.nesting)
       fail(span, `this type is nested deeper than the limit of ${LIMITS.nesting}`);
@@ -105,7 +103,7 @@ export function depthOf(type: Type): number {
 function arrayLength(context: Context, syntax: Syntax.Expression | undefined): number {
   if (!syntax) return 0;
   const hint =
-    'OpenCL C has no variable-length arrays: use a macro, or a local pointer that is sized at launch.';
+    'OpenCL C has no variable-length arrays: use a macro, or local memory sized at launch.';
   const length = checkIntegerConstant(context, syntax, 'the length of an array', hint);
   return length > 0n
     ? Number(length)

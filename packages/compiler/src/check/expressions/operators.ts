@@ -122,18 +122,17 @@ function operationType(operator: string, left: Type, right: Type, span: Span): N
 }
 
 function rejectOperands(operator: string, left: Type, right: Type, span: Span): never {
+  const message = `${operator} cannot be applied to ${typeName(left)} and ${typeName(right)}`;
   const [vector, other] = left.kind === 'vector' ? [left, right] : [right, left];
-  const isConvertible =
-    vector.kind === 'vector' && isNumeric(other) && [1, vector.width].includes(widthOf(other));
-  const floating = isFloating(other) ? other : vector;
-  const hint = isConvertible
-    ? `Vectors are not converted implicitly: use convert_${typeName(withWidth(elementOf(floating as NumericType), vector.width))}(...).`
-    : undefined;
-  return fail(
-    span,
-    `${operator} cannot be applied to ${typeName(left)} and ${typeName(right)}`,
-    hint,
-  );
+  if (
+    vector.kind !== 'vector' ||
+    !isNumeric(other) ||
+    ![1, vector.width].includes(widthOf(other))
+  ) {
+    return fail(span, message);
+  }
+  const common = typeName(withWidth(elementOf(isFloating(other) ? other : vector), vector.width));
+  return fail(span, message, `Vectors are not converted implicitly: use convert_${common}(...).`);
 }
 
 function applyToPointer(
@@ -236,7 +235,7 @@ function selectionType(mask: Value, whenTrue: Type, whenFalse: Type, span: Span)
     const wanted = typeName(truthType(type));
     fail(
       mask.span,
-      `to choose between two ${typeName(type)}, the condition must be ${wanted}, not ${typeName(mask.type)}`,
+      `a choice of ${typeName(type)} takes a mask of ${wanted}, not ${typeName(mask.type)}`,
       `Use convert_${wanted}(...).`,
     );
   }

@@ -75,8 +75,9 @@ export const bits: Topic = {
         int dropped = min(29 - fraction_bits + max(1 - biased, 0), 31);
         uint unit = 1u << dropped;
         uint to_nearest = unit / 2u - 1u + ((significand >> dropped) & 1u);
-        uint nudge = direction == TO_NEAREST ? to_nearest : direction == TOWARD_ZERO ? 0u : unit - 1u;
-        uint bits = ((uint)max(biased - 1, 0) << fraction_bits) + ((significand + nudge) >> dropped);
+        uint directed = direction == TOWARD_ZERO ? 0u : unit - 1u;
+        uint rounded = (significand + (direction == TO_NEAREST ? to_nearest : directed)) >> dropped;
+        uint bits = ((uint)max(biased - 1, 0) << fraction_bits) + rounded;
         uint infinity = (uint)(2 * bias + 1) << fraction_bits;
         return min(bits, direction == TOWARD_ZERO ? infinity - 1u : infinity);
       }`,

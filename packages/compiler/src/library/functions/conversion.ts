@@ -30,7 +30,8 @@ function saturateInteger(from: ScalarType, to: ScalarType): string {
   const [fromLeast, fromGreatest] = rangeOf(from);
   const [least, greatest] = rangeOf(to);
   const raised = least > fromLeast ? `max(x, ${literal(least, from)})` : 'x';
-  return `return ${greatest < fromGreatest ? `min(${raised}, ${literal(greatest, from)})` : raised};`;
+  const bounded = greatest < fromGreatest ? `min(${raised}, ${literal(greatest, from)})` : raised;
+  return `return ${bounded};`;
 }
 
 /** It always saturates: without `_sat`, what lies out of range may give any value. */

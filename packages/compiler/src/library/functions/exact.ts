@@ -20,10 +20,12 @@ export const exact: Topic = {
         ulong kept = small >> shift;
         ulong aligned = kept | (kept << shift != small ? 1ul : 0ul);
         bool is_product_negative = signbit(a) != signbit(b);
-        long sum = as_long(is_product_negative == (bool)signbit(c) ? large + aligned : large - aligned);
+        bool is_same_sign = is_product_negative == (bool)signbit(c);
+        long sum = as_long(is_same_sign ? large + aligned : large - aligned);
         bool is_large_negative = product_leads ? is_product_negative : (bool)signbit(c);
         int scale = max(product_exponent, addend_exponent) - 60;
-        return encode_float(abs(sum), scale, sum != 0 && is_large_negative != (sum < 0), TO_NEAREST);
+        bool is_negative = sum != 0 && is_large_negative != (sum < 0);
+        return encode_float(abs(sum), scale, is_negative, TO_NEAREST);
       }`,
 
     // Long division of |x| by |y|, 7 bits at a time, for |x| of at least |y| / 2. It gives the
@@ -74,7 +76,8 @@ export const exact: Topic = {
       return remquo(x, y, &quotient);`,
 
     'ldexp(x, n)': `
-      uint bits = encode(significand_of(x) << 6, exponent_of(x) + clamp(n, -300, 300), 23, 127, TO_NEAREST);
+      int exponent = exponent_of(x) + clamp(n, -300, 300);
+      uint bits = encode(significand_of(x) << 6, exponent, 23, 127, TO_NEAREST);
       return is_ordinary(x) ? copysign(as_float(bits), x) : x;`,
 
     'frexp(x, exponent)': `
@@ -87,17 +90,20 @@ export const exact: Topic = {
     'nextafter(x, y)': `
       bool is_equal = as_uint(x) == as_uint(y) || (is_zero(x) && is_zero(y));
       bool moves_out = signbit(x) == signbit(y) && magnitude_bits(y) > magnitude_bits(x);
-      uint bits = is_zero(x) ? (as_uint(y) & 0x80000000u) | 1u : as_uint(x) + (moves_out ? 1u : -1u);
+      uint smallest = (as_uint(y) & 0x80000000u) | 1u;
+      uint bits = is_zero(x) ? smallest : as_uint(x) + (moves_out ? 1u : -1u);
       return isunordered(x, y) ? NAN : is_equal ? y : as_float(bits);`,
 
     // WGSL's round sends ties to even.
     'round(x)': `
       float whole = trunc(fabs(x));
-      return isfinite(x) ? copysign(settle(fabs(x) - whole) >= 0.5f ? whole + 1.0f : whole, x) : x;`,
+      float nearest = settle(fabs(x) - whole) >= 0.5f ? whole + 1.0f : whole;
+      return isfinite(x) ? copysign(nearest, x) : x;`,
 
     'fract(x, whole)': `
       *whole = floor(x);
-      return is_ordinary(x) ? min(x - floor(x), 0x1.fffffep-1f) : isinf(x) ? copysign(0.0f, x) : x;`,
+      if (is_ordinary(x)) return min(x - floor(x), 0x1.fffffep-1f);
+      return isinf(x) ? copysign(0.0f, x) : x;`,
 
     'modf(x, whole)': `
       *whole = copysign(trunc(x), x);

@@ -1,5 +1,7 @@
 import { polynomial, type Topic } from '../topic.js';
 
+const EXP_TAIL = [0.49999997, 0.16666542, 0.041667428, 0.0083668735, 0.0013872194];
+
 /** Each writes its result as 2^n * e^r, with |r| at most ln(2) / 2. None branches. */
 export const exponential: Topic = {
   routines: {
@@ -18,7 +20,7 @@ export const exponential: Topic = {
     // (e^r - 1 - r) / r^2, for |r| up to 0.35.
     exp_tail: `
       float exp_tail(float r) {
-        return ${polynomial('r', [0.49999997, 0.16666542, 0.041667428, 0.0083668735, 0.0013872194])};
+        return ${polynomial('r', EXP_TAIL)};
       }`,
 
     // 2^n * e^r. Scaling in two steps reaches both overflow and underflow.
@@ -53,7 +55,7 @@ export const exponential: Topic = {
       float r = mad(n, -LOG10_2_LOW, settle(mad(n, -LOG10_2_HIGH, bounded)));
       return keep_nan(x, exp_scaled(settle(r) * M_LN10_F, (int)n));`,
 
-    // (2^n - 1) + 2^n * (e^r - 1), the large terms first. Half of it is summed, as 2^128 is no float.
+    // (2^n - 1) + 2^n * (e^r - 1), large terms first, and halved because 2^128 is no float.
     'expm1(x)': `
       float bounded = clamp(x, -20.0f, 89.0f);
       float n = rint(bounded * M_LOG2E_F);

@@ -31,15 +31,19 @@ export const geometric: Topic = {
       uint largest = ${largestBits(width)};
       int exponent = safe_exponent(largest);
       T scaled = x * power_of_two(exponent);
-      return largest >= 0x7f800000u ? as_float(largest) : sqrt(dot(scaled, scaled)) * power_of_two(-exponent);`,
+      float size = sqrt(dot(scaled, scaled)) * power_of_two(-exponent);
+      return largest >= 0x7f800000u ? as_float(largest) : size;`,
 
     'distance(x, y)': 'return length(x - y);',
 
     // Beside an infinite lane, the finite ones count for nothing.
     'normalize(x)': ({ width }) => `
       uint largest = ${largestBits(width)};
-      T scaled = largest == 0x7f800000u ? copysign(isinf(x) ? 1.0f : 0.0f, x) : x * power_of_two(safe_exponent(largest));
-      return largest == 0u ? x : largest > 0x7f800000u ? (T)(NAN) : scaled * rsqrt(dot(scaled, scaled));`,
+      if (largest == 0u) return x;
+      if (largest > 0x7f800000u) return NAN;
+      T scaled = x * power_of_two(safe_exponent(largest));
+      if (largest == 0x7f800000u) scaled = copysign(isinf(x) ? 1.0f : 0.0f, x);
+      return scaled * rsqrt(dot(scaled, scaled));`,
 
     'fast_length(x)': 'return sqrt(dot(x, x));',
     'fast_distance(x, y)': 'return fast_length(x - y);',

@@ -41,6 +41,7 @@ export const hyperbolic: Topic = {
       float twice = 2.0f * fabs(x);
       float ratio = twice / settle(1.0f - fabs(x));
       float value = 0.5f * log1p(fabs(x) < 0.5f ? mad(ratio, fabs(x), twice) : ratio);
-      return magnitude_bits(x) > 0x3f800000u ? NAN : copysign(fabs(x) == 1.0f ? INFINITY : value, x);`,
+      if (magnitude_bits(x) > 0x3f800000u) return NAN;
+      return copysign(fabs(x) == 1.0f ? INFINITY : value, x);`,
   },
 };

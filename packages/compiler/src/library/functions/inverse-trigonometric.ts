@@ -41,7 +41,8 @@ export const inverseTrigonometric: Topic = {
       float core = copysign(arcsine_core(x), x);
       bool is_small = fabs(x) <= 0.5f;
       float quarters = is_small ? 1.0f : x < 0.0f ? 2.0f : 0.0f;
-      return magnitude_bits(x) > 0x3f800000u ? NAN : add_quarter_turns(quarters, is_small ? -core : 2.0f * core);`,
+      float angle = add_quarter_turns(quarters, is_small ? -core : 2.0f * core);
+      return magnitude_bits(x) > 0x3f800000u ? NAN : angle;`,
 
     'atan(x)': `
       bool is_steep = fabs(x) > 1.0f;
@@ -55,7 +56,8 @@ export const inverseTrigonometric: Topic = {
       float large = is_steep ? y : x;
       float quotient = (float)significand_of(small) / (float)significand_of(large);
       float ratio = ldexp(quotient, exponent_of(small) - exponent_of(large));
-      float core = arctangent_core(isinf(small) ? 1.0f : is_zero(small) || isinf(large) ? 0.0f : ratio);
+      if (is_zero(small) || isinf(large)) ratio = isinf(small) ? 1.0f : 0.0f;
+      float core = arctangent_core(ratio);
       float quarters = is_steep ? 1.0f : signbit(x) ? 2.0f : 0.0f;
       float angle = add_quarter_turns(quarters, is_steep == (bool)signbit(x) ? core : -core);
       return isunordered(x, y) ? NAN : copysign(angle, y);`,

@@ -53,14 +53,16 @@ export const logarithm: Topic = {
     'log10(x)': `
       float2 parts = log_split(x);
       float small = settle(mad(parts.x, LOG10_2_LOW, log_tail(parts.y) * M_LOG10E_F));
-      return log_or_special(x, mad(parts.x, LOG10_2_HIGH, settle(mad(parts.y, M_LOG10E_F, small))));`,
+      float fraction = settle(mad(parts.y, M_LOG10E_F, small));
+      return log_or_special(x, mad(parts.x, LOG10_2_HIGH, fraction));`,
 
     // Puts back what rounding 1 + x loses.
     'log1p(x)': `
       float sum = settle(1.0f + x);
       float2 parts = log_split(sum);
       float lost = settle(x - settle(sum - 1.0f)) / sum;
-      float logarithm = log_sum(parts.x, parts.x == 0.0f ? x : parts.y, parts.x == 0.0f ? 0.0f : lost);
+      bool is_near_zero = parts.x == 0.0f;
+      float logarithm = log_sum(parts.x, is_near_zero ? x : parts.y, is_near_zero ? 0.0f : lost);
       return isnan(x) || fabs(x) < 0x1p-30f ? x : log_or_special(sum, logarithm);`,
   },
 

@@ -1,5 +1,7 @@
 import { polynomial, type Topic } from '../topic.js';
 
+const ATANH_TAIL = [1 / 3, 1 / 5, 1 / 7, 1 / 9, 1 / 11];
+
 /**
  * Powers are 2^(y * log2(x)). The product can reach 128, so both factors need some 30 bits: each is
  * held as a pair, of 12 leading bits and a float for the rest.
@@ -20,7 +22,7 @@ export const power: Topic = {
         float s_low = mad(-s_high, divisor_low, settle(mad(-s_high, divisor_high, f))) / divisor;
         float s = settle(s_high + s_low);
         float z = s * s;
-        float series = settle(mad(s * z, ${polynomial('z', [1 / 3, 1 / 5, 1 / 7, 1 / 9, 1 / 11])}, s_low));
+        float series = settle(mad(s * z, ${polynomial('z', ATANH_TAIL)}, s_low));
         float head = settle(s_high * SCALE_HIGH);
         float tail = settle(mad(series, SCALE_HIGH + SCALE_LOW, s_high * SCALE_LOW));
         float high = leading_12_bits(parts.x + head + tail);
@@ -84,7 +86,8 @@ export const power: Topic = {
       float guess = leading_12_bits(native_exp2(native_log2(reduced) * (1.0f / 3.0f)));
       float square = settle(guess * guess);
       float square_high = leading_12_bits(square);
-      float excess = mad(settle(square_high - square), guess, settle(mad(-square_high, guess, reduced)));
+      float rough_excess = settle(mad(-square_high, guess, reduced));
+      float excess = mad(settle(square_high - square), guess, rough_excess);
       float ratio = excess / (3.0f * square * guess);
       float root = guess + settle(guess * mad(-ratio, ratio, ratio));
       return is_ordinary(x) ? copysign(settle(root) * power_of_two(n), x) : x;`,

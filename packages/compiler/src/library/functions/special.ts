@@ -11,6 +11,8 @@ const RECIPROCAL_GAMMA = [
   -0.0010585575,
 ];
 
+const STIRLING_CONSTANT = (Math.log(2 * Math.PI) - 1) / 2;
+
 /** The error and gamma functions. */
 export const special: Topic = {
   routines: {
@@ -37,7 +39,7 @@ export const special: Topic = {
         return t * ${polynomial('t', RECIPROCAL_GAMMA)};
       }`,
 
-    // The factors by which Γ(n + t) differs from Γ(1 + t): above it for n > 1, and below for n < 1.
+    // The factors that turn Γ(1 + t) into Γ(n + t): multipliers for n > 1, divisors for n < 1.
     gamma_factors: `
       float gamma_factors(int n, float t, float first) {
         float product = first;
@@ -51,7 +53,7 @@ export const special: Topic = {
       float log_gamma_far_out(float x) {
         float inverse = 1.0f / min(x, 0x1p100f);
         float z = inverse * inverse;
-        float series = mad(inverse, ${polynomial('z', [1 / 12, -1 / 360])}, ${(Math.log(2 * Math.PI) - 1) / 2}f);
+        float series = mad(inverse, ${polynomial('z', [1 / 12, -1 / 360])}, ${STIRLING_CONSTANT}f);
         return mad(x - 0.5f, settle(log(x) - 1.0f), series);
       }`,
 
@@ -62,12 +64,15 @@ export const special: Topic = {
   },
 
   lanewise: {
-    'erf(x)':
-      'return isnan(x) ? x : copysign(fabs(x) < 1.0f ? erf_near_zero(x) : 1.0f - erfc_far_out(x), x);',
+    'erf(x)': `
+      if (isnan(x)) return x;
+      return copysign(fabs(x) < 1.0f ? erf_near_zero(x) : 1.0f - erfc_far_out(x), x);`,
 
     'erfc(x)': `
+      if (isnan(x)) return x;
+      if (fabs(x) < 0.5f) return 1.0f - erf_near_zero(x);
       float tail = erfc_far_out(x);
-      return isnan(x) ? x : fabs(x) < 0.5f ? 1.0f - erf_near_zero(x) : x < 0.0f ? 2.0f - tail : tail;`,
+      return x < 0.0f ? 2.0f - tail : tail;`,
 
     'tgamma(x)': `
       float n = rint(x);

@@ -26,8 +26,10 @@ export const trigonometric: Topic = {
       float2 reduce_large_angle(float x) {
         uint significand = significand_of(x);
         int first_bit = exponent_of(x) + 7;
-        ulong turns = upsample(significand * two_over_pi_word(first_bit), mul_hi(significand, two_over_pi_word(first_bit + 64)))
-                    + (ulong)significand * two_over_pi_word(first_bit + 32);
+        uint high = significand * two_over_pi_word(first_bit);
+        ulong middle = (ulong)significand * two_over_pi_word(first_bit + 32);
+        uint low = mul_hi(significand, two_over_pi_word(first_bit + 64));
+        ulong turns = upsample(high, low) + middle;
         uint quarters = ((uint)(turns >> 32) + 0x20000000u) >> 30;
         float fraction = (float)as_long(turns << 2);
         return (float2)(fraction * (M_PI_2_F * 0x1p-64f), (float)quarters);
