@@ -89,6 +89,10 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    devDependencies:
+      '@halocline/mpi':
+        specifier: workspace:^
+        version: link:../../packages/mpi
     optionalDependencies:
       '@halocline/opencl':
         specifier: workspace:^
@@ -166,6 +170,15 @@ importers:
       '@halocline/stencil':
         specifier: workspace:^
         version: link:../stencil
+      cmake-js:
+        specifier: ~8.0.0
+        version: 8.0.0
+      node-addon-api:
+        specifier: ~8.9.2
+        version: 8.9.2
+      node-api-headers:
+        specifier: ^1.9.0
+        version: 1.9.0
 
   packages/opencl:
     dependencies:
@@ -176,6 +189,9 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@halocline/conformance':
+        specifier: workspace:^
+        version: link:../conformance
       cmake-js:
         specifier: ~8.0.0
         version: 8.0.0

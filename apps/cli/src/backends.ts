@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Backend, type Context, type Device, findDevices, openContext } from '@halocline/core';
 import { type BackendName, backendNames, type DeviceFlags } from './arguments/options.js';
+import { joinedWorld } from './launcher.js';
 import { UsageError } from './usage-error.js';
 
 const loaders: Readonly<Record<BackendName, () => Promise<Backend>>> = {
@@ -57,8 +58,8 @@ async function matchesOf(
 }
 
 /** The best device and its like. A GPU that both backends offer counts once. */
-async function peersOfBest(flags: DeviceFlags): Promise<Device[]> {
-  const matches = await matchesOf(flags, undefined);
+async function peersOfBest(flags: DeviceFlags, filter?: string): Promise<Device[]> {
+  const matches = await matchesOf(flags, filter);
   return matches.filter(
     ({ backend, type }) => backend === matches[0].backend && type === matches[0].type,
   );
@@ -70,6 +71,13 @@ async function chooseDevices(flags: DeviceFlags): Promise<Device[]> {
   return Promise.all(filters.map(async (filter) => (await matchesOf(flags, filter))[0]));
 }
 
+/** The ranks on one machine take its devices in turn. */
+async function deviceOfRank(flags: DeviceFlags, localRank: number): Promise<Device> {
+  const isOneFilter = !/,|^\s*all\s*$/i.test(flags.device ?? '');
+  const devices = await (isOneFilter ? peersOfBest(flags, flags.device) : chooseDevices(flags));
+  return devices[localRank % devices.length]!;
+}
+
 /** Does some work with a context on each chosen device, and closes them. */
 export async function withContexts<Result>(
   flags: DeviceFlags,
@@ -77,7 +85,11 @@ export async function withContexts<Result>(
 ): Promise<Result> {
   const contexts: Context[] = [];
   try {
-    for (const device of await chooseDevices(flags)) contexts.push(await openContext({ device }));
+    const world = joinedWorld();
+    const devices = world
+      ? [await deviceOfRank(flags, world.localRank)]
+      : await chooseDevices(flags);
+    for (const device of devices) contexts.push(await openContext({ device }));
     return await work(contexts);
   } finally {
     await Promise.allSettled(contexts.map((context) => context.close()));

@@ -1,6 +1,7 @@
 import { Command, CommanderError, type Option } from 'commander';
 import * as options from './arguments/options.js';
 import { packageVersion } from './installation.js';
+import { launchedRanks, workAsRank } from './launcher.js';
 import { printFailure, printReport, type Report } from './terminal/report.js';
 import { UsageError } from './usage-error.js';
 
@@ -110,16 +111,22 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
   const asJson = args.includes('--json');
   const commandFirst =
     args[0] === '--json' && args.length > 1 ? [...args.slice(1), '--json'] : args;
+  const work = (): Promise<number> => dispatch(commandFirst, asJson);
+  if (commandFirst[0] === 'run' && launchedRanks() > 1) return workAsRank(work, asJson);
+  return work().catch((error: unknown) => printFailure(error, asJson));
+}
+
+async function dispatch(args: readonly string[], asJson: boolean): Promise<number> {
   let exitCode = 0;
   const program = createProgram((report) => (exitCode = printReport(report, asJson)));
   try {
-    await program.parseAsync(commandFirst, { from: 'user' });
+    await program.parseAsync(args, { from: 'user' });
     return exitCode;
   } catch (error) {
-    if (!(error instanceof CommanderError)) return printFailure(error, asJson);
+    if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return 0;
-    const command = program.commands.find((known) => known.name() === commandFirst[0]);
-    return printFailure(usageErrorOf(error, command?.name()), asJson);
+    const command = program.commands.find((known) => known.name() === args[0]);
+    throw usageErrorOf(error, command?.name());
   }
 }
 

@@ -1,1 +1,3 @@
-export {};
+export { RankError } from './rank-error.js';
+export { joinWorld } from './world.js';
+export type { World } from './world.js';

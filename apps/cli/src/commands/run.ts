@@ -4,6 +4,7 @@ import type * as Flags from '../arguments/options.js';
 import { withContexts } from '../backends.js';
 import { findStencil } from '../gallery.js';
 import { interruptibly } from '../interruption.js';
+import { joinedWorld } from '../launcher.js';
 import { progressBar } from '../terminal/progress.js';
 import type { Report } from '../terminal/report.js';
 import { showStatus } from '../terminal/status-line.js';
@@ -31,8 +32,9 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
     checkFinite: !flags.allowNonFinite,
     checkpoint: checkpointOf(flags),
     onProgress: progressBar(),
+    exchange: joinedWorld(),
   };
-  showStatus('Preparing…');
+  if (!options.exchange?.rank) showStatus('Preparing…');
   // The engine loads while the driver starts on another thread.
   const engine = import('@halocline/stencil');
   const note = options.checkpoint
@@ -52,6 +54,7 @@ function describe(result: RunResult, written: readonly string[]): string[] {
     steps,
     stopped,
     chunks,
+    ranks,
     batch = 1,
     seconds,
     kernelSeconds,
@@ -61,6 +64,7 @@ function describe(result: RunResult, written: readonly string[]): string[] {
     shape.join('x'),
     batch > 1 && `a batch of ${batch}`,
     chunks > 1 && `in ${chunks} chunks`,
+    ranks !== undefined && `on ${ranks} ranks`,
   ];
   const values = Object.entries({ ...result.scalars, ...result.monitors });
   return table([

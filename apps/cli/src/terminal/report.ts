@@ -9,24 +9,35 @@ export interface Report {
 
 const [SUCCESS, FAILURE, INPUT_MISTAKE] = [0, 1, 2];
 
+let isQuiet = false;
+
+/** Of the processes that share a run, one speaks for all. */
+export function setQuiet(quiet: boolean): void {
+  isQuiet = quiet;
+}
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  if (!isQuiet) stream.write(`${text}\n`);
+}
+
 /** JSON has no NaN and no infinities, so they are spelled as strings, which `Number` reads. */
 function printJson(data: object): void {
   const spell = (_: string, value: unknown): unknown =>
     typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
-  process.stdout.write(`${JSON.stringify(data, spell)}\n`);
+  write(process.stdout, JSON.stringify(data, spell));
 }
 
 /** Prints a result, and gives the exit code. */
 export function printReport({ data, lines, failed }: Report, asJson: boolean): number {
   clearStatus();
   if (asJson) printJson(data);
-  else process.stdout.write(`${lines.join('\n')}\n`);
+  else write(process.stdout, lines.join('\n'));
   return failed ? FAILURE : SUCCESS;
 }
 
 export function printNote(message: string): void {
   clearStatus();
-  process.stderr.write(`${message}\n`);
+  write(process.stderr, message);
 }
 
 export function printWarning(message: string): void {

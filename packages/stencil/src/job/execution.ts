@@ -4,6 +4,8 @@ import { cellCount, type Shape } from '@halocline/grid';
 import { openExecutor } from '../chunks/executor.js';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
+import { openRank } from '../ranks/open.js';
+import { openSideBySide } from '../ranks/side-by-side.js';
 import type { Team } from '../ranks/team.js';
 import { checkSupport } from '../run/device/stencil-device.js';
 import type { Driver } from '../run/drive/driver.js';
@@ -31,6 +33,11 @@ export async function executorFor(
 ): Promise<Executor> {
   const contexts = contextsOf(options);
   for (const context of contexts) checkSupport(context, model);
+  if (team.exchange && team.size > 1) {
+    const context = contexts[team.exchange.localRank % contexts.length]!;
+    return openRank(context, model, options, team);
+  }
+  if (contexts.length > 1) return openSideBySide(contexts, model, options);
   return openExecutor(contexts[0], model, { ...options, signal });
 }
 

@@ -1,6 +1,7 @@
 /** What can be told about a stencil without running it. */
 import type { Shape } from '@halocline/grid';
 import { outlineOf, type Outline } from '../analysis/bindings.js';
+import { arrange } from '../chunks/arrange.js';
 import { describePlan } from '../chunks/explain.js';
 import { wholeRegion } from '../decompose/region.js';
 import { layoutOf } from '../kernel/layout.js';
@@ -9,7 +10,6 @@ import type { Model } from '../model/model.js';
 import { perAxis, type Reach } from '../model/space.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
 import { chooseSchedules } from '../run/device/schedules.js';
-import { checkSupport } from '../run/device/stencil-device.js';
 import { stagesIn, writtenFields } from '../run/sweeps.js';
 import { generateKernel } from '../schedule/generate.js';
 import { fusedRounds, passesOf } from '../schedule/passes.js';
@@ -49,9 +49,12 @@ export async function explainStencil(
 ): Promise<Explanation> {
   const { model, summary } = await examine(stencil, options, false);
   const [context] = contextsOf(options);
-  checkSupport(context, model);
   const quick = { ...options, tune: 'never' as const };
-  const schedules = await chooseSchedules(context, model, { ...quick, size: model.shape });
+  const schedules = await chooseSchedules(
+    context,
+    model,
+    (await arrange(context, model, quick)).scheduling,
+  );
   const sweeps = [...schedules].map(([sweep, schedule]) => ({
     schedule,
     kernels: passesOf(model, sweep, schedule, fusedRounds(schedule))

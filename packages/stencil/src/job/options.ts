@@ -124,6 +124,8 @@ export interface RunResult {
   /** Of a hand-written kernel: the part of `seconds` that it ran, and the part spent on transfers. */
   readonly kernelSeconds?: number;
   readonly transferSeconds?: number;
+  /** How many processes shared the job, if more than one. */
+  readonly ranks?: number;
   /** For inputs with further axes, how many grids were run. `steps` and the values are the last one's. */
   readonly batch?: number;
 }

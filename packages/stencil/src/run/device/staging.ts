@@ -9,6 +9,7 @@ import {
   type ReadableGrid,
   type WritableGrid,
 } from '@halocline/grid';
+import { placeIn, type Place } from '../../chunks/place.js';
 import { unwrap } from '../../decompose/halo.js';
 import { cellsOf } from '../../decompose/region.js';
 import type { Layout } from '../../kernel/layout.js';
@@ -27,22 +28,11 @@ export interface FieldBuffer {
   readonly layout: Layout;
 }
 
-/** Where a box that starts at a place in the grid lies in a block's buffers, for region copies. */
-export function sideOf(
-  { origin, rowPitch, planePitch }: Layout,
-  low: Vector,
-): { origin: Vector; shape: [number, number] } {
-  return {
-    origin: perAxis((axis) => low[axis] - origin[axis]),
-    shape: [rowPitch, planePitch / rowPitch],
-  };
-}
-
 interface Slab {
   readonly box: Box;
   readonly cells: CellArray;
   readonly size: Vector;
-  readonly side: ReturnType<typeof sideOf>;
+  readonly side: Place;
 }
 
 /** Two slabs take turns, so that the device works on one while the grid works on the other. */
@@ -60,7 +50,7 @@ export class Staging {
     let writing: PromiseLike<void> | undefined;
     for (const { box, cells, size, side } of this.slabs(field, grid.shape, region)) {
       await both(grid.read(box, cells), writing);
-      writing = field.buffer.writeRegion(cells, { size, target: side }, { queue });
+      writing = field.buffer.writeRegion(cells, { size, target: side, queue });
     }
     await writing;
   }
@@ -73,7 +63,7 @@ export class Staging {
   ): Promise<void> {
     let writing: Promise<void> | undefined;
     for (const { box, cells, size, side } of this.slabs(field, grid.shape, region)) {
-      await both(field.buffer.readRegion(cells, { size, source: side }, { queue }), writing);
+      await both(field.buffer.readRegion(cells, { size, source: side, queue }), writing);
       writing = grid.write(box, cells);
     }
     await writing;
@@ -103,7 +93,7 @@ export class Staging {
       for (const box of slabsOf(whole, SLAB_BYTES / bytesOf(type))) {
         const low = perAxis((axis) => box.origin[axis]! - inGrid.low[axis] + inRegion.low[axis]);
         const cells = cellsFor(cellCount(box.size));
-        yield { box, cells, size: box.size as Vector, side: sideOf(layout, low) };
+        yield { box, cells, size: box.size as Vector, side: placeIn(layout, low) };
       }
     }
   }

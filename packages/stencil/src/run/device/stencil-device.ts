@@ -41,6 +41,8 @@ import { chooseSchedules, type ScheduleOptions } from './schedules.js';
 /** Orders, ready to be launched on any regions of any of the device's blocks. */
 export interface Compiled {
   readonly operations: readonly Operation[];
+  /** The same, for each order. */
+  readonly byOrder: readonly (readonly Operation[])[];
   /** Reads what has been found, once every launch is queued. */
   findings(): Promise<Findings>;
 }
@@ -119,12 +121,14 @@ export class StencilDevice {
   ): Promise<Compiled> {
     await this.prepare(orders);
     const report = this.newReport(orders);
+    const byOrder = orders.map((order) =>
+      order.kind === 'handWritten' && handWritten
+        ? handWritten(order)
+        : this.operationsOf(order, report),
+    );
     return {
-      operations: orders.flatMap((order) =>
-        order.kind === 'handWritten' && handWritten
-          ? handWritten(order)
-          : this.operationsOf(order, report),
-      ),
+      operations: byOrder.flat(),
+      byOrder,
       findings: async () => {
         await report.ledger.read(this.queue);
         return report.findings;

@@ -1,0 +1,76 @@
+/** Splits a group's work in two: what a part can do alone, and what must wait for its halo. */
+import { withHalo, type Domain } from '../decompose/halo.js';
+import { isEmpty, shell } from '../decompose/region.js';
+import {
+  chained,
+  NO_REACH,
+  perAxis,
+  sizeOf,
+  widest,
+  type Axis,
+  type Reach,
+  type Region,
+} from '../model/space.js';
+
+export interface Work {
+  readonly reach: Reach;
+  /** It makes values that later work may need in the halo. */
+  readonly makes: boolean;
+  /** It must see each cell of the grid once, so only the part's own. */
+  readonly observes: boolean;
+}
+
+export interface Split {
+  /** For each work, in order. All of these may be launched before any of the others. */
+  readonly early: readonly (readonly Region[])[];
+  readonly late: readonly (readonly Region[])[];
+}
+
+/** Each work covers as much of the halo as the later ones still need. */
+function outerRegions(domain: Domain, own: Region, works: readonly Work[]): Region[] {
+  let need = NO_REACH;
+  return works
+    .toReversed()
+    .map(({ reach, makes, observes }) => {
+      const region = observes ? own : withHalo(domain, own, need);
+      need = makes ? chained(need, reach) : widest(need, reach);
+      return region;
+    })
+    .reverse();
+}
+
+export function unsplit(domain: Domain, own: Region, works: readonly Work[]): Split {
+  return {
+    early: works.map(() => []),
+    late: outerRegions(domain, own, works).map((region) => [region]),
+  };
+}
+
+/**
+ * The early regions are a pyramid that shrinks away from the halo. Buffers are reused, so each
+ * level also stays clear of the cells that the late regions of the level before have yet to read.
+ *
+ * @param held The cells that the part holds, halo included.
+ */
+export function split(domain: Domain, own: Region, held: Region, works: readonly Work[]): Split {
+  const outer = outerRegions(domain, own, works);
+  // A thin slab across x would fill a kernel's vectors and tiles badly.
+  const head = perAxis((axis) => (axis === 0 ? Math.floor(sizeOf(own)[0] / 4) : 0));
+  const hasHalo = (axis: Axis, side: keyof Region): boolean => held[side][axis] !== own[side][axis];
+  let margin: Reach = { low: head, high: head };
+  let before = NO_REACH;
+  const inner = works.map(({ reach }): Region => {
+    margin = chained(margin, widest(reach, { low: before.high, high: before.low }));
+    before = reach;
+    return {
+      low: perAxis((axis) => own.low[axis] + (hasHalo(axis, 'low') ? margin.low[axis] : 0)),
+      high: perAxis((axis) => own.high[axis] - (hasHalo(axis, 'high') ? margin.high[axis] : 0)),
+    };
+  });
+  return {
+    early: inner.map((region) => (isEmpty(region) ? [] : [region])),
+    late: inner.map((region, index) =>
+      isEmpty(region) ? [outer[index]!] : shell(outer[index]!, region),
+    ),
+  };
+}
