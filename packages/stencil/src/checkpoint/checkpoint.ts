@@ -1,5 +1,8 @@
 /** A checkpoint is a Zarr group: an array for each field and record, and the rest in attributes. */
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
+  cellCount,
   createGroup,
   formatShape,
   GridInputError,
@@ -53,6 +56,16 @@ export async function saveCheckpoint(
     await array.write(wholeBox(shape), values);
   }
   await group.commit();
+}
+
+/** Zarr reads a missing chunk as zeros. A checkpoint has them all, unless a copy was cut short. */
+async function lacksChunks(folder: string): Promise<boolean> {
+  const entries = await readdir(folder);
+  if (!entries.includes('.zarray')) return true;
+  const text = await readFile(join(folder, '.zarray'), 'utf8');
+  const { shape, chunks } = JSON.parse(text) as Record<'shape' | 'chunks', number[]>;
+  const wanted = cellCount(shape.map((length, axis) => Math.ceil(length / chunks[axis]!)));
+  return entries.filter((entry) => /^[\d.]+$/.test(entry)).length < wanted;
 }
 
 type ArrayOpener = (name: string | undefined, what: string) => Promise<GridFile>;
@@ -119,6 +132,7 @@ export async function openCheckpoint(path: string, model: Model): Promise<Start 
       throw error instanceof GridInputError ? damaged(path, `${what} is unreadable`, error) : error;
     });
     files.push(file);
+    if (await lacksChunks(join(path, name))) throw damaged(path, `a part of ${what} is missing`);
     return file;
   };
   try {

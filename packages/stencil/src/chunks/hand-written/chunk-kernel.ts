@@ -1,11 +1,11 @@
 import type { Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
-import { largestPart, type Cuts } from '../../decompose/cuts.js';
+import { largestPart, partCount, type Cuts } from '../../decompose/cuts.js';
 import { sourcesOf, type Image } from '../../decompose/halo.js';
 import { cellsOf, intersect, isEmpty, volumeOf } from '../../decompose/region.js';
-import type { Layout } from '../../kernel/layout.js';
+import { layoutOf, type Layout } from '../../kernel/layout.js';
 import type { FaceRule, HandWritten, Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
-import { perAxis, range, sizeOf, type Region, type Vector } from '../../model/space.js';
+import { perAxis, range, sizeOf, ZERO, type Region, type Vector } from '../../model/space.js';
 import { KernelBuilder, type BuiltKernel } from '../../run/device/kernels.js';
 import type { Operation } from '../../run/device/operation.js';
 import type { HandWrittenOrder, Moment } from '../../run/orders.js';
@@ -22,6 +22,8 @@ export interface Setting {
   readonly cuts: Cuts;
   readonly stopwatch: Stopwatch;
 }
+
+const CPU_GROUPS = [32, 4, 1];
 
 /** The grid without its `fixed` layers. */
 function freeRegion(model: Model): Region {
@@ -63,7 +65,9 @@ export class ChunkKernel {
       checkSignature(program.kernels, phase);
       const generated = generateHalo(model, phase.halo);
       const fillHalo = await builder.build(generated, generated.ports);
-      return new ChunkKernel(setting, phase, program, builder, fillHalo);
+      const kernel = new ChunkKernel(setting, phase, program, builder, fillHalo);
+      await kernel.rehearse();
+      return kernel;
     } catch (error) {
       program.close();
       builder.close();
@@ -88,6 +92,20 @@ export class ChunkKernel {
 
   close(): void {
     for (const resource of [this.in, this.out, this.program, this.builder]) resource.close();
+  }
+
+  /** Drivers leave most of a build for the first launch, which must not count as stepping. */
+  private async rehearse(): Promise<void> {
+    const { cuts, model, queue, stopwatch } = this.setting;
+    const chunk = { low: ZERO, high: largestPart(cuts) };
+    const site = this.fillHalo.siteOf(layoutOf(chunk), chunk);
+    const noCells = { low: this.withHalo(ZERO), high: ZERO };
+    const moment = { step: 0, scalars: model.scalars.map(() => 0) };
+    this.fillHalo.launch([this.out, this.in], { ...site, region: noCells }, moment);
+    this.compute(chunk);
+    await queue.finish();
+    await stopwatch.settle();
+    stopwatch.reset();
   }
 
   private withHalo(size: Vector): Vector {
@@ -115,7 +133,19 @@ export class ChunkKernel {
       this.phase.halo,
     ];
     const args = [this.in, this.out, ...numbers];
-    stopwatch.count('kernel', this.kernel.launch({ global: [volumeOf(size)], args, queue }));
+    const cells = volumeOf(size);
+    const launch = { global: [cells], local: this.groupFor(cells), args, queue };
+    stopwatch.count('kernel', this.kernel.launch(launch));
+  }
+
+  /** A CPU driver compiles again for each group size that it picks, and pieces come in many sizes. */
+  private groupFor(cells: number): number[] | undefined {
+    const { context, cuts } = this.setting;
+    const { requiredWorkGroupSize } = this.program.kernels.find(
+      ({ name }) => name === this.phase.name,
+    )!;
+    if (context.device.type !== 'cpu' || partCount(cuts) === 1 || requiredWorkGroupSize) return;
+    return [CPU_GROUPS.find((size) => cells % size === 0)!];
   }
 
   private scatter(before: DeviceBuffer, after: DeviceBuffer, layout: Layout, piece: Image): void {

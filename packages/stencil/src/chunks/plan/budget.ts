@@ -1,6 +1,7 @@
 /** How much memory a run may use, and where. */
+import { statfsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
-import { freemem, tmpdir } from 'node:os';
+import { freemem, tmpdir, totalmem } from 'node:os';
 import type { DeviceInfo } from '@halocline/core';
 import type { ExecutionOptions } from '../../job/options.js';
 import { CapacityError } from './errors.js';
@@ -28,7 +29,23 @@ function checkedLimit(option: string, bytes: number | undefined): number | undef
 /** A container or a batch job may be allowed less than the machine has free. */
 function availableHostMemory(): number {
   const allowed = process.constrainedMemory() || Infinity;
-  return Math.min(freemem(), Math.max(0, allowed - process.memoryUsage.rss()));
+  // macOS does not count as free the caches that it would give up.
+  const free = Math.max(freemem(), process.platform === 'darwin' ? totalmem() / 2 : 0);
+  return Math.min(free, Math.max(0, allowed - process.memoryUsage.rss()));
+}
+
+/** Linux's code for a file system that is itself held in memory. */
+const TMPFS = 0x01021994;
+
+function defaultScratch(): string {
+  const isOnDisk = (folder: string): boolean => {
+    try {
+      return statfsSync(folder).type !== TMPFS;
+    } catch {
+      return false;
+    }
+  };
+  return [tmpdir(), '/var/tmp'].find(isOnDisk) ?? tmpdir();
 }
 
 export function budgetOf(
@@ -42,7 +59,7 @@ export function budgetOf(
     buffer: Math.min(device.limits.maxAllocation, device.limits.maxBinding),
     host: Math.min(hostMemory, USABLE_SHARE * availableHostMemory()),
     shared: device.unifiedMemory,
-    scratch: options.scratch ?? tmpdir(),
+    scratch: options.scratch ?? defaultScratch(),
   };
 }
 

@@ -43,6 +43,12 @@ export interface SweepCost {
   readonly linkSeconds: number;
 }
 
+/** A hand-written kernel never sees across a cut, and after a visit's first step regions do. */
+function piecesOf({ handWrittenHalo }: Demand, { counts, axis, steps }: Sketch): number {
+  if (handWrittenHalo === undefined || steps <= 1) return 1;
+  return volumeOf(perAxis((each) => Math.min(counts[each], each === axis ? 2 : 3)));
+}
+
 export function sweepCost(
   model: Model,
   demand: Demand,
@@ -77,7 +83,8 @@ export function sweepCost(
   const kernelBytes = steps * cells * redundancy * waste * demand.perStep.bytes;
   const copyBytes = 2 * (uploadBytes + downloadBytes);
   const visits = volumeOf(withComponent(counts, axis, counts[axis] + 1));
-  const commands = visits * (steps * demand.perStep.launches + 8 * model.fields.length);
+  const commands =
+    visits * (steps * demand.perStep.launches * piecesOf(demand, sketch) + 8 * model.fields.length);
 
   const link = rates[sketch.home];
   const firstCut = AXES.find((each) => counts[each] > 1) ?? axis;

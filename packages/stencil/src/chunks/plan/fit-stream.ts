@@ -67,7 +67,7 @@ function visitLengths({ unbroken, stride, perStep }: Demand): number[] {
 
 /** Of plans that are about as fast, take the one with shorter sweeps and less memory. */
 function scoreOf({ model, demand, rates, budget }: Problem, sketch: Sketch): number {
-  const thrift = 0.004 * Math.log2(1 + sketch.steps) + 0.01 * (sketch.deviceBytes / budget.device);
+  const thrift = 0.015 * Math.log2(1 + sketch.steps) + 0.01 * (sketch.deviceBytes / budget.device);
   return secondsPerStep(model, demand, rates, sketch) * (1 + thrift);
 }
 

@@ -45,6 +45,21 @@ export function bandSize(domain: Domain, { size, counts, axis }: Cutting, halo: 
   });
 }
 
+/** Cells in a buffer that the window of any band fits in. */
+export function windowCellsFor(
+  domain: Domain,
+  cutting: Cutting,
+  halo: Reach,
+  trail: number,
+): number {
+  const { size, counts, axis } = cutting;
+  const band = bandSize(domain, cutting, halo);
+  // A cut row may start anywhere, and -1 is the start that takes the most padding.
+  const low: Vector = [counts[0] > 1 ? -1 : 0, 0, 0];
+  const held = { low, high: perAxis((each) => low[each] + band[each]) };
+  return windowLayout(domain.shape, held, axis, size[axis] + trail).length;
+}
+
 /** A chunk's old cells stay until the last band that needs them as a halo has been swept. */
 function spareChunksFor(domain: Domain, { size, counts, axis }: Cutting, halo: Reach): number {
   let [spare, layer] = [1, 1];
@@ -71,10 +86,7 @@ export function sketchStream(
   const trail = trailFor(demand, steps, axis);
   const band = bandSize(domain, cutting, halo);
 
-  // A cut row may start anywhere, and -1 is the start that takes the most padding.
-  const low: Vector = [counts[0] > 1 ? -1 : 0, 0, 0];
-  const held = { low, high: perAxis((each) => low[each] + band[each]) };
-  const windowCells = windowLayout(model.shape, held, axis, size[axis] + trail).length;
+  const windowCells = windowCellsFor(domain, cutting, halo, trail);
   const stagingCells = volumeOf(withComponent(band, axis, size[axis]));
   const stagingBytes = stagingCells * (bytes.stored + bytes.changed);
   const deviceBytes =
