@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { workspace } from './fixtures.js';
+
+const { at, halocline, json, python } = workspace({
+  'square.yaml': 'fields: { u: { type: i32, boundary: wrap } }\nupdate: u = u(-2, 0) ^ 2;\n',
+});
+
+it('lists every shipped stencil with a summary', async () => {
+  const { stencils } = await json('list');
+  const files = readdirSync(new URL('../../../kernels', import.meta.url)).filter((file) =>
+    /\.(yaml|cl)$/.test(file),
+  );
+  expect(stencils.map(({ name }) => name).sort()).toEqual(
+    files.map((file) => file.split('.')[0]).sort(),
+  );
+  expect(stencils.filter(({ summary }) => summary.length < 10)).toEqual([]);
+});
+
+it("copies a stencil, never over the user's file, and then prefers the copy", async () => {
+  expect(await json('init life')).toEqual({ name: 'life', path: 'life.yaml' });
+  const edited = readFileSync(at('life.yaml'), 'utf8').replace(
+    /^shape:.*$/m,
+    'shape: { x: 5, y: 6 }',
+  );
+  writeFileSync(at('life.yaml'), edited);
+  expect(await halocline('init life')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('exists already'),
+  });
+  expect((await json('check life.yaml')).shape).toEqual([5, 6]);
+});
+
+it('checks a stencil with no shape, and reports its warnings', async () => {
+  const { reach, warnings } = await json('check square.yaml');
+  expect([reach, warnings]).toEqual([
+    { low: [2, 0], high: [0, 0] },
+    [expect.stringContaining('square.yaml:2:')],
+  ]);
+});
+
+it('explains the plan and shows the kernels', async () => {
+  const { code, stdout } = await halocline('explain heat3d --shape 64x64x64 --slices 1x1x4');
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^plan +chunks: 4[^]*^schedule [^]*kernel /m),
+  ]);
+});
+
+it('views a volume', async () => {
+  python(
+    `a = np.arange(24.).reshape(2, 3, 4); a[0, 0, 0] = np.nan; np.save('volume.npy', a.astype('f2'))`,
+  );
+  expect(await json('view volume.npy')).toMatchObject({
+    shape: [4, 3, 2],
+    type: 'f16',
+    min: 1,
+    max: 23,
+    mean: 12,
+    nonFinite: 1,
+    picture: 'volume.slices.png',
+  });
+  const [width, height] = python(
+    `from PIL import Image; show(Image.open('volume.slices.png').size)`,
+  );
+  expect(width).toBeGreaterThan(3 * height);
+  expect((await halocline('view volume.slices.png --out volume.slices.png')).code).toBe(2);
+});
