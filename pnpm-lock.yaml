@@ -59,6 +59,9 @@ importers:
       '@halocline/grid':
         specifier: workspace:^
         version: link:../../packages/grid
+      '@halocline/mpi':
+        specifier: workspace:^
+        version: link:../../packages/mpi
       '@halocline/opencl':
         specifier: workspace:^
         version: link:../../packages/opencl

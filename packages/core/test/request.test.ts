@@ -1,0 +1,58 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { cacheDirectory, vendorOf } from '../src/index.js';
+import { makeRequest } from '../src/program/request.js';
+
+afterEach(() => vi.unstubAllEnvs());
+
+const device = (vendor, correctlyRoundedDivideSqrt = true) => ({
+  vendor,
+  capabilities: { correctlyRoundedDivideSqrt },
+});
+
+test('-D and -I leave the options, in every spelling', () => {
+  const options = '-DA -D B=2 -D "C=x == y" -I/first -I "/with space" -cl-mad-enable';
+  expect(makeRequest('', { options, defines: { B: 3 } }, [])).toMatchObject({
+    defines: { A: '1', B: '3', C: 'x == y' },
+    includeDirectories: ['/first', '/with space', process.cwd()],
+    options: ['-cl-mad-enable'],
+  });
+  expect(() => makeRequest('', { options: '-D' }, [])).toThrow(/lacks its value/);
+  expect(() => makeRequest('', { options: '-I "open' }, [])).toThrow(/unclosed quote/);
+});
+
+test('numbers become literals that C can read', () => {
+  const defines = { A: 1e20, B: -Infinity, C: 2n ** 64n - 1n, D: 0.5 };
+  expect(makeRequest('', { defines }, []).defines).toEqual({
+    A: '1e+20',
+    B: '-INFINITY',
+    C: '18446744073709551615UL',
+    D: '0.5',
+  });
+});
+
+test('correct rounding is asked for only where every device has it', () => {
+  const optionsOn = (...devices) =>
+    makeRequest('', { correctlyRoundedDivideSqrt: true }, devices).options;
+  expect(optionsOn(device(''))).toEqual(['-cl-fp32-correctly-rounded-divide-sqrt']);
+  expect(optionsOn(device(''), device('', false))).toEqual([]);
+});
+
+test.each([
+  ['NVIDIA Corporation', 'NVIDIA'],
+  ['Advanced Micro Devices, Inc.', 'AMD'],
+  ['AuthenticAMD', 'AMD'],
+  ['Intel(R) Corporation', 'INTEL'],
+  ['Pharmacy', 'OTHER'],
+])('%s is %s', (vendor, short) => {
+  expect(vendorOf({ vendor })).toBe(short);
+  expect(makeRequest('', {}, [device(vendor)]).defines).toEqual({
+    [`DEVICE_VENDOR_${short}`]: '1',
+  });
+});
+
+test('HALOCLINE_CACHE_DIR moves the cache', () => {
+  vi.stubEnv('HALOCLINE_CACHE_DIR', '/somewhere/else');
+  expect(cacheDirectory()).toBe('/somewhere/else');
+  vi.stubEnv('HALOCLINE_CACHE_DIR', '');
+  expect(cacheDirectory()).toMatch(/halocline$/);
+});
