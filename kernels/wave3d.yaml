@@ -9,7 +9,7 @@ params:
   dt: '0.4 * fmin(dx, fmin(dy, dz)) / fastest'
   frequency: '150 / fmax(dx, fmax(dy, dz))' # Hz; ten cells to a wavelength in water
   layer: { type: i32, value: 24 } # cells
-  damping: 0.12 # the share of its velocity that a cell at the outer edge loses in a step
+  damping: 0.2 # the share of its velocity that a cell at the outer edge loses in a step
   depth: 'floor(0.25 * nz)' # of the source and the receivers, in cells
 functions: |
   constant real weight[] = {-205.0 / 72, 8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560};

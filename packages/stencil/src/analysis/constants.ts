@@ -8,7 +8,7 @@ import { Site, StencilError } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import { suggest } from '../file/wording.js';
 import { constant, convert, valueOf } from '../graph/build.js';
-import { isFloat, type Node } from '../graph/node.js';
+import { isFloat, type Node, type Value } from '../graph/node.js';
 import { nodesOf } from '../graph/walk.js';
 import { AXES, AXIS_NAMES } from '../model/space.js';
 import { listByAxis, type Bindings } from './bindings.js';
@@ -80,6 +80,10 @@ export class Constants {
       this.known.set(`n${AXIS_NAMES[axis]}`, constant('i32', shared.domain.size[axis]));
     }
     for (const name of this.params.keys()) this.resolve(name, []);
+  }
+
+  param(name: string): Value | undefined {
+    return valueOf(this.known.get(name));
   }
 
   /** The params and sizes as code sees them. */

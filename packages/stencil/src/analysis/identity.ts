@@ -3,8 +3,6 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { formatPath, type KeyPath } from '../file/site.js';
-import { valueOf } from '../graph/build.js';
-import { printConstant } from '../kernel/expression.js';
 import { SPACING_NAMES } from './constants.js';
 import type { Context } from './context.js';
 
@@ -40,15 +38,12 @@ function kernelIdentity({ stencil, site }: Context): Entry[] {
 
 export function identityOf(context: Context): Record<string, string> {
   const { definition } = context.stencil;
-  const { constants, tables, findings } = context.globals;
+  const { tables, findings } = context.globals;
   const { functions, update, monitors, until, every, scalars, sources, probes } = definition;
   const usedSpacing = SPACING_NAMES.filter((name) => findings.used.has(name));
-  const params = [...Object.keys(definition.params ?? {}), ...usedSpacing].flatMap((name) => {
-    const node = constants.get(name);
-    if (!node) return [];
-    const text = printConstant(node.type, valueOf(node) ?? 0).replace(/[()]|(\.0)?f?(?=\)?$)/g, '');
-    return flattened(text, ['params', name]);
-  });
+  const params = [...Object.keys(definition.params ?? {}), ...usedSpacing].flatMap((name) =>
+    flattened(context.constants.param(name), ['params', name]),
+  );
   return Object.fromEntries([
     ['shape', context.domain.size.slice(0, context.domain.rank).join('x')],
     ['seed', String(context.seed)],

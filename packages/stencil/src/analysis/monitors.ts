@@ -13,7 +13,7 @@ function monitorOf(context: Context, name: string, stated: MonitorDefinition, si
   const scope = context.withFields(context.cellScope('a monitor', 'in a step'), {
     ownCell: 'current',
   });
-  const value = context.expression(scope, expression, site.at(reduction), 'other');
+  const value = context.expression(scope, expression, site.at(reduction), 'real');
   const isInteger = value.type === 'i32' || value.type === 'u32';
   const type = isInteger ? value.type : value.type === 'bool' ? 'i32' : context.real;
   return { name, reduction, value: convert(type, value) };

@@ -1,6 +1,5 @@
 /** Moves the front end's diagnostics from the program that it saw to the author's own text. */
 import {
-  closestName,
   CompileError,
   formatDiagnostic,
   locate,
@@ -9,11 +8,8 @@ import {
   type Span,
 } from '@halocline/compiler';
 import { StencilError } from '../file/site.js';
-import type { Code, Globals, Scope } from './scope.js';
+import type { Code } from './scope.js';
 import { ENTRY } from './wrapper.js';
-
-/** Names that some code is given, and other code is not. */
-const GIVEN_NAMES = ['x', 'y', 'z', 't', 'component'];
 
 /** The files of one program: the author's pieces of code, and the wrapper between them. */
 export class Assembly {
@@ -81,28 +77,4 @@ export class Assembly {
       );
     }
   }
-}
-
-/** Says why a name that the stencil does have is not known here. */
-export function explainName(
-  diagnostic: Diagnostic,
-  { kinds }: Globals,
-  scope: Scope,
-  isInFunctions: boolean,
-): Diagnostic {
-  const { name, suggestion } = diagnostic.undefinedName ?? {};
-  if (name === undefined) return diagnostic;
-  const kind = kinds.get(name);
-  if (!kind && !GIVEN_NAMES.includes(name)) {
-    const closest = suggestion ?? closestName(name, kinds.keys());
-    return closest ? { ...diagnostic, hint: `Did you mean ${closest}?` } : diagnostic;
-  }
-  const subject = kind ? `the ${kind} ${name}` : name;
-  return isInFunctions
-    ? { ...diagnostic, message: `functions cannot see ${subject}`, hint: 'Pass it as an argument.' }
-    : {
-        ...diagnostic,
-        message: `${subject} cannot be used in ${scope.description}`,
-        hint: undefined,
-      };
 }

@@ -17,7 +17,8 @@ import { lowerBlock, lowerExpression, type Input } from '../lower/lower.js';
 import type { Environment } from '../lower/machine.js';
 import { refuse } from '../lower/refusal.js';
 import { environmentOf } from './environment.js';
-import { Assembly, explainName } from './placement.js';
+import { explainName, explainRealParam } from './hints.js';
+import { Assembly } from './placement.js';
 import type { Code, Globals, Scope } from './scope.js';
 import { definedNames, expressionsIn, rewriteReads } from './syntax.js';
 import { powerWarnings, refuseHiding, refuseQuotient, refuseQuotients } from './traps.js';
@@ -88,7 +89,9 @@ function translate<Result>(
     const power = powers.find(({ span }) => overlap(span, error.span));
     if (power && !error.undefinedName) return { ...power, severity: 'error' };
     const isInFunctions = !!globals.functions && assembly.codeAt(error.span) === globals.functions;
-    return explainName(error, globals, scope, isInFunctions);
+    if (error.undefinedName) return explainName(error, globals, scope, isInFunctions);
+    const near = expressionsIn(unit).filter(({ span }) => overlap(span, error.span));
+    return explainRealParam(error, globals, near);
   };
   const program = assembly.reporting(() => {
     const floatingLiterals = globals.real === 'f32' ? 'float' : 'double';

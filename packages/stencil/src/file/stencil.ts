@@ -43,8 +43,7 @@ export function defineStencil(
  */
 export function parseStencil(text: string, path = 'stencil.yaml'): Stencil {
   refuseIfTooLong(text.length, path);
-  const file = { name: path, text: text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n') };
-  const { data, sourceMap } = readYaml(file);
+  const { data, sourceMap } = readYaml({ name: path, text: cleaned(text) });
   const site = new Site(path, sourceMap);
   const definition = validate(data, site);
   sites.set(definition, site);
@@ -71,6 +70,14 @@ export async function loadStencil(path: string): Promise<Stencil> {
     throw new StencilError(`${path} is not text, so it cannot be a stencil file.`);
   }
   return parseStencil(text, path);
+}
+
+/** Undoes what editors and web pages do: a byte order mark, CRLF, and spaces that do not break. */
+function cleaned(text: string): string {
+  return text
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00A0', ' ');
 }
 
 function refuseIfTooLong(length: number, path: string): void {

@@ -76,6 +76,8 @@ it.each([
   [update('real §u = 1;'), /hides the field u/],
   [`params: { dt: 1 }\n${update('for (int §dt = 0; dt < 2; dt++) u++;')}`, /hides the param dt/],
   [`params: { alpha: 1 }\n${update('// comment\n\nu = §alpah;')}`, /Did you mean alpha/],
+  [`params: { n: 3 }\n${update('real a[4] = {0}; u = a[§n];')}`, /n: { type: i32, value: 3 }/],
+  [beside('monitors: { share: { sum: §x / nx } }'), /integer division/],
   [update('u = §u^2;'), /not a power/],
   [update('§u(0,0) = 1;'), /assign to u, with no offsets/],
   [update('u = §u(x,0);'), /not constant/],
@@ -164,6 +166,7 @@ describe('a file as people save it', () => {
   it.each([
     ['with a BOM', `\uFEFF${clean}`],
     ['with CRLF', clean.replaceAll('\n', '\r\n')],
+    ['with spaces that do not break', clean.replaceAll(' ', '\u00A0')],
     ['in UTF-16LE', utf16],
     ['in UTF-16BE', Buffer.from(utf16).swap16()],
     [

@@ -1,0 +1,49 @@
+"""Writes, into the folder given, the gallery's inputs and what SciPy and NumPy make of them."""
+
+import sys
+from pathlib import Path
+
+import nibabel
+import numpy as np
+from scipy import ndimage
+
+SCAN = "/usr/share/mricron/templates/ch2.nii.gz"
+
+
+def perona_malik(u, steps, kappa=10, rate=0.125):
+    for _ in range(steps):
+        change = np.zeros_like(u)
+        for axis in range(3):
+            ends = dict(prepend=u.take([0], axis), append=u.take([-1], axis))
+            difference = np.diff(u, axis=axis, **ends)
+            change += np.diff(difference * np.exp(-((difference / kappa) ** 2)), axis=axis)
+        u = u + rate * change
+    return u
+
+
+def gray_scott(u, v, steps, feed=0.0545, kill=0.062):
+    for _ in range(steps):
+        reaction = u * v * v
+        u, v = (
+            u + 0.16 * ndimage.laplace(u, mode="wrap") - reaction + feed * (1 - u),
+            v + 0.08 * ndimage.laplace(v, mode="wrap") + reaction - (feed + kill) * v,
+        )
+    return v
+
+
+# Air, scalp, skull and brain.
+scan = nibabel.load(SCAN).get_fdata()[:61, 80:125, 70:103].T
+seeds = 0.3 * np.random.default_rng(1).random((30, 40))
+arrays = {
+    "scan": scan,
+    "gaussian": ndimage.gaussian_filter(scan, 2),
+    "median": ndimage.median_filter(scan, 3),
+    "sobel": ndimage.generic_gradient_magnitude(scan, ndimage.sobel),
+    "erosion": ndimage.grey_erosion(scan, 3),
+    "dilation": ndimage.grey_dilation(scan, 5),
+    "perona-malik": perona_malik(scan, 10),
+    "seeds": seeds,
+    "gray-scott": gray_scott(1 - 2 * seeds, seeds, 200),
+}
+for name, array in arrays.items():
+    np.save(Path(sys.argv[1]) / f"{name}.npy", array)
