@@ -6,6 +6,7 @@ import {
   elementOf,
   integerOfSize,
   isNumeric,
+  type Member,
   type NumericType,
   type PointerType,
   scalarTypes,
@@ -133,6 +134,10 @@ export function swizzle(base: Expression, lanes: readonly number[]): Expression 
 /** Each lane of a value that is cheap to repeat. */
 export function lanesOf(value: Expression): Expression[] {
   return Array.from({ length: widthOf(value.type) }, (_, lane) => swizzle(value, [lane]));
+}
+
+export function member(base: Expression, which: Member): Expression {
+  return { kind: 'member', type: which.type, member: which, operands: [base] };
 }
 
 export function address(region: Region): Expression {

@@ -3,6 +3,7 @@ import type { Span } from '../source/source.js';
 import type { Type } from '../types/types.js';
 import { read } from './build.js';
 import type { Expression, Procedure, Region, Register, Statement } from './ir.js';
+import { isPlainStruct } from './structs.js';
 import { checkPrivateSize, loweredType } from './support.js';
 import { someExpression } from './walk.js';
 
@@ -103,7 +104,7 @@ export class Builder {
   regionOf(variable: Typed.Variable): Region | undefined {
     if (variable.space === 'constant') return this.kernel.constantRegion(variable);
     const { name, type, space, span } = variable;
-    const isAggregate = type.kind === 'array' || type.kind === 'record';
+    const isAggregate = type.kind === 'array' || (type.kind === 'record' && !isPlainStruct(type));
     if (space === 'private' && !isAggregate && !variable.isAddressTaken) return undefined;
     let region = this.variableRegions.get(variable);
     if (!region) {

@@ -1,10 +1,16 @@
 /** Gives variables their first values. */
 import type * as Typed from '../check/typed.js';
 import { evaluateConstant } from '../fold/evaluate.js';
-import { elementOf, isNumeric, type ScalarType, type Type } from '../types/types.js';
+import {
+  elementOf,
+  isNumeric,
+  type NumericType,
+  type ScalarType,
+  type Type,
+} from '../types/types.js';
 import * as build from './build.js';
 import type { Builder } from './builder.js';
-import { lowerValue } from './expressions.js';
+import { lowerInOrder, lowerValue } from './expressions.js';
 import type { Expression, Region } from './ir.js';
 import { memoryAt, partOf, placeOfVariable, write } from './places.js';
 
@@ -45,11 +51,34 @@ export function initialize(
     declare(builder, variable, lowerValue(builder, initializer));
     return;
   }
-  const region = builder.regionOf(variable)!;
+  const region = builder.regionOf(variable);
+  if (!region) {
+    const values = lowerInOrder(
+      builder,
+      leavesOf(initializer).map((leaf) => leaf.value),
+    );
+    declare(builder, variable, structFrom(variable.type, initializer, values));
+    return;
+  }
   const leaves = leavesOf(initializer);
   const covered = leaves.reduce((bytes, leaf) => bytes + leaf.value.type.size, 0);
   if (covered < variable.type.size) builder.add({ kind: 'clear', region });
   storeLeaves(builder, region, variable.type, leaves);
+}
+
+/** A plain struct, or a member of one. It takes the values of its leaves off the front of `values`. */
+function structFrom(
+  type: Type,
+  given: Typed.Expression | undefined,
+  values: Expression[],
+): Expression {
+  if (given && given.kind !== 'aggregate') return values.shift()!;
+  if (type.kind !== 'record') return build.number(type as NumericType, 0);
+  const operands = type.members.map((member, index) => {
+    const entry = given?.entries.find((candidate) => candidate.index === index);
+    return structFrom(member.type, entry?.value, values);
+  });
+  return { kind: 'struct', type, operands };
 }
 
 export function storeLeaves(

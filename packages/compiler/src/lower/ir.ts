@@ -9,7 +9,7 @@
 import type { ScalarValue } from '../check/typed.js';
 import type { BinaryOperator, LogicalOperator } from '../parse/syntax.js';
 import type { Span } from '../source/source.js';
-import type { AddressSpace, Type } from '../types/types.js';
+import type { AddressSpace, Member, Type } from '../types/types.js';
 
 /** A kernel with everything that it calls. */
 export interface Kernel {
@@ -94,6 +94,8 @@ export type Expression =
   | Convert
   | Vector
   | Swizzle
+  | Struct
+  | MemberRead
   | Address
   | Offset
   | Difference
@@ -146,6 +148,14 @@ export type Vector = Node<'vector', Many>;
 
 export interface Swizzle extends Node<'swizzle', One> {
   readonly lanes: readonly number[];
+}
+
+/** A plain struct, from a value for each of its members. */
+export type Struct = Node<'struct', Many>;
+
+/** A member of a plain struct. */
+export interface MemberRead extends Node<'member', One> {
+  readonly member: Member;
 }
 
 /** A pointer to the start of a region. */
@@ -222,6 +232,8 @@ export interface Declare {
 export interface Assign {
   readonly kind: 'assign';
   readonly register: Register;
+  /** The way into a plain struct, if only a part of it changes. */
+  readonly members?: readonly Member[];
   /** Set if only this lane of a vector changes. */
   readonly lane?: number;
   readonly value: Expression;

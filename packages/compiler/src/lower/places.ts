@@ -2,8 +2,10 @@
 import type * as Typed from '../check/typed.js';
 import { evaluateConstant } from '../fold/evaluate.js';
 import {
+  arrayOf,
   elementOf,
   integerOfSize,
+  type Member,
   type NumericType,
   scalarTypes,
   type Type,
@@ -15,6 +17,7 @@ import type { Builder } from './builder.js';
 import { lowerInOrder, lowerValue } from './expressions.js';
 import { initialize } from './initializers.js';
 import type { Access, Expression, Region, Register } from './ir.js';
+import { isPlainStruct } from './structs.js';
 import { loweredType, standInFor } from './support.js';
 
 export interface MemoryPlace extends Access {
@@ -23,8 +26,15 @@ export interface MemoryPlace extends Access {
   readonly pointer: Expression;
 }
 
-type WholePlace =
-  MemoryPlace | { readonly kind: 'register'; readonly type: Type; readonly register: Register };
+interface RegisterPlace {
+  readonly kind: 'register';
+  readonly type: Type;
+  readonly register: Register;
+  /** The way into a plain struct. */
+  readonly members?: readonly Member[];
+}
+
+type WholePlace = MemoryPlace | RegisterPlace;
 
 export type Place =
   | WholePlace
@@ -71,8 +81,11 @@ export function lowerPlace(builder: Builder, source: Typed.Expression): Place {
       return memoryAt(lowerValue(builder, source.pointer), type, isVolatile(source.pointer.type));
     case 'index':
       return lowerIndex(builder, source, type);
-    case 'member':
-      return partOf(lowerMemory(builder, source.base), type, build.int(1), source.member.offset);
+    case 'member': {
+      const base = lowerPlace(builder, source.base) as WholePlace;
+      if (base.kind === 'memory') return partOf(base, type, build.int(1), source.member.offset);
+      return { ...base, type, members: [...(base.members ?? []), source.member] };
+    }
     case 'swizzle':
       return lanesOf(lowerPlace(builder, source.base), source.lanes);
     default:
@@ -80,7 +93,7 @@ export function lowerPlace(builder: Builder, source: Typed.Expression): Place {
   }
 }
 
-/** The place of an aggregate, or of anything whose address is taken. */
+/** The place of something whose address is taken. */
 export function lowerMemory(builder: Builder, source: Typed.Expression): MemoryPlace {
   const place = lowerPlace(builder, source);
   if (place.kind !== 'memory') throw new Error(`A ${source.kind} has no address.`);
@@ -93,7 +106,7 @@ function isVolatile(pointer: Type): boolean {
 
 function spill(builder: Builder, value: Expression, source: Typed.Expression): WholePlace {
   const { type } = value;
-  if (type.kind !== 'record') {
+  if (type.kind !== 'record' || isPlainStruct(type)) {
     return { kind: 'register', type, register: builder.temporary('value', type, value) };
   }
   const place = memoryAt(build.address(builder.scratch('value', type, source.span)), type);
@@ -138,7 +151,7 @@ function storedType(type: Type): Type {
 export function read(builder: Builder, place: Place): Expression {
   switch (place.kind) {
     case 'register':
-      return build.read(place.register);
+      return (place.members ?? []).reduce(build.member, build.read(place.register));
     case 'memory': {
       const { pointer, alignment, isVolatile } = place;
       const type = storedType(place.type);
@@ -184,12 +197,17 @@ function writeWhole(
   lane: number | undefined,
 ): void {
   if (place.kind === 'register') {
-    builder.add({ kind: 'assign', register: place.register, lane, value });
+    builder.add({ kind: 'assign', register: place.register, members: place.members, lane, value });
     return;
   }
   const { pointer, alignment, isVolatile } = place;
-  const type = storedType(place.type);
-  const stored = lane === undefined ? build.convert(value, type) : value;
+  let type = storedType(place.type);
+  let stored = lane === undefined ? build.convert(value, type) : value;
+  if (stored.kind === 'load' && isPlainStruct(type)) {
+    // A copy from memory to memory goes word by word, padding included.
+    type = arrayOf(type, 1);
+    stored = { ...stored, type };
+  }
   builder.add({ kind: 'store', pointer, type, lane, value: stored, alignment, isVolatile });
   const region = evidentRegion(pointer);
   if (!region || !builder.regions.includes(region)) builder.hasEffects = true;

@@ -91,7 +91,7 @@ export function invoke(name: string, args: readonly Code[]): Code {
 /** A vector or an array from one argument for each component or element. */
 export function construct(type: string, parts: readonly Code[]): Code {
   const isConstant = parts.every((part) => part.isConstant);
-  const isSplat = type.startsWith('vec') && parts.every((part) => part.text === parts[0]!.text);
+  const isSplat = /^vec\d[fiu]$/.test(type) && parts.every((part) => part.text === parts[0]!.text);
   return { ...invoke(type, isSplat ? parts.slice(0, 1) : parts), isConstant, parts };
 }
 
@@ -103,7 +103,7 @@ export function parenthesized(code: Code): string {
   return code.operator === undefined ? code.text : `(${code.text})`;
 }
 
-function suffixed(base: Code, suffix: string): Code {
+export function suffixed(base: Code, suffix: string): Code {
   return { text: parenthesized(base) + suffix, depth: base.depth, isConstant: base.isConstant };
 }
 

@@ -4,6 +4,7 @@ import type { Region, Register } from '../lower/ir.js';
 import type { Code } from './code.js';
 import type { PrintfTable } from './contract.js';
 import type { Launch } from './launch.js';
+import type { Structs } from './structs.js';
 import type { Writer } from './writer.js';
 
 /** A region as a WGSL variable. */
@@ -22,6 +23,7 @@ export interface ModuleContext {
   readonly storages: ReadonlyMap<Region, Storage>;
   readonly functionNames: ReadonlyMap<Instance, string>;
   readonly launch: Launch;
+  readonly structs: Structs;
   readonly printfCalls: PrintfTable['calls'][number][];
   /** The regions that some printed statement reads or writes. */
   readonly touched: Set<Region>;

@@ -10,9 +10,9 @@ import type {
   Swizzle,
   Vector,
 } from '../lower/ir.js';
-import { type NumericType, widthOf } from '../types/types.js';
+import { type NumericType, type RecordType, widthOf } from '../types/types.js';
 import { atomic } from './atomics.js';
-import { type Code, components, invoke, u32Literal, zeroOf } from './code.js';
+import { type Code, components, construct, invoke, u32Literal, zeroOf } from './code.js';
 import type { Context } from './context.js';
 import { convert, reinterpret } from './conversions.js';
 import { longAtomic } from './long-atomics.js';
@@ -34,8 +34,10 @@ import {
   laneOf,
   lanesOf,
   mapPieces,
+  memberOf,
   pieceCount,
   scalarLiteral,
+  valueType,
   wgslType,
 } from './representation.js';
 
@@ -105,6 +107,12 @@ export function emit(context: Context, node: Expression): Code {
       return emitVector(context, node);
     case 'swizzle':
       return emitSwizzle(context, node);
+    case 'struct':
+      return construct(valueType(out, node.type), emitAll(context, node.operands));
+    case 'member': {
+      const [base] = node.operands;
+      return memberOf(out, emit(context, base), base.type as RecordType, node.member);
+    }
     case 'address':
       return startOf(context, node);
     case 'offset':

@@ -4,9 +4,10 @@ import type { Register } from '../lower/ir.js';
 import { assignedRegisters, visitExpressions } from '../lower/walk.js';
 import { identifier } from './code.js';
 import type { Context, ModuleContext } from './context.js';
+import { openLocalLock } from './long-atomics.js';
 import { Names } from './names.js';
 import { pointerType } from './pointers.js';
-import { wgslType } from './representation.js';
+import { valueType } from './representation.js';
 import { emitBody, emitEmptyReturn, returnTypeOf } from './statements.js';
 import { storageType } from './storage.js';
 import { Writer } from './writer.js';
@@ -22,7 +23,7 @@ export function printFunction(
     const name = out.names.claim(register.name);
     context.values.set(register, identifier(name));
     const isPointer = register.type.kind === 'pointer';
-    return `${name}: ${isPointer ? pointerType(instance.rootsOfRegister(register)) : wgslType(register.type)}`;
+    return `${name}: ${isPointer ? pointerType(instance.rootsOfRegister(register)) : valueType(out, register.type)}`;
   });
   const returnType = returnTypeOf(context);
   const head = `fn ${module.functionNames.get(instance)}(${parameters.join(', ')})`;
@@ -49,6 +50,7 @@ export function printEntry(
     out.indented(() => {
       if (needsTailGuard()) module.launch.writeTailGuard(out);
       module.launch.writeInputCopies(out);
+      openLocalLock(context);
       out.append(body);
     }),
   );
@@ -67,7 +69,7 @@ function newContext(
   visitExpressions(body, (node) => {
     if (node.kind === 'read') everRead.add(node.register);
   });
-  const out = new Writer(new Names(moduleNames));
+  const out = new Writer(new Names(moduleNames), module.structs);
   return {
     module,
     instance,

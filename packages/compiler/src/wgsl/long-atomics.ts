@@ -56,6 +56,12 @@ export function longAtomic(
   })!;
 }
 
+/** For the start of a kernel. A backend may switch off the zeroing of work-group memory. */
+export function openLocalLock({ module, out }: Context): void {
+  if (!module.lockedSpaces.has('local')) return;
+  out.append([`atomicStore(&${LOCKS.local}, 0u);`, 'workgroupBarrier();']);
+}
+
 function lockFor({ module, out }: Context, { storage, offset, unit }: Site): Code {
   const space = storage.region.space === 'local' ? 'local' : 'global';
   module.lockedSpaces.add(space);

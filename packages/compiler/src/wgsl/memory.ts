@@ -1,6 +1,7 @@
 /** Loads and stores, through the view that each region was given. */
 import { pieceOf } from '../lower/analysis/views.js';
 import type { Load, Store } from '../lower/ir.js';
+import { isPlainStruct } from '../lower/structs.js';
 import {
   elementOf,
   isNumeric,
@@ -26,7 +27,7 @@ import {
   pieceCount,
   piecesOf,
   toWords,
-  wgslType,
+  valueType,
   wordTypeOf,
 } from './representation.js';
 import type { Writer } from './writer.js';
@@ -61,9 +62,9 @@ export function atSite(
   const wide = storages.length > 1 ? out.repeatable(pointer.code, 'address') : pointer.code;
   const useIn = (storage: Storage): Code | undefined =>
     use({ storage, offset: byteOffsetOf(wide), unit: 1, alignment }) ?? undefined;
-  if (storages.length === 0) return resultType && zeroOf(wgslType(resultType));
+  if (storages.length === 0) return resultType && zeroOf(valueType(out, resultType));
   if (storages.length === 1) return useIn(storages[0]!);
-  const result = resultType && out.var('loaded', wgslType(resultType));
+  const result = resultType && out.var('loaded', valueType(out, resultType));
   out.block(`switch (${component(wide, 1).text})`, () => {
     for (const storage of storages) {
       out.block(storage === storages.at(-1) ? 'default:' : `case ${storage.number}u:`, () => {
@@ -123,7 +124,13 @@ function holdsPieces({ cell }: Storage, type: Type): type is NumericType {
 /** Whether a region's variable has the very WGSL type of a struct's value. */
 function holdsWhole({ storage, offset }: Site, type: Type): boolean {
   const isWords = storage.cell === scalarTypes.uint && !storage.isAtomic && storage.length !== 1;
-  return isWords && !isNumeric(type) && storage.region.size === type.size && offset.integer === 0;
+  return (
+    isWords &&
+    !isNumeric(type) &&
+    !isPlainStruct(type) &&
+    storage.region.size === type.size &&
+    offset.integer === 0
+  );
 }
 
 /** The offsets of a value's parts, each `size` bytes long. A third lane needs no fourth. */

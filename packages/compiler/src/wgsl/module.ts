@@ -15,7 +15,9 @@ import { Launch, LAUNCH_NAMES } from './launch.js';
 import { GLOBAL_LOCK_COUNT, LOCKS } from './long-atomics.js';
 import { Names } from './names.js';
 import { PRINT_BUFFER } from './printf.js';
+import { wgslType } from './representation.js';
 import { nameStorages, storageType, tableDeclaration } from './storage.js';
+import { Structs } from './structs.js';
 import { SUPPORT_FUNCTIONS, supportFunctionsFor } from './support-functions.js';
 
 export function printModule(kernel: Kernel, features: WgslFeatures): WgslKernel {
@@ -36,6 +38,7 @@ export function printModule(kernel: Kernel, features: WgslFeatures): WgslKernel 
     ),
     storages: nameStorages(pointers, names),
     launch: new Launch(kernel.requiredLocalSize),
+    structs: new Structs(),
     printfCalls: [],
     touched: new Set(),
     lockedSpaces: new Set(),
@@ -63,6 +66,7 @@ export function printModule(kernel: Kernel, features: WgslFeatures): WgslKernel 
 
   const sections = [
     directives(launch, features).join('\n'),
+    ...module.structs.declarations(wgslType),
     launchBlock === 'none' ? '' : launch.structDeclaration(),
     scope.overrides.map(({ name }) => `override ${name}: u32 = 1;`).join('\n'),
     [...scope.variables, ...launch.copyDeclarations()].join('\n'),

@@ -32,6 +32,14 @@ export class Names {
     return name;
   }
 
+  /** A name in the outer scope, that nothing in this one hides. */
+  claimOutside(wanted: string): string {
+    for (;;) {
+      const name = this.outer!.claim(wanted);
+      if (!this.taken.has(name)) return name;
+    }
+  }
+
   private has(name: string): boolean {
     return this.taken.has(name) || (this.outer ? this.outer.has(name) : RESERVED_WORDS.has(name));
   }

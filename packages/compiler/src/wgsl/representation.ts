@@ -4,14 +4,17 @@
  * - 8- and 16-bit integers: an `i32` or a `u32`, always sign- or zero-extended.
  * - 64-bit integers: a `vec2u`, low word first.
  * - Vectors: a WGSL vector where one fits, and else an array of such pieces.
- * - Structs and unions: an array of their words.
+ * - Plain structs: a WGSL struct. Other structs, and unions: an array of their words.
  */
 import type { ScalarValue } from '../check/typed.js';
 import { pieceOf } from '../lower/analysis/views.js';
+import { isPlainStruct } from '../lower/structs.js';
 import {
   elementOf,
   isNumeric,
+  type Member,
   type NumericType,
+  type RecordType,
   type ScalarType,
   type Type,
   widthOf,
@@ -25,6 +28,7 @@ import {
   f32Literal,
   i32Literal,
   recast,
+  suffixed,
   u32Literal,
   type WordType,
 } from './code.js';
@@ -49,6 +53,16 @@ export function pieceCount(type: NumericType): number {
 }
 
 /** Not for pointers, whose form depends on where they may point. */
+export function valueType(out: Writer, type: Type): string {
+  return isPlainStruct(type) ? out.structs.nameOf(type as RecordType, out.names) : wgslType(type);
+}
+
+export function memberOf(out: Writer, value: Code, type: RecordType, member: Member): Code {
+  const given = value.parts?.[type.members.indexOf(member)];
+  return given ?? suffixed(value, `.${out.structs.memberName(member)}`);
+}
+
+/** The same as `valueType`, for all but plain structs. */
 export function wgslType(type: Type): string {
   if (!isNumeric(type)) return `array<u32, ${wordCount(type)}>`;
   if (pieceCount(type) > 1) return `array<${wgslType(pieceOf(type))}, ${pieceCount(type)}>`;
@@ -128,6 +142,7 @@ export function fromLanes(type: NumericType, lanes: readonly Code[]): Code {
 
 /** A value's bytes as `u32`s. Bytes that it does not have are zero, or left off the end. */
 export function toWords(out: Writer, value: Code, type: Type): Code[] {
+  if (isPlainStruct(type)) return structToWords(out, divisible(out, value), type as RecordType);
   if (!isNumeric(type)) {
     const whole = divisible(out, value);
     return times(wordCount(type), (index) => element(whole, index));
@@ -151,9 +166,24 @@ export function toWords(out: Writer, value: Code, type: Type): Code[] {
   return words;
 }
 
+function structToWords(out: Writer, value: Code, type: RecordType): Code[] {
+  const words = times(wordCount(type), () => u32Literal(0));
+  for (const member of type.members) {
+    const memberWords = toWords(out, memberOf(out, value, type, member), member.type);
+    words.splice(member.offset / 4, memberWords.length, ...memberWords);
+  }
+  return words;
+}
+
 /** The value that some `u32`s hold. Bytes past its end are ignored. */
 export function fromWords(out: Writer, type: Type, given: readonly Code[]): Code {
   const wordAt = (index: number): Code => given[index] ?? u32Literal(0);
+  if (type.kind === 'record' && isPlainStruct(type)) {
+    const members = type.members.map((member) =>
+      fromWords(out, member.type, given.slice(member.offset / 4)),
+    );
+    return construct(valueType(out, type), members);
+  }
   if (!isNumeric(type)) return construct(wgslType(type), times(wordCount(type), wordAt));
   const { size, category } = elementOf(type);
   if (category === 'bool') {

@@ -1,15 +1,15 @@
 /** Prints statements. No label, `goto` or fall-through is left by now. */
 import { not } from '../lower/build.js';
-import type { Declare, Expression, If, Loop, Statement, Switch } from '../lower/ir.js';
+import type { Assign, Declare, Expression, If, Loop, Statement, Switch } from '../lower/ir.js';
 import { leadingExit } from '../lower/walk.js';
-import { isNumeric, type NumericType, type ScalarType } from '../types/types.js';
+import { isNumeric, type NumericType, type RecordType, type ScalarType } from '../types/types.js';
 import { construct, lowWord, u32Literal } from './code.js';
 import type { Context } from './context.js';
 import { emit, emitFor, emitPointer } from './expressions.js';
 import { isNarrow } from './longs.js';
 import { store } from './memory.js';
 import { pointerType } from './pointers.js';
-import { isLong, laneOf, scalarLiteral, wgslType } from './representation.js';
+import { isLong, laneOf, memberOf, scalarLiteral, valueType } from './representation.js';
 import { storageType } from './storage.js';
 
 type Body = readonly Statement[];
@@ -25,15 +25,8 @@ function emitStatement(context: Context, statement: Statement): void {
   switch (statement.kind) {
     case 'declare':
       return emitDeclaration(context, statement);
-    case 'assign': {
-      const { register, lane } = statement;
-      const value = emitFor(context, statement.value, instance.rootsOfRegister(register));
-      const whole = context.values.get(register)!;
-      return out.assign(
-        lane === undefined ? whole : laneOf(whole, register.type as NumericType, lane),
-        value,
-      );
-    }
+    case 'assign':
+      return emitAssignment(context, statement);
     case 'store':
       return store(
         context,
@@ -76,10 +69,12 @@ function emitStatement(context: Context, statement: Statement): void {
 }
 
 /** Undefined for a function that returns nothing. */
-export function returnTypeOf({ instance }: Context): string | undefined {
+export function returnTypeOf({ instance, out }: Context): string | undefined {
   const { returnType } = instance.procedure;
   if (returnType.kind === 'void') return undefined;
-  return returnType.kind === 'pointer' ? pointerType(instance.returnRoots) : wgslType(returnType);
+  return returnType.kind === 'pointer'
+    ? pointerType(instance.returnRoots)
+    : valueType(out, returnType);
 }
 
 /** C lets a function end without its result, and WGSL does not. */
@@ -98,7 +93,7 @@ function emitDeclaration(context: Context, { register, value }: Declare): void {
   if (!value) {
     values.set(
       register,
-      out.var(name, type.kind === 'pointer' ? pointerType(roots) : wgslType(type)),
+      out.var(name, type.kind === 'pointer' ? pointerType(roots) : valueType(out, type)),
     );
     return;
   }
@@ -110,6 +105,18 @@ function emitDeclaration(context: Context, { register, value }: Declare): void {
   } else {
     values.set(register, out.let(name, code));
   }
+}
+
+function emitAssignment(context: Context, { register, members = [], lane, value }: Assign): void {
+  const { out } = context;
+  const code = emitFor(context, value, context.instance.rootsOfRegister(register));
+  let target = context.values.get(register)!;
+  let { type } = register;
+  for (const member of members) {
+    target = memberOf(out, target, type as RecordType, member);
+    type = member.type;
+  }
+  out.assign(lane === undefined ? target : laneOf(target, type as NumericType, lane), code);
 }
 
 function emitEffect(context: Context, effect: Expression): void {

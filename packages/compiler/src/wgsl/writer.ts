@@ -1,5 +1,6 @@
 import { type Code, construct, depthAbove, identifier, invoke, parenthesized } from './code.js';
 import type { Names } from './names.js';
+import type { Structs } from './structs.js';
 
 /** WGSL compilers limit how deeply an expression nests. A deeper one is cut with `let`. */
 const DEPTH_LIMIT = 32;
@@ -25,10 +26,12 @@ function operandText(operand: Code, operator: string, isLeft: boolean): string {
 /** Collects the lines of one WGSL function, and builds the expressions that may need a `let`. */
 export class Writer {
   readonly names: Names;
+  readonly structs: Structs;
   private lines: string[] = [];
 
-  constructor(names: Names) {
+  constructor(names: Names, structs: Structs) {
     this.names = names;
+    this.structs = structs;
   }
 
   line(text: string): void {

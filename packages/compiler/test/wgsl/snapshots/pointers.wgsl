@@ -1,3 +1,8 @@
+struct Particle {
+  mass: f32,
+  kind: i32,
+}
+
 struct Launch {
   first_item_x: u32,
   items_left_x: u32,
@@ -29,15 +34,14 @@ fn pointers(
   if (any(global_id >= vec3u(launch.items_left_x, launch.items_left_y, launch.items_left_z))) {
     return;
   }
-  var particle: array<u32, 2>;
   let i = i32(global_id.x + launch.first_item_x);
   let offset = i * 2;
-  particle = array<u32, 2>(particles[offset], particles[offset + 1]);
-  let side = select(vec2u(0u, 4u), vec2u(0u, 3u), (i32(particle[1]) & 1) != 0);
-  let value = bitcast<f32>(particle[0]) * f32(weights[i % 3]);
+  let particle = Particle(bitcast<f32>(particles[offset]), i32(particles[offset + 1]));
+  let side = select(vec2u(0u, 3u), vec2u(0u, 2u), (particle.kind & 1) != 0);
+  let value = particle.mass * f32(weights[i % 3]);
   let address = vec2u(u32(i32(side.x) + i * 4), side.y);
   switch (address.y) {
-    case 3u: {
+    case 2u: {
       odd[i32(address.x) >> 2u] = value;
     }
     default: {
@@ -45,7 +49,7 @@ fn pointers(
     }
   }
   scale(i, 2.0);
-  let value_1 = extractBits(i32(particle[1]), 0u, 8u);
+  let value_1 = extractBits(particle.kind, 0u, 8u);
   let shift = (u32(i) & 3u) * 8u;
   atomicAnd(&flags[i >> 2u], ~(255u << shift));
   atomicOr(&flags[i >> 2u], (u32(value_1) & 255u) << shift);

@@ -26,6 +26,26 @@ CHECK(records) {
   for (int round = 0; round < 2; round++) { int fresh[3] = {1}; fresh[2] += 5; PUT(fresh[2]); }
 }
 
+typedef struct { float x, y; } Point;
+typedef struct { Point from; float3 along; struct { int8 ids; uchar4 loop; }; long2 stamps; } Ray;
+constant Point corners[] = {{1, 2}, {3, 4}};
+
+Point flipped(Point point) { return (Point){point.y, point.x}; }
+void stretch(Ray *ray) { ray->along *= 2; }
+
+CHECK(plainStructs) {
+  BEGIN;
+  int count = id;
+  Ray ray = {.from = flipped(corners[id & 1]), .ids = (int8)(count++), .stamps = in[id]}, pointed;
+  ray.from = flipped(ray.from); ray.along.zx = (float2)(id, 3); ray.ids.s5 += 2; ray.ids[id & 7]--;
+  ray.loop.y = 300 + id; ray.stamps.y <<= 20; pointed = ray; stretch(&pointed);
+  Ray Point = id & 2 ? ray : pointed;
+  PUT_FLOAT(Point.along.z); PUT_FLOAT(flipped(Point.from).x); PUT4(Point.ids.hi); PUT4(Point.loop);
+  global Ray *rays = (global Ray *)(out + 256 * id + 64);
+  rays[0] = ((global const Ray *)in)[id & 3]; ray = rays[0]; PUT_LONG(ray.stamps.y); PUT4(ray.loop);
+  rays[1].from = flipped(Point.from); PUT_LONG(pointed.stamps.y);
+}
+
 void swap(int *left, int *right) { int kept = *left; *left = *right; *right = kept; }
 int sum(const int *values, int count) { int total = 0; while (count--) total += *values++; return total; }
 global const int *larger(global const int *left, global const int *right) { return *left > *right ? left : right; }
