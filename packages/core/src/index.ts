@@ -39,4 +39,4 @@ export type * from './backend/memory.js';
 export type * from './backend/program.js';
 export type * from './backend/queue.js';
 export { bytesPerPixel } from './memory/image-format.js';
-export { parseRequest, signaturesOf } from './program/front-end.js';
+export { parseRequest, parseSource, signaturesOf } from './program/front-end.js';

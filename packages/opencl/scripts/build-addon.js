@@ -2,7 +2,7 @@
 //   --sanitize    build with AddressSanitizer, into build/asan
 //   --prebuild    also copy the result to prebuilds/<platform>-<arch>, for a release
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,10 +26,22 @@ function isCurrent() {
   return inputs.every((path) => modifiedAt(path) <= modifiedAt(addon));
 }
 
+function findCmakeJs() {
+  const { resolve } = createRequire(import.meta.url);
+  try {
+    resolve('node-addon-api');
+    resolve('node-api-headers');
+    return resolve('cmake-js/bin/cmake-js');
+  } catch {
+    console.error('First run: npm install --save-dev cmake-js@8 node-addon-api@8 node-api-headers');
+    return process.exit(1);
+  }
+}
+
 function compile() {
   // CMake refuses a cache that was made in another folder, as after the checkout has moved.
   rmSync(join(folder, 'CMakeCache.txt'), { force: true });
-  const cmakeJs = createRequire(import.meta.url).resolve('cmake-js/bin/cmake-js');
+  const cmakeJs = findCmakeJs();
   const options = ['--directory', root, '--out', folder, '--log-level', 'warn'];
   const sanitize = `--CDHALOCLINE_SANITIZE=${flags.sanitize ? 'ON' : 'OFF'}`;
   const { status } = spawnSync(process.execPath, [cmakeJs, 'build', ...options, sanitize], {
@@ -37,12 +49,16 @@ function compile() {
     stdio: 'inherit',
   });
   if (status !== 0) process.exit(status ?? 1);
+  utimesSync(addon, new Date(), new Date());
 }
 
-if (!isCurrent()) compile();
+const isStale = !isCurrent();
+if (isStale) compile();
 
-if (flags.prebuild) {
-  const target = join(root, 'prebuilds', `${process.platform}-${process.arch}`, fileName);
-  mkdirSync(dirname(target), { recursive: true });
-  copyFileSync(addon, target);
+// A prebuilt addon is loaded first, so an old one would hide what was just built.
+const prebuilt = join(root, 'prebuilds', `${process.platform}-${process.arch}`, fileName);
+if (!flags.sanitize && (flags.prebuild || (isStale && modifiedAt(prebuilt) > 0))) {
+  mkdirSync(dirname(prebuilt), { recursive: true });
+  rmSync(prebuilt, { force: true });
+  copyFileSync(addon, prebuilt);
 }

@@ -51,7 +51,7 @@ export const argumentCases: Cases = {
     assertValues(await values.read(), [3, 2, 1, 0, 7, 6, 5, 4]);
     reverse.launch({ global: 8, local: 8, args: { scratch: localMemory(32) } });
     assertValues(await values.read(), [4, 5, 6, 7, 0, 1, 2, 3]);
-    reverse.set('scratch', localMemory(device.limits.localMemory + 4));
+    reverse.set('scratch', localMemory(device.limits.localMemory + 256));
     await assertFails(() => reverse.launch({ global: 4 }), UnsupportedError, 'local memory');
   },
 

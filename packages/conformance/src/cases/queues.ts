@@ -87,7 +87,8 @@ export const queueCases: Cases = {
     assert.ok(turns > 0 || !device.capabilities.binaries);
   },
 
-  async "a failure that nobody awaited rejects the queue's next wait, once"({ context, observer }) {
+  async "a failure that nobody awaited rejects the queue's next wait, once"({ observer, open }) {
+    const context = await open();
     const buffer = context.buffer(Int32Array, 1);
     const failure = new DriverError('It failed on the device.', 'TEST');
     observer.nextFailure = failure;
@@ -97,7 +98,7 @@ export const queueCases: Cases = {
 
     observer.nextFailure = failure;
     assert.equal(await assertFails(() => buffer.write([1]), DriverError), failure);
-    await context.finish();
+    await context.close();
   },
 
   async 'a profiling queue times its commands on the device'({ context, device, kernel }) {

@@ -4,6 +4,7 @@
  * failure to read or write it is a miss.
  */
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { digestOf, seal, unseal } from './checksum.js';
@@ -34,11 +35,20 @@ export async function readEntry(key: CacheKey): Promise<Buffer | undefined> {
   return readFile(pathOf(key)).then(unseal, () => undefined);
 }
 
+/** Node's own recursive `mkdir` never returns where a file system answers ENOENT to all. */
+async function makeFolder(path: string): Promise<void> {
+  if (existsSync(path)) return;
+  if (dirname(path) !== path) await makeFolder(dirname(path));
+  await mkdir(path, { mode: 0o700 }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EEXIST') throw error;
+  });
+}
+
 export async function writeEntry(key: CacheKey, bytes: Uint8Array): Promise<void> {
   const path = pathOf(key);
   const partial = `${path}.${randomUUID()}.partial`;
   try {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await makeFolder(dirname(path));
     await writeFile(partial, seal(bytes));
     await rename(partial, path);
     await prune(dirname(path));

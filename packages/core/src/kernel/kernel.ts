@@ -138,8 +138,7 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
   #checkLocalMemory(args: readonly BackendArgument[], { device, deviceIndex }: Queue): void {
     let needed = this.#built.info(deviceIndex).localMemory;
     for (const argument of args) if (argument.kind === 'local') needed += argument.byteLength;
-    // NVIDIA's driver counts a few bytes of its own, and still runs a kernel that fills the limit.
-    if (needed <= device.limits.localMemory + 32) return;
+    if (needed <= device.limits.localMemory) return;
     throw new UnsupportedError(
       `Kernel ${this.name} needs ${needed} bytes of local memory, but ${device.name} has ` +
         `${device.limits.localMemory} (limits.localMemory).`,

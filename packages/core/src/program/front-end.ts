@@ -12,6 +12,7 @@ import {
 import type { BuildRequest } from '../backend/program.js';
 import { BuildError } from '../errors.js';
 import { findInclude } from './includes.js';
+import { makeRequest, type BuildOptions, type ProgramSource } from './request.js';
 import type { KernelParameter, KernelSignature, ScalarName, ValueType } from './signature.js';
 
 const imageAccesses = { read_only: 'read', write_only: 'write', read_write: 'read-write' } as const;
@@ -37,9 +38,19 @@ export function parseRequest(request: BuildRequest, options: FrontEndOptions = {
   });
 }
 
-export function analyzeWithoutDevice(request: BuildRequest): Typed.Program {
+/**
+ * For tools: runs the compiler's front end on what `context.build` takes, with no device.
+ *
+ * @throws BuildError if the source is not valid OpenCL C 1.2.
+ */
+export function parseSource(
+  source: ProgramSource,
+  buildOptions: BuildOptions = {},
+  frontEnd: FrontEndOptions = {},
+): Typed.Program {
+  const request = makeRequest(source, buildOptions, []);
   try {
-    return parseRequest(request);
+    return parseRequest(request, frontEnd);
   } catch (cause) {
     if (!(cause instanceof CompileError)) throw cause;
     const options = request.options.join(' ');

@@ -2,9 +2,9 @@ import type { Context } from '../context/context.js';
 import { openContexts } from '../context/open.js';
 import type { Kernel } from '../kernel/kernel.js';
 import { openOnce } from '../once.js';
-import { analyzeWithoutDevice, signaturesOf } from './front-end.js';
+import { parseSource, signaturesOf } from './front-end.js';
 import type { AnyKernels, KernelTypes, Program } from './program.js';
-import { makeRequest, type BuildOptions, type ProgramSource } from './request.js';
+import type { BuildOptions, ProgramSource } from './request.js';
 import type { KernelSignature } from './signature.js';
 
 /** Sources that belong to no device. They are built when first needed, once for each context. */
@@ -26,9 +26,7 @@ export class Library<Kernels extends KernelTypes<Kernels> = AnyKernels> {
    * @throws BuildError if the source is not valid OpenCL C 1.2.
    */
   get kernels(): readonly KernelSignature[] {
-    this.#kernels ??= signaturesOf(
-      analyzeWithoutDevice(makeRequest(this.#source, this.#options, [])),
-    );
+    this.#kernels ??= signaturesOf(parseSource(this.#source, this.#options));
     return this.#kernels;
   }
 

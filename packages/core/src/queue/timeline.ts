@@ -71,8 +71,9 @@ export class Timeline {
   /** Rejects with the command's own failure, or with an earlier one that nobody awaited. */
   async wait(position: number, own: Milestone | undefined): Promise<DeviceTimes | undefined> {
     if (!own && position <= this.#reached && this.#unwatched.size === 0) return undefined;
+    let milestone: Milestone | undefined;
     try {
-      const milestone = own ?? this.milestoneAt(position);
+      milestone = own ?? this.milestoneAt(position);
       this.#unwatched.delete(milestone);
       const times = await milestone.completion();
       this.#reached = Math.max(this.#reached, milestone.position);
@@ -84,6 +85,8 @@ export class Timeline {
       return times;
     } catch (error) {
       if (error instanceof DeviceLostError) this.#lossReported = true;
+      // Any other failure ends with its command, so that it is reported once.
+      else this.#reached = Math.max(this.#reached, milestone?.position ?? 0);
       throw error;
     }
   }

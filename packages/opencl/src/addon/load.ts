@@ -53,8 +53,8 @@ function requireAddon(): Binding {
     }
   }
   throw new NoDriverError(
-    `The OpenCL addon ${problem}. With CMake, a C++ compiler and the OpenCL headers installed, ` +
-      `run: node "${join(root, 'scripts', 'build-addon.js')}"`,
+    `The OpenCL addon ${problem}. To build it, install CMake, a C++ compiler and the OpenCL ` +
+      `headers, then run: node "${join(root, 'scripts', 'build-addon.js')}"`,
   );
 }
 

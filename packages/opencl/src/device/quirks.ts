@@ -8,6 +8,8 @@ export interface Quirks {
   readonly hasInlinePtx: boolean;
   /** `tanh` of a large float is one unit in the last place below 1. */
   readonly tanhStopsShortOfOne: boolean;
+  /** Bytes of its own that it may add to a kernel's local memory, without counting them at launch. */
+  readonly localMemorySlack: number;
 }
 
 export function quirksOf(platform: PlatformInfo): Quirks {
@@ -15,6 +17,7 @@ export function quirksOf(platform: PlatformInfo): Quirks {
   return {
     pageableTransfersBlock: isNvidia,
     hasInlinePtx: isNvidia,
+    localMemorySlack: isNvidia ? 32 : 0,
     tanhStopsShortOfOne: platform.name === 'Portable Computing Language',
   };
 }

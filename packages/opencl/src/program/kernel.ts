@@ -113,13 +113,16 @@ export class OpenCLKernel extends Held<'kernel'> implements BackendKernel {
     this.#current[index] = argument;
   }
 
-  #queryInfo({ handle }: OpenCLDevice): KernelInfo {
+  #queryInfo({ handle, info, quirks }: OpenCLDevice): KernelInfo {
     const number = (name: number): number =>
       asNumber(addon.workGroupInfo(this.native, handle, name));
+    const reported = number(CL.KERNEL_LOCAL_MEM_SIZE);
+    const limit = info.limits.localMemory;
     return {
       maxWorkGroupSize: number(CL.KERNEL_WORK_GROUP_SIZE),
       preferredWorkGroupMultiple: number(CL.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-      localMemory: number(CL.KERNEL_LOCAL_MEM_SIZE),
+      localMemory:
+        reported <= limit + quirks.localMemorySlack ? Math.min(reported, limit) : reported,
       privateMemory: number(CL.KERNEL_PRIVATE_MEM_SIZE),
     };
   }

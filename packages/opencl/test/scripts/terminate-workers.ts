@@ -5,7 +5,7 @@ import { openTestContext } from '../target.js';
 import { startWorker } from './in-worker.js';
 
 const source = `kernel void churn(global uint *x) {
-  for (int round = 0; round < 200; round++) x[get_global_id(0)] = x[get_global_id(0)] * 3 + 1 >> 1;
+  for (int round = 0; round < 200; round++) x[get_global_id(0)] = (x[get_global_id(0)] * 3 + 1) / 2;
 }`;
 
 const context = await openTestContext();
