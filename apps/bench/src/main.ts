@@ -49,6 +49,18 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'runs killed at random moments and resumed',
     load: () => import('./large/kills.js'),
   },
+  ranks: {
+    summary: 'MPI ranks beside one process (--ranks 2,4, --count N, --cells N, or --traffic SHAPE)',
+    load: () => import('./ranks/command.js'),
+  },
+  'rank-efficiency': {
+    summary: 'two ranks beside two independent runs (--side N, --steps N, --repeats N)',
+    load: () => import('./ranks/efficiency.js'),
+  },
+  namespaces: {
+    summary: 'one run across two network namespaces, over TCP',
+    load: () => import('./ranks/namespaces.js'),
+  },
 };
 
 const [name = '', ...args] = process.argv.slice(2);
