@@ -90,6 +90,10 @@ export class Builder {
     return effect;
   }
 
+  hasRegister(variable: Typed.Variable): boolean {
+    return this.registers.has(variable);
+  }
+
   registerOf(variable: Typed.Variable): Register {
     let register = this.registers.get(variable);
     if (!register) {

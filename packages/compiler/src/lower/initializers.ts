@@ -47,27 +47,36 @@ export function initialize(
   variable: Typed.Variable,
   initializer: Typed.Expression,
 ): void {
-  if (initializer.kind !== 'aggregate') {
-    declare(builder, variable, lowerValue(builder, initializer));
-    return;
-  }
   const region = builder.regionOf(variable);
-  if (!region) {
-    const values = lowerInOrder(
-      builder,
-      leavesOf(initializer).map((leaf) => leaf.value),
-    );
-    declare(builder, variable, structFrom(variable.type, initializer, values));
-    return;
-  }
+  if (!region) return initializeRegister(builder, variable, initializer);
   const leaves = leavesOf(initializer);
   const covered = leaves.reduce((bytes, leaf) => bytes + leaf.value.type.size, 0);
   if (covered < variable.type.size) builder.add({ kind: 'clear', region });
   storeLeaves(builder, region, variable.type, leaves);
 }
 
-/** A plain struct, or a member of one. It takes the values of its leaves off the front of `values`. */
-function structFrom(
+function initializeRegister(
+  builder: Builder,
+  variable: Typed.Variable,
+  initializer: Typed.Expression,
+): void {
+  const { statements, result: value } = builder.capture(() => {
+    const values = lowerInOrder(
+      builder,
+      leavesOf(initializer).map((leaf) => leaf.value),
+    );
+    return assemble(variable.type, initializer, values);
+  });
+  // C's variable exists while its initializer runs, and WGSL's does not.
+  const isMentioned = builder.hasRegister(variable);
+  if (isMentioned) declare(builder, variable);
+  builder.addAll(statements);
+  if (isMentioned) write(builder, placeOfVariable(builder, variable), value);
+  else declare(builder, variable, value);
+}
+
+/** The value of an initializer. It takes the values of its leaves off the front of `values`. */
+function assemble(
   type: Type,
   given: Typed.Expression | undefined,
   values: Expression[],
@@ -76,7 +85,7 @@ function structFrom(
   if (type.kind !== 'record') return build.number(type as NumericType, 0);
   const operands = type.members.map((member, index) => {
     const entry = given?.entries.find((candidate) => candidate.index === index);
-    return structFrom(member.type, entry?.value, values);
+    return assemble(member.type, entry?.value, values);
   });
   return { kind: 'struct', type, operands };
 }

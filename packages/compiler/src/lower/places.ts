@@ -154,6 +154,8 @@ export function read(builder: Builder, place: Place): Expression {
       return (place.members ?? []).reduce(build.member, build.read(place.register));
     case 'memory': {
       const { pointer, alignment, isVolatile } = place;
+      // A function that only waits for a flag must still be called.
+      builder.hasEffects ||= isVolatile;
       const type = storedType(place.type);
       const stored: Expression = { kind: 'load', type, alignment, isVolatile, operands: [pointer] };
       return build.convert(stored, place.type);

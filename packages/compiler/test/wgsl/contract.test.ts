@@ -71,6 +71,23 @@ test('local memory is counted, and sized at launch where it is an argument', () 
   });
 });
 
+test('a function that waits on a volatile flag is called for that alone', () => {
+  const { code } = translate(`
+    void wait(volatile global int *flag) { while (!*flag) {} }
+    kernel void k(global int *flags) { flags[1] = 1; wait(flags); }`);
+  expect(code).toContain('wait(0);');
+  expect(code).toContain('atomicLoad');
+});
+
+test('a fence makes the writes of its address space atomic', () => {
+  const { code } = translate(`kernel void k(global int *data, local int *tile) {
+    data[0] = tile[0] = 1;
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+  }`);
+  expect(code).toContain('data: array<atomic<i32>>');
+  expect(code).toContain('tile: array<i32,');
+});
+
 test('a barrier under a uniform condition needs no extension', async () => {
   const source = `kernel void k(local int *tile, int rounds) {
     for (int i = 0; i < rounds + get_group_id(0); i++) { tile[get_local_id(0)]++; barrier(CLK_LOCAL_MEM_FENCE); }

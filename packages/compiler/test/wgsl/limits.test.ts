@@ -59,6 +59,12 @@ test.each(
     ),
     'a pointer that is never set': inKernel('global int *unset; *(n ? out : unset) = 1;'),
     'a function that lacks a return': `int f(int x) { if (x) return 1; } ${inKernel('*out = f(n);')}`,
+    'a variable in its own initializer': inKernel(
+      'int sum = sum + n, set = (set = n, set + 1); *out = sum + set;',
+    ),
+    'the address of a half': inKernel('local half cells[8]; *out = vload_half(0, &cells[n]);'),
+    'an empty struct': `typedef struct {} Empty; Empty f(Empty e) { return e; } ${inKernel('Empty a, b = f(a); *(global Empty *)out = b;')}`,
+    'a kernel that calls a kernel': `kernel void inner(global int *to) { *to = 1; } ${inKernel('inner(out + n);')}`,
     'an empty kernel': 'kernel void k() {}',
   }),
 )('%s gives valid WGSL', async (_, source) => {

@@ -73,6 +73,15 @@ CHECK(unrolled) {
   PUT(window[1]);
 }
 
+#define LINK(n) if (id == (n)) PUT(n); else
+#define EIGHT_LINKS(n) LINK(n) LINK(n + 1) LINK(n + 2) LINK(n + 3) LINK(n + 4) LINK(n + 5) LINK(n + 6) LINK(1)
+
+CHECK(chains) {
+  BEGIN;
+  EIGHT_LINKS(1) EIGHT_LINKS(8) EIGHT_LINKS(15) EIGHT_LINKS(22) EIGHT_LINKS(29) EIGHT_LINKS(36) PUT(-1);
+  PUT(id < 9 ? in[0] : id < 20 ? in[id] : id & 1 ? sign3(id) : 4);
+}
+
 int depth(uint axis) { return get_global_id(axis) + get_local_size(axis) + get_num_groups(axis); }
 
 CHECK(names) {
