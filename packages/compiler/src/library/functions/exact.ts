@@ -43,6 +43,19 @@ export const exact: Topic = {
         return (uint2)(rest, quotient);
       }`,
 
+    // The remainder and the last 7 bits of the quotient, when that is rounded to nearest even.
+    divide_to_nearest: `
+      float2 divide_to_nearest(float x, float y) {
+        if (!has_remainder(x, y)) return (float2)(NAN, 0.0f);
+        if (is_own_remainder(x, y)) return (float2)(x, 0.0f);
+        uint2 division = divide_exactly(x, y);
+        bool rounds_up = division.x + (division.y & 1u) > significand_of(y);
+        int rest = (int)(division.x - (rounds_up ? 2u * significand_of(y) : 0u));
+        float remainder = flip_sign(ldexp((float)rest, exponent_of(y) - 24), x);
+        float last_bits = (float)((division.y + rounds_up) & 0x7fu);
+        return (float2)(remainder, signbit(x) == signbit(y) ? last_bits : -last_bits);
+      }`,
+
     is_own_remainder: `
       bool is_own_remainder(float x, float y) {
         return is_zero(x) || isinf(y) || exponent_of(x) < exponent_of(y) - 1;
@@ -60,20 +73,12 @@ export const exact: Topic = {
       if (is_own_remainder(x, y)) return x;
       return copysign(ldexp((float)divide_exactly(x, y).x, exponent_of(y) - 24), x);`,
 
-    'remquo(x, y, quotient)': `
-      *quotient = 0;
-      if (!has_remainder(x, y)) return NAN;
-      if (is_own_remainder(x, y)) return x;
-      uint2 division = divide_exactly(x, y);
-      bool rounds_up = division.x + (division.y & 1u) > significand_of(y);
-      int rest = (int)(division.x - (rounds_up ? 2u * significand_of(y) : 0u));
-      int last_bits = (int)((division.y + rounds_up) & 0x7fu);
-      *quotient = signbit(x) == signbit(y) ? last_bits : -last_bits;
-      return flip_sign(ldexp((float)rest, exponent_of(y) - 24), x);`,
+    'remainder(x, y)': 'return divide_to_nearest(x, y).x;',
 
-    'remainder(x, y)': `
-      int quotient;
-      return remquo(x, y, &quotient);`,
+    'remquo(x, y, quotient)': `
+      float2 division = divide_to_nearest(x, y);
+      *quotient = (int)division.y;
+      return division.x;`,
 
     'ldexp(x, n)': `
       int exponent = exponent_of(x) + clamp(n, -300, 300);
