@@ -68,7 +68,8 @@ export class Suite implements AsyncDisposable {
   private constructor(
     private readonly target: Target,
     private readonly observer: Observer,
-    private readonly program: Program,
+    private readonly context: Context,
+    private readonly sharedKernels: Program | Error,
   ) {}
 
   /** Opens the device and builds the shared kernels. It rejects if there is no such device. */
@@ -76,23 +77,22 @@ export class Suite implements AsyncDisposable {
     const observer = new Observer(target.backend);
     const device = target.device ?? process.env.HALOCLINE_TEST_DEVICE;
     const context = await openContext({ backends: [observer.backend], device });
-    try {
-      return new Suite(target, observer, await context.build(sharedSource, { cache: false }));
-    } catch (error) {
-      await context.close();
-      throw error;
-    }
+    // If they do not build, the cases that need them fail, and the others still tell something.
+    const sharedKernels = await context
+      .build(sharedSource, { cache: false })
+      .catch((error: Error) => error);
+    return new Suite(target, observer, context, sharedKernels);
   }
 
   get device(): Device {
-    return this.program.context.device;
+    return this.context.device;
   }
 
   /** Rejects if the case fails. */
   async run(name: string): Promise<void> {
     const body = cases.get(name);
     if (!body) throw new ArgumentError(`There is no conformance case named "${name}".`);
-    const { context } = this.program;
+    const { context } = this;
     const firstQueue = context.queue;
     const folder = await mkdtemp(join(tmpdir(), 'halocline-conformance-'));
     const opened: Context[] = [];
@@ -108,7 +108,7 @@ export class Suite implements AsyncDisposable {
   }
 
   close(): Promise<void> {
-    return this.program.context.close();
+    return this.context.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -116,15 +116,18 @@ export class Suite implements AsyncDisposable {
   }
 
   #fixture(folder: string, opened: Context[]): Fixture {
-    const { device, observer, program } = this;
+    const { device, observer, sharedKernels } = this;
     return {
       backend: observer.backend,
       observer,
       device,
-      context: program.context,
+      context: this.context,
       folder,
       adopt: this.target.adopt,
-      kernel: (name) => program.kernel(name),
+      kernel(name) {
+        if (sharedKernels instanceof Error) throw sharedKernels;
+        return sharedKernels.kernel(name);
+      },
       async open(options = {}) {
         const context = await openContext({ device, ...options });
         opened.push(context);

@@ -55,7 +55,7 @@ export function checkChoice<T extends string>(value: T, what: string, choices: r
 
 /** Refuses a misspelt option, which would otherwise be ignored in silence. */
 export function checkOptions(options: unknown, call: string, known: readonly string[]): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+  if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
     throw new ArgumentError(`${call} takes an object of options, not ${show(options)}.`);
   }
   for (const key in options) {

@@ -17,7 +17,7 @@ import { addon } from './addon/load.js';
 import type { OpenCLDevice } from './device/device.js';
 import { Held } from './held.js';
 import { createBuffer, createImage, Samplers } from './memory.js';
-import { buildProgram, loadProgram } from './program/program.js';
+import { buildProgram, loadProgram } from './program/build.js';
 import { OpenCLQueue } from './queue/queue.js';
 import { Submitter } from './queue/submitter.js';
 

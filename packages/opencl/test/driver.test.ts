@@ -11,10 +11,9 @@ afterAll(() => context.close());
 const build = (source, options) => context.build(source, { cache: false, ...options });
 
 test("a source that only the driver understands runs on the driver's metadata", async () => {
-  const source = `typedef struct { int value; } Box;
+  const source = `typedef struct { int value[__builtin_popcount(1)]; } Box;
   kernel void f(global int *out, global const int *in, local int *scratch, ushort2 pair, Box box) {
-    __asm__ volatile("");
-    out[0] = in[0] + pair.y + box.value;
+    out[0] = in[0] + pair.y + box.value[0];
   }`;
   expect(() => new Library(source).kernels).toThrow();
   const kernel = (await build(source)).kernel('f');
@@ -30,6 +29,19 @@ test("a source that only the driver understands runs on the driver's metadata", 
   kernel.launch({ global: 1, args: [out, input, localMemory(4), [0, 20], Int32Array.of(3)] });
   expect([...(await out.read())]).toEqual([123]);
   expect(() => kernel.set('box', { value: 3 })).toThrow(/box.*as bytes/);
+});
+
+test('inline assembly in a body costs neither typedefs nor structs', async () => {
+  const program = await build(`
+  typedef float real;
+  typedef struct __attribute__((packed)) { char tag; real scale; } Settings;
+  kernel void f(global real *out, real value, Settings settings) {
+    if (value > 0) { __asm__ volatile(""); }
+    out[0] = value * settings.scale;
+  }`);
+  const out = context.mirror(Float32Array, 1);
+  program.kernel('f').launch({ global: 1, args: [out, 1.5, { tag: 1, scale: 3 }] });
+  expect([...(await out.read())]).toEqual([4.5]);
 });
 
 test("lines under a driver's own macro decide the types, and what is written", async () => {
@@ -51,6 +63,14 @@ test('tanh reaches 1 for vectors too, and a source may use the name itself', asy
   expect([...(await values.read())]).toEqual([1, -1, NaN, expect.closeTo(Math.tanh(0.5), 6)]);
   const own = 'constant int halocline_tanh = 0; kernel void g(global int *tanh) { tanh[0] = 1; }';
   expect((await build(own)).kernels).toHaveLength(1);
+});
+
+test("PoCL's bare binary loads, with the parameters that the driver tells", async () => {
+  const program = await build('kernel void f(global int *out, int value) { out[0] = value; }');
+  const loaded = await context.load(await program.binaries());
+  const out = context.buffer(Int32Array, 1);
+  loaded.kernel('f').launch({ global: 1, args: { out, value: 8 } });
+  expect([...(await out.read())]).toEqual([8]);
 });
 
 test('an option that the driver refuses is a build error that shows it', async () => {

@@ -73,6 +73,7 @@ export const bufferCases: Cases = {
     assert.equal(await buffer.read({ offset: 4, length: 2, into }), into);
     await buffer.read({ offset: 1, into: into.subarray(3) });
     assertValues(into, [11, 5, -1, 1]);
+    assertValues(await buffer.read({ offset: 5, into }), [5, 5, -1, 1]);
     const target = context.buffer(Float64Array, 4);
     buffer.copyTo(target, { offset: 2, length: 2, targetOffset: 1 });
     assertValues(await target.read(), [0, 2, 10, 0]);
@@ -158,6 +159,7 @@ export const bufferCases: Cases = {
       [() => buffer.read({ offset: -1 }), 'offset'],
       [() => buffer.read({ length: 1.5 }), 'length'],
       [() => buffer.read({ length: 3, into: new Int32Array(2) }), 'array of 2'],
+      [() => buffer.read(new Int32Array(4) as never), 'object of options'],
       [() => buffer.write(new Int32Array(5)), 'has only 4'],
       [() => buffer.write(new Float32Array(1) as never), 'Int32Array'],
       [() => buffer.write([0.5]), 'whole number'],

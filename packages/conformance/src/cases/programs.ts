@@ -86,6 +86,7 @@ export const programCases: Cases = {
       [() => context.build({ file: join(folder, 'absent.cl') }), 'absent.cl'],
       [() => context.build({ file: folder }), 'folder'],
       [() => context.build('kernels/blur.cl'), '{ file:'],
+      [() => context.build(`${source}\0`), 'zero byte'],
       [() => context.build(undefined as never), 'source'],
       [() => context.build(source, { defines: { 'A B': 1 } }), 'A B'],
       [() => context.build(source, { defines: { A: '1\n#error' } }), 'one line'],

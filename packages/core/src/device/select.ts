@@ -1,4 +1,4 @@
-import { checkOptions, show } from '../checks.js';
+import { checkChoice, checkOptions, show } from '../checks.js';
 import { DeviceNotFoundError, NoDriverError } from '../errors.js';
 import type { Device } from './device.js';
 import type { DeviceType } from './info.js';
@@ -56,6 +56,7 @@ function filterDevices(devices: Device[], filter: DeviceFilter): Device[] {
   if (typeof filter === 'number') return pick(devices, filter);
   if (typeof filter !== 'string') {
     checkOptions(filter, 'A device filter', criteriaNames);
+    if (filter.type !== undefined) checkChoice(filter.type, "A device's type", deviceTypes);
     const matches = devices.filter((device) => meets(device, filter));
     return pick(matches, filter.index);
   }

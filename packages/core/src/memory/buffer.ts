@@ -27,7 +27,7 @@ import {
 
 /** What `read` takes. */
 export interface ReadOptions<T extends TypedArray> extends Range, CommandOptions {
-  /** An array to fill from its start, in place of a new one. Its length is the default length. */
+  /** An array to fill from its start, in place of a new one. By default, as much as fits. */
   readonly into?: SameKind<T>;
 }
 
@@ -88,8 +88,8 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
     checkOptions(options, 'read', readOptions);
     const into =
       options.into === undefined ? undefined : checkArray(options.into, this.type, 'into');
-    const range = { offset: options.offset, length: options.length ?? into?.length };
-    const { offset, length } = checkRange(range, this.length, 'read');
+    const { offset, length: available } = checkRange(options, this.length, 'read');
+    const length = options.length ?? Math.min(available, into?.length ?? Infinity);
     if (into && into.length < length) {
       throw new ArgumentError(`Cannot read ${length} elements into an array of ${into.length}.`);
     }

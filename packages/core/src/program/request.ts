@@ -112,6 +112,14 @@ export function makeRequest(
   if (options.preamble)
     read.unshift(readSource({ name: '<preamble>', text: options.preamble }, ''));
 
+  const binary = read.find(({ text }) => text.includes('\0'));
+  if (binary) {
+    // A driver would take the zero for the end of the text.
+    throw new ArgumentError(
+      `${binary.name} holds a zero byte, so it is not text. Save it as UTF-8.`,
+    );
+  }
+
   const commandLine = readCommandLine(options.options ?? []);
   const given = [...commandLine.defines, ...Object.entries(options.defines ?? {})]
     .filter(([, value]) => value !== undefined)

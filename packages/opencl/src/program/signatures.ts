@@ -2,7 +2,7 @@
  * Kernel signatures. The driver has the last word on which kernels and parameters there are, and
  * the compiler's front end adds what the driver cannot tell: layouts, typedefs, and what is written.
  */
-import { scalarTypes, tokenize, type SourceFile } from '@halocline/compiler';
+import { scalarTypes, tokenize, type FrontEndOptions, type SourceFile } from '@halocline/compiler';
 import {
   parseRequest,
   signaturesOf,
@@ -18,6 +18,7 @@ import { codeOf } from '../addon/failure.js';
 import { asNumber, asSizes, asText } from '../addon/info.js';
 import { addon } from '../addon/load.js';
 import type { OpenCLDevice } from '../device/device.js';
+import { outlineOf } from './outline.js';
 
 /** What the front end made of a source. */
 export interface Analysis {
@@ -53,14 +54,24 @@ function testsDriverMacro(file: SourceFile): boolean {
   });
 }
 
+function outlineSignatures(request: BuildRequest, options: FrontEndOptions): KernelSignature[] {
+  try {
+    const outline = { ...request, sources: request.sources.map(outlineOf) };
+    return signaturesOf(parseRequest(outline, options));
+  } catch {
+    return [];
+  }
+}
+
 /** Never throws: a source that the front end cannot read may still be one that the driver can. */
 export function analyzeSource(request: BuildRequest, { info }: OpenCLDevice): Analysis {
+  const options = { extensions: info.extensions };
   try {
-    const program = parseRequest(request, { extensions: info.extensions });
+    const program = parseRequest(request, options);
     const mayDiffer = [...request.sources, ...program.includes].some(testsDriverMacro);
     return { kernels: signaturesOf(program), mayDiffer };
   } catch {
-    return { kernels: [], mayDiffer: true };
+    return { kernels: outlineSignatures(request, options), mayDiffer: true };
   }
 }
 
@@ -112,8 +123,13 @@ function reconcile(
   analyzed: KernelParameter | undefined,
   mayDiffer: boolean,
 ): KernelParameter | undefined {
-  if (!reflected || !analyzed) return reflected ?? analyzed;
+  if (!analyzed) return reflected;
   if (!mayDiffer) return analyzed;
+  if (!reflected) {
+    // Lines that the front end did not see may write through any such pointer.
+    const isWritable = analyzed.kind === 'buffer' && analyzed.addressSpace !== 'constant';
+    return isWritable ? { ...analyzed, access: 'read-write' } : analyzed;
+  }
   const isSame = reflected.kind === analyzed.kind && reflected.name === analyzed.name;
   if (!isSame || reflected.type.kind !== 'opaque') return reflected;
   // The driver names a typedef without resolving it. It still checks the size of the value.

@@ -18,8 +18,3 @@ export function joinSources(request: BuildRequest, support?: string): string {
     .map(withOwnLines)
     .join('');
 }
-
-/** The options that the driver is given. */
-export function joinOptions(options: readonly string[], includes: readonly string[]): string {
-  return ['-cl-kernel-arg-info', ...includes, ...options].join(' ');
-}
