@@ -53,13 +53,18 @@ describe.each([opencl, webgpu])('piglit on $name', async (backend) => {
 
 test.each([
   ['float[1] 0x1.8p1 tolerance 2 ulp', Float32Array.of(3 + 2 ** -21), undefined],
-  ['float[1] 3 tolerance 2 ulp', Float32Array.of(3 + 2 ** -20), 'loose'],
+  ['float[1] 3 tolerance 2 ulp', Float32Array.of(3 + 2 ** -20), 'wrong'],
   ['float[1] 3 tolerance 2 ulp', Float32Array.of(6), 'wrong'],
   ['float[1] 3 tolerance 2 ulp', Float32Array.of(NaN), 'wrong'],
-  ['float[1] -inf', Float32Array.of(Infinity), 'wrong'],
+  ['float[1] -inf', Float32Array.of(Infinity), 'loose'],
   ['half[2] -2 0x1p-24', Uint16Array.of(0xc000, 1), undefined],
   ['int3[2] repeat 1 2 3', Int32Array.of(1, 2, 3, 9, 1, 2, 3, 9), undefined],
   ['ulong[1] 0xffffffffffffffff', BigUint64Array.of(2n ** 64n - 2n), 'wrong'],
 ])('%s against %s is judged %s', (expected, actual, severity) => {
   expect(compare(parseArgument(`0 buffer ${expected}`).contents, actual)?.severity).toBe(severity);
+});
+
+test('a negative NaN keeps its sign', () => {
+  const { values } = parseArgument('0 buffer float[2] nan -nan').contents;
+  expect([...new Uint32Array(values.buffer)]).toEqual([0x7fc00000, 0xffc00000]);
 });

@@ -3,8 +3,8 @@ import { floatFormats, halfFromBits, reinterpret } from './numbers.js';
 import type { Contents } from './test-argument.js';
 
 /**
- * `cl-program-tester` takes "N ulp" as an absolute difference of N, and lets any number stand for
- * a NaN. A value that passes only by those rules is `loose`.
+ * `cl-program-tester` accepts any value where a NaN or an infinity is expected, and some files
+ * expect one against C's rules. A value that passes only for that reason is `loose`.
  */
 export interface Mismatch {
   readonly severity: 'loose' | 'wrong';
@@ -40,11 +40,10 @@ function judge(
   if (!format) {
     return Math.abs(Number(BigInt(got) - BigInt(wanted))) <= tolerance.amount ? undefined : 'wrong';
   }
-  if (Number.isNaN(wanted)) return 'loose';
+  if (!Number.isFinite(wanted)) return 'loose';
   const difference = Math.abs(Number(got) - Number(wanted));
   if (!Number.isFinite(difference)) return 'wrong';
   const exponent = Math.max(format.minExponent, Math.floor(Math.log2(Math.abs(Number(wanted)))));
   const unit = tolerance.inUlps ? 2 ** (exponent - format.precision) : 1;
-  if (difference <= tolerance.amount * unit) return undefined;
-  return difference <= tolerance.amount ? 'loose' : 'wrong';
+  return difference <= tolerance.amount * unit ? undefined : 'wrong';
 }

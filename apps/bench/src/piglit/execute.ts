@@ -19,7 +19,7 @@ import type { KernelTest, TestFile } from './test-file.js';
 export const verdicts = ['skip', 'pass', 'loose', 'refused', 'wrong', 'crash'] as const;
 
 /**
- * `loose` passes by piglit's rules, but not within the stated ulps. `refused` is a clear error for
+ * `loose` lacks a NaN or an infinity, which piglit does not check. `refused` is a clear error for
  * the user's source or launch. `crash` is any other error, a dead process, or a hang.
  */
 export type Verdict = (typeof verdicts)[number];

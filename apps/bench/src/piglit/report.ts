@@ -26,7 +26,7 @@ export function report(backend: string, results: readonly Result[]): boolean {
     '… and no double': countVerdicts(withoutDouble),
     ...(unknown.length > 0 && { 'not compared (use --reference)': countVerdicts(unknown) }),
   });
-  console.log("loose: passes by piglit's rule, which takes N ulp as an absolute difference of N.");
+  console.log("loose: passes by piglit's rule that any value stands for a NaN or an infinity.");
 
   const judged = [...onPocl, ...unknown].filter(({ verdict }) => verdict !== 'skip');
   if (backend !== 'webgpu') return onPocl.every(isPass) && judged.every(isSafe);

@@ -82,13 +82,18 @@ function parseContents([type = '', ...words]: readonly string[], length: number)
   const stride = lanes === 3 ? 4 : lanes;
 
   const end = words.findIndex((word) => word === 'tolerance' || word === 'image_type');
-  const numbers = words
+  const spellings = words
     .slice(0, end < 0 ? undefined : end)
-    .filter((word) => !/^(repeat|random|null)$/i.test(word))
-    .map((word) => parseNumber(word, scalar));
+    .filter((word) => !/^(repeat|random|null)$/i.test(word));
+  const numbers = spellings.map((word) => parseNumber(word, scalar));
   const values = new arrayTypes[scalar](length * stride);
   for (let index = 0; numbers.length > 0 && index < length * lanes; index++) {
-    values[Math.floor(index / lanes) * stride + (index % lanes)] = numbers[index % numbers.length]!;
+    const place = Math.floor(index / lanes) * stride + (index % lanes);
+    values[place] = numbers[index % numbers.length]!;
+    // JavaScript's NaN has no sign, so it is set in the bytes.
+    if (spellings[index % numbers.length]!.toLowerCase() === '-nan') {
+      new Uint8Array(values.buffer)[(place + 1) * values.BYTES_PER_ELEMENT - 1]! |= 0x80;
+    }
   }
 
   const [amount, unit] = words.includes('tolerance')
