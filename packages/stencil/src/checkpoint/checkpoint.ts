@@ -14,10 +14,10 @@ import {
   type ReadableGrid,
   type WritableGrid,
 } from '@halocline/grid';
-import type { Model } from '../model/model.js';
+import { labelOf, type Model } from '../model/model.js';
 import type { History, RunState, Start } from '../run/state.js';
 import { checkResumable } from './compare.js';
-import { damaged, labelOf, manifestOf, parseManifest, type Manifest } from './manifest.js';
+import { damaged, manifestOf, parseManifest, type Manifest } from './manifest.js';
 
 /** By field index. With its ticket, another process can write a part of one. */
 export type CheckpointTargets = ReadonlyMap<number, WritableGrid & { readonly ticket: string }>;

@@ -2,7 +2,7 @@
  * The stored format: what a checkpoint's Zarr group says in its `halocline` attribute. Every later
  * release must read it, so add keys freely, but change none without a new version.
  */
-import type { Field, Model } from '../model/model.js';
+import { labelOf, type Model } from '../model/model.js';
 import type { RunState } from '../run/state.js';
 import { CheckpointError } from './errors.js';
 
@@ -30,10 +30,6 @@ export interface Manifest {
 export interface StoredRecord {
   readonly columns: readonly string[];
   readonly array?: string;
-}
-
-export function labelOf({ name, component }: Field): string {
-  return component ? `${name}[${component.index}]` : name;
 }
 
 function stored(value: number): StoredNumber {

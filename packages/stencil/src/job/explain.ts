@@ -3,6 +3,7 @@ import type { Shape } from '@halocline/grid';
 import { outlineOf, type Outline } from '../analysis/bindings.js';
 import { arrange } from '../chunks/arrange.js';
 import { describePlan } from '../chunks/explain.js';
+import { checkHandWritten } from '../chunks/hand-written/signature.js';
 import { wholeRegion } from '../decompose/region.js';
 import { layoutOf } from '../kernel/layout.js';
 import { makePass } from '../kernel/pass.js';
@@ -16,7 +17,7 @@ import { fusedRounds, passesOf } from '../schedule/passes.js';
 import { Cleanup } from './cleanup.js';
 import { contextsOf, describeDevices } from './execution.js';
 import { InputSet, openInputs } from './inputs.js';
-import { modelOf, resolveStencil, type StencilSource } from './load.js';
+import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type {
   ExecutionOptions,
   Explanation,
@@ -81,6 +82,7 @@ async function examine(
   const outline = outlineOf(stencil);
   const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
   const model = await modelOf(stencil, options, { ...inputs.bindings, assumeShape });
+  checkHandWritten(model, (message) => warn(options, message));
   return {
     model,
     summary: summarise(model, outline, inputs.shape ?? options.shape ?? outline.shape),

@@ -40,6 +40,11 @@ export interface Field {
   readonly inputRequired: boolean;
 }
 
+/** As users name it: `u`, or `f[2]` for a component. */
+export function labelOf({ name, component }: Field): string {
+  return component ? `${name}[${component.index}]` : name;
+}
+
 export interface Update {
   readonly field: number;
   /** Complete: rounded, saturated to the field's range, and with its fixed layers kept. */

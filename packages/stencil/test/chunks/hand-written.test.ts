@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import {
+  checkStencil,
   createSimulation,
   type FieldDefinition,
   type SimulationOptions,
@@ -103,5 +104,6 @@ onEachBackend('a hand-written kernel', (rig) => {
     expect(error.message).toContain(fault);
     expect(error.message).toContain('kernel void super(global const float *in, global float *out,');
     expect(error.inputError).toBe(true);
+    await expect(checkStencil(file, { halo: 1 })).rejects.toThrow(error.message);
   });
 });

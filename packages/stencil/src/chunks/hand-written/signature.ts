@@ -1,6 +1,14 @@
 /** The parameters that a hand-written chunk kernel must have. */
-import { ArgumentError, type KernelParameter, type KernelSignature } from '@halocline/core';
-import type { HandWritten } from '../../model/model.js';
+import {
+  ArgumentError,
+  BuildError,
+  parseSource,
+  signaturesOf,
+  type KernelParameter,
+  type KernelSignature,
+} from '@halocline/core';
+import type { HandWritten, Model } from '../../model/model.js';
+import { handWrittenPhase } from './phase.js';
 
 const BUFFERS = ['in', 'out'];
 const NUMBERS = [
@@ -52,4 +60,16 @@ export function checkSignature(kernels: readonly KernelSignature[], phase: HandW
     `${phase.file}: ${phase.name} cannot run as a chunk kernel: ${fault}. Declare it as\n` +
       printSignature(phase.name),
   );
+}
+
+/** Checks a model's hand-written kernel with no device. A driver may accept what this warns of. */
+export function checkHandWritten(model: Model, warn: (message: string) => void): void {
+  const phase = handWrittenPhase(model);
+  if (!phase) return;
+  try {
+    checkSignature(signaturesOf(parseSource({ file: phase.file })), phase);
+  } catch (error) {
+    if (!(error instanceof BuildError)) throw error;
+    warn(error.message);
+  }
 }

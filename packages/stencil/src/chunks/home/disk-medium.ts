@@ -1,4 +1,4 @@
-import type { Context, DeviceBuffer } from '@halocline/core';
+import type { Context, DeviceBuffer, PinnedArray } from '@halocline/core';
 import {
   arrayTypeOf,
   batchItem,
@@ -15,7 +15,7 @@ import type { Medium, Transfer } from './medium.js';
 
 /** Pinned host memory between a staging buffer and the disk. */
 interface Relay {
-  readonly cells: CellArray;
+  readonly pinned: PinnedArray<Uint8Array>;
   /** Settles when the cells may be overwritten. */
   idle?: PromiseLike<unknown>;
 }
@@ -23,7 +23,7 @@ interface Relay {
 /** Chunks in a nameless file. Reading ahead and writing behind both overlap the device's work. */
 export class DiskMedium implements Medium {
   private readonly relays = new Map<DeviceBuffer, Relay>();
-  private readonly resources: { close(): Promise<void> | void }[] = [];
+  private readonly files: { close(): Promise<void> }[] = [];
   /** Writes go one after another, so a room that is reused ends with the later one's cells. */
   private writing: Promise<void> = Promise.resolve();
 
@@ -36,13 +36,13 @@ export class DiskMedium implements Medium {
 
   async allocate(type: FieldType, count: number): Promise<MemoryGrid[]> {
     const file = await scratchGrid({ shape: [...this.roomSize, count], type }, this.folder);
-    this.resources.push(file);
+    this.files.push(file);
     return range(count).map((room) => batchItem(file, room));
   }
 
   async upload(transfer: Transfer<MemoryGrid>): Promise<void> {
     const { buffer, size, pieces, queue, waitFor } = transfer;
-    const { relay, cells } = await this.relayFor(transfer);
+    const [relay, cells] = await this.relayFor(transfer);
     for (const piece of pieces) {
       const box = { origin: piece.inRoom, size: piece.size };
       await piece.room.read(box, cells, denseLayout(size, piece.inBuffer));
@@ -54,7 +54,7 @@ export class DiskMedium implements Medium {
 
   async download(transfer: Transfer<MemoryGrid>): Promise<{ landed: Promise<void> }> {
     const { buffer, size, pieces, queue, waitFor } = transfer;
-    const { relay, cells } = await this.relayFor(transfer);
+    const [relay, cells] = await this.relayFor(transfer);
     const command = buffer.read({ length: cells.length, into: cells, queue, waitFor });
     this.stopwatch.count('download', command);
     const landed = Promise.all([this.writing, command]).then(async () => {
@@ -71,23 +71,27 @@ export class DiskMedium implements Medium {
 
   async close(): Promise<void> {
     await Promise.allSettled([...this.relays.values()].map((relay) => relay.idle));
-    for (const resource of this.resources.splice(0)) await resource.close();
+    for (const { pinned } of this.relays.values()) pinned.close();
+    for (const file of this.files.splice(0)) await file.close();
   }
 
-  private async relayFor({
-    buffer,
-    type,
-    size,
-  }: Transfer<MemoryGrid>): Promise<{ relay: Relay; cells: CellArray }> {
-    let relay = this.relays.get(buffer);
-    if (!relay) {
-      const pinned = this.context.pinned(Uint8Array, buffer.byteLength);
-      this.resources.push(pinned);
-      const { buffer: memory, byteOffset } = pinned.array;
-      relay = { cells: new (arrayTypeOf(type))(memory, byteOffset, buffer.length) };
-      this.relays.set(buffer, relay);
-    }
+  /** The relay of a transfer's buffer once it is idle, and the part of it that the transfer fills. */
+  private async relayFor(transfer: Transfer<MemoryGrid>): Promise<[Relay, CellArray]> {
+    const { buffer, type, size } = transfer;
+    const relay: Relay = this.relays.get(buffer) ?? { pinned: this.pin(buffer.byteLength) };
+    this.relays.set(buffer, relay);
     await relay.idle;
-    return { relay, cells: relay.cells.subarray(0, volumeOf(size)) };
+    const { buffer: memory, byteOffset } = relay.pinned.array;
+    return [relay, new (arrayTypeOf(type))(memory, byteOffset, volumeOf(size))];
+  }
+
+  /** Takes over the memory of a buffer that has been closed, if there is one of this size. */
+  private pin(bytes: number): PinnedArray<Uint8Array> {
+    for (const [buffer, { pinned }] of this.relays) {
+      if (buffer.closed && pinned.array.length === bytes && this.relays.delete(buffer)) {
+        return pinned;
+      }
+    }
+    return this.context.pinned(Uint8Array, bytes);
   }
 }

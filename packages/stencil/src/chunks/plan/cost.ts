@@ -33,14 +33,18 @@ export function ratesOf({ unifiedMemory, capabilities }: DeviceInfo): Rates {
   return { bytesPerSecond: 1.9e12, commandSeconds: 1.5e-5, memory, disk };
 }
 
+/** The share of the shorter of compute and transfer that overlap fails to hide. */
+const EXPOSED = 0.1;
+
 /** One sweep of the whole grid. */
 export interface SweepCost {
   /** Cells computed for each cell that is kept. */
   readonly redundancy: number;
   readonly uploadBytes: number;
   readonly downloadBytes: number;
-  readonly computeSeconds: number;
-  readonly linkSeconds: number;
+  /** Of the kernels alone, and of the whole sweep. */
+  readonly kernelSeconds: number;
+  readonly seconds: number;
 }
 
 /** A hand-written kernel never sees across a cut, and after a visit's first step regions do. */
@@ -91,24 +95,19 @@ export function sweepCost(
   const run = size.slice(0, firstCut + 1).reduce((product, length) => product * length);
   const runBytes = (run * demand.bytes.widest) / 2;
   const linkBytes = Math.max(uploadBytes, downloadBytes) * (1 + link.bytesPerRun / runBytes);
-  return {
-    redundancy,
-    uploadBytes,
-    downloadBytes,
-    computeSeconds:
-      (kernelBytes + copyBytes) / rates.bytesPerSecond + commands * rates.commandSeconds,
-    linkSeconds: linkBytes / link.bytesPerSecond,
-  };
-}
 
-/** The share of the shorter of compute and transfer that overlap fails to hide. */
-const EXPOSED = 0.1;
+  const kernelSeconds = kernelBytes / rates.bytesPerSecond;
+  const busy = [
+    kernelSeconds + copyBytes / rates.bytesPerSecond + commands * rates.commandSeconds,
+    linkBytes / link.bytesPerSecond,
+  ];
+  // Nothing overlaps the first upload and the last download.
+  const exposed = Math.min(1, EXPOSED + 1 / counts[axis]);
+  const seconds = Math.max(...busy) + exposed * Math.min(...busy);
+  return { redundancy, uploadBytes, downloadBytes, kernelSeconds, seconds };
+}
 
 export function secondsPerStep(model: Model, demand: Demand, rates: Rates, sketch: Sketch): number {
   const steps = demand.unbroken.steps / Math.ceil(demand.unbroken.steps / sketch.steps);
-  const { computeSeconds, linkSeconds } = sweepCost(model, demand, rates, sketch, steps);
-  // Nothing overlaps the first upload and the last download.
-  const exposed = Math.min(1, EXPOSED + 1 / sketch.counts[sketch.axis]);
-  const [shorter, longer] = [computeSeconds, linkSeconds].sort((a, b) => a - b);
-  return (longer! + exposed * shorter!) / steps;
+  return sweepCost(model, demand, rates, sketch, steps).seconds / steps;
 }

@@ -4,7 +4,7 @@ import { formatBytes, formatShape } from '@halocline/grid';
 import { largestPart, partCount } from '../../decompose/cuts.js';
 import type { Model } from '../../model/model.js';
 import { AXIS_NAMES, type Vector } from '../../model/space.js';
-import { ratesOf, sweepCost } from './cost.js';
+import { ratesOf, sweepCost, type SweepCost } from './cost.js';
 import type { Demand } from './demand.js';
 import type { BlockPlan, Plan, StreamPlan } from './plan.js';
 
@@ -25,11 +25,14 @@ function describeBlocks(model: Model, { cuts, deviceBytes }: BlockPlan): string[
   ];
 }
 
-function describeLimit(demand: Demand, plan: StreamPlan, isLinkBound: boolean): string {
+/** Kernels that take this share of a sweep leave little to gain from moving less. */
+const BUSY_SHARE = 0.75;
+
+function describeLimit(demand: Demand, plan: StreamPlan, cost: SweepCost): string {
   const { steps, monitors } = demand.unbroken;
-  if (!isLinkBound) return 'the kernels; transfers hide behind them';
-  const link = plan.home === 'disk' ? 'the disk' : 'the link to the host';
-  if (plan.steps < steps) return `${link}; more memory would allow more steps per visit`;
+  if (cost.kernelSeconds > BUSY_SHARE * cost.seconds) return 'the kernels, not the traffic';
+  const link = plan.home === 'disk' ? 'traffic with the disk' : 'traffic with the host';
+  if (plan.steps < steps) return `${link}; more memory or fewer cuts would lessen it`;
   if (monitors.length === 0) return `${link}, as the run has so few steps`;
   const names = `the monitor${monitors.length > 1 ? 's' : ''} ${monitors.join(' and ')}`;
   const when = steps < 1 ? 'within each step' : `every ${counted(steps, 'step')}`;
@@ -63,7 +66,7 @@ function describeStream(
     `memory: ${memory.join(', ')}`,
     `traffic: ${formatBytes(cost.uploadBytes)} up and ${formatBytes(cost.downloadBytes)} down ` +
       `in each of ${model.run.until ? 'up to ' : ''}${counted(sweeps, 'sweep')}`,
-    `speed is limited by ${describeLimit(demand, plan, cost.linkSeconds > cost.computeSeconds)}`,
+    `speed is limited by ${describeLimit(demand, plan, cost)}`,
   ];
 }
 

@@ -79,11 +79,17 @@ export class Conveyor {
     await Promise.all([this.up.queue.finish(), this.down.queue.finish()]);
   }
 
-  async close(): Promise<void> {
-    for (const { queue, buffers } of [this.up, this.down]) {
-      await queue.close();
+  /** Frees the staging buffers, which come back as they are needed. */
+  unload(): void {
+    for (const { buffers } of [this.up, this.down]) {
       for (const buffer of buffers.values()) buffer.close();
+      buffers.clear();
     }
+  }
+
+  async close(): Promise<void> {
+    this.unload();
+    await Promise.all([this.up.queue.close(), this.down.queue.close()]);
   }
 
   private stagingOf({ buffers }: Lane, slot: Slot): DeviceBuffer {

@@ -47,8 +47,8 @@ export class StreamExecutor implements Executor {
     await this.settle();
     home.clear();
     for (const [field, source] of sources) await copyGrid(source, home.field(field));
-    await this.sweeper.run(await workshop.device.initialiser([...sources.keys()], moment));
-    await this.settle();
+    await this.sweeper.runApart(await workshop.device.initialiser([...sources.keys()], moment));
+    await workshop.stopwatch.settle();
     workshop.stopwatch.reset();
   }
 

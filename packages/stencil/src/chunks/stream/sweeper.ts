@@ -74,6 +74,14 @@ export class Sweeper {
     for (const share of divide(this.plan, this.domain, operations, fields)) await this.sweep(share);
   }
 
+  /** Runs operations that set fields up. These move other slots than steps do, so none stay staged. */
+  async runApart(operations: readonly Operation[]): Promise<void> {
+    this.conveyor.unload();
+    await this.run(operations);
+    await this.settle();
+    this.conveyor.unload();
+  }
+
   async settle(): Promise<void> {
     await this.device.queue.finish();
     await this.conveyor.finish();

@@ -2,7 +2,7 @@
 import { bitcast, constant, make, operation, place, select } from '../../graph/build.js';
 import { isFloat, type Node } from '../../graph/node.js';
 import { nodesOf } from '../../graph/walk.js';
-import type { Field, Model } from '../../model/model.js';
+import { labelOf, type Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { AXES } from '../../model/space.js';
 import type { NonFiniteCell } from '../errors.js';
@@ -32,10 +32,6 @@ function severityOf(model: Model, field: number): Node {
     int(SEVERITY.nan),
   );
   return select(operation('less', size, limit), int(SEVERITY.finite), ifNotFinite);
-}
-
-export function labelOf({ name, component }: Field): string {
-  return component ? `${name}[${component.index}]` : name;
 }
 
 /** A field that is worse than the run may be. */
