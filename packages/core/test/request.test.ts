@@ -20,6 +20,11 @@ test('-D and -I leave the options, in every spelling', () => {
   expect(() => makeRequest('', { options: '-I "open' }, [])).toThrow(/unclosed quote/);
 });
 
+test('a no-break space is a space, except in a string', () => {
+  const [{ text }] = makeRequest('int\u00A0x;\r\nprintf("1\u00A0m");', {}, []).sources;
+  expect(text).toBe('int x;\nprintf("1\u00A0m");');
+});
+
 test('numbers become literals that C can read', () => {
   const defines = { A: 1e20, B: -Infinity, C: 2n ** 64n - 1n, D: 0.5 };
   expect(makeRequest('', { defines }, []).defines).toEqual({

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { CompileError, tokenize } from '@halocline/compiler';
 import { ArgumentError } from '../errors.js';
 
 const reasons: Readonly<Record<string, string>> = {
@@ -7,9 +8,27 @@ const reasons: Readonly<Record<string, string>> = {
   EACCES: 'permission is denied',
 };
 
-/** Drops a byte-order mark and evens out line ends, which not every driver takes. */
+const NO_BREAK_SPACE = '\u00A0';
+
+/** Code that is pasted from a web page has these for spaces. In a string they are meant. */
+function withPlainSpaces(text: string): string {
+  const characters = text.replaceAll(NO_BREAK_SPACE, ' ').split('');
+  try {
+    for (const { kind, span } of tokenize({ name: '', text })) {
+      if (kind !== 'string') continue;
+      for (let at = span.start; at < span.end; at++) characters[at] = text[at]!;
+    }
+  } catch (error) {
+    // The build reports it.
+    if (!(error instanceof CompileError)) throw error;
+  }
+  return characters.join('');
+}
+
+/** Drops a byte-order mark, and evens out line ends and spaces, which not every driver takes. */
 export function cleanSource(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const clean = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return clean.includes(NO_BREAK_SPACE) ? withPlainSpaces(clean) : clean;
 }
 
 function encodingOf(bytes: Buffer): string {
