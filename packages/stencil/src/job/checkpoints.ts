@@ -1,7 +1,6 @@
 /** A job's checkpoints: where it starts from, and when it saves. */
 import type { WritableGrid } from '@halocline/grid';
 import { checkCheckpointPath, openCheckpoint, saveCheckpoint } from '../checkpoint/checkpoint.js';
-import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
 import { shareGrid, type Share } from '../ranks/shared-output.js';
 import type { Team } from '../ranks/team.js';
@@ -35,11 +34,6 @@ export class Checkpoints {
     this.savedStep = start?.state?.step;
     if (this.savedStep === undefined) {
       onWarning(`There is no checkpoint at ${path} yet, so the run starts from step 0.`);
-    } else if (this.savedStep > model.run.rounds) {
-      throw new StencilError(
-        `The checkpoint ${path} is at step ${this.savedStep}, past the ${model.run.rounds} steps ` +
-          'asked for. With --resume, --steps is still the total.',
-      );
     }
   }
 

@@ -72,7 +72,8 @@ export async function explainStencil(
   };
 }
 
-async function examine(
+/** The stencil's model, as it would be with these inputs. */
+export async function examine(
   source: StencilSource,
   options: StencilOptions & InputOptions,
   assumeShape: boolean,

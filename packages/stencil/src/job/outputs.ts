@@ -2,6 +2,7 @@
 import { cellCount, isSeries, type Pending } from '@halocline/grid';
 import type { Outline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
+import type { Model } from '../model/model.js';
 import type { Driver, Pause } from '../run/drive/driver.js';
 import { MONITORS, recordColumns } from '../run/drive/recorder.js';
 import type { RunState } from '../run/state.js';
@@ -91,6 +92,7 @@ export class Outputs {
     const wanted = name ?? (isCsv(path) ? (recordable[0] ?? MONITORS) : undefined);
     const isField = outline.fields.some((field) => field.name === wanted);
     if (wanted !== undefined && recordable.includes(wanted) && !isField) {
+      if (!isCsv(path)) checkIsTaken(model, wanted, path);
       this.recorded.push(wanted);
       if (!team.isLeader) return;
       this.records.push(await openRecordOutput(model, wanted, path, { storedType, picture }));
@@ -126,4 +128,13 @@ export class Outputs {
       }
     });
   }
+}
+
+/** An array cannot have no rows. */
+function checkIsTaken({ run, probes }: Model, name: string, path: string): void {
+  const every = probes.find((probe) => probe.name === name)?.every ?? 1;
+  if (every <= run.rounds) return;
+  throw new StencilError(
+    `${path} would be empty: ${name} is taken every ${every} steps, and the run has ${run.rounds}.`,
+  );
 }
