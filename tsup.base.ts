@@ -5,6 +5,6 @@ export const library: Options = {
   entry: ['src/index.ts'],
   format: 'esm',
   target: 'node20',
-  dts: true,
-  clean: true,
+  // The declarations are a task of their own, so that running the code need not wait for them.
+  clean: ['!types/**'],
 };

@@ -5,7 +5,6 @@ import { library } from '../../tsup.base.js';
 export default defineConfig({
   ...library,
   entry: ['src/main.ts'],
-  dts: false,
   // The backends are optional dependencies, which tsup would otherwise bundle.
   external: [/^@halocline\//],
   onSuccess: () => cp('../../kernels', 'dist/kernels', { recursive: true }),

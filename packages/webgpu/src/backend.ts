@@ -1,4 +1,4 @@
-/// <reference types="@webgpu/types" />
+/// <reference types="@webgpu/types" preserve="true" />
 import { DeviceLostError, type Backend, type BackendDevice, type Discovery } from '@halocline/core';
 import { WebGpuContext } from './context.js';
 import { findAdapters, requestDevice } from './dawn/adapters.js';

@@ -1,0 +1,30 @@
+// The root package's `prepare` script, which makes `npm install GIT-URL` give the CLI.
+//
+// npm knows nothing of a pnpm workspace: it installs the root's dependencies in a clone, runs this,
+// and keeps only bundle/. So our packages are built into bundle/node_modules, and the root's
+// `dependencies` repeat what they need from the registry. A test keeps those lists equal.
+import { execSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { packagesOfCli, root } from './workspace.js';
+
+// pnpm runs `prepare` after every install in a checkout, which needs no bundle.
+if (basename(process.env.npm_execpath ?? '').includes('pnpm')) process.exit(0);
+
+const bundle = join(root, 'bundle');
+rmSync(bundle, { recursive: true, force: true });
+
+const addonScript = join(root, 'packages/opencl/scripts/build-addon.js');
+const addon = spawnSync(process.execPath, [addonScript, '--prebuild'], { stdio: 'inherit' });
+if (addon.status !== 0) {
+  console.error('Going on without the OpenCL addon. `halocline doctor` says how to build it.');
+}
+
+for (const { folder, manifest } of packagesOfCli()) {
+  execSync('tsup --silent', { cwd: folder, stdio: 'inherit' });
+  for (const entry of ['package.json', ...manifest.files]) {
+    const source = join(folder, entry);
+    const target = join(bundle, 'node_modules', manifest.name, entry);
+    if (existsSync(source)) cpSync(source, target, { recursive: true });
+  }
+}
