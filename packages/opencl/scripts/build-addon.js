@@ -52,12 +52,10 @@ function compile() {
   utimesSync(addon, new Date(), new Date());
 }
 
-const isStale = !isCurrent();
-if (isStale) compile();
+if (!isCurrent()) compile();
 
-// A prebuilt addon is loaded first, so an old one would hide what was just built.
-const prebuilt = join(root, 'prebuilds', `${process.platform}-${process.arch}`, fileName);
-if (!flags.sanitize && (flags.prebuild || (isStale && modifiedAt(prebuilt) > 0))) {
+if (flags.prebuild) {
+  const prebuilt = join(root, 'prebuilds', `${process.platform}-${process.arch}`, fileName);
   mkdirSync(dirname(prebuilt), { recursive: true });
   rmSync(prebuilt, { force: true });
   copyFileSync(addon, prebuilt);

@@ -42,7 +42,7 @@ function requireAddon(): Binding {
   const override = process.env.HALOCLINE_OPENCL_ADDON;
   const paths = override
     ? [override]
-    : [join(root, 'prebuilds', system, FILE_NAME), join(root, 'build', 'Release', FILE_NAME)];
+    : [join(root, 'build', 'Release', FILE_NAME), join(root, 'prebuilds', system, FILE_NAME)];
 
   let problem = `is not built for ${system}`;
   for (const path of paths.filter((candidate) => existsSync(candidate))) {
