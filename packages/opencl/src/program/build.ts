@@ -16,7 +16,7 @@ import { addon } from '../addon/load.js';
 import { IncludeFolders } from './include-folders.js';
 import { OpenCLProgram, type ProgramHost } from './program.js';
 import { analyzeSource, readSignatures, type Analysis } from './signatures.js';
-import { joinSources } from './source.js';
+import { JoinedSource } from './source.js';
 import { supportFor } from './support.js';
 
 type NativeProgram = Handle<'program'>;
@@ -25,6 +25,7 @@ interface BuildPlan {
   readonly options: string;
   readonly analysis: Analysis;
   readonly folders?: IncludeFolders;
+  readonly source?: JoinedSource;
 }
 
 const ARGUMENT_INFO = '-cl-kernel-arg-info';
@@ -37,10 +38,12 @@ const logNoise = /^.*is a kernel, so overriding noinline attribute.*\n?/gm;
 function readLogs(
   host: ProgramHost,
   program: NativeProgram,
-  { options, folders }: BuildPlan,
+  { options, folders, source }: BuildPlan,
 ): BuildLog[] {
-  const tidy = (text: string): string =>
-    (folders?.restoreNames(text) ?? text).replace(logNoise, '').trim();
+  const tidy = (text: string): string => {
+    const located = source?.relocate(text) ?? text;
+    return (folders?.restoreNames(located) ?? located).replace(logNoise, '').trim();
+  };
   return host.devices.map(({ handle, info }) => ({
     device: info.name,
     status: asNumber(addon.buildInfo(program, handle, CL.PROGRAM_BUILD_STATUS))
@@ -91,12 +94,14 @@ async function complete(
  */
 async function compile(
   host: ProgramHost,
-  source: string,
+  source: JoinedSource,
   plan: BuildPlan,
 ): Promise<BackendProgram> {
   const compileWith = (options: string): Promise<BackendProgram> => {
-    const program = attempt('create a program', () => addon.programFromSource(host.native, source));
-    return complete(host, program, { ...plan, options });
+    const program = attempt('create a program', () =>
+      addon.programFromSource(host.native, source.text),
+    );
+    return complete(host, program, { ...plan, options, source });
   };
   const recording = `${plan.options} ${ARGUMENT_INFO}`;
   const { mayDiffer } = plan.analysis;
@@ -121,11 +126,11 @@ export async function buildProgram(
   const plan = { options, folders, analysis: analyzeSource(request, device) };
   const support = supportFor(request, device);
   try {
-    return await compile(host, joinSources(request, support), plan);
+    return await compile(host, new JoinedSource(request, support), plan);
   } catch (error) {
     if (!support || !(error instanceof BuildError)) throw error;
     // The source may bring functions of the support's names itself.
-    return await compile(host, joinSources(request), plan).catch(() => Promise.reject(error));
+    return await compile(host, new JoinedSource(request), plan).catch(() => Promise.reject(error));
   }
 }
 
