@@ -26,7 +26,8 @@ const definitions: readonly CommandDefinition[] = [
       ...options.picture,
       ...options.stopping,
       ...options.device,
-      ...options.execution,
+      ...options.scheduling,
+      ...options.cuts,
       ...options.checkpoint,
     ],
     examples: [
@@ -45,8 +46,20 @@ const definitions: readonly CommandDefinition[] = [
   {
     usage: 'explain <stencil>',
     summary: 'show how a stencil would run: its plan, schedules and kernels',
-    options: [...options.stencil, ...options.device, ...options.execution, ...options.explain],
+    options: [
+      ...options.stencil,
+      ...options.device,
+      ...options.scheduling,
+      ...options.cuts,
+      ...options.explain,
+    ],
     load: async () => (await import('./commands/explain.js')).explain,
+  },
+  {
+    usage: 'tune <stencil>',
+    summary: "search for a stencil's fastest schedule, and remember it for later runs",
+    options: [...options.stencil, ...options.device, ...options.cuts, ...options.tune],
+    load: async () => (await import('./commands/tune.js')).tune,
   },
   {
     usage: 'view <file>',

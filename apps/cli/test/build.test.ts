@@ -32,7 +32,7 @@ it('emits WGSL', async () => {
 
 it('emits types', async () => {
   const { stdout } = await halocline(`${scale} --emit types`);
-  expect(stdout).toMatch(/interface Kernels[^]*cells: halocline\.BufferArgument<Float32Array>/);
+  expect(stdout).toMatch(/interface Kernels[^]*cells: halocline\.BufferArgument<Float32Array/);
 });
 
 it.each([

@@ -7,7 +7,7 @@ const { at, halocline, json } = workspace({
     'shape: { x: 8, y: 8 }\nfields: { u: { boundary: wrap } }\nupdate: u = u(1, 0) + 1;\nmonitors: { total: { sum: u } }\n',
   // Has Node answer as it does when the WebGPU package is not installed.
   'absent-hooks.mjs': `export const resolve = (name, context, next) => {
-    if (name !== '@halocline/webgpu') return next(name, context);
+    if (!/(@halocline|packages).webgpu/.test(name)) return next(name, context);
     throw Object.assign(new Error("Cannot find package '@halocline/webgpu'"), { code: 'ERR_MODULE_NOT_FOUND' });
   };`,
   'absent.mjs': `import { register } from 'node:module'; register('./absent-hooks.mjs', import.meta.url);`,

@@ -6,7 +6,7 @@ import type {
 } from '@halocline/stencil';
 import { printWarning } from '../terminal/report.js';
 import { UsageError } from '../usage-error.js';
-import type { CheckpointFlags, ExecutionFlags, StencilFlags } from './options.js';
+import type { CheckpointFlags, CutFlags, SchedulingFlags, StencilFlags } from './options.js';
 
 // From flags to the stencil package's options.
 
@@ -25,17 +25,14 @@ export function stencilOptionsOf(flags: StencilFlags): StencilOptions & InputOpt
   };
 }
 
-export function executionOptionsOf(flags: ExecutionFlags): Omit<ExecutionOptions, 'context'> {
-  const { schedule, chunk, slices, memory, hostMemory, scratch } = flags;
-  return {
-    schedule,
-    chunk,
-    slices,
-    memory,
-    hostMemory,
-    scratch,
-    tune: flags.tune ? 'auto' : 'never',
-  };
+export function cutOptionsOf({ chunk, slices, memory, hostMemory, scratch }: CutFlags): CutFlags {
+  return { chunk, slices, memory, hostMemory, scratch };
+}
+
+export function executionOptionsOf(
+  flags: SchedulingFlags & CutFlags,
+): Omit<ExecutionOptions, 'context'> {
+  return { ...cutOptionsOf(flags), schedule: flags.schedule, tune: flags.tune ? 'auto' : 'never' };
 }
 
 export function checkpointOf(flags: CheckpointFlags): JobOptions['checkpoint'] {

@@ -123,9 +123,22 @@ export const device = under(
   ).env('HALOCLINE_DEVICE'),
 );
 
-export interface ExecutionFlags {
+export interface SchedulingFlags {
   readonly schedule?: 'auto' | 'plain';
   readonly tune: boolean;
+}
+
+export const scheduling = under(
+  'Speed',
+  option(
+    '--schedule <kind>',
+    'auto (the default), or plain for one cell a work-item',
+    values.oneOf(['auto', 'plain']),
+  ),
+  option('--no-tune', 'never search for a faster schedule before a long run'),
+);
+
+export interface CutFlags {
   readonly chunk?: readonly number[];
   readonly slices?: readonly number[];
   readonly memory?: number;
@@ -133,14 +146,8 @@ export interface ExecutionFlags {
   readonly scratch?: string;
 }
 
-export const execution = under(
-  'How it is computed (the answer stays the same)',
-  option(
-    '--schedule <kind>',
-    'auto (the default), or plain for one cell a work-item',
-    values.oneOf(['auto', 'plain']),
-  ),
-  option('--no-tune', 'never search for a faster schedule before a long run'),
+export const cuts = under(
+  'Large grids',
   option('--chunk <sizes>', 'cut the grid into chunks of this size, as in 64x64x32', values.sizes),
   option('--slices <counts>', 'cut the grid into this many chunks, as in 2x2x4', values.sizes),
   option('--memory <amount>', 'the most device memory to use, as in 2GiB', values.bytes),
@@ -174,6 +181,14 @@ export interface ExplainFlags {
 }
 
 export const explain = [option('--no-source', 'leave out the generated kernels')];
+
+export interface TuneFlags {
+  readonly seconds?: number;
+}
+
+export const tune = [
+  option('--seconds <n>', 'how long to search; by default 60', values.positiveNumber),
+];
 
 export interface ViewFlags {
   readonly out?: string;

@@ -3,8 +3,9 @@ import { explainStencil } from '@halocline/stencil';
 import { executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
 import type {
   DeviceFlags,
-  ExecutionFlags,
+  CutFlags,
   ExplainFlags,
+  SchedulingFlags,
   StencilFlags,
 } from '../arguments/options.js';
 import { withContexts } from '../backends.js';
@@ -16,7 +17,7 @@ import { summaryRows } from './check.js';
 
 export async function explain(
   name: string,
-  flags: StencilFlags & DeviceFlags & ExecutionFlags & ExplainFlags,
+  flags: StencilFlags & DeviceFlags & SchedulingFlags & CutFlags & ExplainFlags,
 ): Promise<Report> {
   const stencil = await findStencil(name);
   const options = { ...stencilOptionsOf(flags), ...executionOptionsOf(flags) };

@@ -15,7 +15,8 @@ type RunFlags = Flags.StencilFlags &
   Flags.PictureFlags &
   Flags.StoppingFlags &
   Flags.DeviceFlags &
-  Flags.ExecutionFlags &
+  Flags.SchedulingFlags &
+  Flags.CutFlags &
   Flags.CheckpointFlags;
 
 export async function run(name: string, flags: RunFlags): Promise<Report> {

@@ -4,7 +4,7 @@ import { arrange } from '../chunks/arrange.js';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
 import { workloadsOf } from '../run/device/schedules.js';
-import { ScheduleError } from '../schedule/schedule-error.js';
+
 import type { Schedule } from '../schedule/schedule.js';
 import { estimateAll } from '../tune/estimate.js';
 import { remember } from '../tune/memory.js';
@@ -75,7 +75,7 @@ export async function tuneStencil(
   const { context, signal, seconds = DEFAULT_SECONDS } = options;
   if (!(seconds > 0)) throw new StencilError(`The time to tune must be above 0, not ${seconds}.`);
   const model = withAssumedSteps((await examine(stencil, options, false)).model, options);
-  // Without a schedule to plan for, the planner neither searches nor remembers an estimate.
+  // Only the size of a region is wanted here, and a run settles that with the plain schedule too.
   const { scheduling } = await arrange(context, model, { ...options, schedule: 'plain' });
   const workloads = workloadsOf(model, { ...scheduling, signal });
   if (workloads.length === 0 || model.run.rounds === 0) {
@@ -124,7 +124,10 @@ async function tuneSweep(
     );
   }
   const [best] = fastestFirst(measured);
-  if (!best) throw new ScheduleError(`No schedule that was tried runs on ${task.device.name}.`);
+  if (!best)
+    throw new Error(
+      `None of the schedules that were tried runs on ${task.device.name}. Allow more time with --seconds.`,
+    );
   if (!(await remember(task, 'measured', best.schedule))) {
     warn(
       options,

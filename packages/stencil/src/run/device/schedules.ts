@@ -4,6 +4,7 @@ import type { Loop, Model } from '../../model/model.js';
 import type { Vector } from '../../model/space.js';
 import type { Schedule } from '../../schedule/schedule.js';
 import { chooseSchedule } from '../../tune/choose.js';
+import type { Workload } from '../../tune/workload.js';
 import { needsEachStep } from '../drive/scalars.js';
 import { segmentsOf } from '../sweeps.js';
 
@@ -26,26 +27,35 @@ function unbrokenRounds(model: Model, loop: Loop): number {
   return Math.max(1, Math.min(loop.rounds, ...intervals));
 }
 
+/** Each of the model's sweeps, and how much of it the run holds. */
+export function workloadsOf(
+  model: Model,
+  { size, regions = 1, tune = 'auto', signal }: ScheduleOptions,
+): [Sweep, Workload][] {
+  const visit = (loop: Loop, rounds: number): [Sweep, Workload][] => {
+    const workload = { size, rounds, tune, signal, unbroken: unbrokenRounds(model, loop) };
+    return segmentsOf(model, loop).flatMap((segment): [Sweep, Workload][] => {
+      if (segment.kind === 'loop') return visit(segment, rounds * segment.rounds);
+      return segment.kind === 'sweep' ? [[segment.sweep, workload]] : [];
+    });
+  };
+  return visit(model.run, regions * model.run.rounds);
+}
+
 /** A schedule for each of the model's sweeps. */
 export async function chooseSchedules(
   context: Context,
   model: Model,
-  { size, regions = 1, schedule = 'auto', tune = 'auto', signal }: ScheduleOptions,
+  options: ScheduleOptions,
 ): Promise<Map<Sweep, Schedule>> {
+  const { schedule = 'auto' } = options;
   const given: Schedule | 'auto' = schedule === 'plain' ? { kind: 'plain' } : schedule;
   const schedules = new Map<Sweep, Schedule>();
-  const visit = async (loop: Loop, rounds: number): Promise<void> => {
-    const workload = { size, rounds, tune, signal, unbroken: unbrokenRounds(model, loop) };
-    for (const segment of segmentsOf(model, loop)) {
-      if (segment.kind === 'loop') await visit(segment, rounds * segment.rounds);
-      if (segment.kind !== 'sweep') continue;
-      const { sweep } = segment;
-      schedules.set(
-        sweep,
-        given === 'auto' ? await chooseSchedule(context, model, sweep, workload) : given,
-      );
-    }
-  };
-  await visit(model.run, regions * model.run.rounds);
+  for (const [sweep, workload] of workloadsOf(model, options)) {
+    schedules.set(
+      sweep,
+      given === 'auto' ? await chooseSchedule(context, model, sweep, workload) : given,
+    );
+  }
   return schedules;
 }
