@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
-import { createGrid, openGrid } from '../src/index.js';
+import { openGrid } from '../src/index.js';
 import { expectInputError, expectRamp, load, ramp, save, workspace } from './fixtures.js';
 
 const { at, python } = workspace();
@@ -110,13 +110,22 @@ show([np.array_equal(*pair) for pair in [
   expect(agree).toEqual(Array(6).fill(true));
 });
 
-it('refuses cells that a PNG cannot hold', async () => {
-  await expectInputError(
-    createGrid(at('no.png'), { shape: [2, 2, 2], type: 'f32', storedType: 'u8' }),
-    '{z}',
+it('keeps all 16 bits of a colour image that was computed in floats', async () => {
+  const values = ramp([12]).map((value) => value * 5000);
+  await save(
+    at('deep-colour.png'),
+    { shape: [2, 2, 3], storedType: 'u16', metadata: { axes: 'xyc' } },
+    values,
   );
-  await expectInputError(
-    createGrid(at('no.png'), { shape: [2, 2], type: 'f32', storedType: 'f64' }),
-    'u8 or u16',
-  );
+  const { shape, metadata } = await load(at('deep-colour.png'));
+  await save(at('again.png'), { shape, metadata }, values);
+  expect((await load(at('again.png'))).values).toEqual(values);
+});
+
+it('draws a picture of cells that a PNG cannot hold', async () => {
+  await save(at('volume.png'), { shape: [2, 2, 2], storedType: 'u8' });
+  await save(at('double.png'), { shape: [2, 2], storedType: 'f64' });
+  for (const name of ['volume.png', 'double.png']) {
+    expect((await load(at(name))).shape[0]).toBeGreaterThan(768);
+  }
 });

@@ -89,13 +89,13 @@ export async function createStack(pattern: string, options: CreateOptions): Prom
   const zAxis = axes.indexOf('z');
   const otherAxes = [...options.shape.keys()].filter((axis) => axis !== zAxis);
   const pick = (values: readonly number[]): number[] => otherAxes.map((axis) => values[axis] ?? 1);
-  const { spacing, yDown } = options.metadata ?? {};
+  const { spacing, yDown, pixelType } = options.metadata ?? {};
   const isPlainImage = options.type === 'u8' || options.type === 'u16';
   const sliceOptions: CreateOptions = {
     ...options,
     shape: pick(options.shape),
     storedType: options.storedType ?? (isPlainImage ? options.type : undefined),
-    metadata: { axes: axes.replace('z', ''), spacing: spacing && pick(spacing), yDown },
+    metadata: { axes: axes.replace('z', ''), spacing: spacing && pick(spacing), yDown, pixelType },
   };
   const createSlice = (z: number): Promise<GridOutput> =>
     createGrid(fillPlaceholder(pattern, 'z', z), sliceOptions);

@@ -2,8 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { decode, type DecodedPng, encode, type ImageData } from 'fast-png';
 import { arrayGrid } from '../memory/memory-grid.js';
 import { cellCount } from '../model/box.js';
-import { allocateCells, type CellArray } from '../model/element-type.js';
-import { damaged, decoding, GridInputError } from '../model/errors.js';
+import {
+  allocateCells,
+  type CellArray,
+  type ElementType,
+  elementTypeOf,
+} from '../model/element-type.js';
+import { damaged, decoding } from '../model/errors.js';
 import type { CreateOptions } from '../model/options.js';
 import { axesOf } from '../model/views.js';
 import { openBytes, readUpTo } from '../storage/bytes.js';
@@ -14,6 +19,7 @@ import { pictureWriter } from './picture-writer.js';
 
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
 const HEADER_BYTES = 33;
+const MAX_CHANNELS = 4;
 
 /** One number for each sample, also where several share a byte. */
 function samplesOf({ data, depth, width, height }: DecodedPng): CellArray {
@@ -47,7 +53,10 @@ export const read: Reader = async ({ path }) => {
   return decoding(path, 'PNG', () => {
     const { cells, channels } = pixelsOf(decode(bytes, { checkCrc: true }));
     const [shape, axes] = channels > 1 ? [[channels, ...size], 'cxy'] : [size, 'xy'];
-    const grid = { ...arrayGrid(cells, shape, { axes, yDown: true }), name: path };
+    const grid = {
+      ...arrayGrid(cells, shape, { axes, yDown: true, pixelType: elementTypeOf(cells) }),
+      name: path,
+    };
     return { grid, format: 'PNG', numberType: grid.type, close: async () => {} };
   });
 };
@@ -56,25 +65,22 @@ function save({ name, path }: WriteRequest, image: ImageData): Promise<void> {
   return onFile('write', name, () => writeFile(path, encode(image)));
 }
 
+function pixelTypeOf(type: ElementType | undefined): 'u8' | 'u16' | undefined {
+  return type === 'u8' || type === 'u16' ? type : undefined;
+}
+
 /** The cells themselves, as the pixels of a grey or colour image. */
 const cellWriter: Writer = {
   joinable: false,
-  arrange: (axes) => `cxy${axes.replace(/[cxy]/g, '')}`,
+  arrange: () => 'cxy',
   async create(request) {
-    const { name, shape, options } = request;
-    const [channels = 1, width = 1, height = 1, ...further] = shape;
-    if (cellCount(further) > 1 || channels > 4) {
-      throw new GridInputError(
-        `${name} can hold one image of up to four channels, and this grid has more. ` +
-          'Write a .tif, or put {z} in the name for one file a slice.',
-      );
-    }
-    const type = request.type === 'u16' ? 'u16' : 'u8';
-    if (options.storedType && options.storedType !== type) {
-      throw new GridInputError(
-        `${name} can hold u8 or u16, but not ${options.storedType}. Write a .tif for that.`,
-      );
-    }
+    const { shape, metadata, options } = request;
+    const [channels = 1, width = 1, height = 1] = shape;
+    const type =
+      pixelTypeOf(options.storedType) ??
+      pixelTypeOf(metadata.pixelType) ??
+      pixelTypeOf(options.type) ??
+      'u8';
     const grid = arrayGrid(
       allocateCells(type, cellCount(shape)) as Uint8Array | Uint16Array,
       shape,
@@ -90,10 +96,13 @@ const cellWriter: Writer = {
   },
 };
 
-/** A PNG shows a picture of a grid, unless a stored type or a colour axis asks for its cells. */
+/** A PNG holds the cells of a colour image, or of a plane whose stored type it has. Else, a picture. */
 export function writerFor(options: CreateOptions): Writer {
-  const isColourImage = axesOf(options) === 'xyc' && options.shape[2]! <= 4;
-  if (options.storedType || isColourImage) return cellWriter;
+  const axes = [...axesOf(options)];
+  const longAxes = axes.filter((_, axis) => options.shape[axis]! > 1).join('');
+  const channels = options.shape[axes.indexOf('c')] ?? 1;
+  const isImage = /^x?y?c?$/.test(longAxes) && channels <= MAX_CHANNELS;
+  if (isImage && (channels > 1 || pixelTypeOf(options.storedType))) return cellWriter;
   return pictureWriter((request, { width, height, pixels, palette }) =>
     save(request, { width, height, palette, data: pixels, depth: 8, channels: 1 }),
   );

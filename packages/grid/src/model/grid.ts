@@ -18,6 +18,8 @@ export interface GridMetadata {
   readonly direction?: readonly number[];
   /** Whether y counts down from the top, as an image's rows do. Pictures otherwise draw y upwards. */
   readonly yDown?: boolean;
+  /** The type of an input image's pixels. A colour PNG made from it has as many bits. */
+  readonly pixelType?: ElementType;
   /** The header fields of a NIfTI input that a NIfTI output repeats, by their standard names. */
   readonly nifti?: Readonly<Record<string, readonly number[]>>;
 }
@@ -34,6 +36,8 @@ export interface Grid extends GridDescription {
   /** How messages refer to the grid: its path, for a file. */
   readonly name: string;
   readonly metadata: GridMetadata;
+  /** The size of the tiles in a file that can only be decoded a whole tile at a time. */
+  readonly tile?: Shape | undefined;
 }
 
 /** A grid whose cells can be read by region. Reads may overlap in time. */

@@ -30,7 +30,7 @@ export type Colormap = 'viridis' | 'magma' | 'gray' | 'diverging';
 
 /** What to write. `metadata` is usually an input's, which keeps its spacing and orientation. */
 export interface CreateOptions extends GridDescription {
-  /** The type in the file, if not `type`. With it, a PNG holds the cells, not a picture of them. */
+  /** The type in the file, if not `type`. With `u8` or `u16`, a plane's PNG holds its cells. */
   readonly storedType?: ElementType | undefined;
   /** What the cells are called, in formats that name their arrays and in a picture's title. */
   readonly arrayName?: string | undefined;

@@ -85,6 +85,7 @@ async function openStack(store: ByteStore): Promise<StoredArray> {
   const metadata = {
     axes,
     yDown: true,
+    pixelType: decodedType(encoding),
     spacing: stack.spacing && [...axes].map((axis) => stack.spacing![axis] ?? 1),
   };
   const array = { format: 'TIFF', numberType: encoding.stored, close: store.close };
