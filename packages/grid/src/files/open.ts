@@ -67,12 +67,13 @@ function present(path: string, array: StoredArray, options: OpenOptions): GridFi
   const axes = spaceFirst(storedAxes);
   const view = reorderAxes(grid, storedAxes, axes);
   const metadata = { ...view.metadata, axes, ...(storedAxes !== axes && { storedAxes }) };
-  const { shape, type, read } = view;
+  const { shape, type, tile, read } = view;
   return {
     name: path,
     shape,
     type,
     metadata,
+    ...(tile && { tile }),
     read,
     format,
     numberType,

@@ -31,5 +31,5 @@ export function tiledGrid(
       yield { box: part, ...regionWithin(await tileAt(index), bounds, part) };
     }
   });
-  return { ...grid, read };
+  return { ...grid, tile, read };
 }

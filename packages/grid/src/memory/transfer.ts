@@ -1,4 +1,4 @@
-import { type Box, cellCount, formatShape, slabsOf, wholeBox } from '../model/box.js';
+import { type Box, cellCount, formatShape, type Shape, slabsOf, wholeBox } from '../model/box.js';
 import { allocateCells, type CellArray, type ElementType } from '../model/element-type.js';
 import { GridInputError } from '../model/errors.js';
 import type { ReadableGrid, WritableGrid } from '../model/grid.js';
@@ -15,10 +15,13 @@ export async function readAll(
   return cells;
 }
 
-/** A grid's cells in memory order, a slab at a time. Each slab overwrites the one before. */
-export async function* readSlabs(grid: ReadableGrid): AsyncGenerator<[Box, CellArray]> {
+/** A grid's cells a slab at a time, in memory order or by `tile`. Each overwrites the one before. */
+export async function* readSlabs(
+  grid: ReadableGrid,
+  tile?: Shape,
+): AsyncGenerator<[Box, CellArray]> {
   const cells = allocateCells(grid.type, Math.min(SLAB_CELLS, cellCount(grid.shape)));
-  for (const box of slabsOf(wholeBox(grid.shape), SLAB_CELLS)) {
+  for (const box of slabsOf(wholeBox(grid.shape), SLAB_CELLS, tile)) {
     await grid.read(box, cells);
     yield [box, cells.subarray(0, cellCount(box.size))];
   }
@@ -31,5 +34,5 @@ export async function copyGrid(source: ReadableGrid, target: WritableGrid): Prom
       `${source.name} is ${formatShape(source.shape)}, but ${target.name} is ${formatShape(target.shape)}.`,
     );
   }
-  for await (const [box, cells] of readSlabs(source)) await target.write(box, cells);
+  for await (const [box, cells] of readSlabs(source, source.tile)) await target.write(box, cells);
 }

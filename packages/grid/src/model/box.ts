@@ -100,9 +100,17 @@ export function* partsOf(box: Box, size: Shape): Generator<Box> {
   }
 }
 
-/** Cuts a box, in memory order, into slabs of at most `maxCells` cells. */
-export function slabsOf(box: Box, maxCells: number): Generator<Box> {
-  return partsOf(box, slabShape(box.size, maxCells));
+/**
+ * Cuts a box, in memory order, into slabs of at most `maxCells` cells.
+ *
+ * @param tile A grid's `tile`. The slabs then finish with each tile before they go on to the next.
+ */
+export function* slabsOf(box: Box, maxCells: number, tile?: Shape): Generator<Box> {
+  if (!tile) return yield* partsOf(box, slabShape(box.size, maxCells));
+  const counts = tile.map((size, axis) => Math.ceil((box.origin[axis]! + box.size[axis]!) / size));
+  const together = slabShape(counts, Math.floor(maxCells / cellCount(tile)));
+  const group = tile.map((size, axis) => size * together[axis]!);
+  for (const { part } of tilesOf(box, group)) yield* slabsOf(part, maxCells);
 }
 
 /** The coordinates of the cell that is `ordinal`-th in memory order. */

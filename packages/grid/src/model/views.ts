@@ -98,6 +98,7 @@ export function axisView<Source extends Grid>(
     spacing: spacing && select(spacing),
   };
   const view: Grid = { name: grid.name, type: grid.type, shape: select(grid.shape), metadata };
+  const tile = grid.tile && select(grid.tile);
 
   const forward =
     (method: ReadableGrid['read']) => async (box: Box, cells: CellArray, layout?: Layout) => {
@@ -112,6 +113,7 @@ export function axisView<Source extends Grid>(
   const { read, write } = grid as Partial<ReadableGrid & WritableGrid>;
   return {
     ...view,
+    ...(tile && { tile }),
     ...(read && { read: forward(read) }),
     ...(write && { write: forward(write) }),
   } as ViewOf<Source>;

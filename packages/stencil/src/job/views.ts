@@ -32,11 +32,11 @@ export function memberOf<Source extends Grid>(
   rank: number,
   index: number,
 ): ViewOf<Source> {
-  const { name, shape, type, metadata } = grid;
+  const { name, shape, type, tile, metadata } = grid;
   const axes = 'xyz'.slice(0, rank) + 'abcdefghijklmnop'.slice(0, shape.length - rank);
   const { read, write } = grid as Partial<ReadableGrid & WritableGrid>;
   const relabelled = {
-    ...{ name, shape, type, metadata: { ...metadata, axes } },
+    ...{ name, shape, type, tile, metadata: { ...metadata, axes } },
     ...{ read: read?.bind(grid), write: write?.bind(grid) },
   };
   return batchItem(relabelled, index) as unknown as ViewOf<Source>;

@@ -30,7 +30,7 @@ export function ratesOf({ unifiedMemory, capabilities }: DeviceInfo): Rates {
     return { bytesPerSecond: 1e10, commandSeconds: 5e-5, memory, disk };
   }
   const memory = { bytesPerSecond: capabilities.pinnedMemory ? 2.8e10 : 4e9, bytesPerRun: 512 };
-  return { bytesPerSecond: 1.9e12, commandSeconds: 1.5e-5, memory, disk };
+  return { bytesPerSecond: 2.1e12, commandSeconds: 1.5e-5, memory, disk };
 }
 
 /** The share of the shorter of compute and transfer that overlap fails to hide. */

@@ -6,6 +6,7 @@ import {
   slabsOf,
   type Box,
   type CellArray,
+  type Grid,
   type ReadableGrid,
   type WritableGrid,
 } from '@halocline/grid';
@@ -48,7 +49,7 @@ export class Staging {
     queue: Queue,
   ): Promise<void> {
     let writing: PromiseLike<void> | undefined;
-    for (const { box, cells, size, side } of this.slabs(field, grid.shape, region)) {
+    for (const { box, cells, size, side } of this.slabs(field, grid, region)) {
       await both(grid.read(box, cells), writing);
       writing = field.buffer.writeRegion(cells, { size, target: side, queue });
     }
@@ -62,7 +63,7 @@ export class Staging {
     queue: Queue,
   ): Promise<void> {
     let writing: Promise<void> | undefined;
-    for (const { box, cells, size, side } of this.slabs(field, grid.shape, region)) {
+    for (const { box, cells, size, side } of this.slabs(field, grid, region)) {
       await both(field.buffer.readRegion(cells, { size, source: side, queue }), writing);
       writing = grid.write(box, cells);
     }
@@ -75,7 +76,7 @@ export class Staging {
 
   private *slabs(
     { type, layout }: FieldBuffer,
-    shape: Box['size'],
+    { shape, tile }: Grid,
     region: Region,
   ): Generator<Slab> {
     const isSmall = cellsOf(region) * bytesOf(type) < PINNING_BYTES;
@@ -90,7 +91,7 @@ export class Staging {
 
     for (const { inGrid, inRegion } of unwrap(shape as Vector, region)) {
       const whole = { origin: inGrid.low, size: sizeOf(inGrid) };
-      for (const box of slabsOf(whole, SLAB_BYTES / bytesOf(type))) {
+      for (const box of slabsOf(whole, SLAB_BYTES / bytesOf(type), tile)) {
         const low = perAxis((axis) => box.origin[axis]! - inGrid.low[axis] + inRegion.low[axis]);
         const cells = cellsFor(cellCount(box.size));
         yield { box, cells, size: box.size as Vector, side: placeIn(layout, low) };
