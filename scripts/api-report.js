@@ -57,6 +57,7 @@ rmSync(reportTempFolder, { recursive: true });
 if (failed.length > 0) {
   const names = failed.map((config) => config.packageJson.name).join(', ');
   console.error(`\nThe API check failed for ${names}.`);
-  if (!update) console.error('If the change is meant, run `pnpm api:update`, and add a changeset.');
+  if (!update)
+    console.error('If the change is meant, run `scripts/api update`, and add a changeset.');
   process.exitCode = 1;
 }
