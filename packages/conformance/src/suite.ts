@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   ArgumentError,
+  DeviceLostError,
   openContext,
   type Backend,
   type Context,
+  type ContextOptions,
   type Device,
   type DeviceFilter,
   type Program,
@@ -63,36 +65,44 @@ const cases = new Map<string, Cases[string]>(
 /** The name of every case, each starting with its topic. */
 export const caseNames: readonly string[] = [...cases.keys()];
 
+interface Session {
+  readonly context: Context;
+  /** If they do not build, the cases that need them fail, and the others still tell something. */
+  readonly sharedKernels: Program | Error;
+}
+
+async function openSession(options: ContextOptions): Promise<Session> {
+  const context = await openContext(options);
+  const building = context.build(sharedSource, { cache: false });
+  return { context, sharedKernels: await building.catch((error: Error) => error) };
+}
+
 /** The suite on one device, for a test framework to run case by case, one at a time. */
 export class Suite implements AsyncDisposable {
   private constructor(
     private readonly target: Target,
     private readonly observer: Observer,
-    private readonly context: Context,
-    private readonly sharedKernels: Program | Error,
+    private session: Session,
   ) {}
 
   /** Opens the device and builds the shared kernels. It rejects if there is no such device. */
   static async open(target: Target): Promise<Suite> {
     const observer = new Observer(target.backend);
     const device = target.device ?? process.env.HALOCLINE_TEST_DEVICE;
-    const context = await openContext({ backends: [observer.backend], device });
-    // If they do not build, the cases that need them fail, and the others still tell something.
-    const sharedKernels = await context
-      .build(sharedSource, { cache: false })
-      .catch((error: Error) => error);
-    return new Suite(target, observer, context, sharedKernels);
+    const session = await openSession({ backends: [observer.backend], device });
+    return new Suite(target, observer, session);
   }
 
   get device(): Device {
-    return this.context.device;
+    return this.session.context.device;
   }
 
   /** Rejects if the case fails. */
   async run(name: string): Promise<void> {
     const body = cases.get(name);
     if (!body) throw new ArgumentError(`There is no conformance case named "${name}".`);
-    const { context } = this;
+    if (this.session.context.closed) this.session = await openSession({ device: this.device });
+    const { context } = this.session;
     const firstQueue = context.queue;
     const folder = await mkdtemp(join(tmpdir(), 'halocline-conformance-'));
     const opened: Context[] = [];
@@ -100,15 +110,20 @@ export class Suite implements AsyncDisposable {
     try {
       await body(this.#fixture(folder, opened));
       await Promise.all([context.finish(), ...opened.map((other) => other.close())]);
+    } catch (error) {
+      // The next case then opens the device again, and so fails only for reasons of its own.
+      if (error instanceof DeviceLostError) await Promise.allSettled([context.close()]);
+      throw error;
     } finally {
-      context.queue = firstQueue;
+      if (!context.closed) context.queue = firstQueue;
       await Promise.allSettled(opened.map((other) => other.close()));
       await rm(folder, { recursive: true, force: true });
     }
   }
 
-  close(): Promise<void> {
-    return this.context.close();
+  async close(): Promise<void> {
+    const { context } = this.session;
+    if (!context.closed) await context.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -116,12 +131,13 @@ export class Suite implements AsyncDisposable {
   }
 
   #fixture(folder: string, opened: Context[]): Fixture {
-    const { device, observer, sharedKernels } = this;
+    const { device, observer } = this;
+    const { context, sharedKernels } = this.session;
     return {
       backend: observer.backend,
       observer,
       device,
-      context: this.context,
+      context,
       folder,
       adopt: this.target.adopt,
       kernel(name) {
@@ -129,9 +145,9 @@ export class Suite implements AsyncDisposable {
         return sharedKernels.kernel(name);
       },
       async open(options = {}) {
-        const context = await openContext({ device, ...options });
-        opened.push(context);
-        return context;
+        const other = await openContext({ device, ...options });
+        opened.push(other);
+        return other;
       },
     };
   }

@@ -39,7 +39,8 @@ class PinnedMemory {
 
   ~PinnedMemory() {
     GetDriver().clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), data_, 0, nullptr, nullptr);
-    GetDriver().clFlush(queue_.get());
+    // Not every driver keeps a released buffer for a command that is still queued.
+    GetDriver().clFinish(queue_.get());
   }
 
   void* data() const { return data_; }

@@ -31,7 +31,6 @@ export interface ForeignQueue {
 export class OpenCLContext extends Held<'context'> implements BackendContext {
   readonly zeroesBuffers = false;
   readonly queues: readonly OpenCLQueue[];
-  readonly #openQueues = new Set<OpenCLQueue>();
   readonly #samplers = new Samplers(this);
   /** Each entry keeps its memory for as long as the ArrayBuffer over it lives. */
   readonly #pinned = new WeakMap<ArrayBufferLike, Handle<'pinned'>>();
@@ -44,16 +43,16 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
     descriptor: QueueDescriptor,
     foreign?: ForeignQueue,
   ) {
-    super(native, new Submitter());
+    super(native, new Submitter(devices[0]!.quirks.releasesOnlyWhenIdle));
     this.queues = devices.map(({ handle }, index) =>
       handle === foreign?.device
-        ? this.#addQueue(foreign.native, index, foreign.profiling)
+        ? new OpenCLQueue(foreign.native, index, foreign.profiling, this)
         : this.createQueue(index, descriptor),
     );
   }
 
   createQueue(device: number, { profiling }: QueueDescriptor): OpenCLQueue {
-    return this.#addQueue(this.#createNativeQueue(device, profiling), device, profiling);
+    return new OpenCLQueue(this.#createNativeQueue(device, profiling), device, profiling, this);
   }
 
   createBuffer(descriptor: BufferDescriptor): BackendBuffer {
@@ -88,7 +87,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
   releasePinned(memory: ArrayBuffer): void {
     const handle = this.#pinned.get(memory)!;
     this.submitter.run(() => addon.detach(memory));
-    this.afterPendingWork(() => this.submitter.run(() => addon.release(handle)));
+    this.submitter.release(handle, true);
   }
 
   override release(): void {
@@ -101,25 +100,8 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
     return this.devices[0]!.quirks.pageableTransfersBlock && !this.#pinned.has(host.buffer);
   }
 
-  forgetQueue(queue: OpenCLQueue): void {
-    this.#openQueues.delete(queue);
-  }
-
-  /** Runs `action` once all that is now enqueued has ended, well or not. */
-  afterPendingWork(action: () => void): void {
-    const busy = [...this.#openQueues].filter((queue) => queue.isBusy);
-    if (busy.length === 0) return action();
-    void Promise.allSettled(busy.map((queue) => queue.idle())).then(action);
-  }
-
   #createNativeQueue(device: number, profiling: boolean): Handle<'queue'> {
     const { handle } = this.devices[device]!;
     return attempt('create a queue', () => addon.createQueue(this.native, handle, profiling));
-  }
-
-  #addQueue(native: Handle<'queue'>, device: number, profiling: boolean): OpenCLQueue {
-    const queue = new OpenCLQueue(native, device, profiling, this);
-    this.#openQueues.add(queue);
-    return queue;
   }
 }

@@ -22,7 +22,6 @@ import type { Submitter } from './queue/submitter.js';
 export interface MemoryHost {
   readonly native: Handle<'context'>;
   readonly submitter: Submitter;
-  afterPendingWork(action: () => void): void;
 }
 
 const accessFlags: Record<Access, number> = {
@@ -94,12 +93,14 @@ class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
 
   override release(): void {
     super.release();
-    if (this.storage) this.host.afterPendingWork(() => (this.storage = undefined));
+    if (this.storage) this.submitter.pendingWork.after(() => (this.storage = undefined));
   }
 }
 
 export function createBuffer(host: MemoryHost, descriptor: BufferDescriptor): BackendBuffer {
   const { byteLength, access, hostAccess, data, storage } = descriptor;
+  // What was closed may be waiting to give its memory back.
+  host.submitter.pendingWork.poll();
   const hostFlags = (data ? CL.MEM_COPY_HOST_PTR : 0) | (storage ? CL.MEM_USE_HOST_PTR : 0);
   const flags = accessFlags[access] | hostAccessFlags[hostAccess] | hostFlags;
   const native = attempt(`allocate ${byteLength} bytes`, () =>

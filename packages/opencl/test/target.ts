@@ -6,15 +6,15 @@ export const target = {
   adopt: ({ handle, queue }) => adoptContext({ context: handle, queue: queue.handle }),
 };
 
-/** The backend as it behaves on a driver whose transfers block, whichever driver is here. */
-export const blockingTarget = {
+/** The backend as it behaves on NVIDIA, which puts calls off, whichever driver is here. */
+export const deferringTarget = {
   ...target,
   backend: {
     ...opencl,
     open(devices, options) {
       const blocking = devices.map((device) => ({
         ...device,
-        quirks: { ...device.quirks, pageableTransfersBlock: true },
+        quirks: { ...device.quirks, pageableTransfersBlock: true, releasesOnlyWhenIdle: true },
       }));
       return opencl.open(blocking, options);
     },

@@ -45,7 +45,7 @@ export class EventTracker {
   add(event: OpenCLEvent): void {
     this.#pending.add(event);
     if (this.#awaited > 0) void this.#wait();
-    if (++this.#added % SWEEP_INTERVAL === 0) this.#sweep();
+    if (++this.#added % SWEEP_INTERVAL === 0) this.sweep();
   }
 
   async completionOf(event: OpenCLEvent): Promise<DeviceTimes | undefined> {
@@ -62,15 +62,11 @@ export class EventTracker {
     throw outcome.error;
   }
 
-  leaveUnreported(error: unknown): void {
-    this.#unreported ??= { error };
-  }
-
   /** One thread waits at a time, and always for the oldest, so that none is reported late. */
   async #wait(): Promise<void> {
     if (this.#isWaiting) return;
     this.#isWaiting = true;
-    for (this.#sweep(); this.#awaited > 0; this.#sweep()) {
+    for (this.sweep(); this.#awaited > 0; this.sweep()) {
       const [oldest] = this.#pending;
       if (!oldest) break;
       this.flush();
@@ -85,7 +81,8 @@ export class EventTracker {
     this.#isWaiting = false;
   }
 
-  #sweep(): void {
+  /** Ends the events whose commands have ended. */
+  sweep(): void {
     for (const event of this.#pending) {
       const outcome = event.outcome ?? this.#poll(event);
       if (!outcome) return;

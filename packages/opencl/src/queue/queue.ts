@@ -1,4 +1,4 @@
-import type { BackendCommand, BackendEvent, BackendQueue } from '@halocline/core';
+import type { BackendCommand, BackendQueue } from '@halocline/core';
 import type { Handle } from '../addon/binding.js';
 import { beginWork, endWork } from '../addon/exit.js';
 import { translate } from '../addon/failure.js';
@@ -6,6 +6,7 @@ import { addon } from '../addon/load.js';
 import { Held, nativeOf } from '../held.js';
 import type { OpenCLKernel } from '../program/kernel.js';
 import { EventTracker, OpenCLEvent } from './events.js';
+import type { Watched } from './pending-work.js';
 import type { Submitter } from './submitter.js';
 
 type NativeEvent = Handle<'event'>;
@@ -15,7 +16,6 @@ export interface QueueHost {
   readonly submitter: Submitter;
   /** Whether the driver would block in a transfer from or to this memory. */
   blocksOn(host: ArrayBufferView): boolean;
-  forgetQueue(queue: OpenCLQueue): void;
 }
 
 const actions: Record<BackendCommand['kind'], string> = {
@@ -30,7 +30,7 @@ const actions: Record<BackendCommand['kind'], string> = {
   barrier: 'wait for commands',
 };
 
-export class OpenCLQueue extends Held<'queue'> implements BackendQueue {
+export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched {
   readonly #host: QueueHost;
   readonly #events = new EventTracker(
     () => this.#flushNow(),
@@ -48,11 +48,7 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue {
   ) {
     super(native, host.submitter);
     this.#host = host;
-  }
-
-  /** Whether some command is not known to have ended. */
-  get isBusy(): boolean {
-    return this.#isBusy;
+    this.submitter.pendingWork.queues.add(this);
   }
 
   enqueue(command: BackendCommand): void {
@@ -67,7 +63,7 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue {
     this.#setBusy(true);
   }
 
-  enqueueWithEvent(command: BackendCommand): BackendEvent {
+  enqueueWithEvent(command: BackendCommand): OpenCLEvent {
     const event = new OpenCLEvent(this.#events, this.profiling && command.kind !== 'barrier');
     this.#submit(command, event);
     return event;
@@ -77,15 +73,27 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue {
     this.submitter.run(() => this.#flushNow());
   }
 
-  /** Resolves when all that is now enqueued has ended. A failure is left for the user's next wait. */
-  async idle(): Promise<void> {
-    const marker = this.enqueueWithEvent({ kind: 'barrier', events: [] });
-    await marker.completion().catch((error: unknown) => this.#events.leaveUnreported(error));
+  poll(): void {
+    this.#events.sweep();
+  }
+
+  markEnd(): OpenCLEvent | undefined {
+    this.poll();
+    if (!this.#isBusy) return undefined;
+    try {
+      const end = this.#last ?? this.enqueueWithEvent({ kind: 'barrier', events: [] });
+      this.flush();
+      return end;
+    } catch {
+      // The device is lost, so nothing is running.
+      return undefined;
+    }
   }
 
   override release(): void {
     this.#setBusy(false);
-    this.#host.forgetQueue(this);
+    this.submitter.pendingWork.queues.delete(this);
+    this.submitter.pendingWork.runDue();
     super.release();
   }
 
@@ -174,6 +182,7 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue {
 
   #noteEnded(event: OpenCLEvent): void {
     if (event === this.#last) this.#setBusy(false);
+    this.submitter.pendingWork.runDue();
   }
 
   #setBusy(isBusy: boolean): void {
