@@ -17,16 +17,21 @@ import {
 import { labelOf, type Model } from '../model/model.js';
 import type { History, RunState, Start } from '../run/state.js';
 import { checkResumable } from './compare.js';
-import { damaged, manifestOf, parseManifest, type Manifest } from './manifest.js';
+import { damaged, manifestOf, notACheckpoint, parseManifest, type Manifest } from './manifest.js';
 
 /** By field index. With its ticket, another process can write a part of one. */
 export type CheckpointTargets = ReadonlyMap<number, WritableGrid & { readonly ticket: string }>;
 
-/** Fails as saving would for a bad path, and for one that holds data other than a checkpoint. */
-export async function checkCheckpointPath(path: string): Promise<void> {
+/**
+ * Fails as saving would for a bad path, and for one that holds data other than a checkpoint.
+ *
+ * @returns Whether a checkpoint is there already.
+ */
+export async function checkCheckpointPath(path: string): Promise<boolean> {
   await (await createGroup(path)).abort();
   const existing = await openGroup(path);
-  if (existing && !existing.attributes.halocline) parseManifest(path, undefined);
+  if (existing && !existing.attributes.halocline) throw notACheckpoint(path);
+  return existing !== undefined;
 }
 
 /** Replaces the checkpoint at `path` in one step. If anything fails, the old one stays. */

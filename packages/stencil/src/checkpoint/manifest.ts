@@ -121,12 +121,14 @@ export function damaged(path: string, fault: string, cause?: unknown): Checkpoin
   );
 }
 
+export function notACheckpoint(path: string): CheckpointError {
+  return new CheckpointError(
+    `${path} holds Zarr data, but is not a Halocline checkpoint. Give --checkpoint another path.`,
+  );
+}
+
 export function parseManifest(path: string, value: unknown): Manifest {
-  if (!isObject(value)) {
-    throw new CheckpointError(
-      `${path} holds Zarr data, but is not a Halocline checkpoint. Give --checkpoint another path.`,
-    );
-  }
+  if (!isObject(value)) throw notACheckpoint(path);
   if (Number(value.checkpoint) > FORMAT_VERSION) {
     throw new CheckpointError(
       `The checkpoint ${path} has format version ${value.checkpoint}, and this release reads up ` +

@@ -25,7 +25,10 @@ export class Checkpoints {
   async check(onWarning: (message: string) => void): Promise<void> {
     const { model, team } = this;
     const { path, resume } = this.settings;
-    if (team.isLeader) await checkCheckpointPath(path);
+    const exists = team.isLeader && (await checkCheckpointPath(path));
+    if (exists && !resume) {
+      onWarning(`This run will replace the checkpoint at ${path}. To go on from it, add --resume.`);
+    }
     await team.meet();
     if (!resume) return;
 

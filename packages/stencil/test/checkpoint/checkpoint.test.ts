@@ -49,10 +49,15 @@ describe('the sample of format 1', () => {
     expect(warnings).toEqual([]);
   });
 
-  test('is what is written today', async () => {
-    const path = at('fresh.zarr');
+  test('is what a run with no resume writes in its place today', async () => {
+    const path = copyOfSample(() => ({ step: 99 }));
+    const warnings: string[] = [];
+    const onWarning = (text: string) => warnings.push(text);
     const context = await onOpenCL.context();
-    await runJob(here('sample.yaml'), { context, steps: 3, checkpoint: { path } });
+    await runJob(here('sample.yaml'), { context, steps: 3, checkpoint: { path }, onWarning });
+    expect(warnings).toEqual([
+      expect.stringMatching(/will replace the checkpoint .* add --resume/),
+    ]);
     const { stencil, ...sample } = manifestIn(here('sample.zarr'));
     expect(manifestIn(path)).toMatchObject(sample);
     expect(stencil).toContain('sample');

@@ -34,6 +34,7 @@ const fourFused: Schedule = {
   shuffle: true,
   reload: false,
   prefetch: 1,
+  lookahead: 0,
   unroll: 1,
   concurrentGroups: 132,
 };

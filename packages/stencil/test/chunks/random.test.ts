@@ -4,6 +4,7 @@ import { randomStencil } from '../../../../apps/bench/src/agreement/random-stenc
 import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
 import { CapacityError, explainStencil, type ExecutionOptions } from '../../src/index.js';
+import { ScheduleError } from '../../src/schedule/schedule-error.js';
 import { onEachBackend } from './devices.js';
 
 const FIRST = Number(process.env.HALOCLINE_FIRST_SEED ?? 1);
@@ -25,6 +26,7 @@ const SCHEDULES: Limits['schedule'][] = [
     shuffle: false,
     reload: false,
     prefetch: 1,
+    lookahead: 0,
     unroll: 1,
     concurrentGroups: 4,
   },
@@ -60,7 +62,7 @@ onEachBackend('random stencils in chunks', (rig) => {
     // A fixed tile is too narrow for some reaches.
     const schedule = await explainStencil(definition, { ...quiet, schedule: wanted }).then(
       () => wanted,
-      () => 'plain' as const,
+      (error) => (error instanceof ScheduleError ? ('plain' as const) : Promise.reject(error)),
     );
     const { memory } = await explainStencil(definition, { ...quiet, schedule });
     for (const limits of randomLimits(new Random(seed), sketch.shape, memory)) {
