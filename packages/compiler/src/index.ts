@@ -1,8 +1,14 @@
-export type * as Typed from './check/typed.js';
-export { CompileError, formatDiagnostic } from './diagnostics/diagnostic.js';
-export type { Diagnostic, UndefinedName } from './diagnostics/diagnostic.js';
-export { closestName } from './diagnostics/spelling.js';
+import type * as Typed from './check/typed.js';
+import type * as Syntax from './parse/syntax.js';
+
+// The front end.
+export { analyze } from './analyze.js';
+export { check } from './check/check.js';
+export { describeKernels } from './kernels/describe.js';
 export type { KernelInfo, ParameterInfo } from './kernels/kernel-info.js';
+export type { Token, TokenKind } from './lex/token.js';
+export { tokenize } from './lex/tokenize.js';
+export { LIMITS } from './limits.js';
 export type {
   CheckOptions,
   FrontEndOptions,
@@ -11,9 +17,13 @@ export type {
   ParseOptions,
   Sources,
 } from './options.js';
-export type * as Syntax from './parse/syntax.js';
-export { locate } from './source/source.js';
-export type { Location, SourceFile, Span } from './source/source.js';
+export { parse } from './parse/parse.js';
+
+// Its trees and types.
+export type { Syntax, Typed };
+export { forEachExpression, forEachStatement } from './check/walk.js';
+export { evaluateConstant } from './fold/evaluate.js';
+export { rewriteExpressions, type ExpressionRewriter } from './parse/rewrite.js';
 export { sameType, scalarTypes, typeName } from './types/types.js';
 export type {
   AddressSpace,
@@ -22,6 +32,7 @@ export type {
   ImageAccess,
   ImageName,
   ImageType,
+  Layout,
   Member,
   PointerType,
   RecordType,
@@ -32,6 +43,14 @@ export type {
   VectorType,
   VoidType,
 } from './types/types.js';
+
+// Diagnostics.
+export { CompileError, formatDiagnostic } from './diagnostics/diagnostic.js';
+export type { Diagnostic, UndefinedName } from './diagnostics/diagnostic.js';
+export { closestName } from './diagnostics/spelling.js';
+export { locate, type Location, type SourceFile, type Span } from './source/source.js';
+
+// The WGSL back end.
 export type {
   LaunchQuantity,
   LaunchWord,
@@ -44,17 +63,5 @@ export type {
   WgslOverride,
 } from './wgsl/contract.js';
 export { encodeImageHeader, imageHeaderBytes, type ImageDescription } from './wgsl/image-header.js';
-export { analyze } from './analyze.js';
-export { check } from './check/check.js';
-export { childExpressions, forEachExpression, forEachStatement } from './check/walk.js';
-export { evaluateConstant } from './fold/evaluate.js';
-export { convertScalar, foldBinary, foldUnary } from './fold/scalar.js';
-export { describeKernels } from './kernels/describe.js';
-export { LIMITS } from './limits.js';
-export { parse } from './parse/parse.js';
-export { rewriteExpressions } from './parse/rewrite.js';
-export type { ExpressionRewriter } from './parse/rewrite.js';
-export { tokenize } from './lex/tokenize.js';
-export type { Token } from './lex/token.js';
 export { formatPrintfBuffer } from './wgsl/printf-output.js';
 export { transpileKernel, wgslFrontEndOptions } from './wgsl/transpile.js';

@@ -12,8 +12,13 @@ export { createSimulation } from './job/simulation.js';
 export type { FieldValues, Simulation, SimulationOptions } from './job/simulation.js';
 export { tuneStencil } from './job/tune.js';
 export type { TunedSweep, TuneOptions, TuneProgress, TuneResult } from './job/tune.js';
-export { NonFiniteError, NotConvergedError } from './run/errors.js';
+export { NonFiniteError, NotConvergedError, type NonFiniteCell } from './run/errors.js';
 export type { Exchange, Message } from './run/exchange.js';
 export type { History } from './run/state.js';
 export { ScheduleError } from './schedule/schedule-error.js';
-export type * from './schedule/schedule.js';
+export type {
+  PlainSchedule,
+  Schedule,
+  StreamingSchedule,
+  TilesSchedule,
+} from './schedule/schedule.js';

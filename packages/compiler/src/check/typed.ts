@@ -87,7 +87,8 @@ export type Expression =
   | Call
   | BuiltinCall;
 
-interface Typed<Kind extends string> {
+/** What every expression has. */
+export interface ExpressionNode<Kind extends string> {
   readonly kind: Kind;
   readonly type: Type;
   readonly span: Span;
@@ -96,50 +97,50 @@ interface Typed<Kind extends string> {
 /** A `bigint` for `long` and `ulong`, and else a `number` that the type holds exactly. */
 export type ScalarValue = number | bigint;
 
-export interface Constant extends Typed<'constant'> {
+export interface Constant extends ExpressionNode<'constant'> {
   readonly type: ScalarType;
   readonly value: ScalarValue;
 }
 
 /** An array of `char` in the constant space. `bytes` leaves out the closing zero; `type` has it. */
-export interface StringLiteral extends Typed<'string'> {
+export interface StringLiteral extends ExpressionNode<'string'> {
   readonly bytes: readonly number[];
 }
 
-export interface VariableReference extends Typed<'variable'> {
+export interface VariableReference extends ExpressionNode<'variable'> {
   readonly variable: Variable;
 }
 
 /** `(struct Point){1, 2}`: an unnamed variable, initialised whenever this is evaluated. */
-export interface CompoundLiteral extends Typed<'compoundLiteral'> {
+export interface CompoundLiteral extends ExpressionNode<'compoundLiteral'> {
   readonly variable: Variable;
   readonly initializer: Expression;
 }
 
-export interface Dereference extends Typed<'dereference'> {
+export interface Dereference extends ExpressionNode<'dereference'> {
   readonly pointer: Expression;
 }
 
 /** `base` is a pointer, an array (not decayed) or a vector; `index` is a promoted integer. */
-export interface Index extends Typed<'index'> {
+export interface Index extends ExpressionNode<'index'> {
   readonly base: Expression;
   readonly index: Expression;
 }
 
 /** `base` is a record: `p->x` is a member of a dereference. */
-export interface MemberAccess extends Typed<'member'> {
+export interface MemberAccess extends ExpressionNode<'member'> {
   readonly base: Expression;
   readonly member: Member;
 }
 
 /** One lane gives a scalar. `.hi` and `.odd` of three lanes name lane 3, which holds anything. */
-export interface Swizzle extends Typed<'swizzle'> {
+export interface Swizzle extends ExpressionNode<'swizzle'> {
   readonly base: Expression;
   readonly lanes: readonly number[];
 }
 
 /** `&operand`, or for `decay` an array turned into a pointer to its first element. */
-export interface AddressOf extends Typed<'addressOf' | 'decay'> {
+export interface AddressOf extends ExpressionNode<'addressOf' | 'decay'> {
   readonly operand: Expression;
 }
 
@@ -147,7 +148,7 @@ export interface AddressOf extends Typed<'addressOf' | 'decay'> {
  * `-` and `~` keep their promoted operand's type. `!` takes a `bool` and gives an `int`, or takes
  * a vector and gives a mask: signed lanes of the same size, -1 for true.
  */
-export interface Unary extends Typed<'unary'> {
+export interface Unary extends ExpressionNode<'unary'> {
   readonly operator: '-' | '~' | '!';
   readonly operand: Expression;
 }
@@ -158,28 +159,28 @@ export interface Unary extends Typed<'unary'> {
  * or for vectors a mask, and may be of two pointers. `&&` and `||` appear here for vectors only,
  * evaluate both sides, and give a mask.
  */
-export interface Binary extends Typed<'binary'> {
+export interface Binary extends ExpressionNode<'binary'> {
   readonly operator: BinaryOperator;
   readonly left: Expression;
   readonly right: Expression;
 }
 
 /** `&&` or `||` of two `bool`s. It gives an `int`, and evaluates `right` only if need be. */
-export interface Logical extends Typed<'logical'> {
+export interface Logical extends ExpressionNode<'logical'> {
   readonly operator: LogicalOperator;
   readonly left: Expression;
   readonly right: Expression;
 }
 
 /** `offset` is a promoted integer that counts elements. */
-export interface PointerOffset extends Typed<'pointerOffset'> {
+export interface PointerOffset extends ExpressionNode<'pointerOffset'> {
   readonly operator: '+' | '-';
   readonly pointer: Expression;
   readonly offset: Expression;
 }
 
 /** The number of elements from `right` to `left`. */
-export interface PointerDifference extends Typed<'pointerDifference'> {
+export interface PointerDifference extends ExpressionNode<'pointerDifference'> {
   readonly left: Expression;
   readonly right: Expression;
 }
@@ -188,14 +189,14 @@ export interface PointerDifference extends Typed<'pointerDifference'> {
  * Both arms have the result's type. A `bool` condition evaluates one arm; an integer vector
  * evaluates both and picks each lane by its top bit.
  */
-export interface Conditional extends Typed<'conditional'> {
+export interface Conditional extends ExpressionNode<'conditional'> {
   readonly condition: Expression;
   readonly whenTrue: Expression;
   readonly whenFalse: Expression;
 }
 
 /** `value` has the target's type. */
-export interface Assignment extends Typed<'assignment'> {
+export interface Assignment extends ExpressionNode<'assignment'> {
   readonly target: Expression;
   readonly value: Expression;
 }
@@ -204,7 +205,7 @@ export interface Assignment extends Typed<'assignment'> {
  * `target = (type)((operationType)target operator value)`, with `target` evaluated once. `value`
  * has `operationType`, unless that is a pointer: then `value` is a promoted integer.
  */
-export interface CompoundAssignment extends Typed<'compoundAssignment'> {
+export interface CompoundAssignment extends ExpressionNode<'compoundAssignment'> {
   readonly operator: ArithmeticOperator;
   readonly target: Expression;
   readonly value: Expression;
@@ -212,14 +213,14 @@ export interface CompoundAssignment extends Typed<'compoundAssignment'> {
 }
 
 /** Of a number, a vector or a pointer. */
-export interface Increment extends Typed<'increment'> {
+export interface Increment extends ExpressionNode<'increment'> {
   readonly operator: '++' | '--';
   readonly isPrefix: boolean;
   readonly target: Expression;
 }
 
 /** Evaluates each operand in turn, and gives the last. */
-export interface Comma extends Typed<'comma'> {
+export interface Comma extends ExpressionNode<'comma'> {
   readonly operands: readonly Expression[];
 }
 
@@ -234,7 +235,7 @@ export interface Comma extends Typed<'comma'> {
  * - `sampler`: a `uint` of `CLK_` flags to a sampler.
  * - `void`: the value is dropped.
  */
-export interface Conversion extends Typed<'conversion'> {
+export interface Conversion extends ExpressionNode<'conversion'> {
   readonly conversion:
     | 'numeric'
     | 'splat'
@@ -251,7 +252,7 @@ export interface Conversion extends Typed<'conversion'> {
 }
 
 /** Scalars and vectors of the lane's type, whose lanes add up to the width. */
-export interface VectorLiteral extends Typed<'vector'> {
+export interface VectorLiteral extends ExpressionNode<'vector'> {
   readonly parts: readonly Expression[];
 }
 
@@ -259,13 +260,13 @@ export interface VectorLiteral extends Typed<'vector'> {
  * An array or record in braces; only ever an initializer or part of one. Designators and omitted
  * braces are resolved. What has no entry is zero, and a union has at most one.
  */
-export interface Aggregate extends Typed<'aggregate'> {
+export interface Aggregate extends ExpressionNode<'aggregate'> {
   /** By rising index: of the element, or into the record's `members`. */
   readonly entries: readonly { readonly index: number; readonly value: Expression }[];
 }
 
 /** Each argument has its parameter's type. */
-export interface Call extends Typed<'call'> {
+export interface Call extends ExpressionNode<'call'> {
   readonly callee: FunctionDefinition;
   readonly args: readonly Expression[];
 }
@@ -278,7 +279,7 @@ export type Rounding = 'rte' | 'rtz' | 'rtp' | 'rtn';
  * a vector, as in `fmin(v, 0.0f)`, is splatted. `printf`'s scalar integers are promoted, and its
  * floats stay as they are.
  */
-export interface BuiltinCall extends Typed<'builtin'> {
+export interface BuiltinCall extends ExpressionNode<'builtin'> {
   /**
    * The function's name, less what the types and the fields below say: `convert`, `vload`,
    * `vstore`, `vload_half`, `vloada_half`, `vstore_half`, `vstorea_half`. `atom_*` is `atomic_*`.
@@ -294,34 +295,35 @@ export interface BuiltinCall extends Typed<'builtin'> {
 export type Statement =
   Declaration | Block | ExpressionStatement | If | Loop | Switch | Label | Goto | Jump | Return;
 
-interface Node<Kind extends string> {
+/** What every statement has. */
+export interface StatementNode<Kind extends string> {
   readonly kind: Kind;
   readonly span: Span;
 }
 
 /** The initializer has the variable's type. A string for an array is an `aggregate`. */
-export interface Declaration extends Node<'declaration'> {
+export interface Declaration extends StatementNode<'declaration'> {
   readonly variable: Variable;
   readonly initializer: Expression | undefined;
 }
 
-export interface Block extends Node<'block'> {
+export interface Block extends StatementNode<'block'> {
   readonly statements: readonly Statement[];
 }
 
-export interface ExpressionStatement extends Node<'expression'> {
+export interface ExpressionStatement extends StatementNode<'expression'> {
   readonly expression: Expression;
 }
 
 /** Here and in loops, the condition is a `bool`. */
-export interface If extends Node<'if'> {
+export interface If extends StatementNode<'if'> {
   readonly condition: Expression;
   readonly then: Block;
   readonly otherwise: Block | undefined;
 }
 
 /** `for`, `while` or `do`. `continue` goes to `step`, then to `condition`. */
-export interface Loop extends Node<'loop'> {
+export interface Loop extends StatementNode<'loop'> {
   /** Runs once; what it declares is visible in the loop only. */
   readonly start: readonly Statement[];
   readonly condition: Expression | undefined;
@@ -337,7 +339,7 @@ export interface Loop extends Node<'loop'> {
  * Clauses fall through in order, and share one scope. A `case` inside a nested statement becomes a
  * label there, and a clause at the front that holds a `goto`.
  */
-export interface Switch extends Node<'switch'> {
+export interface Switch extends StatementNode<'switch'> {
   /** A promoted integer. */
   readonly value: Expression;
   readonly clauses: readonly SwitchClause[];
@@ -352,17 +354,17 @@ export interface SwitchClause {
 }
 
 /** Marks a place among a block's statements. Its name is unique in the function. */
-export interface Label extends Node<'label'> {
+export interface Label extends StatementNode<'label'> {
   readonly name: string;
 }
 
-export interface Goto extends Node<'goto'> {
+export interface Goto extends StatementNode<'goto'> {
   readonly label: string;
 }
 
-export type Jump = Node<'break' | 'continue'>;
+export type Jump = StatementNode<'break' | 'continue'>;
 
 /** The value has the function's return type. */
-export interface Return extends Node<'return'> {
+export interface Return extends StatementNode<'return'> {
   readonly value: Expression | undefined;
 }

@@ -3,6 +3,7 @@ import type { Span } from '../source/source.js';
 /** `invalid` is a stray character or an unclosed quote: an error only if the parser meets it. */
 export type TokenKind = 'word' | 'number' | 'character' | 'string' | 'symbol' | 'invalid' | 'end';
 
+/** One word, number, literal or symbol of a source. */
 export interface Token {
   readonly kind: TokenKind;
   /** As spelled, with any quotes, so that text alone tells a symbol or keyword from all else. */

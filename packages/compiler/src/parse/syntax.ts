@@ -10,7 +10,8 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { SourceFile, Span } from '../source/source.js';
 import type { AddressSpace, ImageAccess } from '../types/types.js';
 
-interface Node<Kind extends string> {
+/** What every node has. */
+export interface Node<Kind extends string> {
   readonly kind: Kind;
   readonly span: Span;
 }

@@ -47,7 +47,7 @@ export type ImageName =
   | 'image3d_t';
 
 /** Both in bytes, by C's rules. */
-interface Layout {
+export interface Layout {
   readonly size: number;
   readonly alignment: number;
 }

@@ -1,6 +1,6 @@
 import type { DeviceInfo } from './info.js';
 
-const vendorPatterns = {
+const vendorPatterns: Readonly<Record<Exclude<Vendor, 'OTHER'>, RegExp>> = {
   NVIDIA: /nvidia/i,
   AMD: /advanced micro devices|\bamd\b|authenticamd/i,
   INTEL: /intel/i,
@@ -11,7 +11,8 @@ const vendorPatterns = {
 };
 
 /** A vendor's short name, the same however a driver spells it. */
-export type Vendor = keyof typeof vendorPatterns | 'OTHER';
+export type Vendor =
+  'NVIDIA' | 'AMD' | 'INTEL' | 'APPLE' | 'ARM' | 'QUALCOMM' | 'IMAGINATION' | 'OTHER';
 
 /** The name that follows `DEVICE_VENDOR_` in a device's kernels. */
 export function vendorOf(device: Pick<DeviceInfo, 'vendor'>): Vendor {

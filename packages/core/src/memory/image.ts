@@ -17,10 +17,9 @@ import {
   type ChannelOrder,
   type ChannelType,
   type ImageFormat,
+  type PixelArrays,
 } from './image-format.js';
 import type { TypedArray } from './typed-array.js';
-
-type PixelArrays = { [Type in ChannelType]: (typeof channelArrays)[Type]['prototype'] };
 
 /** The array that holds an image's pixels on the host: packed, with x varying fastest. */
 export type Pixels<Type extends ChannelType> = PixelArrays[Type];

@@ -25,10 +25,10 @@ export interface TypedArrayType<T extends TypedArray = TypedArray> {
 /** What an array holds: `bigint` for 64-bit integers, else `number`. */
 export type ElementOf<T extends TypedArray> = T[number];
 
-type ArraysByName = { [T in TypedArray as T[typeof Symbol.toStringTag]]: T };
-
 /** Any array of the same kind as `T`, over whichever sort of memory. */
-export type SameKind<T extends TypedArray> = ArraysByName[T[typeof Symbol.toStringTag]];
+export type SameKind<T extends TypedArray> = {
+  [Kind in TypedArray as Kind[typeof Symbol.toStringTag]]: Kind;
+}[T[typeof Symbol.toStringTag]];
 
 /** The array that holds each scalar. A `half` is held as its bits. */
 export const scalarArrays = {

@@ -7,10 +7,10 @@ const arrayTypes = {
   u16: Uint16Array,
   i8: Int8Array,
   u8: Uint8Array,
-} as const;
+} as const satisfies Record<ElementType, unknown>;
 
 /** The type of one cell. */
-export type ElementType = keyof typeof arrayTypes;
+export type ElementType = 'f32' | 'f64' | 'i32' | 'u32' | 'i16' | 'u16' | 'i8' | 'u8';
 
 /** A typed array of cells. */
 export type CellArray =

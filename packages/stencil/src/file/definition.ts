@@ -1,5 +1,5 @@
 /** A stencil as its author states it: the stencil file's keys, as types. */
-import type { FieldType } from '../model/model.js';
+import type { ElementType } from '@halocline/grid';
 
 /** A number, or an OpenCL C expression such as `"0.5 * dt"`. */
 export type Expression = number | string;
@@ -34,7 +34,7 @@ export type BoundaryRule =
 /** A quantity that has a value, or several components, in every cell. */
 export interface FieldDefinition {
   /** `f32` by default. */
-  readonly type?: FieldType;
+  readonly type?: ElementType;
   /** The starting value, 0 by default. An input replaces it. */
   readonly init?: Expression;
   /** Needed where the field is read off its own cell. */
