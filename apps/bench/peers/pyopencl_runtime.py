@@ -40,6 +40,7 @@ tasks = {
     "launchAsSet": launch_as_set,
     "write": lambda: cl.enqueue_copy(queue, buffer, host),
     "read": lambda: cl.enqueue_copy(queue, host, buffer),
+    "readNew": lambda: cl.enqueue_copy(queue, np.empty_like(host), buffer),
 }
 
 print("ready", flush=True)

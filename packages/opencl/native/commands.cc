@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "binding.h"
+#include "huge_pages.h"
 #include "lifetime.h"
 
 namespace halocline {
@@ -166,6 +167,7 @@ Napi::Value Read(Napi::Env env, const Queue& queue, bool in_background, const Me
                  Bytes host, const Triple& size, Placement from, Placement to) {
   RequireHostBytes(host, to.End(size));
   void* data = host.data + to.offset;
+  if (IsOneRun(size)) PreferHugePages(data, size[0]);
   return Transfer(env, in_background, [=](cl_event* event) {
     if (IsOneRun(size)) {
       CL_CALL(clEnqueueReadBuffer, queue.get(), buffer.get(), CL_FALSE, from.offset, size[0], data,

@@ -47,6 +47,12 @@ function transferTasks(context: Context, { bytes }: Workload): Task[] {
   return [
     { title: `write ${size}`, peerTask: 'write', start: () => buffer.write(host), format },
     { title: `read ${size}`, peerTask: 'read', start: () => buffer.read({ into: host }), format },
+    {
+      title: `read ${size} into a new array`,
+      peerTask: 'readNew',
+      start: () => buffer.read(),
+      format,
+    },
     { title: `write ${size}, pinned`, start: () => buffer.write(pinned), format },
     { title: `read ${size}, pinned`, start: () => buffer.read({ into: pinned }), format },
   ];
