@@ -33,7 +33,7 @@ export class Statements {
   /** Names a value outside all loops. The same text gets the same name. */
   define(type: ValueType, text: string, name: string): string {
     const key = `${type} ${text}`;
-    const known = this.definitions.get(key) ?? this.declare(`const ${C_TYPES[type]}`, text, name);
+    const known = this.definitions.get(key) ?? this.declare(C_TYPES[type], text, name);
     this.definitions.set(key, known);
     return known;
   }
@@ -49,6 +49,7 @@ export class Statements {
     this.lines.push(this.margin + line);
   }
 
+  /** Not `const`: Clang follows such initializers anew for each use, in time exponential in a chain. */
   private declare(type: string, text: string, wanted: string): string {
     const count = this.names.get(wanted) ?? 0;
     this.names.set(wanted, count + 1);
@@ -72,7 +73,7 @@ export class Statements {
       const text = printComputation(node, operands, this.nameOfTable);
       if (node.kind === 'constant') return text;
       if (scope.uses.get(node) !== 1 || text.length > INLINE_LENGTH) {
-        return this.declare(`const ${C_TYPES[node.type]}`, text, 'value');
+        return this.declare(C_TYPES[node.type], text, 'value');
       }
       return node.kind === 'operation' && node.operator !== 'fma' ? `(${text})` : text;
     }
@@ -106,7 +107,7 @@ export class Statements {
     this.margin += '  ';
     this.add(`if (!${this.printIn(scope, [operand(loop, loop.count)])[0]}) break;`);
     const nextValues = this.printIn(scope, loop.operands.slice(loop.count + 1)).map((text, index) =>
-      this.declare(`const ${typeOf(index)}`, text, 'next'),
+      this.declare(typeOf(index), text, 'next'),
     );
     variables.forEach((variable, index) => this.add(`${variable} = ${nextValues[index]};`));
     this.margin = margin;
