@@ -8,9 +8,6 @@ importers:
 
   .:
     dependencies:
-      '@webgpu/types':
-        specifier: ^0.1.74
-        version: 0.1.74
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -305,9 +302,6 @@ importers:
       '@halocline/core':
         specifier: workspace:^
         version: link:../core
-      '@webgpu/types':
-        specifier: ^0.1.74
-        version: 0.1.74
       koffi:
         specifier: ^3.3.6
         version: 3.3.6
@@ -318,6 +312,9 @@ importers:
       '@halocline/conformance':
         specifier: workspace:^
         version: link:../conformance
+      '@webgpu/types':
+        specifier: ^0.1.74
+        version: 0.1.74
 
 packages:
 

@@ -1,4 +1,4 @@
-/// <reference types="@webgpu/types" preserve="true" />
+/// <reference types="@webgpu/types" />
 import { DeviceLostError, type Backend, type BackendDevice, type Discovery } from '@halocline/core';
 import { WebGpuContext } from './context.js';
 import { findAdapters, requestDevice } from './dawn/adapters.js';
@@ -20,10 +20,21 @@ export const webgpu: Backend = {
 };
 
 /**
+ * A `GPUDevice`. That global type is not named here, because its declarations need the DOM's, which
+ * a Node project may leave out.
+ */
+export interface ForeignDevice {
+  readonly adapterInfo: object;
+  readonly queue: object;
+  createComputePipelineAsync(descriptor: never): Promise<object>;
+}
+
+/**
  * A backend whose only device is one that other code made. Its features and limits are those that
  * the device was requested with. Closing a context frees what the context made, not the device.
  */
-export function adoptDevice(device: GPUDevice): Backend {
+export function adoptDevice(foreign: ForeignDevice): Backend {
+  const device = foreign as GPUDevice;
   const info = describeDevice(device.adapterInfo, device);
   return {
     name: 'webgpu',

@@ -1,1 +1,1 @@
-export { adoptDevice, webgpu } from './backend.js';
+export { adoptDevice, webgpu, type ForeignDevice } from './backend.js';
