@@ -39,8 +39,7 @@ class PinnedMemory {
 
   ~PinnedMemory() {
     GetDriver().clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), data_, 0, nullptr, nullptr);
-    // Not every driver keeps a released buffer for a command that is still queued.
-    GetDriver().clFinish(queue_.get());
+    GetDriver().clFlush(queue_.get());
   }
 
   void* data() const { return data_; }

@@ -43,7 +43,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
     descriptor: QueueDescriptor,
     foreign?: ForeignQueue,
   ) {
-    super(native, new Submitter(devices[0]!.quirks.releasesOnlyWhenIdle));
+    super(native, new Submitter());
     this.queues = devices.map(({ handle }, index) =>
       handle === foreign?.device
         ? new OpenCLQueue(foreign.native, index, foreign.profiling, this)
@@ -87,7 +87,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
   releasePinned(memory: ArrayBuffer): void {
     const handle = this.#pinned.get(memory)!;
     this.submitter.run(() => addon.detach(memory));
-    this.submitter.release(handle, true);
+    this.submitter.pendingWork.after(() => addon.release(handle));
   }
 
   override release(): void {

@@ -14,8 +14,9 @@ export class Held<Kind extends string> implements BackendResource {
     return addon.addressOf(this.native);
   }
 
+  /** The driver keeps an object for the commands that it has, so only ours need waiting for. */
   release(): void {
-    this.submitter.release(this.native);
+    this.submitter.run(() => addon.release(this.native));
   }
 }
 

@@ -99,8 +99,6 @@ class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
 
 export function createBuffer(host: MemoryHost, descriptor: BufferDescriptor): BackendBuffer {
   const { byteLength, access, hostAccess, data, storage } = descriptor;
-  // What was closed may be waiting to give its memory back.
-  host.submitter.pendingWork.poll();
   const hostFlags = (data ? CL.MEM_COPY_HOST_PTR : 0) | (storage ? CL.MEM_USE_HOST_PTR : 0);
   const flags = accessFlags[access] | hostAccessFlags[hostAccess] | hostFlags;
   const native = attempt(`allocate ${byteLength} bytes`, () =>

@@ -14,7 +14,7 @@ export const deferringTarget = {
     open(devices, options) {
       const blocking = devices.map((device) => ({
         ...device,
-        quirks: { ...device.quirks, pageableTransfersBlock: true, releasesOnlyWhenIdle: true },
+        quirks: { ...device.quirks, pageableTransfersBlock: true },
       }));
       return opencl.open(blocking, options);
     },

@@ -25,7 +25,7 @@ function memoryError(action: string, detail: string): Error {
 function lossError(detail: string): Error {
   return new DeviceLostError(
     `The device stopped working (${detail}). The usual cause is a kernel that reached outside ` +
-      'a buffer, or ran past a time limit. Open a new context to go on.',
+      'a buffer, or ran past a time limit. Open a new context to go on; some drivers need a new process.',
   );
 }
 

@@ -4,8 +4,6 @@ import type { PlatformInfo } from '@halocline/core';
 export interface Quirks {
   /** A non-blocking transfer from or to ordinary memory blocks until the device has done it. */
   readonly pageableTransfersBlock: boolean;
-  /** Releasing an object while the device is busy is not safe, as the specification says it is. */
-  readonly releasesOnlyWhenIdle: boolean;
   /** It declares no subgroups, but kernels can reach the warp's shuffles by inline PTX. */
   readonly hasInlinePtx: boolean;
   /** `tanh` of a large float is one unit in the last place below 1. */
@@ -18,7 +16,6 @@ export function quirksOf(platform: PlatformInfo): Quirks {
   const isNvidia = platform.name === 'NVIDIA CUDA';
   return {
     pageableTransfersBlock: isNvidia,
-    releasesOnlyWhenIdle: isNvidia,
     hasInlinePtx: isNvidia,
     localMemorySlack: isNvidia ? 32 : 0,
     tanhStopsShortOfOne: platform.name === 'Portable Computing Language',

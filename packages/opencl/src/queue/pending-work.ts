@@ -23,12 +23,11 @@ export class PendingWork {
     this.runDue();
     // It polls, since a wait would keep the process alive for a kernel that nobody needs.
     if (this.#deferred.size > 0) {
-      this.#timer ??= setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
+      this.#timer ??= setInterval(() => this.#poll(), POLL_MILLISECONDS).unref();
     }
   }
 
-  poll(): void {
-    if (this.#deferred.size === 0) return;
+  #poll(): void {
     for (const queue of this.queues) queue.poll();
     this.runDue();
   }

@@ -1,5 +1,3 @@
-import type { Handle } from '../addon/binding.js';
-import { addon } from '../addon/load.js';
 import { PendingWork } from './pending-work.js';
 
 /** A call into the driver. A promise means that it goes on in the background. */
@@ -12,8 +10,6 @@ type Step = () => Promise<unknown> | void;
 export class Submitter {
   readonly pendingWork = new PendingWork();
   #backlog: Step[] | undefined;
-
-  constructor(private readonly releasesOnlyWhenIdle: boolean) {}
 
   /** Whether a step would run at once. */
   get isIdle(): boolean {
@@ -28,13 +24,6 @@ export class Submitter {
     }
     const blocking = step();
     if (blocking) void this.#resumeAfter(blocking);
-  }
-
-  /** Gives up an object that enqueued commands may still use. */
-  release(handle: Handle, onlyWhenIdle = this.releasesOnlyWhenIdle): void {
-    const release = (): void => this.run(() => addon.release(handle));
-    if (onlyWhenIdle) this.pendingWork.after(release);
-    else release();
   }
 
   async #resumeAfter(blocking: Promise<unknown>): Promise<void> {
