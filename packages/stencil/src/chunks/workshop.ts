@@ -2,24 +2,41 @@ import type { Cuts } from '../decompose/cuts.js';
 import type { Operation } from '../run/device/operation.js';
 import type { Compiled, StencilDevice } from '../run/device/stencil-device.js';
 import type { Order } from '../run/orders.js';
+import { Copier } from './copier.js';
 import { ChunkKernel } from './hand-written/chunk-kernel.js';
 import { handWrittenPhase } from './hand-written/phase.js';
 import type { Stopwatch } from './stopwatch.js';
 
 /** Turns orders into timed operations, whether their kernels are generated or written by hand. */
 export class Workshop {
+  private handWritten: ChunkKernel | undefined;
+  private builtCopier: Copier | undefined;
+
   private constructor(
     readonly device: StencilDevice,
     readonly stopwatch: Stopwatch,
-    private readonly handWritten: ChunkKernel | undefined,
   ) {}
 
   /** Takes over the device, its queue and the stopwatch. */
   static async open(device: StencilDevice, stopwatch: Stopwatch, cuts: Cuts): Promise<Workshop> {
     const { context, model, queue } = device;
+    const workshop = new Workshop(device, stopwatch);
     const phase = handWrittenPhase(model);
-    const setting = { context, model, queue, cuts, stopwatch };
-    return new Workshop(device, stopwatch, phase && (await ChunkKernel.build(setting, phase)));
+    if (!phase) return workshop;
+    try {
+      const setting = { context, model, queue, cuts, stopwatch, copier: await workshop.copier() };
+      workshop.handWritten = await ChunkKernel.build(setting, phase);
+      return workshop;
+    } catch (error) {
+      await workshop.close();
+      throw error;
+    }
+  }
+
+  /** Built on first use, since a grid that stays on the device seldom needs one. */
+  async copier(): Promise<Copier> {
+    const { context, model, queue } = this.device;
+    return (this.builtCopier ??= await Copier.build(context, model, queue));
   }
 
   async compile(orders: readonly Order[]): Promise<Compiled> {
@@ -31,6 +48,7 @@ export class Workshop {
 
   async close(): Promise<void> {
     this.handWritten?.close();
+    this.builtCopier?.close();
     this.stopwatch.close();
     this.device.close();
     await this.device.queue.close();

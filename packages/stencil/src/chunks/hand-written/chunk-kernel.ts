@@ -1,7 +1,7 @@
 import type { Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
 import { largestPart, partCount, type Cuts } from '../../decompose/cuts.js';
 import { sourcesOf, type Image } from '../../decompose/halo.js';
-import { cellsOf, intersect, isEmpty, volumeOf } from '../../decompose/region.js';
+import { cellsOf, intersect, isEmpty, translate, volumeOf } from '../../decompose/region.js';
 import { layoutOf, type Layout } from '../../kernel/layout.js';
 import type { FaceRule, HandWritten, Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
@@ -9,7 +9,7 @@ import { perAxis, range, sizeOf, ZERO, type Region, type Vector } from '../../mo
 import { KernelBuilder, type BuiltKernel } from '../../run/device/kernels.js';
 import type { Operation } from '../../run/device/operation.js';
 import type { HandWrittenOrder, Moment } from '../../run/orders.js';
-import { placeIn } from '../place.js';
+import { sideIn, type Copier } from '../copier.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { generateHalo } from './halo-kernel.js';
 import { reachOfHalo } from './phase.js';
@@ -21,6 +21,7 @@ export interface Setting {
   readonly queue: Queue;
   readonly cuts: Cuts;
   readonly stopwatch: Stopwatch;
+  readonly copier: Copier;
 }
 
 const CPU_GROUPS = [32, 4, 1];
@@ -149,26 +150,23 @@ export class ChunkKernel {
   }
 
   private scatter(before: DeviceBuffer, after: DeviceBuffer, layout: Layout, piece: Image): void {
-    const { model, queue, stopwatch } = this.setting;
+    const { model, copier, stopwatch } = this.setting;
     const { inGrid, inRegion } = piece;
     const free = intersect(inGrid, freeRegion(model));
     if (cellsOf(free) < cellsOf(inGrid)) {
-      const place = placeIn(layout, inRegion.low);
-      const copy = { size: sizeOf(inGrid), source: place, target: place, queue };
-      stopwatch.count('copy', before.copyRegionTo(after, copy));
+      const [source, target] = [before, after].map((buffer) =>
+        sideIn(buffer, layout, inRegion.low),
+      );
+      stopwatch.count('copy', copier.copy('f32', sizeOf(inGrid), source!, target!));
     }
     if (isEmpty(free)) return;
 
     const inset = perAxis((axis) => free.low[axis] - inGrid.low[axis]);
-    const source = {
-      origin: perAxis((axis) => inset[axis] + this.phase.halo),
-      shape: this.withHalo(sizeOf(inGrid)),
-    };
-    const target = placeIn(
-      layout,
-      perAxis((axis) => inRegion.low[axis] + inset[axis]),
-    );
-    const copy = { size: sizeOf(free), source, target, queue };
-    stopwatch.count('copy', this.out.copyRegionTo(after, copy));
+    const [x, y, z] = perAxis((axis) => inset[axis] + this.phase.halo);
+    const [width, height] = this.withHalo(sizeOf(inGrid));
+    const offset = x + width * (y + height * z);
+    const source = { buffer: this.out, offset, strides: [width, width * height] } as const;
+    const target = sideIn(after, layout, translate(inRegion, inset).low);
+    stopwatch.count('copy', copier.copy('f32', sizeOf(free), source, target));
   }
 }

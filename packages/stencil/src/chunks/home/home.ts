@@ -14,10 +14,11 @@ import {
 import { partCount, type Cuts } from '../../decompose/cuts.js';
 import { sourcesOf } from '../../decompose/halo.js';
 import type { FieldType, Model } from '../../model/model.js';
-import { perAxis, sizeOf, type Region } from '../../model/space.js';
+import { perAxis, sizeOf, type Axis, type Region, type Vector } from '../../model/space.js';
 import { typeOfSlot, type Slot } from '../../run/device/operation.js';
 import { writtenFields } from '../../run/sweeps.js';
 import type { Medium, Piece, Transfer } from './medium.js';
+import { inHomeOrder } from './order.js';
 
 interface Page {
   readonly room: MemoryGrid;
@@ -43,6 +44,7 @@ export class Home {
   constructor(
     private readonly model: Model,
     private readonly cuts: Cuts,
+    private readonly axis: Axis,
     private readonly medium: Medium,
   ) {}
 
@@ -106,12 +108,13 @@ export class Home {
         const low = perAxis((axis) => box.origin[axis]!);
         const high = perAxis((axis) => low[axis] + box.size[axis]!);
         const { pieces } = await this.piecesOf(this.current, slot, { low, high });
+        const strides = inHomeOrder(layout.strides as Vector, this.axis);
         for (const { room, size, inRoom, inBuffer } of pieces) {
           const offset = inBuffer.reduce(
-            (sum, place, axis) => sum + place * layout.strides[axis]!,
+            (sum, place, axis) => sum + place * strides[axis]!,
             layout.offset,
           );
-          await room[method]({ origin: inRoom, size }, cells, { ...layout, offset });
+          await room[method]({ origin: inRoom, size }, cells, { offset, strides });
         }
       };
     const { name, shape } = this.model;
@@ -129,7 +132,8 @@ export class Home {
     pieces: readonly Piece<MemoryGrid>[],
     port: Port,
   ): Transfer<MemoryGrid> {
-    return { ...port, type: typeOfSlot(this.model, slot), size: sizeOf(region), pieces };
+    const size = inHomeOrder(sizeOf(region), this.axis);
+    return { ...port, type: typeOfSlot(this.model, slot), size, pieces };
   }
 
   /** A chunk that has no page yet gets one. */
@@ -140,6 +144,11 @@ export class Home {
   ): Promise<{ pages: Page[]; pieces: Piece<MemoryGrid>[] }> {
     const ofSlot = generation.get(slot) ?? [];
     generation.set(slot, ofSlot);
+    const within = (outer: Region, inner: Region): Vector =>
+      inHomeOrder(
+        perAxis((axis) => inner.low[axis] - outer.low[axis]),
+        this.axis,
+      );
     const pages: Page[] = [];
     const pieces: Piece<MemoryGrid>[] = [];
     for (const { owner, inGrid, inRegion } of sourcesOf(this.cuts, region)) {
@@ -147,9 +156,9 @@ export class Home {
       pages.push(page);
       pieces.push({
         room: page.room,
-        size: sizeOf(inGrid),
-        inRoom: perAxis((axis) => inGrid.low[axis] - owner.region.low[axis]),
-        inBuffer: perAxis((axis) => inRegion.low[axis] - region.low[axis]),
+        size: inHomeOrder(sizeOf(inGrid), this.axis),
+        inRoom: within(owner.region, inGrid),
+        inBuffer: within(region, inRegion),
       });
     }
     return { pages, pieces };

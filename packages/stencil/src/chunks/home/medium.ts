@@ -1,4 +1,4 @@
-/** What holds a streamed grid's chunks between their visits to the device. */
+/** What holds a streamed grid's chunks between their visits. Sizes and places are in home order. */
 import type { Command, DeviceBuffer, Queue } from '@halocline/core';
 import type { MemoryGrid } from '@halocline/grid';
 import type { FieldType } from '../../model/model.js';

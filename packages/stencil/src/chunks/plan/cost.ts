@@ -4,6 +4,7 @@ import { domainOf } from '../../decompose/halo.js';
 import { volumeOf } from '../../decompose/region.js';
 import type { Model } from '../../model/model.js';
 import { AXES, perAxis, roundUp, withComponent } from '../../model/space.js';
+import { inHomeOrder } from '../home/order.js';
 import type { Demand } from './demand.js';
 import { bandSize, type Sketch } from './sketch.js';
 
@@ -91,8 +92,9 @@ export function sweepCost(
     visits * (steps * demand.perStep.launches * piecesOf(demand, sketch) + 8 * model.fields.length);
 
   const link = rates[sketch.home];
-  const firstCut = AXES.find((each) => counts[each] > 1) ?? axis;
-  const run = size.slice(0, firstCut + 1).reduce((product, length) => product * length);
+  const order = inHomeOrder(AXES, axis);
+  const inRun = order.slice(0, order.findIndex((each) => counts[each] > 1) + 1);
+  const run = inRun.reduce<number>((cells, each) => cells * size[each], 1);
   const runBytes = (run * demand.bytes.widest) / 2;
   const linkBytes = Math.max(uploadBytes, downloadBytes) * (1 + link.bytesPerRun / runBytes);
 

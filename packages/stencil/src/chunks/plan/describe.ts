@@ -65,7 +65,7 @@ function describeStream(
       (recomputed > 0 ? `; halos add ${recomputed}% of recomputed cells` : ''),
     `memory: ${memory.join(', ')}`,
     `traffic: ${formatBytes(cost.uploadBytes)} up and ${formatBytes(cost.downloadBytes)} down ` +
-      `in each of ${model.run.until ? 'up to ' : ''}${counted(sweeps, 'sweep')}`,
+      `per sweep, in ${model.run.until ? 'up to ' : ''}${counted(sweeps, 'sweep')}`,
     `speed is limited by ${describeLimit(demand, plan, cost)}`,
   ];
 }

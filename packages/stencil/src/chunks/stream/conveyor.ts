@@ -3,15 +3,16 @@
  * next arrives in a staging buffer and the last leaves from another, so no buffer is ever used by
  * two queues at once.
  */
-import type { Command, Context, DeviceBuffer, Queue, TypedArrayType } from '@halocline/core';
+import type { Command, DeviceBuffer, Queue, TypedArrayType } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
 import type { Layout } from '../../kernel/layout.js';
-import type { Model } from '../../model/model.js';
 import { sizeOf, type Region } from '../../model/space.js';
 import { typeOfSlot, type Slot } from '../../run/device/operation.js';
-import { placeIn } from '../place.js';
+import { sideIn } from '../copier.js';
 import type { Home } from '../home/home.js';
-import type { Stopwatch } from '../stopwatch.js';
+import { homeStrides } from '../home/order.js';
+import type { StreamPlan } from '../plan/plan.js';
+import type { Workshop } from '../workshop.js';
 
 /** The window's buffers that some slots are in. */
 export type Cargo = ReadonlyMap<Slot, DeviceBuffer>;
@@ -29,44 +30,33 @@ export class Conveyor {
   private readonly down: Lane;
 
   constructor(
-    private readonly device: { context: Context; model: Model; queue: Queue },
+    private readonly workshop: Workshop,
     private readonly home: Home,
-    private readonly stagingCells: number,
-    private readonly stopwatch: Stopwatch,
+    private readonly plan: StreamPlan,
   ) {
-    this.up = { queue: stopwatch.createQueue(), buffers: new Map(), free: [] };
-    this.down = { queue: stopwatch.createQueue(), buffers: new Map(), free: [] };
+    this.up = { queue: workshop.stopwatch.createQueue(), buffers: new Map(), free: [] };
+    this.down = { queue: workshop.stopwatch.createQueue(), buffers: new Map(), free: [] };
   }
 
   /** Queues a region's way into the window. */
   async bringIn(cargo: Cargo, layout: Layout, region: Region): Promise<void> {
     const { up, home } = this;
-    const { queue } = this.device;
+    const { queue } = this.workshop.device;
     for (const slot of cargo.keys()) {
       const buffer = this.stagingOf(up, slot);
       await home.upload(slot, region, { buffer, queue: up.queue, waitFor: up.free });
     }
-    const waitFor = [up.queue.marker()];
-    const copy = { size: sizeOf(region), target: placeIn(layout, region.low), queue, waitFor };
-    for (const [slot, window] of cargo) {
-      const command = this.stagingOf(up, slot).copyRegionTo(window, copy);
-      this.stopwatch.count('copy', command);
-    }
+    queue.marker({ waitFor: [up.queue.marker()] });
+    await this.copy(up, cargo, layout, region);
     up.free = [queue.marker()];
   }
 
   /** Queues a region's way out of the window. */
   async takeOut(cargo: Cargo, layout: Layout, region: Region): Promise<void> {
     const { down, home } = this;
-    const { queue } = this.device;
-    const copy = { size: sizeOf(region), source: placeIn(layout, region.low), queue };
-    for (const [slot, window] of cargo) {
-      const command = window.copyRegionTo(this.stagingOf(down, slot), {
-        ...copy,
-        waitFor: down.free,
-      });
-      this.stopwatch.count('copy', command);
-    }
+    const { queue } = this.workshop.device;
+    queue.marker({ waitFor: down.free });
+    await this.copy(down, cargo, layout, region);
     const waitFor = [queue.marker()];
     for (const slot of cargo.keys()) {
       const buffer = this.stagingOf(down, slot);
@@ -92,11 +82,25 @@ export class Conveyor {
     await Promise.all([this.up.queue.close(), this.down.queue.close()]);
   }
 
+  /** Between a lane's staging buffers and the window, in the lane's direction. */
+  private async copy(lane: Lane, cargo: Cargo, layout: Layout, region: Region): Promise<void> {
+    const { device, stopwatch } = this.workshop;
+    const copier = await this.workshop.copier();
+    const size = sizeOf(region);
+    const strides = homeStrides(size, this.plan.axis);
+    for (const [slot, buffer] of cargo) {
+      const staged = { buffer: this.stagingOf(lane, slot), offset: 0, strides };
+      const held = sideIn(buffer, layout, region.low);
+      const [source, target] = lane === this.up ? [staged, held] : [held, staged];
+      stopwatch.count('copy', copier.copy(typeOfSlot(device.model, slot), size, source, target));
+    }
+  }
+
   private stagingOf({ buffers }: Lane, slot: Slot): DeviceBuffer {
-    const { context, model } = this.device;
+    const { context, model } = this.workshop.device;
     const arrayType = arrayTypeOf(typeOfSlot(model, slot)) as TypedArrayType;
     const buffer =
-      buffers.get(slot) ?? context.buffer(arrayType, this.stagingCells, { zeroed: false });
+      buffers.get(slot) ?? context.buffer(arrayType, this.plan.stagingCells, { zeroed: false });
     buffers.set(slot, buffer);
     return buffer;
   }

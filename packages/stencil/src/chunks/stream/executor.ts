@@ -6,6 +6,7 @@ import type { Moment, Order } from '../../run/orders.js';
 import { DiskMedium } from '../home/disk-medium.js';
 import { Home } from '../home/home.js';
 import { MemoryMedium } from '../home/memory-medium.js';
+import { inHomeOrder } from '../home/order.js';
 import type { StreamPlan } from '../plan/plan.js';
 import type { Workshop } from '../workshop.js';
 import { Sweeper } from './sweeper.js';
@@ -27,14 +28,15 @@ export class StreamExecutor implements Executor {
   ) {
     const { device, stopwatch } = workshop;
     const { context, model } = device;
+    const roomSize = inHomeOrder(plan.size, plan.axis);
     const medium =
       plan.home === 'disk'
-        ? new DiskMedium(context, plan.size, stopwatch, plan.folder)
-        : new MemoryMedium(context, plan.size, stopwatch);
+        ? new DiskMedium(context, roomSize, stopwatch, plan.folder)
+        : new MemoryMedium(context, roomSize, stopwatch);
     this.chunks = partCount(plan.cuts);
     this.stride = Math.max(1, Math.floor(plan.steps));
-    this.home = new Home(model, plan.cuts, medium);
-    this.sweeper = new Sweeper(device, plan, this.home, stopwatch, signal);
+    this.home = new Home(model, plan.cuts, plan.axis, medium);
+    this.sweeper = new Sweeper(workshop, plan, this.home, signal);
   }
 
   get timings(): Timings | undefined {
@@ -45,6 +47,7 @@ export class StreamExecutor implements Executor {
     const { home, workshop } = this;
     await (this.reserving ??= home.reserve(this.plan.spareChunks));
     await this.settle();
+    await workshop.copier();
     home.clear();
     for (const [field, source] of sources) await copyGrid(source, home.field(field));
     await this.sweeper.runApart(await workshop.device.initialiser([...sources.keys()], moment));

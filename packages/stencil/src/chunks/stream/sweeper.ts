@@ -9,7 +9,7 @@ import type { Operation } from '../../run/device/operation.js';
 import type { StencilDevice } from '../../run/device/stencil-device.js';
 import type { Home } from '../home/home.js';
 import type { StreamPlan } from '../plan/plan.js';
-import type { Stopwatch } from '../stopwatch.js';
+import type { Workshop } from '../workshop.js';
 import { Conveyor, type Cargo } from './conveyor.js';
 import { divide } from './divide.js';
 import { sweepBand, type BandSweep, type Visit } from './skew.js';
@@ -45,6 +45,7 @@ function lastReads(cuts: Cuts, bands: readonly BandSweep[]): Map<number, number[
 
 /** Takes operations through a grid that passes the device a chunk at a time. */
 export class Sweeper {
+  private readonly device: StencilDevice;
   private readonly domain: Domain;
   private readonly bands: readonly Region[];
   private readonly window: Block;
@@ -52,20 +53,20 @@ export class Sweeper {
   private readonly inFlight: Command<unknown>[] = [];
 
   constructor(
-    private readonly device: StencilDevice,
+    workshop: Workshop,
     private readonly plan: StreamPlan,
     private readonly home: Home,
-    stopwatch: Stopwatch,
     private readonly signal: AbortSignal | undefined,
   ) {
-    const { context, model, queue } = device;
+    this.device = workshop.device;
+    const { context, model, queue } = this.device;
     const whole = cutByCount(model.shape, [1, 1, 1]);
     const across = perAxis((axis) => (axis === plan.axis ? whole : plan.cuts)[axis]);
     const nowhere = layoutOf({ low: ZERO, high: ZERO });
     this.domain = domainOf(model, plan.counts);
     this.bands = partsOf(across).map(({ region }) => region);
     this.window = new Block(context, model, nowhere, { length: plan.windowCells, queue });
-    this.conveyor = new Conveyor(device, home, plan.stagingCells, stopwatch);
+    this.conveyor = new Conveyor(workshop, home, plan);
   }
 
   /** Resolves with the last visits still under way, so that the next sweep follows with no gap. */
