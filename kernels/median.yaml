@@ -1,9 +1,9 @@
 # Median of each 3x3x3 neighbourhood of a volume
 functions: |
   void order(real *low, real *high) {
-    real least = fmin(*low, *high);
-    *high = fmax(*low, *high);
-    *low = least;
+    real a = *low, b = *high;
+    *low = a < b ? a : b;
+    *high = b < a ? a : b;
   }
 fields:
   u: { input: required, boundary: reflect }
