@@ -10,7 +10,7 @@ const benchmarks: Record<string, Benchmark> = {
     load: () => import('./runtime/command.js'),
   },
   conformance: {
-    summary: 'the conformance suite (--backend NAME, --device FILTER, --only TEXT)',
+    summary: 'the conformance suite (--backend NAME, --device FILTER, --only TEXT, --verbose)',
     load: () => import('./conformance/command.js'),
   },
   piglit: {
@@ -32,6 +32,10 @@ const benchmarks: Record<string, Benchmark> = {
   files: {
     summary: 'reading and writing .npy beside NumPy',
     load: () => import('./files/files.js'),
+  },
+  schedules: {
+    summary: 'fast schedules against the plain one, on random stencils',
+    load: () => import('./agreement/command.js'),
   },
   speed: {
     summary: 'stencils beside the copy limit and the peers',

@@ -5,6 +5,8 @@ import { caseNames, Suite, type Target } from './suite.js';
 export interface RunOptions {
   /** Runs only the cases whose names contain this. */
   readonly only?: string;
+  /** Logs each case's name before it runs, which finds one that crashes the process. */
+  readonly verbose?: boolean;
   /** Takes each line of the report. By default `console.log`. */
   readonly log?: (line: string) => void;
 }
@@ -17,7 +19,7 @@ export interface Report {
 
 /** Runs the suite with no test framework. It logs each failure, and then the counts. */
 export async function runConformance(target: Target, options: RunOptions = {}): Promise<Report> {
-  const { only = '', log = console.log } = options;
+  const { only = '', verbose = false, log = console.log } = options;
   const names = caseNames.filter((name) => name.includes(only));
   if (names.length === 0) throw new ArgumentError(`No case has "${only}" in its name.`);
 
@@ -25,6 +27,7 @@ export async function runConformance(target: Target, options: RunOptions = {}): 
   const passed: string[] = [];
   const failed: { name: string; error: unknown }[] = [];
   for (const name of names) {
+    if (verbose) log(name);
     try {
       await suite.run(name);
       passed.push(name);

@@ -15,6 +15,7 @@ import type { Handle } from './addon/binding.js';
 import { attempt } from './addon/failure.js';
 import { addon } from './addon/load.js';
 import type { OpenCLDevice } from './device/device.js';
+import type { Quirks } from './device/quirks.js';
 import { Held } from './held.js';
 import { createBuffer, createImage, Samplers } from './memory.js';
 import { buildProgram, loadProgram } from './program/build.js';
@@ -49,6 +50,11 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
         ? new OpenCLQueue(foreign.native, index, foreign.profiling, this)
         : this.createQueue(index, descriptor),
     );
+  }
+
+  /** A context's devices are of one platform, so they share these. */
+  get quirks(): Quirks {
+    return this.devices[0]!.quirks;
   }
 
   createQueue(device: number, { profiling }: QueueDescriptor): OpenCLQueue {
@@ -97,7 +103,7 @@ export class OpenCLContext extends Held<'context'> implements BackendContext {
   }
 
   blocksOn(host: ArrayBufferView): boolean {
-    return this.devices[0]!.quirks.pageableTransfersBlock && !this.#pinned.has(host.buffer);
+    return this.quirks.pageableTransfersBlock && !this.#pinned.has(host.buffer);
   }
 
   #createNativeQueue(device: number, profiling: boolean): Handle<'queue'> {

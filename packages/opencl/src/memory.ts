@@ -74,9 +74,10 @@ const addressingModes: Record<SamplerDescriptor['addressing'], number> = {
 
 const filterModes = { nearest: CL.FILTER_NEAREST, linear: CL.FILTER_LINEAR };
 
-class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
+export class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
   constructor(
     native: Handle<'memory'>,
+    readonly byteLength: number,
     private readonly host: MemoryHost,
     /** The caller's array, which must outlive every command that uses the buffer. */
     private storage?: ArrayBufferView,
@@ -88,7 +89,7 @@ class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
     const native = attempt('create a sub-buffer', () =>
       addon.createSubBuffer(this.native, byteOffset, byteLength),
     );
-    return new OpenCLBuffer(native, this.host);
+    return new OpenCLBuffer(native, byteLength, this.host);
   }
 
   override release(): void {
@@ -104,7 +105,7 @@ export function createBuffer(host: MemoryHost, descriptor: BufferDescriptor): Ba
   const native = attempt(`allocate ${byteLength} bytes`, () =>
     addon.createBuffer(host.native, flags, byteLength, data ?? storage),
   );
-  return new OpenCLBuffer(native, host, storage);
+  return new OpenCLBuffer(native, byteLength, host, storage);
 }
 
 export function createImage(host: MemoryHost, descriptor: ImageDescriptor): BackendImage {

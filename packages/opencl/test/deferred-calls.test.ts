@@ -10,7 +10,7 @@ afterAll(() => suite.close());
 const transferring = caseNames.filter((name) =>
   /^(buffers|regions|mirrors|lifetimes|queues)/.test(name),
 );
-test.each(transferring)('with transfers enqueued in the background, %s', (name) => suite.run(name));
+test.each(transferring)('with calls put off and split, %s', (name) => suite.run(name));
 
 test('pinned memory that is closed under a transfer is freed once that has ended', async () => {
   await using context = await openContext({ device: suite.device });

@@ -6,7 +6,7 @@ export const target = {
   adopt: ({ handle, queue }) => adoptContext({ context: handle, queue: queue.handle }),
 };
 
-/** The backend as it behaves on NVIDIA, which puts calls off, whichever driver is here. */
+/** The backend as it behaves on NVIDIA, where calls are put off or split, whichever driver is here. */
 export const deferringTarget = {
   ...target,
   backend: {
@@ -14,7 +14,12 @@ export const deferringTarget = {
     open(devices, options) {
       const blocking = devices.map((device) => ({
         ...device,
-        quirks: { ...device.quirks, pageableTransfersBlock: true },
+        quirks: {
+          ...device.quirks,
+          pageableTransfersBlock: true,
+          fillLimit: 2,
+          rectsNeedWholePitches: true,
+        },
       }));
       return opencl.open(blocking, options);
     },

@@ -21,6 +21,7 @@ export async function run(args: string[]): Promise<void> {
       backend: { type: 'string', multiple: true, default: Object.keys(targets) },
       device: { type: 'string' },
       only: { type: 'string' },
+      verbose: { type: 'boolean' },
     },
   });
   for (const name of values.backend) {
@@ -28,7 +29,7 @@ export async function run(args: string[]): Promise<void> {
     if (!target) throw new Error(`--backend takes ${Object.keys(targets).join(' or ')}.`);
     const { failed } = await runConformance(
       { ...target, device: values.device },
-      { only: values.only },
+      { only: values.only, verbose: values.verbose },
     );
     if (failed.length > 0) process.exitCode = 1;
   }

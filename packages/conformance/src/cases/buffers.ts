@@ -45,6 +45,15 @@ export const bufferCases: Cases = {
     }
   },
 
+  async 'a long fill sets its range and no more'({ context }) {
+    const length = 2_700_001;
+    using buffer = context.buffer(Int16Array, length + 8);
+    buffer.fill(0x1234, { offset: 3, length });
+    const isRight = (value: number, index: number): boolean =>
+      value === (index >= 3 && index < 3 + length ? 0x1234 : 0);
+    assert.ok((await buffer.read()).every(isRight));
+  },
+
   async 'a buffer is made from a subarray, a Node Buffer, a set or shared memory'({ context }) {
     assertValues(await context.buffer(Int16Array.of(1, 2, 3, 4).subarray(1, 3)).read(), [2, 3]);
     assertValues(await context.buffer(Buffer.from('hi')).read(), [104, 105]);

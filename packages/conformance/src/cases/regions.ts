@@ -74,6 +74,30 @@ export const regionCases: Cases = {
     }
   },
 
+  async 'a box may end with the last element of its buffer'({ context }) {
+    for (const size of [
+      [2, 3],
+      [2, 3, 2],
+      [4, 2, 3],
+    ]) {
+      const place = { origin: [4 - size[0]!, 1, size.length - 2], shape: [4, 5], offset: 3 };
+      const region = { size, source: place, target: place };
+      const length = indicesOf(size, place).at(-1)! + 1;
+      const values = sequence(length, (index) => index + 1);
+      const expected = copyOnHost(
+        values,
+        sequence(length, () => 0),
+        region,
+      );
+      using written = context.buffer(Int32Array, length);
+      using copied = context.buffer(Int32Array, length);
+      written.writeRegion(Int32Array.from(values), region);
+      written.copyRegionTo(copied, region);
+      assertValues(await copied.read(), expected);
+      assertValues(await written.readRegion(new Int32Array(length), region), expected);
+    }
+  },
+
   async 'a box that leaves its grid or its memory is refused'({ context }) {
     const buffer = context.buffer(Int32Array, 12);
     const array = new Int32Array(100);

@@ -57,7 +57,7 @@ async function buildOrRecall(
   const cached = canStore && (await loadCached(context, cacheKey));
   if (cached) return cached;
   const built = { held: await context.held.build(request), options: request.options, cacheKey };
-  if (canStore) await storeCached(cacheKey, built);
+  if (canStore && built.held.kernels.length > 0) await storeCached(cacheKey, built);
   return built;
 }
 

@@ -4,6 +4,10 @@ import type { PlatformInfo } from '@halocline/core';
 export interface Quirks {
   /** A non-blocking transfer from or to ordinary memory blocks until the device has done it. */
   readonly pageableTransfersBlock: boolean;
+  /** A fill counts patterns from the buffer's start in an `int`, and is safe only up to this. */
+  readonly fillLimit: number;
+  /** A rectangle is refused unless its last slice, at its full pitch, lies in the buffer too. */
+  readonly rectsNeedWholePitches: boolean;
   /** It declares no subgroups, but kernels can reach the warp's shuffles by inline PTX. */
   readonly hasInlinePtx: boolean;
   /** `tanh` of a large float is one unit in the last place below 1. */
@@ -16,6 +20,8 @@ export function quirksOf(platform: PlatformInfo): Quirks {
   const isNvidia = platform.name === 'NVIDIA CUDA';
   return {
     pageableTransfersBlock: isNvidia,
+    fillLimit: isNvidia ? 2 ** 30 : Infinity,
+    rectsNeedWholePitches: isNvidia,
     hasInlinePtx: isNvidia,
     localMemorySlack: isNvidia ? 32 : 0,
     tanhStopsShortOfOne: platform.name === 'Portable Computing Language',

@@ -144,6 +144,6 @@ export async function loadProgram(host: ProgramHost, saved: SavedProgram): Promi
     throw new ArgumentError('The binary is not one for this device and driver. Build it again.');
   }
   const options = [...saved.options, ...(saved.kernels ? [] : [ARGUMENT_INFO])].join(' ');
-  const analysis = { kernels: saved.kernels ?? [], mayDiffer: false };
+  const analysis = { kernels: saved.kernels ?? [], mayDiffer: !saved.kernels };
   return complete(host, program, { options, analysis });
 }

@@ -142,6 +142,9 @@ export function readSignatures(
   device: OpenCLDevice,
   analysis: Analysis,
 ): KernelSignature[] | undefined {
+  // Not every driver survives being asked about the kernels of a program that has none.
+  if (!analysis.mayDiffer && analysis.kernels.length === 0) return [];
+  if (asNumber(addon.programInfo(program, CL.PROGRAM_NUM_KERNELS)) === 0) return [];
   const names = asText(addon.programInfo(program, CL.PROGRAM_KERNEL_NAMES)).split(';');
   const signatures: KernelSignature[] = [];
   for (const name of names.filter(Boolean)) {

@@ -13,14 +13,18 @@ export class OpenCLEvent implements BackendEvent {
   native: Handle<'event'> | undefined;
   outcome: Outcome | undefined;
   onEnd: (() => void) | undefined;
+  /** Of a command that was submitted in parts. */
+  firstPart: OpenCLEvent | undefined;
 
   constructor(
     readonly tracker: EventTracker,
     readonly isTimed: boolean,
   ) {}
 
-  completion(): Promise<DeviceTimes | undefined> {
-    return this.tracker.completionOf(this);
+  async completion(): Promise<DeviceTimes | undefined> {
+    const times = await this.tracker.completionOf(this);
+    const first = times && (await this.firstPart?.completion());
+    return first ? { start: first.start, end: times.end } : times;
   }
 }
 

@@ -1,12 +1,23 @@
-import type { BackendCommand, BackendQueue } from '@halocline/core';
+import type {
+  BackendBuffer,
+  BackendCommand,
+  BackendQueue,
+  BufferDescriptor,
+  CopyCommand,
+  FillCommand,
+  TransferCommand,
+} from '@halocline/core';
 import type { Handle } from '../addon/binding.js';
 import { beginWork, endWork } from '../addon/exit.js';
 import { translate } from '../addon/failure.js';
 import { addon } from '../addon/load.js';
+import type { Quirks } from '../device/quirks.js';
 import { Held, nativeOf } from '../held.js';
+import type { OpenCLBuffer } from '../memory.js';
 import type { OpenCLKernel } from '../program/kernel.js';
 import { EventTracker, OpenCLEvent } from './events.js';
 import type { Watched } from './pending-work.js';
+import { fillByCopies, seedOf, withWholePitches, type Room } from './split.js';
 import type { Submitter } from './submitter.js';
 
 type NativeEvent = Handle<'event'>;
@@ -14,6 +25,8 @@ type NativeEvent = Handle<'event'>;
 /** What a queue needs of its context. */
 export interface QueueHost {
   readonly submitter: Submitter;
+  readonly quirks: Quirks;
+  createBuffer(descriptor: BufferDescriptor): BackendBuffer;
   /** Whether the driver would block in a transfer from or to this memory. */
   blocksOn(host: ArrayBufferView): boolean;
 }
@@ -29,6 +42,13 @@ const actions: Record<BackendCommand['kind'], string> = {
   copyImage: 'copy an image',
   barrier: 'wait for commands',
 };
+
+function roomOf(command: TransferCommand | CopyCommand): Room {
+  const sizeOf = (buffer: BackendBuffer): number => (buffer as OpenCLBuffer).byteLength;
+  if (command.kind === 'copy') return { from: sizeOf(command.source), to: sizeOf(command.target) };
+  const size = sizeOf(command.buffer);
+  return command.kind === 'read' ? { from: size, to: Infinity } : { from: Infinity, to: size };
+}
 
 export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched {
   readonly #host: QueueHost;
@@ -52,7 +72,7 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
   }
 
   enqueue(command: BackendCommand): void {
-    if (!this.submitter.isIdle || 'host' in command) return this.#submit(command, undefined);
+    if (!this.submitter.isIdle || command.kind !== 'launch') return this.#adapt(command, undefined);
     // The path of nearly every launch, which allocates nothing.
     try {
       this.#call(command, false);
@@ -65,7 +85,7 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
 
   enqueueWithEvent(command: BackendCommand): OpenCLEvent {
     const event = new OpenCLEvent(this.#events, this.profiling && command.kind !== 'barrier');
-    this.#submit(command, event);
+    this.#adapt(command, event);
     return event;
   }
 
@@ -95,6 +115,44 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
     this.submitter.pendingWork.queues.delete(this);
     this.submitter.pendingWork.runDue();
     super.release();
+  }
+
+  /** Submits a command in a form that the driver gets right. */
+  #adapt(command: BackendCommand, event: OpenCLEvent | undefined): void {
+    const { fillLimit, rectsNeedWholePitches } = this.#host.quirks;
+    if (command.kind === 'fill') {
+      const end = (command.byteOffset + command.byteLength) / command.pattern.length;
+      if (end > fillLimit) return this.#submitAsCopies(command, event);
+    }
+    if ('block' in command && rectsNeedWholePitches) {
+      const blocks = withWholePitches(command.block, roomOf(command));
+      return this.#submitParts(
+        blocks.map((block) => ({ ...command, block })),
+        event,
+      );
+    }
+    this.#submit(command, event);
+  }
+
+  #submitAsCopies(fill: FillCommand, event: OpenCLEvent | undefined): void {
+    const data = seedOf(fill);
+    const flags = { access: 'read', hostAccess: 'none' } as const;
+    const seed = this.#host.createBuffer({ byteLength: data.length, data, ...flags });
+    try {
+      this.#submitParts(fillByCopies(fill, seed), event);
+    } finally {
+      seed.release();
+    }
+  }
+
+  /** The event is the last part's, and its time runs from the first. */
+  #submitParts(parts: readonly BackendCommand[], event: OpenCLEvent | undefined): void {
+    for (const part of parts.slice(0, -1)) {
+      const own = event && new OpenCLEvent(this.#events, event.isTimed);
+      if (event) event.firstPart ??= own;
+      this.#submit(part, own);
+    }
+    this.#submit(parts.at(-1)!, event);
   }
 
   #submit(command: BackendCommand, event: OpenCLEvent | undefined): void {
