@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { createGrid, createSeries, denseLayout, slabsOf, wholeBox } from '../src/index.js';
+import { scaleFor } from '../src/picture/scale.js';
 import { load, ramp, save, workspace } from './fixtures.js';
 
 const { at, python } = workspace();
@@ -98,4 +99,14 @@ it('animates a run on one colour scale', async () => {
 from PIL import Image, ImageSequence
 show([','.join(map(str, frame.convert('RGB').getpixel((200, 200)))) for frame in ImageSequence.Iterator(Image.open('run.gif'))])`);
   expect(colours).toEqual([PURPLE, expect.stringMatching(/^3\d,14\d,14\d$/), YELLOW]);
+});
+
+it('leaves a spike of one frame out of the scale, but not a slight excess', () => {
+  const scaleOf = (...peaks) =>
+    scaleFor(
+      peaks.map((max) => ({ min: 1e-9, max })),
+      {},
+    );
+  expect(scaleOf(100, 2, 1, 1)).toMatchObject({ low: 0, high: 2 });
+  expect(scaleOf(2.5, 2, 1, 1)).toMatchObject({ low: 0, high: 2.5 });
 });

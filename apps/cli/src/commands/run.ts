@@ -1,4 +1,4 @@
-import type { RunResult } from '@halocline/stencil';
+import { runJob, type RunResult } from '@halocline/stencil';
 import { checkpointOf, executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
 import type * as Flags from '../arguments/options.js';
 import { withContexts } from '../backends.js';
@@ -36,15 +36,12 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
     exchange: joinedWorld(),
   };
   if (!options.exchange?.rank) showStatus('Preparing…');
-  // The engine loads while the driver starts on another thread.
-  const engine = import('@halocline/stencil');
+
   const note = options.checkpoint
     ? `Saving a checkpoint in ${options.checkpoint.path}.`
     : 'Stopping.';
   const result = await interruptibly(note, (signal) =>
-    withContexts(flags, async (context) =>
-      (await engine).runJob(stencil, { ...options, context, signal }),
-    ),
+    withContexts(flags, (context) => runJob(stencil, { ...options, context, signal })),
   );
   return { data: result, lines: describe(result, outputs?.map(({ path }) => path) ?? []) };
 }

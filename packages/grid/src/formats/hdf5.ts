@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as h5 from 'h5wasm/node';
-import { type Box, denseLayout, type Shape, slabShape, tilesOf } from '../model/box.js';
+import { type Box, cellCount, denseLayout, type Shape, slabShape, tilesOf } from '../model/box.js';
 import { bytesOf } from '../model/element-type.js';
 import { decoding, GridInputError } from '../model/errors.js';
 import type { GridMetadata } from '../model/grid.js';
@@ -53,7 +53,7 @@ function pieceShape({ metadata }: h5.Dataset, shape: Shape): Shape {
   const chunk = metadata.chunks?.toReversed();
   if (!chunk) return slabShape(shape, PIECE_CELLS);
   const counts = shape.map((length, axis) => Math.ceil(length / chunk[axis]!));
-  const room = Math.floor(PIECE_CELLS / chunk.reduce((cells, length) => cells * length));
+  const room = Math.floor(PIECE_CELLS / cellCount(chunk));
   return slabShape(counts, room).map((count, axis) => count * chunk[axis]!);
 }
 
@@ -62,7 +62,7 @@ function readBytes(dataset: h5.Dataset, box: Box): Uint8Array {
   const { Module: library } = h5;
   const listed = (values: readonly number[]): bigint[] | null =>
     dataset.shape?.length ? values.toReversed().map(BigInt) : null;
-  const size = box.size.reduce((bytes, length) => bytes * length, dataset.metadata.size);
+  const size = cellCount(box.size) * dataset.metadata.size;
   const pointer = library._malloc(size);
   if (!pointer) throw new Error('one of its chunks is too large to unpack');
   try {
@@ -84,10 +84,9 @@ function readBytes(dataset: h5.Dataset, box: Box): Uint8Array {
 function openDataset(request: ReadRequest, file: h5.File): Omit<StoredArray, 'close'> {
   const members = file.paths().flatMap((name) => {
     const dataset = file.get(name);
-    const encoding =
-      dataset instanceof h5.Dataset && dataset.shape ? encodingOf(dataset) : undefined;
-    if (!encoding || !(dataset instanceof h5.Dataset)) return [];
-    return [{ name, dataset, encoding, rank: dataset.shape!.length }];
+    if (!(dataset instanceof h5.Dataset) || !dataset.shape) return [];
+    const encoding = encodingOf(dataset);
+    return encoding ? [{ name, dataset, encoding, rank: dataset.shape.length }] : [];
   });
   const { name: member, dataset, encoding } = chooseMember(request, members);
   const name = `${request.path}:${member}`;

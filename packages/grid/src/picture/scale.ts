@@ -21,22 +21,38 @@ export interface Scale {
 const SIGNED_RATIO = 0.05;
 /** An animation's scale holds this share of its frames, so that a first spike does not hide the rest. */
 const FRAMES_IN_SCALE = 0.75;
+/** The other frames are a spike if they would widen the scale by more than this share. */
+const SPIKE_RATIO = 0.5;
+/** A low end this far below the high end looks like zero, and reads better as 0. */
+const NEGLIGIBLE_RATIO = 1e-3;
 
 export function extentOf(values: Float64Array): Extent {
   const { min, max } = momentsOf(values);
   return { min, max };
 }
 
-/** One scale for all the frames whose extents are given. */
-export function scaleFor(frames: readonly Extent[], { range, colormap }: PictureOptions): Scale {
+/** What all the frames span, and the same without the spikes of a few frames. */
+function extentsOf(frames: readonly Extent[]): { whole: Extent; usual: Extent } {
   const finite = frames.filter(({ min, max }) => min <= max);
   const lows = finite.map(({ min }) => min).sort((a, b) => b - a);
   const highs = finite.map(({ max }) => max).sort((a, b) => a - b);
-  const extent = { min: lows.at(-1) ?? 0, max: highs.at(-1) ?? 0 };
+  const whole = { min: lows.at(-1) ?? 0, max: highs.at(-1) ?? 0 };
   const typical = Math.ceil(FRAMES_IN_SCALE * finite.length) - 1;
-  const varies = lows[typical]! < highs[typical]!;
-  let [low, high] =
-    range ?? (varies ? [lows[typical]!, highs[typical]!] : [extent.min, extent.max]);
+  const [min = 0, max = 0] = [lows[typical], highs[typical]];
+  if (min === max) return { whole, usual: whole };
+  const slack = SPIKE_RATIO * (max - min);
+  const usual = {
+    min: whole.min < min - slack ? min : whole.min,
+    max: whole.max > max + slack ? max : whole.max,
+  };
+  return { whole, usual };
+}
+
+/** One scale for all the frames whose extents are given. */
+export function scaleFor(frames: readonly Extent[], { range, colormap }: PictureOptions): Scale {
+  const { whole: extent, usual } = extentsOf(frames);
+  const isNearZero = usual.min > 0 && usual.min < NEGLIGIBLE_RATIO * usual.max;
+  let [low, high] = range ?? [isNearZero ? 0 : usual.min, usual.max];
 
   const reach = Math.max(-low, high);
   const isSigned = Math.min(-low, high) > SIGNED_RATIO * reach;

@@ -7,8 +7,9 @@ import {
   partsOf,
   type Shape,
   slabShape,
+  slabsOf,
 } from '../model/box.js';
-import { bytesOf, type CellArray, elementTypeOf } from '../model/element-type.js';
+import { bytesOf, elementTypeOf } from '../model/element-type.js';
 import { cutOff } from '../model/errors.js';
 import type { ReadableGrid, WritableGrid } from '../model/grid.js';
 import {
@@ -16,6 +17,7 @@ import {
   copyRegion,
   deliverRegion,
   forEachRun,
+  type Region,
   regionWithin,
 } from '../model/region.js';
 import type { ByteStore, Span } from './bytes.js';
@@ -68,10 +70,16 @@ export function flatGrid(store: ByteStore, array: FlatArray): ReadableGrid & Wri
   }
 
   /** Whether a box can move in long runs, with no buffer in between. */
-  function isDirect(box: Box, cells: CellArray, layout: Layout): boolean {
+  function isDirect(box: Box, { cells, layout }: Region): boolean {
     const unchanged = elementTypeOf(cells) === encoding.stored && !encoding.bigEndian;
     const longRows = box.size[0]! * cellBytes > SMALL_GAP_BYTES * 4 && layout.strides[0] === 1;
     return unchanged && (longRows || (box.size[0] === shape[0] && isDense(box.size, layout)));
+  }
+
+  async function moveDirectly(move: ByteStore['read'], box: Box, region: Region): Promise<void> {
+    for (const part of slabsOf(box, DIRECT_CELLS)) {
+      await move(spansOf(part, region.cells, regionWithin(region, box, part).layout));
+    }
   }
 
   /** The box with whole rows, if the rest of each row is not worth skipping. */
@@ -84,12 +92,7 @@ export function flatGrid(store: ByteStore, array: FlatArray): ReadableGrid & Wri
     ...grid,
     async read(box, cells, layout) {
       const target = checkedRegion(grid, box, cells, layout);
-      if (isDirect(box, cells, target.layout)) {
-        for (const part of partsOf(box, slabShape(box.size, DIRECT_CELLS))) {
-          await store.read(spansOf(part, cells, regionWithin(target, box, part).layout));
-        }
-        return;
-      }
+      if (isDirect(box, target)) return moveDirectly(store.read, box, target);
       const size = partShape(widened(box).size, target.layout);
       const buffer = new Uint8Array(cellCount(size) * cellBytes);
       for (const part of partsOf(box, size)) {
@@ -107,12 +110,7 @@ export function flatGrid(store: ByteStore, array: FlatArray): ReadableGrid & Wri
     },
     async write(box, cells, layout) {
       const source = checkedRegion(grid, box, cells, layout);
-      if (isDirect(box, cells, source.layout)) {
-        for (const part of partsOf(box, slabShape(box.size, DIRECT_CELLS))) {
-          await store.write(spansOf(part, cells, regionWithin(source, box, part).layout));
-        }
-        return;
-      }
+      if (isDirect(box, source)) return moveDirectly(store.write, box, source);
       const size = partShape(box.size, source.layout);
       const buffer = decode(encoding, new Uint8Array(cellCount(size) * cellBytes));
       for (const part of partsOf(box, size)) {
