@@ -54,7 +54,8 @@ const benchmarks: Record<string, Benchmark> = {
     load: () => import('./large/kills.js'),
   },
   ranks: {
-    summary: 'MPI ranks beside one process (--ranks 2,4, --count N, --cells N, or --traffic SHAPE)',
+    summary:
+      'MPI ranks beside one process (--ranks 2,4, --first N, --count N, --cells N, or --traffic SHAPE)',
     load: () => import('./ranks/command.js'),
   },
   'rank-efficiency': {

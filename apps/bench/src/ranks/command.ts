@@ -10,13 +10,14 @@ import { runJob } from '@halocline/stencil';
 import { randomStencil } from '../agreement/random-stencil.js';
 import { HEAT } from './heat.js';
 import { runOnRanks, workThroughJobs, type Job } from './launch.js';
-import { differingFiles, jobOf } from './random-jobs.js';
+import { describeCells, differingFiles, jobOf } from './random-jobs.js';
 
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({
     args,
     options: {
       ranks: { type: 'string', default: '2,3,4,8' },
+      first: { type: 'string', default: '0' },
       count: { type: 'string', default: '6' },
       cells: { type: 'string', default: '200000' },
       traffic: { type: 'string' },
@@ -26,13 +27,17 @@ export async function run(args: string[]): Promise<void> {
   if (values.jobs) return workThroughJobs(values.jobs);
 
   const counts = values.ranks.split(',').map(Number);
+  const seeds = Array.from(
+    { length: Number(values.count) },
+    (_, index) => Number(values.first) + index,
+  );
   const folder = await mkdtemp(join(tmpdir(), 'halocline-bench-'));
   try {
     await using context = await openContext({ backends: [opencl] });
     console.log(`${context.device.name}, shared by all ranks`);
     if (values.traffic)
       await printTraffic(context, counts, values.traffic.split('x').map(Number), folder);
-    else await printAgreement(context, counts, Number(values.count), Number(values.cells), folder);
+    else await printAgreement(context, counts, seeds, Number(values.cells), folder);
   } finally {
     await rm(folder, { recursive: true });
   }
@@ -41,13 +46,13 @@ export async function run(args: string[]): Promise<void> {
 async function printAgreement(
   context: Context,
   counts: readonly number[],
-  stencils: number,
+  seeds: readonly number[],
   cells: number,
   folder: string,
 ): Promise<void> {
   const jobsIn = async (name: string, options: Job['options']): Promise<Job[]> => {
     const jobs: Job[] = [];
-    for (let seed = 0; seed < stencils; seed++) {
+    for (const seed of seeds) {
       const stencil = randomStencil(seed, { cells, steps: 21, f64: true, extras: seed % 2 === 1 });
       jobs.push(await jobOf(stencil, join(folder, name, `seed-${seed}`), options));
     }
@@ -60,7 +65,12 @@ async function printAgreement(
     await runOnRanks(ranks, await jobsIn(`${ranks}`, { tune: 'never' }), folder);
     const differing = await differingFiles(join(folder, 'alone'), join(folder, `${ranks}`));
     const verdict = differing.length === 0 ? 'the same bits' : `DIFFERENT: ${differing.join(', ')}`;
-    console.log(`${ranks} ranks, ${stencils} random stencils: ${verdict}`);
+    console.log(`${ranks} ranks, ${seeds.length} random stencils: ${verdict}`);
+    for (const name of differing.filter((file) => file.endsWith('.npy'))) {
+      console.log(
+        `  ${name}: ${await describeCells(join(folder, `${ranks}`, name), join(folder, 'alone', name))}`,
+      );
+    }
     if (differing.length > 0) process.exitCode = 1;
   }
 }

@@ -1,7 +1,7 @@
 /** Random stencils as jobs from files to files, whose outputs can be compared byte for byte. */
 import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { arrayGrid, copyGrid, createGrid } from '@halocline/grid';
+import { arrayGrid, copyGrid, createGrid, openGrid, readAll } from '@halocline/grid';
 import type { NamedPath } from '@halocline/stencil';
 import type { RandomStencil } from '../agreement/random-stencil.js';
 import type { Job } from './launch.js';
@@ -48,4 +48,14 @@ export async function differingFiles(first: string, second: string): Promise<str
     if (a !== b) differing.push(name);
   }
   return differing;
+}
+
+/** Where two `.npy` files of one shape differ. */
+export async function describeCells(found: string, wanted: string): Promise<string> {
+  await using foundFile = await openGrid(found);
+  await using wantedFile = await openGrid(wanted);
+  const [a, b] = [await readAll(foundFile), await readAll(wantedFile)];
+  const wrong = [...b.keys()].filter((index) => !Object.is(a[index], b[index]));
+  const examples = wrong.slice(0, 12).map((index) => `[${index}] ${a[index]}, not ${b[index]}`);
+  return `${wrong.length} of ${b.length} cells: ${examples.join('; ')}`;
 }

@@ -1,5 +1,4 @@
 /** A run from files to files. */
-import { dirname } from 'node:path';
 import { cellCount } from '@halocline/grid';
 import { outlineOf } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
@@ -72,11 +71,8 @@ async function run(
   const checkpoints = checkpoint && new Checkpoints(model, team, checkpoint);
   await checkpoints?.check((message) => warn(options, message));
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
-  // A temporary folder is often in memory, which is no place for a grid that memory cannot hold.
-  const firstPath = options.outputs?.[0]?.path;
-  const scratch = options.scratch ?? (firstPath && dirname(firstPath));
   const interrupt = checkpoint ? undefined : signal;
-  const executor = await executorFor(model, { ...options, scratch }, team, interrupt);
+  const executor = await executorFor(model, options, team, interrupt);
   const frame = { model, team, shape, batch, metadata, storedType, picture };
   const outputs = await Outputs.open(frame, outline, options, cleanup).catch(async (error) => {
     await executor.close();

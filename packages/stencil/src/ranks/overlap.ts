@@ -39,27 +39,27 @@ function outerRegions(domain: Domain, own: Region, works: readonly Work[]): Regi
     .reverse();
 }
 
-export function unsplit(domain: Domain, own: Region, works: readonly Work[]): Split {
-  return {
-    early: works.map(() => []),
-    late: outerRegions(domain, own, works).map((region) => [region]),
-  };
-}
-
 /**
  * The early regions are a pyramid that shrinks away from the halo. Buffers are reused, so each
  * level also stays clear of the cells that the late regions of the level before have yet to read.
  *
  * @param held The cells that the part holds, halo included.
+ * @param levels How many of the works have an early region. Each costs further launches.
  */
-export function split(domain: Domain, own: Region, held: Region, works: readonly Work[]): Split {
+export function split(
+  domain: Domain,
+  own: Region,
+  held: Region,
+  works: readonly Work[],
+  levels: number,
+): Split {
   const outer = outerRegions(domain, own, works);
   // A thin slab across x would fill a kernel's vectors and tiles badly.
   const head = perAxis((axis) => (axis === 0 ? Math.floor(sizeOf(own)[0] / 4) : 0));
   const hasHalo = (axis: Axis, side: keyof Region): boolean => held[side][axis] !== own[side][axis];
   let margin: Reach = { low: head, high: head };
   let before = NO_REACH;
-  const inner = works.map(({ reach }): Region => {
+  const inner = works.slice(0, levels).map(({ reach }): Region => {
     margin = chained(margin, widest(reach, { low: before.high, high: before.low }));
     before = reach;
     return {
@@ -67,10 +67,12 @@ export function split(domain: Domain, own: Region, held: Region, works: readonly
       high: perAxis((axis) => own.high[axis] - (hasHalo(axis, 'high') ? margin.high[axis] : 0)),
     };
   });
-  return {
-    early: inner.map((region) => (isEmpty(region) ? [] : [region])),
-    late: inner.map((region, index) =>
-      isEmpty(region) ? [outer[index]!] : shell(outer[index]!, region),
-    ),
-  };
+  const early = works.map((_, index) =>
+    inner.slice(index, index + 1).filter((region) => !isEmpty(region)),
+  );
+  const late = outer.map((region, index) => {
+    const [done] = early[index]!;
+    return done ? shell(region, done) : [region];
+  });
+  return { early, late };
 }

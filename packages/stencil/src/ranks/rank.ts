@@ -10,7 +10,7 @@ import type { Findings } from '../run/observe/findings.js';
 import type { Moment, Order } from '../run/orders.js';
 import { covers, type Group, type Grouping } from './groups.js';
 import { HaloPost } from './halo-post.js';
-import { split, unsplit, type Split } from './overlap.js';
+import { split, type Split } from './overlap.js';
 import type { Shares } from './shares.js';
 import type { Team } from './team.js';
 
@@ -140,11 +140,13 @@ export class RankExecutor implements Executor {
       observes,
     }));
     const overlaps = deliver && group.orders.every(({ kind }) => kind !== 'handWritten');
+    // A CPU is slow beside its network, so one launch hides the exchange.
+    const isCpu = this.workshop.device.context.device.type === 'cpu';
+    const firstMaker = works.findIndex(({ makes }) => makes);
+    const levels = !overlaps ? 0 : isCpu ? firstMaker + 1 : works.length;
     const bound = this.members.map(({ block, own }) => ({
       launches: operations.map((operation) => block.bind(operation)),
-      regions: overlaps
-        ? split(domain, own, block.layout.held, works)
-        : unsplit(domain, own, works),
+      regions: split(domain, own, block.layout.held, works, levels),
     }));
     const launchAll = (when: keyof Split): void => {
       for (const { launches, regions } of bound) {

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { openContext } from '@halocline/core';
-import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
 import { createSimulation } from '../../src/index.js';
 import { onEachBackend } from '../chunks/devices.js';
+import { posingAsGpu } from './posing-as-gpu.js';
 
 const SHAPE = [1031, 5, 3];
 const CELLS = 1031 * 5 * 3;
@@ -70,20 +70,6 @@ async function checkReals(simulation, Type, powers, largest) {
     most: NaN,
   });
 }
-
-/** A CPU that calls itself a GPU, and so gets the work-groups that one would. */
-const posingAsGpu = {
-  name: 'opencl',
-  async discover() {
-    const [real] = (await opencl.discover()).devices;
-    return { devices: [{ info: { ...real.info, type: 'gpu' }, real }] };
-  },
-  open: (devices, options) =>
-    opencl.open(
-      devices.map(({ real }) => real),
-      options,
-    ),
-};
 
 onEachBackend('monitors', (rig) => {
   test('of floats are exact, and spread NaN', async () => {

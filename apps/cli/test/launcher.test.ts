@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, it, vi } from 'vitest';
+import { ON_THIS_MACHINE } from '../../bench/src/ranks/launch.js';
+import { workspace } from './fixtures.js';
+
+const withoutMpi = `
+export function resolve(specifier, context, next) {
+  return next(specifier === '@halocline/mpi' ? '@halocline/not-installed' : specifier, context);
+}`;
+
+const { at, start, halocline, python, entries } = workspace({
+  'shift.yaml': 'fields: { u: { type: u8, boundary: wrap } }\nupdate: u = u(-1);\n',
+  'hooks.mjs': withoutMpi,
+  'without-mpi.mjs': "(await import('node:module')).register('./hooks.mjs', import.meta.url);",
+});
+python(
+  'np.save("in.npy", np.arange(8.0)); np.save("bad.npy", np.where(np.arange(64) == 48, 7.5, 0))',
+);
+
+const mpirun = ['mpirun', ...ON_THIS_MACHINE, '--bind-to', 'none', '-n', '2'];
+const SHIFT = 'run shift.yaml --backend opencl --schedule plain';
+
+it('shares a run among the ranks, and prints once', async () => {
+  const { code, stdout, stderr } = await halocline(
+    `${SHIFT} --in in.npy --out out.npy --steps 3 --json`,
+    {},
+    mpirun,
+  );
+  expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+  expect(JSON.parse(stdout)).toMatchObject({ ranks: 2, steps: 3 });
+  expect(python('show(np.load("out.npy"))')).toEqual([5, 6, 7, 0, 1, 2, 3, 4]);
+});
+
+it('ends every rank with the message of the one that failed, and writes nothing', async () => {
+  const { code, stderr } = await halocline(`${SHIFT} --in bad.npy --out never.npy`, {}, mpirun);
+  expect(code).toBe(2);
+  expect(stderr.match(/^error: .*/gm)).toEqual([
+    expect.stringMatching(/^error: On rank 1: .*7\.5/),
+  ]);
+  expect(entries().filter((name) => name.includes('never'))).toEqual([]);
+});
+
+it('neither hangs nor leaves an output when a rank is killed', async () => {
+  const forever = '--steps 2000000000 --out-every 2000000000';
+  const notingPid = ['sh', '-c', 'echo $$ > pid_$OMPI_COMM_WORLD_RANK; exec "$@"', 'sh'];
+  const { result } = start(
+    `${SHIFT} --in in.npy --out killed.npy --out at_{t}.npy ${forever}`,
+    {},
+    [...mpirun, ...notingPid],
+  );
+  await vi.waitUntil(() => existsSync(at('at_0.npy')), { timeout: 150_000 });
+  process.kill(Number(readFileSync(at('pid_1'), 'utf8')), 'SIGKILL');
+  expect((await result).code).not.toBe(0);
+  expect(existsSync(at('killed.npy'))).toBe(false);
+});
+
+it('gives the install command under a launcher when the package is missing', async () => {
+  const launched = { OMPI_COMM_WORLD_SIZE: '4', OMPI_COMM_WORLD_RANK: '0' };
+  const hookLast = [
+    'sh',
+    '-c',
+    'node=$1 flag=$2 tsx=$3; shift 3; exec "$node" $flag "$tsx" --import ./without-mpi.mjs "$@"',
+    'sh',
+  ];
+  const { code, stderr } = await halocline(
+    `${SHIFT} --in in.npy --out alone.npy`,
+    launched,
+    hookLast,
+  );
+  expect(code).toBe(1);
+  expect(stderr).toContain('npm install @halocline/mpi');
+  expect(existsSync(at('alone.npy'))).toBe(false);
+});

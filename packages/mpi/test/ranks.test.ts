@@ -1,0 +1,105 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { openContext } from '@halocline/core';
+import { openGrid, readAll } from '@halocline/grid';
+import { opencl } from '@halocline/opencl';
+import { runJob } from '@halocline/stencil';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { randomStencil } from '../../../apps/bench/src/agreement/random-stencil.js';
+import { runOnRanks } from '../../../apps/bench/src/ranks/launch.js';
+import { differingFiles, jobOf } from '../../../apps/bench/src/ranks/random-jobs.js';
+
+const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 3);
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+const bench = [process.execPath, '--import', tsx, here('../../../apps/bench/src/main.ts')];
+process.env.TSX_TSCONFIG_PATH = here('../../../tsconfig.json');
+
+const root = mkdtempSync(join(tmpdir(), 'halocline-mpi-'));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+/** Reads across edges and corners, wraps, and ends by `until`. */
+const settling = {
+  shape: [13, 10, 9],
+  steps: 200,
+  every: 5,
+  fields: { u: { init: 'random(0)', boundary: { default: 'wrap', y: 'mirror' } } },
+  update: 'u = 0.2 * (u + u(-1, -1, -1) + u(1, 1, 1) + u(1, -1, 0) + u(-1, 0, 1));',
+  monitors: { change: { max: 'fabs(u - u(0, 0, 0))' }, total: { sum: 'u' } },
+  until: 'change < 1e-3',
+  probes: { corner: { value: 'u', at: [6.5, 4.5, 4.5], every: 4 } },
+};
+
+async function jobsIn(name) {
+  const at = (path) => join(root, name, path);
+  mkdirSync(at('.'));
+  const outputs = [
+    ...['u.npy', 'u_{t}.npy', 'u.nii', 'monitors.csv'].map((path) => ({ path: at(path) })),
+    { name: 'corner', path: at('corner.csv') },
+    { path: join(root, `${name}.zarr`) },
+  ];
+  const jobs = [{ stencil: settling, options: { outputs, outEvery: 16, tune: 'never' } }];
+  for (let seed = 0; seed < SEEDS; seed++) {
+    const stencil = randomStencil(seed, {
+      f64: true,
+      extras: seed % 2 === 0,
+      dataLoops: seed % 5 === 0,
+      cells: seed % 3 === 0 ? 20 : 500,
+    });
+    jobs.push(await jobOf(stencil, at(`seed-${seed}`), { schedule: 'plain' }));
+  }
+  return jobs;
+}
+
+async function cellsIn(path) {
+  await using grid = await openGrid(join(root, path));
+  return await readAll(grid);
+}
+
+let alone;
+beforeAll(async () => {
+  await using context = await openContext({ backends: [opencl] });
+  for (const { stencil, options } of await jobsIn('alone')) {
+    const result = await runJob(stencil, { ...options, context, onWarning: () => {} });
+    alone ??= result;
+  }
+  expect(alone.stopped).toBe('until');
+  expect(alone.steps).toBeGreaterThan(20);
+});
+
+test.each([1, 2, 3, 4, 8])('%i ranks write the same bytes as one process', async (ranks) => {
+  // Each launch also takes the same run a few steps further, from the last one's checkpoint.
+  const checkpoint = { path: join(root, 'state.zarr'), resume: true };
+  const resumed = {
+    stencil: settling,
+    options: { checkpoint, tune: 'never', steps: 2 * ranks + 1 },
+  };
+  const [first] = await runOnRanks(ranks, [...(await jobsIn(`${ranks}`)), resumed], root, bench);
+
+  expect(first.result).toMatchObject({
+    steps: alone.steps,
+    monitors: alone.monitors,
+    chunks: ranks,
+  });
+  expect(await differingFiles(join(root, 'alone'), join(root, `${ranks}`))).toEqual([]);
+  expect(await cellsIn(`${ranks}.zarr`)).toEqual(await cellsIn('alone/u.npy'));
+  if (ranks > 1) expect(first.traffic.exchanges).toBeLessThan(alone.steps);
+});
+
+test('a checkpoint that has passed through those launches ends in the same bits', async () => {
+  await using context = await openContext({ backends: [opencl] });
+  const steps = [];
+  await runJob(settling, {
+    context,
+    tune: 'never',
+    checkpoint: { path: join(root, 'state.zarr'), resume: true },
+    outputs: [{ path: join(root, 'resumed.npy') }],
+    onProgress: ({ step }) => steps.push(step),
+  });
+  expect(steps[0]).toBeGreaterThan(17);
+  expect(await cellsIn('resumed.npy')).toEqual(await cellsIn('alone/u.npy'));
+});
