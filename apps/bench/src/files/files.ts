@@ -6,11 +6,14 @@ import { parseArgs } from 'node:util';
 import { cellCount, createGrid, openGrid, readAll, wholeBox } from '@halocline/grid';
 
 interface Seconds {
+  /** Into new memory, where NumPy asks Linux for huge pages and Node has no way to. */
   readonly read: number;
+  /** Into memory that was used before, as a run reads into its staging buffers. */
+  readonly reread: number;
   readonly write: number;
 }
 
-/** Loads our file, saves it again, and reports both times and the last cell. */
+/** Loads our file, saves it again, and reports the times and the last cell. */
 const NUMPY_ROUND = `
 import json, sys, time
 import numpy as np
@@ -18,7 +21,12 @@ start = time.perf_counter()
 array = np.load(sys.argv[1])
 loaded = time.perf_counter()
 np.save(sys.argv[2], array)
-print(json.dumps(dict(read=loaded - start, write=time.perf_counter() - loaded, last=float(array.flat[-1]))))
+saved = time.perf_counter()
+with open(sys.argv[1], 'rb') as file:
+    file.seek(-array.nbytes, 2)
+    file.readinto(array)
+times = dict(read=loaded - start, write=saved - loaded, reread=time.perf_counter() - saved)
+print(json.dumps(dict(times, last=float(array.flat[-1]))))
 `;
 
 async function timed<Result>(work: () => Promise<Result>): Promise<[number, Result]> {
@@ -27,7 +35,7 @@ async function timed<Result>(work: () => Promise<Result>): Promise<[number, Resu
   return [(performance.now() - start) / 1000, result];
 }
 
-/** Each side writes a new file, and reads the other's from the page cache into new memory. */
+/** Each side writes a new file, and reads the other's from the page cache. */
 async function round(
   cells: Float32Array,
   shape: number[],
@@ -47,6 +55,11 @@ async function round(
     await using file = await openGrid(theirs);
     return await readAll(file);
   });
+  loaded.fill(0);
+  const [reread] = await timed(async () => {
+    await using file = await openGrid(theirs);
+    await file.read(wholeBox(shape), loaded);
+  });
   if (
     numpy.last !== cells.at(-1) ||
     Buffer.compare(Buffer.from(loaded.buffer), Buffer.from(cells.buffer)) !== 0
@@ -54,7 +67,7 @@ async function round(
     throw new Error('The array changed on its way through NumPy.');
   }
   await Promise.all([rm(ours), rm(theirs)]);
-  return [{ read, write }, numpy];
+  return [{ read, reread, write }, numpy];
 }
 
 export async function run(args: string[]): Promise<void> {
@@ -80,7 +93,7 @@ export async function run(args: string[]): Promise<void> {
 
   console.log(`.npy of ${values.mebibytes} MiB, median of ${rounds.length} rounds`);
   console.log('        Halocline     NumPy   ratio');
-  for (const direction of ['read', 'write'] as const) {
+  for (const direction of ['read', 'reread', 'write'] as const) {
     const [ours = NaN, numpy = NaN] = [0, 1].map(
       (side) =>
         rounds.map((times) => times[side]![direction]).sort((a, b) => a - b)[rounds.length >> 1],
@@ -92,4 +105,5 @@ export async function run(args: string[]): Promise<void> {
       `${direction.padEnd(7)}${columns.join('')}${(ours / numpy).toFixed(2).padStart(8)}`,
     );
   }
+  console.log('read: into new memory. reread: into memory that was used before.');
 }
