@@ -1,6 +1,7 @@
 /** OpenCL C that goes before a program, to even out what drivers lack or get wrong. */
 import type { BuildRequest } from '@halocline/core';
 import type { OpenCLDevice } from '../device/device.js';
+import { CACHE_PREFETCH_SOURCE } from './cache-prefetch.js';
 import { warpShuffleSource } from './warp-shuffles.js';
 
 const widths = ['', '2', '3', '4', '8', '16'];
@@ -33,6 +34,7 @@ export function supportFor(request: BuildRequest, device: OpenCLDevice): string 
   const { hasInlinePtx, tanhStopsShortOfOne } = device.quirks;
   return [
     ...(hasInlinePtx && mayCall('sub_group_') ? [warpShuffleSource()] : []),
+    ...(hasInlinePtx && mayCall('prefetch') ? [CACHE_PREFETCH_SOURCE] : []),
     ...(tanhStopsShortOfOne && mayCall('tanh') ? [saturatingTanhSource(device)] : []),
   ].join('\n');
 }

@@ -58,3 +58,11 @@ export async function loadModel(
 ): Promise<Model> {
   return modelOf(await resolveStencil(source, options), options);
 }
+
+const ASSUMED_STEPS = 1000;
+
+/** For choosing schedules. Where nobody has said how long the run is, it is taken to be long. */
+export function withAssumedSteps(model: Model, { steps }: StencilOptions): Model {
+  if (steps !== undefined || model.run.rounds !== 1) return model;
+  return { ...model, run: { ...model.run, rounds: ASSUMED_STEPS } };
+}

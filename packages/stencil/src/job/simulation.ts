@@ -19,7 +19,7 @@ import { MONITORS, recordColumns } from '../run/drive/recorder.js';
 import type { History } from '../run/state.js';
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
 import { InputSet, type Input } from './inputs.js';
-import { modelOf, resolveStencil, type StencilSource } from './load.js';
+import { modelOf, resolveStencil, withAssumedSteps, type StencilSource } from './load.js';
 import type { ExecutionOptions, RunResult, StencilOptions, WatchOptions } from './options.js';
 import { selectFields, type Selection } from './selection.js';
 import { asTarget, memberOf } from './views.js';
@@ -70,12 +70,20 @@ export async function createSimulation(
   const stencil = await resolveStencil(source, options);
   const outline = outlineOf(stencil);
   const inputs = inputSetOf(outline, options.inputs ?? {}, options.shape);
-  const model = await modelOf(stencil, options, inputs.bindings);
+  const stated = await modelOf(stencil, options, inputs.bindings);
+  const model = withAssumedSteps(stated, options);
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
   const executor = await executorFor(model, options, new Team());
   const record = [...recordColumns(model).keys()];
   const driver = new Driver(model, executor, { record, checkFinite: options.checkFinite });
-  const simulation = new DeviceSimulation(shape, model, outline, driver, options);
+  const simulation = new DeviceSimulation(
+    shape,
+    stated.run.rounds,
+    model,
+    outline,
+    driver,
+    options,
+  );
   try {
     await simulation.restart();
   } catch (error) {
@@ -121,6 +129,7 @@ class DeviceSimulation implements Simulation {
 
   constructor(
     readonly shape: Shape,
+    private readonly statedSteps: number,
     private readonly model: Model,
     private readonly outline: Outline,
     private readonly driver: Driver,
@@ -146,7 +155,7 @@ class DeviceSimulation implements Simulation {
   }
 
   run(options: WatchOptions = {}): Promise<RunResult> {
-    return this.inTurn(() => this.runTo(Math.max(this.steps, this.model.run.rounds), options));
+    return this.inTurn(() => this.runTo(Math.max(this.steps, this.statedSteps), options));
   }
 
   read(name?: string): Promise<CellArray> {

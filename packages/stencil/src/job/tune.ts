@@ -12,7 +12,7 @@ import { search } from '../tune/search.js';
 import { cellsOf, fastestFirst, type Rated, type Task } from '../tune/workload.js';
 import { describeDevices } from './execution.js';
 import { examine } from './explain.js';
-import { warn, type StencilSource } from './load.js';
+import { warn, withAssumedSteps, type StencilSource } from './load.js';
 import type { ExecutionOptions, InputOptions, StencilOptions } from './options.js';
 
 /** How far the search for one sweep has come. */
@@ -59,8 +59,6 @@ export interface TuneResult {
 }
 
 const DEFAULT_SECONDS = 60;
-/** A stencil that leaves its steps to the command line is tuned for a long run. */
-const ASSUMED_STEPS = 1000;
 
 /**
  * Times schedules on the device, each checked against the plain one, and remembers the fastest
@@ -91,11 +89,6 @@ export async function tuneStencil(
     sweeps.push(await tuneSweep(task, place, { ...options, seconds: seconds / workloads.length }));
   }
   return { ...describeDevices(options), sweeps };
-}
-
-function withAssumedSteps(model: Model, { steps }: StencilOptions): Model {
-  if (steps !== undefined || model.run.rounds !== 1) return model;
-  return { ...model, run: { ...model.run, rounds: ASSUMED_STEPS } };
 }
 
 async function tuneSweep(

@@ -116,7 +116,10 @@ export function isComputation(node: Node): node is Computation {
   return ['constant', 'operation', 'call', 'lookup'].includes(node.kind);
 }
 
-/** Each operand must be a name, a literal, or in parentheses. */
+/**
+ * Each operand must be a name, a literal, or in parentheses. The result must not initialise a `const`
+ * variable: Clang tries to evaluate chains of those, in time that is exponential in their selects.
+ */
 export function printComputation(
   node: Computation,
   operands: readonly string[],

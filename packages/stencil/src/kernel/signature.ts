@@ -93,21 +93,30 @@ export function printPrologue(model: Model, usesDoubles = model.real === 'f64'):
   ];
 }
 
-/** A kernel's head, without the brace. Fields are addressed in vectors of `width` cells. */
+interface SignatureOptions {
+  /** Fields are addressed in vectors of this many cells. */
+  readonly width?: number;
+  readonly extras?: readonly string[];
+  /** Whether the compiler may move loads of the inputs as it likes, even across a barrier. */
+  readonly restrict?: boolean;
+}
+
+/** A kernel's head, without the brace. */
 export function printSignature(
   name: string,
   model: Model,
   ports: Ports,
-  { width = 1, extras = [] }: { width?: number; extras?: readonly string[] } = {},
+  { width = 1, extras = [], restrict = true }: SignatureOptions = {},
 ): string[] {
   const cells = (field: number): string =>
     STORAGE_TYPES[fieldAt(model, field).type] + (width > 1 ? width : '');
+  const pointer = restrict ? '*restrict ' : '*';
   const parameters = [
     ...ports.inputs.map(
-      (field) => `global const ${cells(field)} *restrict ${inputName(model, field)}`,
+      (field) => `global const ${cells(field)} ${pointer}${inputName(model, field)}`,
     ),
     ...ports.outputs.map(
-      ({ field }) => `global ${cells(field)} *restrict ${outputName(model, field)}`,
+      ({ field }) => `global ${cells(field)} ${pointer}${outputName(model, field)}`,
     ),
     ...ports.tables.map(
       (table) => `global const ${C_TYPES[table.type]} *restrict ${tableName(ports, table)}`,

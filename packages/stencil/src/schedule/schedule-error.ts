@@ -8,7 +8,7 @@ export class ScheduleError extends Error {
 
   constructor(schedule: Schedule, device: DeviceInfo, cause: string) {
     super(
-      `This ${schedule.kind} schedule cannot run on ${device.name}: ${cause}.\n` +
+      `The schedule ${JSON.stringify(schedule)} cannot run on ${device.name}: ${cause}.\n` +
         '  Leave the schedule out to have one chosen.',
     );
   }

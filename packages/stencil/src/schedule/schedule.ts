@@ -27,6 +27,8 @@ export interface StreamingSchedule {
   readonly reload: boolean;
   /** How many planes ahead of its use a load is issued. */
   readonly prefetch: number;
+  /** How many planes ahead of its load a work-item's own cells are fetched into the cache. */
+  readonly lookahead: number;
   /** Copies of the marching loop's body, which turn the shifting of planes into renaming. */
   readonly unroll: number;
   /** How many work-groups run at once on the device. The march is cut so as to fill them. */

@@ -26,6 +26,8 @@ const ROW_INSTRUCTIONS = 150;
 const SATURATING_CORES = 8;
 /** Beyond this, a kernel takes long to build. */
 const MOST_INSTRUCTIONS = 3000;
+/** A tenth of what a build takes, since it is kept for later runs. */
+const BUILD_SECONDS_PER_INSTRUCTION = 0.001;
 
 const instructionCounts = new WeakMap<object, number>();
 
@@ -116,13 +118,16 @@ function tilesWith(task: Task, steps: number, splitStages: boolean): Rated[] {
   );
   return tilesOf(task).flatMap((tile) => {
     const plans = passes.map((pass) => planTiles(model, pass, scheduleOf(tile)));
-    const isTooLarge = ({ ringBytes, levels, lanes }: TilePlan): boolean =>
-      ringBytes > device.limits.localMemory ||
-      (steps > 1 &&
-        levels.reduce((sum, level) => sum + instructionsIn(level, lanes), 0) > MOST_INSTRUCTIONS);
-    if (plans.length === 0 || plans.some(isTooLarge)) return [];
+    const levels = plans.flatMap((plan) => plan.levels);
+    const instructions = levels.reduce(
+      (sum, level) => sum + instructionsIn(level, lanesOf(model)),
+      0,
+    );
+    const fits = plans.every(({ ringBytes }) => ringBytes <= device.limits.localMemory);
+    if (plans.length === 0 || !fits || (steps > 1 && instructions > MOST_INSTRUCTIONS)) return [];
     const seconds = plans.reduce((sum, plan) => sum + tilesSeconds(task, plan), 0);
-    return [{ schedule: scheduleOf(tile), seconds: seconds / steps }];
+    const building = instructions * BUILD_SECONDS_PER_INSTRUCTION;
+    return [{ schedule: scheduleOf(tile), seconds: seconds / steps + building / task.rounds }];
   });
 }
 

@@ -2,7 +2,7 @@
 import { isFloat, type Node } from '../graph/node.js';
 import type { Pipeline } from '../schedule/streaming/pipeline.js';
 import type { Term } from '../schedule/streaming/terms.js';
-import { registersOf } from '../schedule/streaming/timing.js';
+import { registersOf, type Timing } from '../schedule/streaming/timing.js';
 
 /** For one work-item, in one turn of its march through the interior. */
 export interface Demand {
@@ -11,8 +11,8 @@ export interface Demand {
   readonly exchanged: number;
   /** 32-bit words loaded from global memory. */
   readonly loaded: number;
-  /** Registers that hold values from turn to turn, apart from loads in flight. */
-  readonly carried: number;
+  /** The most registers that hold values at one time, apart from loads in flight. */
+  readonly live: number;
   readonly publishedBytes: number;
   /** Turns until the pipeline is full. */
   readonly fill: number;
@@ -46,6 +46,30 @@ export function instructionsOf(node: Node): number {
   return node.operator === 'negate' && isFloat(node.type) ? 0 : width;
 }
 
+/** Walks a turn backwards, from the values that it leaves for the next. */
+function mostLive(terms: readonly Term[], timing: Timing): number {
+  const isValue = ({ kind, varies }: Term): boolean =>
+    varies === 'byData' && kind !== 'load' && kind !== 'fetch' && kind !== 'publish';
+  const live = new Set<string>();
+  let [registers, most] = [0, 0];
+  const need = (term: Term, age: number): void => {
+    if (!isValue(term) || live.has(`${term.id} ${age}`)) return;
+    live.add(`${term.id} ${age}`);
+    most = Math.max(most, (registers += registersOf(term)));
+  };
+  const needInputs = (term: Term): void =>
+    term.inputs.forEach(
+      (input) => isValue(input.term) && need(input.term, timing.delayOf(term, input)),
+    );
+  for (const [term, turns] of timing.carried) for (let age = 0; age < turns; age++) need(term, age);
+  terms.filter(({ kind }) => kind === 'publish').forEach(needInputs);
+  for (const term of terms.toReversed()) {
+    if (live.delete(`${term.id} 0`)) registers -= registersOf(term);
+    needInputs(term);
+  }
+  return most;
+}
+
 export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline): Demand {
   const total = (count: (term: Term) => number): number =>
     interior.terms.reduce(
@@ -69,9 +93,7 @@ export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline)
       return term.kind === 'shuffle' || term.kind === 'publish' ? wordsPublished(term) : 0;
     }),
     loaded: total((term) => (term.kind === 'load' ? tiling.width * registersOf(term) : 0)),
-    carried: total((term) =>
-      term.kind === 'load' ? 0 : (timing.carried.get(term) ?? 0) * registersOf(term),
-    ),
+    live: mostLive(interior.terms, timing),
     publishedBytes,
     fill: timing.end - timing.start,
   };
@@ -85,7 +107,7 @@ export function extrapolate(one: Demand, two: Demand, steps: number): Demand {
     instructions: at('instructions'),
     exchanged: at('exchanged'),
     loaded: at('loaded'),
-    carried: at('carried'),
+    live: at('live'),
     publishedBytes: at('publishedBytes'),
     fill: at('fill'),
   };

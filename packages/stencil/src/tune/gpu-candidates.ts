@@ -6,7 +6,7 @@ import { pipelineOf } from '../schedule/streaming/pipeline.js';
 import { obstacleTo } from '../schedule/streaming/streaming.js';
 import { exchangeReach, tilingOf } from '../schedule/streaming/tiling.js';
 import { demandOf, extrapolate, type Demand } from './demand.js';
-import { groupsPerUnit, streamingSeconds } from './gpu-cost.js';
+import { groupsPerUnit, isBoundByArithmetic, pressureOf, streamingSeconds } from './gpu-cost.js';
 import { fusibleSteps, type Rated, type Task } from './workload.js';
 
 /** The choices that decide what one work-item does. */
@@ -14,14 +14,14 @@ type Core = Pick<StreamingSchedule, 'lanes' | 'rows' | 'reload' | 'shuffle' | 's
 
 /** Beyond this, a kernel takes long to build and overflows the instruction cache. */
 const MOST_INSTRUCTIONS = 4000;
+const MOST_PRESSURE = 1.25;
 
 function coresOf({ model, sweep, device }: Task): Core[] {
   const shuffle = device.capabilities.subgroupShuffle && (device.subgroupSize ?? 0) >= 8;
   const nodes = inOrder(
     sweep.stages.flatMap(({ updates }) => updates.map(({ value }) => value)),
   ).length;
-  const narrow = model.real === 'f64' || model.fields.length > 2 ? [2] : [];
-  const lanes = [...narrow, 4, ...(model.rank < 3 ? [8] : [])];
+  const lanes = model.real === 'f64' ? [2] : model.fields.length > 2 ? [2, 4] : [4];
   const rows = model.rank === 3 ? [1, 2, 3, 4] : [1];
   return (sweep.stages.length > 1 ? [false, true] : [false])
     .flatMap((splitStages) =>
@@ -39,7 +39,7 @@ function groupsOf({ model, device }: Task, { shuffle }: Core): (readonly [number
   if (model.rank < 3) return (shuffle ? [subgroup] : [64, 128, 256]).map((width) => [width, 1]);
   const widths = shuffle ? [subgroup, subgroup / 2] : [32, 16];
   return widths.flatMap((width) =>
-    [128, 256, 384, 512, 768, 1024].map((items) => [width, items / width] as const),
+    [128, 256, 384, 512, 1024].map((items) => [width, items / width] as const),
   );
 }
 
@@ -52,6 +52,7 @@ function demandsOf(task: Task, core: Core, sweep: Sweep): (steps: number) => Dem
     steps: 1,
     group: [32, 32],
     prefetch: 0,
+    lookahead: 0,
     unroll: 1,
     concurrentGroups: 1,
   } as const;
@@ -74,8 +75,11 @@ function rate(
   launches: readonly Launch[],
 ): Rated[] {
   const { model, device } = task;
-  const perUnit = Math.min(...launches.map(({ demand }) => groupsPerUnit(demand, shape, device)));
-  if (perUnit === 0) return [];
+  if (launches.some(({ demand }) => pressureOf(demand, shape) > MOST_PRESSURE)) return [];
+  const perUnit = Math.max(
+    1,
+    Math.min(...launches.map(({ demand }) => groupsPerUnit(demand, shape, device))),
+  );
   const schedule = { ...shape, concurrentGroups: perUnit * device.computeUnits };
   let seconds = 0;
   for (const { pass, demand, reach } of launches) {
@@ -101,6 +105,8 @@ function streamingWith(task: Task, core: Core): Rated[] {
     : model.rank === 3
       ? [1, 2, 3, 4, 5, 6]
       : [1, 2, 3, 4, 6, 8, 10, 12, 16];
+  // A turn in two dimensions is short, so its loads go further ahead and more copies fit the cache.
+  const pacing = model.rank === 3 ? { prefetch: 1, unroll: 2 } : { prefetch: 2, unroll: 4 };
   const rated: Rated[] = [];
   for (const steps of fusibleSteps(task, depths)) {
     const launches = counted
@@ -113,16 +119,28 @@ function streamingWith(task: Task, core: Core): Rated[] {
       }));
     if (launches.length === 0) continue;
     const found = groupsOf(task, core).flatMap((group) =>
-      [0, 1, 2].flatMap((prefetch) =>
-        rate(task, { kind: 'streaming', steps, ...core, group, prefetch, unroll: 1 }, launches),
+      [0, 2].flatMap((lookahead) =>
+        rate(task, { kind: 'streaming', steps, ...core, group, lookahead, ...pacing }, launches),
       ),
     );
     if (found.length === 0) break;
     rated.push(...found);
+    if (launches.every(({ pass, demand }) => isBoundByArithmetic(task, pass, core, demand))) break;
   }
   return rated;
 }
 
 export function gpuCandidates(task: Task): Rated[] {
-  return coresOf(task).flatMap((core) => streamingWith(task, core));
+  const tooLarge: Core[] = [];
+  const isWithin = (core: Core, other: Core): boolean =>
+    core.splitStages === other.splitStages &&
+    core.reload === other.reload &&
+    core.lanes <= other.lanes &&
+    core.rows <= other.rows;
+  return coresOf(task).flatMap((core) => {
+    if (tooLarge.some((smaller) => isWithin(smaller, core))) return [];
+    const rated = streamingWith(task, core);
+    if (rated.length === 0) tooLarge.push(core);
+    return rated;
+  });
 }

@@ -5,7 +5,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import { inOrder } from '../graph/walk.js';
 import type { Pass } from '../kernel/pass.js';
-import { roundUp, ZERO } from '../model/space.js';
+import { roundDown, roundUp, ZERO } from '../model/space.js';
 import type { StreamingSchedule } from '../schedule/schedule.js';
 import { pagesOf } from '../schedule/streaming/streaming.js';
 import { coverOf, type Tiling } from '../schedule/streaming/tiling.js';
@@ -13,7 +13,7 @@ import { instructionsOf, type Demand } from './demand.js';
 import { cellsOf, overlapped, sumOverStages, trafficOf, type Task } from './workload.js';
 
 const CLOCK_HERTZ = 1.75e9;
-const BYTES_PER_CLOCK = 13;
+const BYTES_PER_CLOCK = 11;
 const LAUNCH_SECONDS = 3e-6;
 const WARP = 32;
 const REGISTER_FILE = 65536;
@@ -23,21 +23,50 @@ const MOST_GROUPS = 32;
 
 type Shape = Omit<StreamingSchedule, 'concurrentGroups'>;
 
-export function registersNeeded(demand: Demand, shape: Shape): number {
-  return (
-    24 + demand.carried + demand.loaded * (shape.prefetch + 0.5) + shape.lanes * shape.rows * 1.5
-  );
+/** What a compiler takes where it is free to. */
+function registersWanted({ live, loaded, exchanged }: Demand, { prefetch }: Shape): number {
+  return 37 + 1.07 * live + loaded * (0.34 + 0.52 * prefetch) + 0.27 * exchanged;
 }
 
-/** How many groups a multiprocessor holds at once; 0 where even one would spill its registers. */
+function registersAllowed({ group }: Shape): number {
+  // Each quarter of a multiprocessor has its own registers, and holds whole warps.
+  const workItems = roundUp(group[0] * group[1], 4 * WARP);
+  return Math.min(MOST_REGISTERS, roundDown(REGISTER_FILE / workItems, 8));
+}
+
+/** Above 1, a kernel begins to spill registers. */
+export function pressureOf({ live, loaded }: Demand, shape: Shape): number {
+  return (20 + 1.3 * live + loaded * 0.5 * shape.prefetch) / registersAllowed(shape);
+}
+
+/** How many groups a multiprocessor holds at once. */
 export function groupsPerUnit(demand: Demand, shape: Shape, device: DeviceInfo): number {
   const workItems = roundUp(shape.group[0] * shape.group[1], WARP);
-  const registers = roundUp(registersNeeded(demand, shape), 8);
-  if (registers > MOST_REGISTERS + 1) return 0;
+  const registers = roundUp(Math.min(registersWanted(demand, shape), registersAllowed(shape)), 8);
   const page = demand.publishedBytes * workItems;
   const byMemory = (4 * device.limits.localMemory) / (page * pagesOf(page, device));
-  const byRegisters = REGISTER_FILE / (registers * workItems);
+  const byRegisters = roundDown(REGISTER_FILE / registers, 4 * WARP) / workItems;
   return Math.floor(Math.min(byRegisters, byMemory, MOST_WORK_ITEMS / workItems, MOST_GROUPS));
+}
+
+/** Whether fusing more steps could only add work, as memory is no longer what a pass waits for. */
+export function isBoundByArithmetic(
+  { model }: Task,
+  pass: Pass,
+  { lanes, rows }: Pick<Shape, 'lanes' | 'rows'>,
+  demand: Demand,
+): boolean {
+  const { read, written } = trafficOf(model, pass);
+  return demand.instructions / (4 * WARP * lanes * rows) > (read + written) / BYTES_PER_CLOCK;
+}
+
+/** How often, on average, the tiles load each cell. */
+function overlapOf({ x, y }: Tiling, { reach }: Pass): number {
+  return [x, y].reduce((product, along) => {
+    if (!along) return product;
+    const seen = along.stride + reach.low[along.axis] + reach.high[along.axis];
+    return (product * Math.max(along.tile, seen)) / along.stride;
+  }, 1);
 }
 
 export function streamingSeconds(
@@ -57,16 +86,26 @@ export function streamingSeconds(
   const groups = cover.tiles[0] * cover.tiles[1] * cover.slabs;
   const resident = Math.ceil(Math.min(groups, schedule.concurrentGroups) / units);
   const warps = resident * Math.ceil(tiling.workItems / WARP);
-  const instructions = 20 + demand.instructions;
-  const issue = (warps * instructions) / 4;
-  const exchange = warps * (demand.exchanged + demand.loaded);
-  const latency = 2 * instructions + 700 / (1 + schedule.prefetch);
+  const looksAhead = schedule.lookahead > 0;
   const { read, written } = trafficOf(task.model, pass);
-  const memory = ((read * 1.1 + written) * cellsOf(task)) / (units * BYTES_PER_CLOCK);
-  return (
-    LAUNCH_SECONDS +
-    overlapped(cover.turns * overlapped(issue, exchange, latency), memory) / CLOCK_HERTZ
-  );
+  // Where the loop is not unrolled, carried values are moved from register to register.
+  const instructions = 10 + demand.instructions + (0.3 * demand.live) / schedule.unroll;
+  const issue = (warps * instructions) / 4;
+  const requests = looksAhead
+    ? (pass.inputs.length * schedule.rows * schedule.lanes) / tiling.width
+    : 0;
+  const transfer = warps * (0.5 * demand.exchanged + 2 * demand.loaded + 12 * requests);
+  const latency = 1.2 * instructions + (looksAhead ? 50 : 1100);
+  const spilling = 1 + 3 * Math.max(0, pressureOf(demand, schedule) - 0.87);
+  const computing = cover.turns * overlapped(issue, transfer, latency) * spilling;
+  // The cache serves most of what tiles share, but a request ahead of time costs it a second look.
+  const sharedCost = schedule.reload ? 0.4 : 0.25;
+  const loaded =
+    read *
+    (1 + sharedCost * (overlapOf(tiling, pass) - 1)) *
+    (looksAhead ? 1 + 0.1 * pass.inputs.length : 1);
+  const memory = ((loaded + written) * cellsOf(task)) / (units * BYTES_PER_CLOCK);
+  return LAUNCH_SECONDS + overlapped(computing, memory) / CLOCK_HERTZ;
 }
 
 function plainSeconds(task: Task, pass: Pass): number {

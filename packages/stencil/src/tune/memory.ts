@@ -8,6 +8,7 @@ import { inOrder } from '../graph/walk.js';
 import { generateKernel } from '../schedule/generate.js';
 import { fusedRounds, passesOf } from '../schedule/passes.js';
 import type { Schedule } from '../schedule/schedule.js';
+import { validated } from '../schedule/validate.js';
 import { roundsInARow, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
@@ -60,7 +61,7 @@ function pathOf(task: Task, origin: Origin): string {
 export async function recall(task: Task, origin: Origin): Promise<Schedule | undefined> {
   const { model, sweep, device } = task;
   try {
-    const schedule = JSON.parse(await readFile(pathOf(task, origin), 'utf8')) as Schedule;
+    const schedule = validated(JSON.parse(await readFile(pathOf(task, origin), 'utf8')), device);
     for (const pass of passesOf(model, sweep, schedule, fusedRounds(schedule))) {
       if (pass.outputs.length > 0) generateKernel(model, pass, schedule, device);
     }

@@ -1,9 +1,9 @@
 /** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
 import { BuildError, OutOfMemoryError, type Context } from '@halocline/core';
 import { ScheduleError } from '../schedule/schedule-error.js';
-import type { Schedule } from '../schedule/schedule.js';
+import type { Schedule, StreamingSchedule } from '../schedule/schedule.js';
 import { Trial, type Built } from './trial.js';
-import { fastestFirst, perRound, type Rated, type Task } from './workload.js';
+import { fastestFirst, perRound, roundsInARow, type Rated, type Task } from './workload.js';
 
 export interface SearchOptions {
   /** No further schedule is started after this time. */
@@ -43,23 +43,33 @@ function favouritesOf(estimated: readonly Rated[]): Schedule[] {
   return [...families.values()];
 }
 
-/** Changes whose effect the cost model cannot foresee, as it lies with the driver's compiler. */
-function neighboursOf(schedule: Schedule): Schedule[] {
+/** Small changes. Their effect lies with the driver's compiler, beyond what the cost model can foresee. */
+function neighboursOf(schedule: Schedule, mostSteps: number): Schedule[] {
   if (schedule.kind !== 'streaming') return [];
-  const { group, concurrentGroups } = schedule;
+  const { group, concurrentGroups, steps, rows, reload, splitStages } = schedule;
   const [x, y] = group;
-  const groups = y > 1 ? [[x / 2, y * 2] as const, [x * 2, y / 2] as const] : [];
-  return [
-    ...[1, 2, 3, 4, 6].map((unroll) => ({ ...schedule, unroll })),
-    ...[0, 1, 2].map((prefetch) => ({ ...schedule, prefetch })),
-    ...[0.5, 1.5, 2].map((factor) => ({
-      ...schedule,
-      concurrentGroups: Math.ceil(concurrentGroups * factor),
+  const isVolume = y > 1;
+  const groups = [
+    [x / 2, y * 2],
+    [x * 2, y / 2],
+    [x, y * 1.5],
+    [x, y / 1.5],
+  ] as const;
+  const changes: Partial<StreamingSchedule>[] = [
+    ...[1, 2, 3, 4].map((unroll) => ({ unroll })),
+    ...[0, 1, 2].flatMap((planes) => [{ lookahead: planes }, { prefetch: planes }]),
+    ...[2, 4].map((factor) => ({ concurrentGroups: concurrentGroups * factor })),
+    { reload: !reload },
+    ...(splitStages
+      ? []
+      : [steps - 1, steps + 1].filter((count) => count >= 1 && count <= mostSteps)
+    ).map((steps) => ({ steps })),
+    ...(isVolume ? [rows - 1, rows + 1].filter(Boolean) : []).map((rows) => ({ rows })),
+    ...(isVolume ? groups.filter((sizes) => sizes.every(Number.isInteger)) : []).map((group) => ({
+      group,
     })),
-    ...groups
-      .filter((sizes) => sizes.every(Number.isInteger))
-      .map((group) => ({ ...schedule, group })),
   ];
+  return changes.map((change) => ({ ...schedule, ...change }));
 }
 
 /** A driver may refuse a kernel for its registers or memory, which only rules that schedule out. */
@@ -106,11 +116,11 @@ export async function search(
     const aroundBest = (): Schedule[] =>
       fastestFirst(measured)
         .slice(0, 2)
-        .flatMap(({ schedule }) => neighboursOf(schedule));
+        .flatMap(({ schedule }) => neighboursOf(schedule, roundsInARow(task)));
     let hasMore = true;
     while (hasMore && spent() < 1) {
       hasMore = await tryNext(
-        spent() < 0.6 ? [...favourites, ...aroundBest()] : [...aroundBest(), ...favourites],
+        spent() < 0.5 ? [...favourites, ...aroundBest()] : [...aroundBest(), ...favourites],
       );
     }
   } finally {

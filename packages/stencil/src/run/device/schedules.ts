@@ -3,6 +3,7 @@ import type { Sweep } from '../../kernel/pass.js';
 import type { Loop, Model } from '../../model/model.js';
 import type { Vector } from '../../model/space.js';
 import type { Schedule } from '../../schedule/schedule.js';
+import { validated } from '../../schedule/validate.js';
 import { chooseSchedule } from '../../tune/choose.js';
 import type { Workload } from '../../tune/workload.js';
 import { needsEachStep } from '../drive/scalars.js';
@@ -54,7 +55,9 @@ export async function chooseSchedules(
   for (const [sweep, workload] of workloadsOf(model, options)) {
     schedules.set(
       sweep,
-      given === 'auto' ? await chooseSchedule(context, model, sweep, workload) : given,
+      given === 'auto'
+        ? await chooseSchedule(context, model, sweep, workload)
+        : validated(given, context.device),
     );
   }
   return schedules;

@@ -1,85 +1,68 @@
 /**
  * The smallest set of vertices with the greatest total gain that, for every pair `[a, b]` in
- * `requirements`, holds `b` if it holds `a`. It is the source's side of a minimum cut, found with
- * Dinic's algorithm.
+ * `requirements`, holds `b` if it holds `a`.
+ *
+ * This is a minimum cut. Losses flow, by the push-relabel method, to the gains that require them;
+ * the set is whatever can still reach a gain that is not used up.
  */
 export function bestClosure(
   gains: readonly number[],
   requirements: readonly (readonly [number, number])[],
 ): number[] {
-  const [source, sink] = [gains.length, gains.length + 1];
-  const outgoing = Array.from({ length: sink + 1 }, (): Edge[] => []);
-  const connect = (from: number, to: number, capacity: number): void => {
-    const forward = { to, capacity } as Edge;
-    forward.reverse = { to: from, capacity: 0, reverse: forward };
-    outgoing[from]?.push(forward);
-    outgoing[to]?.push(forward.reverse);
-  };
-  gains.forEach((gain, vertex) => {
-    if (gain > 0) connect(source, vertex, gain);
-    if (gain < 0) connect(vertex, sink, -gain);
-  });
-  for (const [from, to] of requirements) connect(from, to, Infinity);
+  const vertices = gains.map((gain): Vertex => ({ excess: -gain, height: 0, edges: [] }));
+  for (const [a, b] of requirements) {
+    const [requiring, required] = [vertices[a]!, vertices[b]!];
+    const forward = { to: requiring, capacity: Infinity } as Edge;
+    forward.reverse = { to: required, capacity: 0, reverse: forward };
+    required.edges.push(forward);
+    requiring.edges.push(forward.reverse);
+  }
 
   for (;;) {
-    const levels = levelsFrom(source, outgoing);
-    if (levels[sink] === UNREACHED) {
-      return [...gains.keys()].filter((vertex) => levels[vertex] !== UNREACHED);
-    }
-    saturate(source, sink, outgoing, levels);
+    const reaching = measureHeights(vertices);
+    if (reaching.every((vertex) => vertex.excess <= 0)) break;
+    // From the highest down, so that flows join and travel the whole way in one sweep.
+    for (const vertex of reaching.reverse()) if (vertex.excess > 0) pushDown(vertex);
   }
+  return [...gains.keys()].filter((index) => vertices[index]!.height !== OUT_OF_REACH);
+}
+
+interface Vertex {
+  /** Negative for a gain that is not used up. */
+  excess: number;
+  height: number;
+  readonly edges: Edge[];
 }
 
 interface Edge {
-  readonly to: number;
+  readonly to: Vertex;
   capacity: number;
   reverse: Edge;
 }
 
-const UNREACHED = -1;
+const OUT_OF_REACH = -2;
 
-function levelsFrom(source: number, outgoing: readonly Edge[][]): Int32Array {
-  const levels = new Int32Array(outgoing.length).fill(UNREACHED);
-  levels[source] = 0;
-  const queue = [source];
-  for (const vertex of queue) {
-    for (const { to, capacity } of outgoing[vertex] ?? []) {
-      if (capacity === 0 || levels[to] !== UNREACHED) continue;
-      levels[to] = (levels[vertex] ?? 0) + 1;
-      queue.push(to);
+/** Sets each height to the distance from a gain, and lists the vertices that have one, lowest first. */
+function measureHeights(vertices: readonly Vertex[]): Vertex[] {
+  for (const vertex of vertices) vertex.height = vertex.excess < 0 ? 0 : OUT_OF_REACH;
+  const reaching = vertices.filter((vertex) => vertex.height === 0);
+  for (const { edges, height } of reaching) {
+    for (const { to, reverse } of edges) {
+      if (to.height !== OUT_OF_REACH || reverse.capacity === 0) continue;
+      to.height = height + 1;
+      reaching.push(to);
     }
   }
-  return levels;
+  return reaching;
 }
 
-/** Sends flow along shortest paths until none is left. */
-function saturate(
-  source: number,
-  sink: number,
-  outgoing: readonly Edge[][],
-  levels: Int32Array,
-): void {
-  const tried = new Int32Array(outgoing.length);
-  const path: Edge[] = [];
-  for (;;) {
-    const vertex = path.at(-1)?.to ?? source;
-    if (vertex === sink) {
-      const flow = path.reduce((least, edge) => Math.min(least, edge.capacity), Infinity);
-      for (const edge of path.splice(0)) {
-        edge.capacity -= flow;
-        edge.reverse.capacity += flow;
-      }
-      continue;
-    }
-    const next = tried[vertex] ?? 0;
-    const edge = outgoing[vertex]?.[next];
-    if (!edge) {
-      levels[vertex] = UNREACHED;
-      if (!path.pop()) return;
-    } else if (edge.capacity > 0 && levels[edge.to] === path.length + 1) {
-      path.push(edge);
-    } else {
-      tried[vertex] = next + 1;
-    }
+function pushDown(vertex: Vertex): void {
+  for (const edge of vertex.edges) {
+    if (edge.to.height !== vertex.height - 1) continue;
+    const flow = Math.min(vertex.excess, edge.capacity);
+    edge.capacity -= flow;
+    edge.reverse.capacity += flow;
+    edge.to.excess += flow;
+    vertex.excess -= flow;
   }
 }

@@ -1,17 +1,18 @@
 /**
- * What is left of a turn away from the faces of y and z, where their conditions are false. It carries
- * the same values as the full turn, so a march can change between the two at any plane. The faces of x
- * stay in: they cost a select in two lanes, and few tiles are clear of them.
+ * What is left of a turn away from both ends of the march, where their conditions are false. It
+ * carries the same values as the full turn, so a march can change between the two at any plane. The
+ * other faces' conditions stay in: they cost a select at a work-item's edges, and tiles that were
+ * slower than the rest would hold up the launch.
  */
 import { isOperation, type Operator } from '../../graph/node.js';
-import { perAxis, type Reach, type Vector } from '../../model/space.js';
+import type { Axis } from '../../model/space.js';
 import type { Expansion } from './expand.js';
 import { inputOf, type Term, type Use } from './terms.js';
 import type { Timing } from './timing.js';
 
 export interface Interior {
-  /** How far from each face it begins. */
-  readonly depth: Reach;
+  /** How far from each end of the grid it begins. */
+  readonly depth: { readonly low: number; readonly high: number };
   /** The terms that it computes, in order. */
   readonly terms: readonly Term[];
   /** Those among them that are here just one of their inputs. */
@@ -22,18 +23,22 @@ export interface Interior {
 /** A condition that holds further from a face than this would leave too little interior. */
 const DEEPEST_ZONE = 32;
 
-export function interiorOf({ terms, zones }: Expansion, timing: Timing, shape: Vector): Interior {
-  const depths = { low: [0, 0, 0], high: [0, 0, 0] };
+export function interiorOf(
+  { terms, zones }: Expansion,
+  timing: Timing,
+  march: Axis,
+  size: number,
+): Interior {
+  const depths = { low: 0, high: 0 };
   const isNearFace = (term: Term): boolean => {
     const zone = zones.get(term);
-    if (!zone || zone.axis === 0) return false;
-    const size = shape[zone.axis];
+    if (zone?.axis !== march) return false;
     const [side, depth] =
       zone.highest + 1 < size - zone.lowest
         ? (['low', zone.highest + 1] as const)
         : (['high', size - zone.lowest] as const);
     if (depth > Math.min(DEEPEST_ZONE, size / 2)) return false;
-    depths[side][zone.axis] = Math.max(depths[side][zone.axis] ?? 0, depth);
+    depths[side] = Math.max(depths[side], depth);
     return true;
   };
 
@@ -60,10 +65,7 @@ export function interiorOf({ terms, zones }: Expansion, timing: Timing, shape: V
       if (!falses.has(input.term)) needed.add(input.term);
   }
   return {
-    depth: {
-      low: perAxis((axis) => depths.low[axis] ?? 0),
-      high: perAxis((axis) => depths.high[axis] ?? 0),
-    },
+    depth: depths,
     terms: terms.filter((term) => needed.has(term)),
     copies,
     isFalse: (term) => falses.has(term),

@@ -16,6 +16,11 @@ export interface Pipeline extends Expansion {
   readonly interior: Interior;
   /** Local memory that one work-item publishes to in a turn. */
   readonly publishedBytes: number;
+  /**
+   * Whether a barrier follows a turn's loads. In a long turn, a compiler would otherwise sink them to
+   * their first use, and then wait for them.
+   */
+  readonly pinsLoads: boolean;
 }
 
 export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule): Pipeline {
@@ -24,7 +29,18 @@ export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule
   const publishedBytes = expansion.terms
     .filter((term) => term.kind === 'publish')
     .reduce((bytes, term) => bytes + 4 * registersOf(term) * term.inputs.length, 0);
+  const pinsLoads = publishedBytes > 0 || expansion.terms.some((term) => term.kind === 'shuffle');
   const timing = timeTerms(expansion.terms, schedule.prefetch);
-  const interior = interiorOf(expansion, timing, model.shape);
-  return { ...expansion, interior, model, pass, schedule, tiling, timing, publishedBytes };
+  const interior = interiorOf(expansion, timing, tiling.march, model.shape[tiling.march]);
+  return {
+    ...expansion,
+    interior,
+    model,
+    pass,
+    schedule,
+    tiling,
+    timing,
+    publishedBytes,
+    pinsLoads,
+  };
 }

@@ -31,7 +31,7 @@ function printRegisters(pipeline: Pipeline): string[] {
     if (term.kind !== 'compute' || term.varies !== 'never') return [];
     const operands = term.inputs.map((input) => nameOf(pipeline, input.term));
     const value = printComputation(term.node, operands, (table) => tableName(pipeline.pass, table));
-    return [`const ${typeOf(pipeline, term)} ${nameOf(pipeline, term)} = ${value};`];
+    return [`${typeOf(pipeline, term)} ${nameOf(pipeline, term)} = ${value};`];
   });
   const carried = [...pipeline.timing.carried].toReversed().map(([term, turns]) => {
     const type = typeOf(pipeline, term);
@@ -43,26 +43,23 @@ function printRegisters(pipeline: Pipeline): string[] {
   return [...invariants, '', '// Values of earlier turns.', ...carried];
 }
 
-/** The turns in which every plane at hand is in the block and clear of the faces. */
+/** The turns in which every plane at hand is in the block and clear of the grid's ends. */
 function printInteriorRange(pipeline: Pipeline, placeLags: readonly number[]): string[] {
   const { tiling, interior, timing, terms } = pipeline;
   const { low, high } = interior.depth;
-  const { march, y } = tiling;
+  const { march } = tiling;
   const name = AXIS_NAMES[march];
   const loadLags = terms.filter(({ kind }) => kind === 'load').map(timing.lagOf);
   const firsts = [`origin_${name} + ${Math.max(0, ...loadLags)}`];
-  const ends = [`held_high_${name}`, 'end_turn'];
-  if (low[march] + high[march] > 0) {
-    firsts.push(String(low[march] + Math.max(...placeLags)));
-    ends.push(plus(sizeName(march), Math.min(...placeLags) - high[march]));
+  const ends = [plus(`held_high_${name}`, -pipeline.schedule.lookahead), 'end_turn'];
+  if (low + high > 0) {
+    firsts.push(String(low + Math.max(...placeLags)));
+    ends.push(plus(sizeName(march), Math.min(...placeLags) - high));
   }
-  const isClear = ['has_whole_vectors'];
-  if (y && low[1] + high[1] > 0)
-    isClear.push(`tile_y >= ${low[1]}`, `tile_y + ${y.tile} <= ${plus('NY', -high[1])}`);
   const fold = (call: string, values: string[]): string =>
     values.reduce((a, b) => `${call}(${a}, ${b})`);
   return [
-    `const int interior_first = ${isClear.join(' && ')} ? ${fold('max', firsts)} : end_turn;`,
+    `const int interior_first = has_whole_vectors ? ${fold('max', firsts)} : end_turn;`,
     `const int interior_end = ${fold('min', ends)};`,
   ];
 }
@@ -92,7 +89,7 @@ export function printMarch(pipeline: Pipeline, pages: Pages): string[] {
       ...indent(schedule.unroll > 1 ? copies : interior),
       '}',
       '',
-      '// Near a face, or at the end of the march.',
+      '// Near an end of the grid or of the march.',
       ...full.lines,
       'turn++;',
     ]),

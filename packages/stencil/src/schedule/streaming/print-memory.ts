@@ -1,5 +1,7 @@
 /** The part of a streaming kernel that finds a work-item's cells, and loads and stores them. */
+import { indent } from '../../kernel/expression.js';
 import { inputName, outputName, STORAGE_TYPES } from '../../kernel/signature.js';
+import { bytesOf } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { AXIS_NAMES, range } from '../../model/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
@@ -104,6 +106,26 @@ export function printLoad(pipeline: Pipeline, slot: Slot, lag: number): string {
   const row = `((global const ${STORAGE_TYPES[fieldAt(model, slot.field).type]} *)(${buffer} + ${start}))`;
   const cells = range(tiling.width).map((index) => `${row}[cell_${vector}_${index}]`);
   return `holds_${vector} ? ${whole} : (${vectorType(pipeline, slot.field)})(${cells.join(', ')})`;
+}
+
+const LOOKAHEAD_BYTES = 64;
+
+/** Has the cache fetch the work-item's own cells of a later plane, which takes no register. */
+export function printLookahead(pipeline: Pipeline): string[] {
+  const { model, schedule, terms, tiling, timing } = pipeline;
+  const isOwn = ({ row, vector }: Slot): boolean =>
+    row >= 0 && row < schedule.rows && vector >= 0 && vector * tiling.width < schedule.lanes;
+  if (schedule.lookahead === 0) return [];
+  const requests = terms.flatMap((term) => {
+    if (term.kind !== 'load' || !isOwn(term)) return [];
+    const index = `${rowStart(pipeline, term, timing.lagOf(term))} + column_${term.vector}`;
+    return [
+      `prefetch(${inputName(model, term.field)} + (${index} + ${schedule.lookahead} * march_pitch), 1);`,
+    ];
+  });
+  // Requests are served one work-item at a time, and each brings in its neighbours' cells too.
+  const askers = LOOKAHEAD_BYTES / (schedule.lanes * bytesOf(model.real));
+  return [`if (item % ${Math.ceil(askers)}u == 0) {`, ...indent(requests), '}'];
 }
 
 /** `isInterior` says that the work-group owns no part of a vector without the rest. */

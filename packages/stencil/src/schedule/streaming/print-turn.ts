@@ -5,7 +5,7 @@ import { AXIS_NAMES, range } from '../../model/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
-import { planeName, printLoad, printStore } from './print-memory.js';
+import { planeName, printLoad, printLookahead, printStore } from './print-memory.js';
 import { inputOf, type Term, type Use } from './terms.js';
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
@@ -36,11 +36,12 @@ class TurnPrinter {
     const timed = terms.filter((term) => term.varies === 'byData');
     const published = timed.filter(({ kind }) => kind === 'publish');
     for (const term of timed) if (term.kind === 'load') this.emit(term);
+    if (this.isInterior) lines.push(...printLookahead(pipeline));
+    if (pipeline.pinsLoads) lines.push(BARRIER);
     for (const term of timed) if (term.kind !== 'load' && term.kind !== 'publish') this.emit(term);
     if (published.length > 0) {
       lines.push(this.pages === 1 ? BARRIER : `page ^= ${pipeline.tiling.workItems};`);
       for (const term of published) this.emit(term);
-      lines.push(BARRIER);
     }
     for (const [term, turns] of [...pipeline.timing.carried].toReversed()) {
       const shifts = range(turns).map(
@@ -55,7 +56,7 @@ class TurnPrinter {
     if (!this.declared.has(name)) {
       this.declared.add(name);
       const text = value();
-      this.lines.push(`const ${type} ${name} = ${text};`);
+      this.lines.push(`${type} ${name} = ${text};`);
     }
     return name;
   }
@@ -136,9 +137,7 @@ class TurnPrinter {
     const value = this.expression(term, lag);
     const name = nameOf(pipeline, term);
     const target =
-      term.kind === 'publish'
-        ? `${name}[${this.page()}item]`
-        : `const ${typeOf(pipeline, term)} ${name}`;
+      term.kind === 'publish' ? `${name}[${this.page()}item]` : `${typeOf(pipeline, term)} ${name}`;
     this.lines.push(`${target} = ${value};`);
   }
 }

@@ -56,7 +56,11 @@ function printKernel(name: string, pipeline: Pipeline, pages: Pages): string {
     ...printPrologue(model, usesDoubles),
     ...printWrapFunctions(model),
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
-    ...printSignature(name, model, pass, { width: tiling.width, extras: TILE_PARAMETERS }),
+    ...printSignature(name, model, pass, {
+      width: tiling.width,
+      extras: TILE_PARAMETERS,
+      restrict: !pipeline.pinsLoads,
+    }),
     '{',
     ...indent([...printPosition(pipeline), ...printMarch(pipeline, pages)]),
     '}',

@@ -84,7 +84,8 @@ export class TermTable {
     let term = this.terms.get(key);
     if (!term) {
       const varies = variation(work, inputs);
-      term = { ...work, id: this.terms.size, type, inputs: relative, varies };
+      // The common properties go first, so that they lie alike in every kind of term.
+      term = Object.assign({ id: this.terms.size, type, inputs: relative, varies }, work);
       this.terms.set(key, term);
     }
     return { term, plane };

@@ -102,7 +102,10 @@ export function tilingOf(
   const selectsAlongY = pass.inputs.some((field) =>
     model.fields[field]?.boundary[1].some(({ rule }) => rule !== 'wrap' && rule !== 'fixed'),
   );
-  const y = tilesAlong(1, schedule.rows, 1, selectsAlongY);
+  const [aligned, loose] = [true, false].map((isAligned) =>
+    tilesAlong(1, schedule.rows, 1, isAligned),
+  ) as [TileAxis, TileAxis];
+  const y = selectsAlongY || count(aligned) <= 1.04 * count(loose) ? aligned : loose;
   return { march: 2, width, x, y, workItems: schedule.group[0] * schedule.group[1] };
 }
 
@@ -115,6 +118,8 @@ export interface Cover {
 }
 
 const MOST_WAVES = 16;
+/** The share of a wave that is lost because its groups do not all end together. */
+const RAGGED_END = 0.15;
 
 /**
  * Groups run in waves, and a slab spends `fill` turns on its pipeline. Few slabs leave the last wave
@@ -130,7 +135,7 @@ export function coverOf(tiling: Tiling, region: Region, fill: number, concurrent
     const wanted = Math.max(1, Math.floor((waves * concurrent) / perSlab));
     const slabDepth = Math.max(1, Math.ceil(depth / wanted));
     const slabs = Math.ceil(depth / slabDepth);
-    const turns = Math.ceil((perSlab * slabs) / concurrent) * (slabDepth + fill);
+    const turns = (Math.ceil((perSlab * slabs) / concurrent) + RAGGED_END) * (slabDepth + fill);
     return { tiles, slabs, slabDepth, turns };
   };
   let best = coverIn(1);

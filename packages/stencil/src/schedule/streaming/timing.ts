@@ -62,9 +62,12 @@ function chooseLags(terms: readonly Term[], prefetch: number): (term: Term) => n
   const times: number[] = [];
   const gains: number[] = [];
   const orders: Order[] = [];
-  const newMoment = (gain: number): Moment => {
-    gains.push(gain);
+  const newMoment = (): Moment => {
+    gains.push(0);
     return { time: times.push(0) - 1, turns: 0 };
+  };
+  const addGain = ({ time }: Moment, gain: number): void => {
+    gains[time] = (gains[time] ?? 0) + gain;
   };
   const valueOf = ({ time, turns }: Moment): number => (times[time] ?? 0) + turns;
   // Also keeps the times feasible, each as early as it can be.
@@ -73,6 +76,10 @@ function chooseLags(terms: readonly Term[], prefetch: number): (term: Term) => n
     times[later.time] = Math.max(valueOf(later), valueOf(earlier) + gap);
   };
 
+  const useCounts = new Map<Term, number>();
+  for (const { term } of terms.flatMap((user) => user.inputs)) {
+    useCounts.set(term, (useCounts.get(term) ?? 0) + 1);
+  }
   const computed = new Map<Term, Moment>();
   const lastUsed = new Map<Term, Moment>();
   const momentOf = (term: Term): Moment => computed.get(term) ?? { time: 0, turns: 0 };
@@ -83,18 +90,19 @@ function chooseLags(terms: readonly Term[], prefetch: number): (term: Term) => n
       computed.set(term, { time, turns: turns + delay });
       continue;
     }
-    const moment = newMoment(0);
+    const moment = newMoment();
     computed.set(term, moment);
     const inputs = term.inputs.filter(isTimed);
     for (const input of inputs) requireOrder(moment, momentOf(input.term), input.plane);
     for (const input of inputs) {
-      let last = lastUsed.get(input.term);
-      if (!last) {
-        const [registers, { time }] = [registersOf(input.term), momentOf(input.term)];
-        gains[time] = (gains[time] ?? 0) - registers;
-        lastUsed.set(input.term, (last = newMoment(registers)));
+      const isOnlyUse = useCounts.get(input.term) === 1;
+      let last = isOnlyUse ? moment : lastUsed.get(input.term);
+      if (isOnlyUse || !last) {
+        lastUsed.set(input.term, (last ??= newMoment()));
+        addGain(last, registersOf(input.term));
+        addGain(momentOf(input.term), -registersOf(input.term));
       }
-      requireOrder(last, moment, -input.plane);
+      if (!isOnlyUse) requireOrder(last, moment, -input.plane);
     }
   }
   descend(times, gains, orders);

@@ -230,7 +230,7 @@ class LevelPrinter {
             ? [fieldName(model, node.field), ...node.offset.map(spellOffset)].join('_')
             : `t${lines.length}`;
         lines.push(
-          `const ${isVector ? vectorTypeOf(node.type, lanes) : C_TYPES[node.type]} ${name} = ${text};`,
+          `${isVector ? vectorTypeOf(node.type, lanes) : C_TYPES[node.type]} ${name} = ${text};`,
         );
         return { text: name, isVector };
       },

@@ -1,0 +1,37 @@
+import type { DeviceInfo } from '@halocline/core';
+import { ScheduleError } from './schedule-error.js';
+import type { Schedule } from './schedule.js';
+
+/** Beyond this, a kernel would take minutes to spell out and to build. */
+const MOST = 64;
+
+const isWhole = (value: unknown, least: number, most = Number.MAX_SAFE_INTEGER): boolean =>
+  typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most;
+
+const isPair = (value: unknown): boolean =>
+  Array.isArray(value) && value.length === 2 && value.every((size) => isWhole(size, 1));
+
+function flawOf(schedule: Schedule): string | undefined {
+  if (schedule?.kind === 'plain') return undefined;
+  if (schedule?.kind !== 'streaming' && schedule?.kind !== 'tiles')
+    return 'its kind is none of plain, streaming and tiles';
+  if (!isWhole(schedule.steps, 1, MOST)) return `steps must be a whole number from 1 to ${MOST}`;
+  if (schedule.splitStages && schedule.steps !== 1) return 'with splitStages, steps must be 1';
+  if (schedule.kind === 'tiles')
+    return isPair(schedule.tile) ? undefined : 'tile must be two positive whole numbers';
+  if (![2, 4, 8, 12, 16].includes(schedule.lanes)) return 'lanes must be 2, 4, 8, 12 or 16';
+  if (!isPair(schedule.group)) return 'group must be two positive whole numbers';
+  if (!isWhole(schedule.concurrentGroups, 1))
+    return 'concurrentGroups must be a positive whole number';
+  const least = { rows: 1, unroll: 1, prefetch: 0, lookahead: 0 } as const;
+  const keys = Object.keys(least) as (keyof typeof least)[];
+  const wrong = keys.find((key) => !isWhole(schedule[key], least[key], MOST));
+  return wrong && `${wrong} must be a whole number from ${least[wrong]} to ${MOST}`;
+}
+
+/** For a schedule from outside: a caller's, or one from the cache. */
+export function validated(schedule: Schedule, device: DeviceInfo): Schedule {
+  const flaw = flawOf(schedule);
+  if (flaw) throw new ScheduleError(schedule, device, flaw);
+  return schedule;
+}

@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { compareSchedules } from '../../../../apps/bench/src/agreement/schedules.js';
+import { onEachBackend } from '../chunks/devices.js';
+
+// `scripts/bench schedules` runs any number of seeds, on any device.
+onEachBackend('a fast schedule gives what the plain one does', ({ backend, context }) => {
+  test.each(backend === 'opencl' ? [1, 2, 3, 4, 5, 6, 7, 8] : [11, 12, 13])(
+    'streaming, seed %i',
+    async (seed) => {
+      expect(await compareSchedules(await context(), 'streaming', seed)).toBeUndefined();
+    },
+  );
+
+  // Tiles are for CPU drivers with a cache's worth of local memory, which WebGPU has none of.
+  test.each(backend === 'opencl' ? [1, 2, 3, 4, 5, 6] : [])('tiles, seed %i', async (seed) => {
+    expect(await compareSchedules(await context(), 'tiles', seed)).toBeUndefined();
+  });
+});

@@ -1,0 +1,115 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { opencl } from '@halocline/opencl';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { explainStencil, tuneStencil } from '../../src/index.js';
+import { loadModel } from '../../src/job/load.js';
+import { sweepsOf } from '../../src/run/sweeps.js';
+import { generateKernel } from '../../src/schedule/generate.js';
+import { passesOf } from '../../src/schedule/passes.js';
+import { estimateAll } from '../../src/tune/estimate.js';
+import { Trial } from '../../src/tune/trial.js';
+import { rigOf, temporaryFolder } from '../chunks/devices.js';
+
+const rig = rigOf(opencl);
+const pathTo = temporaryFolder();
+beforeEach(({ task }) => void vi.stubEnv('HALOCLINE_CACHE_DIR', pathTo(task.id)));
+
+const heat = (rate, more = {}) => ({
+  shape: { x: 300, y: 200 },
+  steps: 4,
+  fields: { u: { boundary: 'reflect' } },
+  update: `u += ${rate} * (u(-1,0) + u(1,0) + u(0,-1) + u(0,1) - 4 * u);`,
+  ...more,
+});
+
+async function taskOf(definition, device) {
+  const model = await loadModel(definition);
+  return { model, sweep: sweepsOf(model)[0], device, size: model.shape, rounds: model.run.rounds };
+}
+
+const scheduleOf = async (definition) =>
+  (await explainStencil(definition, { context: await rig.context() })).sweeps[0].schedule;
+
+test('a tuned schedule serves other params and nearby sizes, until its entry is damaged', async ({
+  task,
+}) => {
+  expect(await scheduleOf(heat(0.1))).toEqual({ kind: 'plain' });
+  const { sweeps } = await tuneStencil(heat(0.1), { context: await rig.context(), seconds: 0.01 });
+  expect(sweeps[0].wrong).toEqual([]);
+
+  // Which schedule wins depends on timing, so the test puts one in its place.
+  const [entry] = readdirSync(pathTo(task.id, 'schedules')).map((name) =>
+    pathTo(task.id, 'schedules', name),
+  );
+  expect(await scheduleOf(heat(0.1))).toEqual(sweeps[0].schedule);
+  const planted = { kind: 'tiles', steps: 2, tile: [56, 1] };
+  writeFileSync(entry, JSON.stringify(planted));
+  expect(await scheduleOf(heat(0.2, { shape: { x: 290, y: 190 } }))).toEqual(planted);
+  expect(await scheduleOf(heat(0.1, { shape: { x: 100, y: 200 } }))).toEqual({ kind: 'plain' });
+
+  for (const damaged of [
+    '{"kind":"til',
+    'null',
+    '{"kind":"tiles"}',
+    '{"kind":"tiles","steps":0,"tile":[8,1]}',
+  ]) {
+    writeFileSync(entry, damaged);
+    expect(await scheduleOf(heat(0.1)), damaged).toEqual({ kind: 'plain' });
+  }
+});
+
+test('a trial tells a kernel with another answer from the plain one', async () => {
+  const context = await rig.context();
+  const schedule = { kind: 'tiles', steps: 2, tile: [64, 1] } as const;
+  const [trial, other] = await Promise.all(
+    [0.1, 0.1000001].map(
+      async (rate) => new Trial(context, await taskOf(heat(rate), context.device)),
+    ),
+  );
+  expect(await trial.agreesWithPlain(await trial.build(schedule))).toBe(true);
+  expect(await trial.agreesWithPlain(await other.build(schedule))).toBe(false);
+  trial.close();
+  other.close();
+});
+
+test.each([
+  ['with shuffles', { subgroupSize: 32 }, true],
+  ['without', {}, false],
+])(
+  'on a GPU %s, a long run fuses steps, and one with a break after each step does not',
+  async (_, more, subgroupShuffle) => {
+    const { device: cpu } = await rig.context();
+    const device = {
+      ...cpu,
+      ...more,
+      type: 'gpu',
+      computeUnits: 80,
+      limits: { ...cpu.limits, localMemory: 32768, maxWorkGroupSize: 256 },
+      capabilities: { ...cpu.capabilities, subgroupShuffle },
+    };
+    const task = await taskOf(heat(0.1, { shape: { x: 9000, y: 9000 }, steps: 1000 }), device);
+    const [{ schedule }] = estimateAll(task);
+    expect(schedule).toMatchObject({ kind: 'streaming', shuffle: subgroupShuffle });
+    expect(schedule.steps).toBeGreaterThan(3);
+    const [pass] = passesOf(task.model, task.sweep, schedule, schedule.steps);
+    expect(generateKernel(task.model, pass, schedule, device).source).toContain(
+      'kernel void stream',
+    );
+    expect(
+      estimateAll({ ...task, unbroken: 1 }).every((rated) => (rated.schedule.steps ?? 1) === 1),
+    ).toBe(true);
+  },
+);
+
+test.each([
+  [{ kind: 'tiles', steps: 1.5, tile: [8, 1] }, 'steps'],
+  [{ kind: 'tiles', steps: 2, splitStages: true, tile: [8, 1] }, 'splitStages'],
+  [{ kind: 'streaming', steps: 2 }, 'lanes'],
+  [{ kind: 'fastest' }, 'kind'],
+])('the schedule %j is refused by name', async (schedule, cause) => {
+  const explained = explainStencil(heat(0.1), { context: await rig.context(), schedule });
+  await expect(explained).rejects.toMatchObject({
+    name: 'ScheduleError',
+    message: expect.stringContaining(cause),
+  });
+});
