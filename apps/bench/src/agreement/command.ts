@@ -1,0 +1,33 @@
+import { parseArgs } from 'node:util';
+import { openContext } from '@halocline/core';
+import { opencl } from '@halocline/opencl';
+import { webgpu } from '@halocline/webgpu';
+import { compareSchedules } from './schedules.js';
+
+const OPTIONS = {
+  backend: { type: 'string', default: 'opencl' },
+  device: { type: 'string' },
+  kind: { type: 'string', default: 'streaming' },
+  first: { type: 'string', default: '1' },
+  count: { type: 'string', default: '20' },
+} as const;
+
+export async function run(args: string[]): Promise<void> {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  const backends = [values.backend === 'webgpu' ? webgpu : opencl];
+  await using context = await openContext({ backends, device: values.device });
+  const kind = values.kind === 'tiles' ? 'tiles' : 'streaming';
+  const [first, count] = [Number(values.first), Number(values.count)];
+  let agreed = 0;
+  for (let seed = first; seed < first + count; seed++) {
+    const difference = await compareSchedules(context, kind, seed).catch(
+      (error) => `Seed ${seed}: ${error}`,
+    );
+    if (difference) console.log(difference.slice(0, 600));
+    else agreed++;
+  }
+  console.log(
+    `${agreed} of ${count} ${kind} schedules agree with plain on ${context.device.name}.`,
+  );
+  if (agreed < count) process.exitCode = 1;
+}

@@ -1,0 +1,34 @@
+/** Seeded random schedules, small enough for a CPU driver or as large as a GPU's. */
+import type { Device } from '@halocline/core';
+import type { Schedule } from '@halocline/stencil';
+import type { Random } from '../random-programs/random.js';
+
+export type FastKind = 'streaming' | 'tiles';
+
+export function randomSchedule(
+  random: Random,
+  kind: FastKind,
+  rank: number,
+  device: Device,
+): Schedule {
+  const isGpu = device.type !== 'cpu';
+  const steps = random.pick(isGpu ? [1, 2, 2, 3, 4] : [1, 2, 2, 3]);
+  const fusion = { steps, splitStages: steps === 1 && random.chance(0.5) };
+  if (kind === 'tiles')
+    return { kind, ...fusion, tile: [random.pick([8, 24, 64]), random.pick([2, 5, 16])] };
+  const shuffle = device.capabilities.subgroupShuffle && random.chance(0.7);
+  const width = shuffle ? (device.subgroupSize ?? 1) : random.pick([8, 16]);
+  return {
+    kind,
+    ...fusion,
+    lanes: random.pick(isGpu ? [2, 4, 4, 8] : [2, 4, 4]),
+    rows: rank === 3 ? random.pick(isGpu ? [1, 2, 3] : [1, 2]) : 1,
+    group: [width, rank === 3 ? random.pick([4, 8]) : 1],
+    shuffle,
+    reload: random.chance(0.4),
+    prefetch: random.pick([0, 1, 2]),
+    lookahead: random.pick([0, 2]),
+    unroll: random.pick(isGpu ? [1, 2, 3] : [1, 1, 2]),
+    concurrentGroups: random.pick([1, 6, 40]),
+  };
+}

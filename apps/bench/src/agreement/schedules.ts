@@ -1,0 +1,37 @@
+/** Holds a fast schedule against the plain one, on a random stencil, shape and boundary. */
+import type { Context } from '@halocline/core';
+import { checkStencil, ScheduleError } from '@halocline/stencil';
+import { Random } from '../random-programs/random.js';
+import { differenceOf, outcomeOf } from './outcome.js';
+import { randomSchedule, type FastKind } from './random-schedule.js';
+import { randomStencil } from './random-stencil.js';
+
+/** Schedules are drawn until one has tiles wide enough for the stencil's reach. */
+const MOST_DRAWS = 200;
+const ROUNDING = 1e-4;
+
+/** Gives the difference, with all that it takes to see it again, or undefined if there is none. */
+export async function compareSchedules(
+  context: Context,
+  kind: FastKind,
+  seed: number,
+): Promise<string | undefined> {
+  const { device } = context;
+  const random = new Random(seed);
+  const cells =
+    device.type === 'cpu' ? random.pick([60, 12_000, 12_000]) : random.pick([60, 1e5, 2e6]);
+  const stencil = randomStencil(seed, { f64: device.capabilities.fp64, cells, steps: 6 });
+  const rank = (await checkStencil(stencil.definition)).reach.low.length;
+  const expected = await outcomeOf(stencil, { context, schedule: 'plain' });
+  for (let draw = 0; draw < MOST_DRAWS; draw++) {
+    const schedule = randomSchedule(random, kind, rank, device);
+    try {
+      const actual = await outcomeOf(stencil, { context, schedule });
+      const difference = differenceOf(actual, expected, device.backend === 'opencl' ? 0 : ROUNDING);
+      return difference && `Seed ${seed}, ${JSON.stringify(schedule)}: ${difference}`;
+    } catch (error) {
+      if (!(error instanceof ScheduleError)) throw error;
+    }
+  }
+  return `Seed ${seed}: no ${kind} schedule that was drawn can run it.`;
+}
