@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import type { StencilDefinition } from '@halocline/stencil';
 import { openWorkspace, outputOf } from './workspace.js';
@@ -16,8 +15,8 @@ const OPTIONS = {
 
 /** Two fields, a scalar, a source and a probe: each kind of state that a checkpoint holds. */
 const WAVE: StencilDefinition = {
-  shape: [96, 80, 64],
-  steps: 120,
+  shape: [96, 80, 32],
+  steps: 40,
   fields: { u: { init: 'random(0)', boundary: { default: 'mirror', y: 'wrap' } }, before: {} },
   scalars: { gain: { init: 0.1, next: '0.1 + 0.5 * gain' } },
   update:
@@ -67,10 +66,14 @@ export async function run(args: string[]): Promise<void> {
     moment = (moment + GOLDEN_RATIO) % 1;
     const child = workspace.start('wave', argsOf(trial));
     const ended = once(child, 'close');
-    await setTimeout(moment * durations[trial % CUTS.length]!);
-    child.kill('SIGKILL');
+    const started = performance.now();
+    const timer = setTimeout(() => child.kill('SIGKILL'), moment * durations[trial % CUTS.length]!);
     const [, signal] = await ended;
-    if (signal === 'SIGKILL') {
+    clearTimeout(timer);
+    if (signal !== 'SIGKILL') {
+      // The machine has become faster, and later moments must still fall within a run.
+      durations[trial % CUTS.length] = performance.now() - started;
+    } else {
       const left = await readdir(workspace.folder, { withFileTypes: true });
       tally.killed++;
       if (left.some(({ name }) => name === 'saved.zarr')) tally.withCheckpoint++;
@@ -81,6 +84,7 @@ export async function run(args: string[]): Promise<void> {
     if (!expected.equals(await takeOutputs())) {
       throw new Error(`The run that was killed ${moment.toFixed(3)} of the way in has other bits.`);
     }
+    if (signal && tally.killed % 10 === 0) console.error(`${tally.killed} resumed so far`);
   }
   console.log(
     `${tally.killed} runs killed: ${tally.withCheckpoint} had a checkpoint, and ` +
