@@ -1,0 +1,88 @@
+// Runs the manual's examples on the built packages. Those of one page share a folder, in order.
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { libraries, root } from '../../scripts/workspace.js';
+import { environment, run, scratchFolder, tool, typecheck } from '../shell.js';
+import { blocksOf, pages } from './pages.js';
+
+const project = scratchFolder();
+const programs = join(project, 'node_modules/.bin');
+const env = {
+  ...environment,
+  PATH: programs + delimiter + environment.PATH,
+  HALOCLINE_CACHE_DIR: join(project, 'cache'),
+};
+
+/** The command that tries a block, by its language. */
+const commands = {
+  ts: (file) => [tool('tsx'), file],
+  sh: (file) => ['bash', '-euo', 'pipefail', file],
+  yaml: (file) => ['halocline', 'check', file],
+};
+
+/** Blocks that only show something. With any other language, an example would go untried. */
+const shown = ['text', 'console', 'c', 'json', 'python', 'mermaid', 'wgsl'];
+
+/** A block that starts with a comment such as `# plate.yaml` is saved under that name. */
+function fileNameOf({ text, language, number }) {
+  return /^(?:#|\/\/) ([\w-]+\.\w+)\n/.exec(text)?.[1] ?? `example-${number}.${language}`;
+}
+
+const folderOf = (page) => join(project, page.replaceAll('/', '-'));
+
+function save(page, block) {
+  const path = join(folderOf(page), fileNameOf(block));
+  mkdirSync(folderOf(page), { recursive: true });
+  writeFileSync(path, `${block.text}\n`);
+  return path;
+}
+
+beforeAll(() => {
+  mkdirSync(programs, { recursive: true });
+  mkdirSync(join(project, 'node_modules/@halocline'));
+  for (const { folder, manifest } of libraries()) {
+    symlinkSync(folder, join(project, 'node_modules', manifest.name));
+  }
+  symlinkSync(join(root, 'apps/cli/dist/main.js'), join(programs, 'halocline'));
+  writeFileSync(join(project, 'package.json'), JSON.stringify({ type: 'module' }));
+  // Without this, `await using` would reach Node 20 as it is.
+  const compilerOptions = { target: 'es2023' };
+  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+});
+
+test('every block is of a language that is run, or that is known not to be', () => {
+  const unknown = pages.flatMap((page) =>
+    blocksOf(page)
+      .filter(({ language }) => !(language in commands) && !shown.includes(language))
+      .map(({ language, number }) => `${page}, block ${number}: "${language}"`),
+  );
+  expect(unknown).toEqual([]);
+});
+
+test('the TypeScript examples pass a strict type check', async () => {
+  const files = pages.flatMap((page) =>
+    blocksOf(page)
+      .filter(({ language }) => language === 'ts')
+      .map((block) => save(page, block)),
+  );
+  expect(files).not.toEqual([]);
+  await expect(typecheck(project, files)).resolves.toBe('');
+});
+
+for (const page of pages) {
+  const blocks = blocksOf(page);
+  const examples = blocks.filter(({ language }) => language in commands);
+  if (examples.length === 0) continue;
+
+  describe(page, () => {
+    beforeAll(() => {
+      for (const block of blocks.filter(({ language }) => language === 'c')) save(page, block);
+    });
+
+    test.for(examples)('block $number, in $language, ends with status 0', async (block) => {
+      const command = commands[block.language](save(page, block));
+      await expect(run(folderOf(page), command, env)).resolves.toBeTypeOf('string');
+    });
+  });
+}

@@ -1,0 +1,22 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { run } from '../shell.js';
+
+/** Runs a shipped stencil by name with a project's own CLI, and checks it against a closed form. */
+export async function expectHeatToSpread(project, backend) {
+  const halocline = join(project, 'node_modules/.bin/halocline');
+  const output = `${backend}.npy`;
+  const job = ['run', 'heat2d', '--shape', '9x9', '--steps', '1', '--set', 'alpha=0.125'];
+  const files = ['--in', 'spike.raw', '--out', output, '--out', `${backend}.png`];
+  const spike = new Float32Array(9 * 9).fill(8, 40, 41);
+  writeFileSync(join(project, 'spike.raw'), spike);
+
+  const printed = await run(project, [halocline, ...job, ...files, '--backend', backend, '--json']);
+
+  expect(JSON.parse(printed)).toMatchObject({ backend, steps: 1, monitors: { hottest: 4 } });
+  const cells = Uint8Array.from(readFileSync(join(project, output)).subarray(-spike.byteLength));
+  const expected = Object.assign(new Float32Array(9 * 9), { 31: 1, 39: 1, 40: 4, 41: 1, 49: 1 });
+  expect(new Float32Array(cells.buffer)).toEqual(expected);
+  expect(readFileSync(join(project, `${backend}.png`), 'latin1')).toMatch(/^\x89PNG/);
+}
