@@ -2,7 +2,6 @@
 import { cacheDirectory, type Context } from '@halocline/core';
 import { arrange } from '../chunks/arrange.js';
 import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
 import { workloadsOf } from '../run/device/schedules.js';
 
 import type { Schedule } from '../schedule/schedule.js';

@@ -1,11 +1,13 @@
 /** The schedules that a CPU can run a sweep with, each with its expected time. */
 import { inOrder } from '../graph/walk.js';
 import type { Pass } from '../kernel/pass.js';
+import type { Model } from '../model/model.js';
 import { roundUp } from '../model/space.js';
 import { passesOf } from '../schedule/passes.js';
 import type { TilesSchedule } from '../schedule/schedule.js';
 import { lanesOf, planTiles, type Level, type TilePlan } from '../schedule/tiles/levels.js';
 import { isVectorised } from '../schedule/tiles/vector-expression.js';
+import { awayFromFaces } from '../schedule/zones.js';
 import { instructionsOf } from './demand.js';
 import {
   cellsOf,
@@ -18,10 +20,10 @@ import {
 } from './workload.js';
 
 // For one core, fitted on a Zen 3.
-const INSTRUCTIONS_PER_SECOND = 7e9;
+const INSTRUCTIONS_PER_SECOND = 9e9;
 const BYTES_PER_SECOND = 17e9;
 const LAUNCH_SECONDS = 20e-6;
-const ROW_INSTRUCTIONS = 150;
+const ROW_INSTRUCTIONS = 200;
 /** More cores than this add no memory bandwidth. */
 const SATURATING_CORES = 8;
 /** Beyond this, a kernel takes long to build. */
@@ -32,10 +34,16 @@ const BUILD_SECONDS_PER_INSTRUCTION = 0.001;
 const instructionCounts = new WeakMap<object, number>();
 
 /** For one vector of cells. */
-function instructionsIn({ versions, made }: Level, lanes: number): number {
+function instructionsIn({ versions, made }: Level, model: Model): number {
+  const lanes = lanesOf(model);
   const count =
     instructionCounts.get(made.stage) ??
-    inOrder(versions.map((version) => version.made.value)).reduce(
+    inOrder(
+      awayFromFaces(
+        versions.map((version) => version.made.value),
+        model.shape,
+      ).values,
+    ).reduce(
       (sum, node) =>
         sum +
         (node.kind === 'read' ? 1.5 : instructionsOf(node) * (isVectorised(node) ? 1 : lanes)),
@@ -66,7 +74,7 @@ function tilesSeconds(task: Task, plan: TilePlan): number {
   };
   const instructions = plan.levels.reduce((sum, level) => {
     const perRow =
-      (grown(0, level.surplus) / lanes) * instructionsIn(level, lanes) +
+      (grown(0, level.surplus) / lanes) * instructionsIn(level, task.model) +
       Math.ceil(size[0] / tile[0]) * ROW_INSTRUCTIONS;
     return sum + perRow * grown(1, level.surplus) * size[2];
   }, 0);
@@ -119,10 +127,7 @@ function tilesWith(task: Task, steps: number, splitStages: boolean): Rated[] {
   return tilesOf(task).flatMap((tile) => {
     const plans = passes.map((pass) => planTiles(model, pass, scheduleOf(tile)));
     const levels = plans.flatMap((plan) => plan.levels);
-    const instructions = levels.reduce(
-      (sum, level) => sum + instructionsIn(level, lanesOf(model)),
-      0,
-    );
+    const instructions = levels.reduce((sum, level) => sum + instructionsIn(level, model), 0);
     const fits = plans.every(({ ringBytes }) => ringBytes <= device.limits.localMemory);
     if (plans.length === 0 || !fits || (steps > 1 && instructions > MOST_INSTRUCTIONS)) return [];
     const seconds = plans.reduce((sum, plan) => sum + tilesSeconds(task, plan), 0);

@@ -8,7 +8,7 @@ import { fieldAt } from '../../model/reach.js';
 import { modulo, range, type Axis } from '../../model/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../schedule.js';
-import { isMet, zoneOf, type Congruence, type Zone } from './zones.js';
+import { isMet, zoneOf, type Congruence, type Zone } from '../zones.js';
 import { compute, FALSE } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use } from './terms.js';
 import type { Tiling } from './tiling.js';

@@ -6,6 +6,7 @@
  */
 import { isOperation, type Operator } from '../../graph/node.js';
 import type { Axis } from '../../model/space.js';
+import { nearFace } from '../zones.js';
 import type { Expansion } from './expand.js';
 import { inputOf, type Term, type Use } from './terms.js';
 import type { Timing } from './timing.js';
@@ -20,9 +21,6 @@ export interface Interior {
   readonly isFalse: (term: Term) => boolean;
 }
 
-/** A condition that holds further from a face than this would leave too little interior. */
-const DEEPEST_ZONE = 32;
-
 export function interiorOf(
   { terms, zones }: Expansion,
   timing: Timing,
@@ -32,14 +30,9 @@ export function interiorOf(
   const depths = { low: 0, high: 0 };
   const isNearFace = (term: Term): boolean => {
     const zone = zones.get(term);
-    if (zone?.axis !== march) return false;
-    const [side, depth] =
-      zone.highest + 1 < size - zone.lowest
-        ? (['low', zone.highest + 1] as const)
-        : (['high', size - zone.lowest] as const);
-    if (depth > Math.min(DEEPEST_ZONE, size / 2)) return false;
-    depths[side] = Math.max(depths[side], depth);
-    return true;
+    const near = zone?.axis === march && nearFace(zone, size);
+    if (near) depths[near.side] = Math.max(depths[near.side], near.depth);
+    return Boolean(near);
   };
 
   const falses = new Set<Term>();

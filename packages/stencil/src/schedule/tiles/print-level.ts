@@ -1,6 +1,6 @@
 /**
  * One level's loops over a plane of the tile. Vectors well inside the grid and the block run the graph
- * as it is. The few others run it with its boundaries resolved, and check their loads and stores.
+ * with no boundary code. The few others run it with its boundaries resolved, and check their loads and stores.
  */
 import type { Node, NodeOf, Table } from '../../graph/node.js';
 import { foldGraph } from '../../graph/walk.js';
@@ -22,9 +22,17 @@ import {
 } from '../../kernel/signature.js';
 import { valueTypeOf } from '../../model/model.js';
 import { fieldAt, wraps } from '../../model/reach.js';
-import { AXIS_NAMES, range, type Axis, type Vector } from '../../model/space.js';
+import {
+  AXIS_NAMES,
+  range,
+  widest,
+  type Axis,
+  type Reach,
+  type Vector,
+} from '../../model/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import { plus, printHeld, printPlace, sizeName, spellOffset } from '../places.js';
+import { awayFromFaces } from '../zones.js';
 import type { Level, Ring, TilePlan } from './levels.js';
 import {
   asVector,
@@ -36,11 +44,19 @@ import {
 class LevelPrinter {
   /** Declarations of the rows that the loops read and write, by name. */
   private readonly rows = new Map<string, string>();
+  /** The level's values in the interior, and how far from the faces that lies. */
+  private readonly interior: { readonly values: readonly Node[]; readonly depth: Reach };
 
   constructor(
     private readonly plan: TilePlan,
     private readonly level: Level,
-  ) {}
+  ) {
+    const { values, depth } = awayFromFaces(
+      level.versions.map(({ made }) => made.value),
+      plan.model.shape,
+    );
+    this.interior = { values, depth: widest(depth, level.reach) };
+  }
 
   print(): string[] {
     const { plan, level } = this;
@@ -51,7 +67,7 @@ class LevelPrinter {
       .filter((axis) => axis <= march)
       .map((axis) => {
         const place = printPlace(plan.model, axis, AXIS_NAMES[axis]);
-        return `${place} >= ${level.reach.low[axis]} && ${place} < ${plus(sizeName(axis), -level.reach.high[axis])}`;
+        return `${place} >= ${this.interior.depth.low[axis]} && ${place} < ${plus(sizeName(axis), -this.interior.depth.high[axis])}`;
       });
     const row = [
       ...this.rows.values(),
@@ -102,10 +118,10 @@ class LevelPrinter {
 
   private printColumns(): string[] {
     const { lanes } = this.plan;
-    const { reach } = this.level;
+    const { depth } = this.interior;
     const [low, high] = this.extent(0);
-    const innerLow = `max(own_low_x, ${plus('max(held_low_x, 0)', reach.low[0])})`;
-    const innerHigh = `min(own_high_x, ${plus('min(held_high_x, NX)', -reach.high[0])})`;
+    const innerLow = `max(own_low_x, ${plus('max(held_low_x, 0)', depth.low[0])})`;
+    const innerHigh = `min(own_high_x, ${plus('min(held_high_x, NX)', -depth.high[0])})`;
     return [
       `const int first_x = (${low}) & -${lanes}, end_x = ${high};`,
       `const int inner_low = (${innerLow} + ${lanes - 1}) & -${lanes};`,
@@ -174,10 +190,13 @@ class LevelPrinter {
     const { model, lanes, march } = this.plan;
     if (axis > march) return { text: '0', isVector: false };
     if (axis > 0) return { text: printPlace(model, axis, AXIS_NAMES[axis]), isVector: false };
-    const places = range(lanes).map((lane) =>
-      isChecked ? printPlace(model, 0, plus('x', lane)) : plus('x', lane),
-    );
-    return { text: `(int${lanes})(${places.join(', ')})`, isVector: true };
+    const places =
+      isChecked && wraps(model, 0)
+        ? `(${range(lanes)
+            .map((lane) => printPlace(model, 0, plus('x', lane)))
+            .join(', ')})`
+        : `(${range(lanes).join(', ')}) + x`;
+    return { text: `(int${lanes})${places}`, isVector: true };
   }
 
   private printNode(node: Node, operands: readonly Operand[], isChecked: boolean): Operand {
@@ -214,9 +233,9 @@ class LevelPrinter {
 
   private printVector(isChecked: boolean): string[] {
     const { model, lanes } = this.plan;
-    const results = this.level.versions.map((version) => ({
+    const results = this.level.versions.map((version, index) => ({
       version,
-      root: isChecked ? resolveBoundaries(model, version.made) : version.made.value,
+      root: isChecked ? resolveBoundaries(model, version.made) : this.interior.values[index]!,
     }));
     const lines: string[] = [];
     const operandOf = foldGraph<Operand>(

@@ -1,7 +1,16 @@
 /** Conditions on a cell's place, such as those that boundary rules and sources turn into. */
-import { valueOf } from '../../graph/build.js';
-import type { Node } from '../../graph/node.js';
-import { modulo, type Axis, type Vector } from '../../model/space.js';
+import { constant, substitute, valueOf } from '../graph/build.js';
+import type { Node } from '../graph/node.js';
+import {
+  modulo,
+  NO_REACH,
+  widest,
+  withComponent,
+  ZERO,
+  type Axis,
+  type Reach,
+  type Vector,
+} from '../model/space.js';
 
 /** The places in the grid, from `lowest` to `highest` along one axis, at which a condition holds. */
 export interface Zone {
@@ -36,4 +45,38 @@ export function zoneOf(node: Node, shape: Vector): Zone | undefined {
 
 export function isMet({ lowest, highest }: Zone, { remainder, modulus }: Congruence): boolean {
   return lowest + modulo(remainder - lowest, modulus) <= highest;
+}
+
+/** A condition that holds further from a face than this would leave too little interior. */
+const DEEPEST_ZONE = 32;
+
+/** For a zone that lies close to a face: which, and how far from it the zone ends. */
+export function nearFace(
+  { lowest, highest }: Zone,
+  size: number,
+): { side: 'low' | 'high'; depth: number } | undefined {
+  const side = highest + 1 < size - lowest ? 'low' : 'high';
+  const depth = side === 'low' ? highest + 1 : size - lowest;
+  return depth <= Math.min(DEEPEST_ZONE, size / 2) ? { side, depth } : undefined;
+}
+
+/** Graphs as they are away from all faces, and how far from each face that begins. */
+export function awayFromFaces(
+  roots: readonly Node[],
+  shape: Vector,
+): { values: Node[]; depth: Reach } {
+  let depth = NO_REACH;
+  const values = roots.map((root) =>
+    substitute(root, (node) => {
+      const zone = zoneOf(node, shape);
+      const near = zone && nearFace(zone, shape[zone.axis]);
+      if (!near) return undefined;
+      depth = widest(depth, {
+        ...NO_REACH,
+        [near.side]: withComponent(ZERO, zone.axis, near.depth),
+      });
+      return constant('bool', 0);
+    }),
+  );
+  return { values, depth };
 }
