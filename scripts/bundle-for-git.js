@@ -11,6 +11,12 @@ import { packagesOfCli, root } from './workspace.js';
 // pnpm runs `prepare` after every install in a checkout, which needs no bundle.
 if (basename(process.env.npm_execpath ?? '').includes('pnpm')) process.exit(0);
 
+// Under `npm install --global`, npm's own install in the clone is global too, and leaves no tools.
+if (!existsSync(join(root, 'node_modules/tsup'))) {
+  const install = 'npm install --global=false --prefix=. --include=dev --ignore-scripts --no-save';
+  execSync(install, { cwd: root, stdio: 'inherit' });
+}
+
 const bundle = join(root, 'bundle');
 rmSync(bundle, { recursive: true, force: true });
 
