@@ -1,5 +1,5 @@
 // Builds the addon against this machine's MPI, unless it is newer than its sources.
-//   --if-possible    only warn if MPI is missing, since everything else works without it
+//   --if-possible    only warn if that fails, since everything else works without it
 import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -16,20 +16,20 @@ const sources = [
 if (sources.every((path) => timeOf(path) <= timeOf('build/Release/halocline_mpi.node')))
   process.exit(0);
 
-const hasMpi = process.env.MPI_HOME || !spawnSync('mpicc', ['--version']).error;
-if (!hasMpi) {
-  console.error(
-    '@halocline/mpi: found no mpicc, so the addon is not built. Load your MPI module or install ' +
-      'Open MPI (apt install libopenmpi-dev openmpi-bin), then run: npm rebuild @halocline/mpi',
-  );
-  process.exit(process.argv.includes('--if-possible') ? 0 : 1);
+function build() {
+  if (!process.env.MPI_HOME && spawnSync('mpicc', ['--version']).error) return false;
+  // A cache would remember another MPI, or another folder.
+  rmSync(join(root, 'build'), { recursive: true, force: true });
+  const cmakeJs = createRequire(import.meta.url).resolve('cmake-js/bin/cmake-js');
+  const args = [cmakeJs, 'build', '--log-level', 'warn'];
+  return spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status === 0;
 }
 
-// A cache would remember another MPI, or another folder.
-rmSync(join(root, 'build'), { recursive: true, force: true });
-const cmakeJs = createRequire(import.meta.url).resolve('cmake-js/bin/cmake-js');
-const build = spawnSync(process.execPath, [cmakeJs, 'build', '--log-level', 'warn'], {
-  cwd: root,
-  stdio: 'inherit',
-});
-process.exit(build.status ?? 1);
+if (!build()) {
+  console.error(
+    '@halocline/mpi: the addon is not built. It needs CMake, a C++ compiler, and MPI with its ' +
+      'headers. Load your MPI module or install Open MPI (apt install libopenmpi-dev ' +
+      'openmpi-bin), then run: npm rebuild @halocline/mpi',
+  );
+  process.exitCode = process.argv.includes('--if-possible') ? 0 : 1;
+}

@@ -1,16 +1,16 @@
 /** Carries halos between the blocks of ranks: packed on the device, and one message for each peer. */
-import type { Command, DeviceBuffer, Queue, TypedArrayType } from '@halocline/core';
-import { arrayTypeOf } from '@halocline/grid';
+import type { Command, DeviceBuffer } from '@halocline/core';
 import { placeIn } from '../chunks/place.js';
 import { sourcesOf, withHalo, type Domain } from '../decompose/halo.js';
 import { cellsOf, shell } from '../decompose/region.js';
 import { bytesOf, type FieldType } from '../model/model.js';
 import { fieldAt } from '../model/reach.js';
-import { roundUp, sizeOf, type Reach, type Region } from '../model/space.js';
+import { range, roundUp, sizeOf, type Reach, type Region } from '../model/space.js';
 import type { Block } from '../run/device/block.js';
 import type { StencilDevice } from '../run/device/stencil-device.js';
-import type { Exchange, Message } from '../run/exchange.js';
+import type { Exchange } from '../run/exchange.js';
 import { writtenFields } from '../run/sweeps.js';
+import { inSlices, Parcel, type Span } from './parcel.js';
 import type { Shares } from './shares.js';
 
 /** Every piece starts at a multiple of this many bytes, which suits all types. */
@@ -24,29 +24,6 @@ interface Piece {
 /** By peer. Both ends of a route list its pieces in the same order. */
 type Routes = Map<number, Piece[]>;
 
-/** One direction's bytes, on the device and on the host. */
-class Parcel {
-  readonly onDevice: DeviceBuffer<Uint8Array>;
-  readonly onHost: { readonly array: Uint8Array; close(): void };
-  private readonly views = new Map<FieldType, DeviceBuffer>();
-
-  constructor({ context }: StencilDevice, bytes: number) {
-    this.onDevice = context.buffer(Uint8Array, Math.max(bytes, PIECE_ALIGNMENT), { zeroed: false });
-    this.onHost = context.pinned(Uint8Array, this.onDevice.length);
-  }
-
-  as(type: FieldType): DeviceBuffer {
-    const view = this.views.get(type) ?? this.onDevice.as(arrayTypeOf(type) as TypedArrayType);
-    this.views.set(type, view);
-    return view;
-  }
-
-  close(): void {
-    this.onDevice.close();
-    this.onHost.close();
-  }
-}
-
 /** A piece of one field, and where it lies in a parcel, in elements. */
 interface Item extends Piece {
   readonly buffer: DeviceBuffer;
@@ -56,17 +33,14 @@ interface Item extends Piece {
 
 interface Manifest {
   readonly items: readonly Item[];
-  readonly messages: readonly Message[];
-  readonly bytes: number;
+  readonly slices: readonly (readonly Span[])[];
 }
 
 export class HaloPost {
   private readonly routes = new Map<string, { outgoing: Routes; incoming: Routes }>();
   private readonly outgoing: Parcel;
   private readonly incoming: Parcel;
-  /** A device with memory of its own copies to the host while it computes. */
-  private readonly link: Queue;
-  private uploading: Command<void> | undefined;
+  private uploading: Command[] = [];
 
   /** @param blocks This rank's, by the index of their parts. */
   constructor(
@@ -85,11 +59,10 @@ export class HaloPost {
       [...routes.values()]
         .flat()
         .flatMap(({ region }) => types.map((type) => packedBytes(region, type)))
-        .reduce((sum, bytes) => sum + bytes, 0);
+        .reduce((sum, bytes) => sum + bytes, PIECE_ALIGNMENT);
     const { outgoing, incoming } = this.routesFor(layout.halo);
-    this.outgoing = new Parcel(device, mostBytes(outgoing));
-    this.incoming = new Parcel(device, mostBytes(incoming));
-    this.link = context.device.unifiedMemory ? queue : context.createQueue();
+    this.outgoing = new Parcel(context, queue, mostBytes(outgoing));
+    this.incoming = new Parcel(context, queue, mostBytes(incoming));
   }
 
   /**
@@ -99,8 +72,8 @@ export class HaloPost {
   begin(fields: readonly number[], depth: Reach): () => Promise<void> {
     const { queue } = this.device;
     const routes = this.routesFor(depth);
-    const sent = this.manifestOf(routes.outgoing, fields, this.outgoing);
-    const received = this.manifestOf(routes.incoming, fields, this.incoming);
+    const sent = this.manifestOf(routes.outgoing, fields);
+    const received = this.manifestOf(routes.incoming, fields);
     for (const { block, region, buffer, type, offset } of sent.items) {
       const source = placeIn(block.layout, region.low);
       buffer.copyRegionTo(this.outgoing.as(type), {
@@ -110,16 +83,21 @@ export class HaloPost {
         queue,
       });
     }
-    const packed = { queue: this.link, waitFor: [queue.marker()] };
-    const into = this.outgoing.onHost.array.subarray(0, sent.bytes);
-    const downloading = this.outgoing.onDevice.read({ ...packed, into });
+    const packed = queue.marker();
+    const downloads = sent.slices.map((spans) => this.outgoing.download(spans, packed));
 
     return async () => {
-      await Promise.all([downloading, this.uploading]);
-      await this.exchange.transfer(sent.messages, received.messages);
-      const bytes = this.incoming.onHost.array.subarray(0, received.bytes);
-      this.uploading = this.incoming.onDevice.write(bytes, packed);
-      const arrived = { queue, waitFor: [this.uploading] };
+      await Promise.all(this.uploading.splice(0));
+      for (const index of range(Math.max(sent.slices.length, received.slices.length))) {
+        const [sends = [], receives = []] = [sent.slices[index], received.slices[index]];
+        await Promise.all(downloads[index] ?? []);
+        await this.exchange.transfer(
+          this.outgoing.messagesOf(sends),
+          this.incoming.messagesOf(receives),
+        );
+        this.uploading.push(...this.incoming.upload(receives, packed));
+      }
+      const arrived = { queue, waitFor: this.uploading.slice(-1) };
       for (const { block, region, buffer, type, offset } of received.items) {
         const target = placeIn(block.layout, region.low);
         this.incoming
@@ -130,14 +108,13 @@ export class HaloPost {
   }
 
   async close(): Promise<void> {
-    if (this.link !== this.device.queue) await this.link.close();
-    this.outgoing.close();
-    this.incoming.close();
+    await this.outgoing.close();
+    await this.incoming.close();
   }
 
-  private manifestOf(routes: Routes, fields: readonly number[], parcel: Parcel): Manifest {
+  private manifestOf(routes: Routes, fields: readonly number[]): Manifest {
     const items: Item[] = [];
-    const messages: Message[] = [];
+    const spans: Span[] = [];
     let bytes = 0;
     for (const [peer, pieces] of routes) {
       const start = bytes;
@@ -154,9 +131,9 @@ export class HaloPost {
           bytes += packedBytes(region, type);
         }
       }
-      messages.push({ peer, data: parcel.onHost.array.subarray(start, bytes) });
+      spans.push({ peer, start, end: bytes });
     }
-    return { items, messages, bytes };
+    return { items, slices: inSlices(spans) };
   }
 
   private routesFor(depth: Reach): { outgoing: Routes; incoming: Routes } {

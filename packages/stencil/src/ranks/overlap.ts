@@ -12,6 +12,9 @@ import {
   type Region,
 } from '../model/space.js';
 
+/** A thinner slab across x would fill a kernel's vectors and tiles badly. */
+const SLAB_WIDTH = 64;
+
 export interface Work {
   readonly reach: Reach;
   /** It makes values that later work may need in the halo. */
@@ -54,8 +57,9 @@ export function split(
   levels: number,
 ): Split {
   const outer = outerRegions(domain, own, works);
-  // A thin slab across x would fill a kernel's vectors and tiles badly.
-  const head = perAxis((axis) => (axis === 0 ? Math.floor(sizeOf(own)[0] / 4) : 0));
+  const head = perAxis((axis) =>
+    axis === 0 ? Math.min(SLAB_WIDTH, Math.floor(sizeOf(own)[0] / 4)) : 0,
+  );
   const hasHalo = (axis: Axis, side: keyof Region): boolean => held[side][axis] !== own[side][axis];
   let margin: Reach = { low: head, high: head };
   let before = NO_REACH;

@@ -7,8 +7,8 @@ export interface Message {
 }
 
 /**
- * How the processes of one run reach each other. Every rank makes the same calls in the same
- * order, one at a time. `@halocline/mpi` implements it.
+ * How the processes of one run reach each other. A rank makes one call at a time.
+ * `@halocline/mpi` implements it.
  */
 export interface Exchange {
   /** This process's number, from 0. */
@@ -19,7 +19,7 @@ export interface Exchange {
   readonly localRank: number;
   /** Sends and receives at once. Messages between two ranks are matched in order. */
   transfer(sends: readonly Message[], receives: readonly Message[]): Promise<void>;
-  /** What every rank gave, by rank. The lengths may differ. */
+  /** What every rank gave, by rank. All must call it, and the lengths may differ. */
   allGather(data: Uint8Array): Promise<Uint8Array[]>;
   /**
    * Gives up the run, at any time. Calls that are under way, and all later ones, then reject: here

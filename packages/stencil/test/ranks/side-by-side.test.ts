@@ -70,6 +70,25 @@ test.each(seeds)(
   },
 );
 
+test('a halo of many megabytes arrives whole', async () => {
+  await using first = await openContext({ backends: [posingAsGpu] });
+  await using second = await openContext({ backends: [posingAsGpu] });
+  const [width, height] = [1_200_001, 10];
+  await using simulation = await createSimulation(
+    {
+      shape: [width, height],
+      steps: 4,
+      fields: { u: { type: 'i32', init: 'x + nx * y', boundary: 'wrap' } },
+      update: 'u = u(0, -1);',
+    },
+    { context: [first, second], schedule: 'plain', slices: [1, 2] },
+  );
+  await simulation.step(1);
+  await simulation.run();
+  const cells = await simulation.read();
+  expect(cells.findIndex((value, index) => value !== (index + 6 * width) % cells.length)).toBe(-1);
+});
+
 test('a hand-written kernel carries its inflow from one device to the next', async () => {
   const kernel = fileURLToPath(new URL('../../../../kernels/EvalKernel.cl', import.meta.url));
   await using simulation = await createSimulation(kernel, {
