@@ -14,6 +14,17 @@ test.each(requirements)('$call is within $ulps ulps on WebGPU', async (requireme
   expect(ulps, description).toBeLessThanOrEqual(requirement.ulps);
 });
 
+test("the exp of GPUs adds under an ulp to the error of WGSL's exp2", async () => {
+  const options = '-cl-unsafe-math-optimizations';
+  const exp2 = { call: 'native_exp2(x)', ulps: 3, exact: (x: number) => 2 ** x };
+  const fractions = { ...samples, x: samples.x.map((_, index) => index / samples.x.length - 0.5) };
+  const inherited = await measure(context, exp2, fractions);
+  const exp = { call: 'exp(x)', ulps: 3, exact: Math.exp, options };
+  const { ulps, description } = await measure(context, exp, samples);
+  expect(ulps, description).toBeLessThan(inherited.ulps + 1);
+  expect(ulps).not.toBe((await measure(context, { ...exp, options: '' }, samples)).ulps);
+});
+
 test("WGSL's own sine would not pass", async () => {
   const { ulps } = await measure(
     context,

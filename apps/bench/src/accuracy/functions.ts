@@ -6,6 +6,8 @@ export interface Requirement {
   readonly call: string;
   /** The largest error allowed, in units of the last place. 0 is correctly rounded. */
   readonly ulps: number;
+  /** Build options. */
+  readonly options?: string;
   readonly exact: (x: number, y: number, z: number) => number;
   /** Errors in smaller results count in units of this one's last place. */
   readonly floor?: number;

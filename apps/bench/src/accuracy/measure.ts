@@ -15,7 +15,7 @@ export async function measure(
   samples: Samples,
 ): Promise<WorstCase> {
   const { call } = requirement;
-  const results = await evaluate(context, call, samples);
+  const results = await evaluate(context, requirement, samples);
   const seconds = /\bn\b/.test(call) ? samples.n : samples.y;
   let worst = { ulps: 0, description: '' };
   results.forEach((result, index) => {
@@ -42,17 +42,20 @@ function show(value: number): string {
 
 async function evaluate(
   context: Context,
-  call: string,
+  { call, options }: Requirement,
   { x, y, z, n }: Samples,
 ): Promise<Float32Array> {
-  await using program = await context.build(`
+  await using program = await context.build(
+    `
     kernel void evaluate(global const float *xs, global const float *ys, global const float *zs,
                          global const int *ns, global float *results) {
       size_t i = get_global_id(0);
       float x = xs[i], y = ys[i], z = zs[i], second;
       int n = ns[i], count;
       results[i] = (${call});
-    }`);
+    }`,
+    { options },
+  );
   await using xs = context.buffer(x);
   await using ys = context.buffer(y);
   await using zs = context.buffer(z);

@@ -10,6 +10,7 @@ import { someExpression } from './walk.js';
 /** What the functions of one kernel share. */
 export interface KernelScope {
   readonly hasSubgroups: boolean;
+  readonly hasAccurateExp2: boolean;
   readonly hasUnfusedFma: boolean;
   procedureFor(definition: Typed.FunctionDefinition): Procedure;
   /** The region of a `constant` variable or of a string. */

@@ -59,6 +59,7 @@ function argumentsOf(definition: Typed.FunctionDefinition, options: WgslOptions)
 
 class Scope implements KernelScope {
   readonly hasSubgroups: boolean;
+  readonly hasAccurateExp2: boolean;
   readonly hasUnfusedFma: boolean;
   /** Stores the addresses that `constant` variables hold. It runs before the kernel's body. */
   readonly startup: Statement[] = [];
@@ -67,6 +68,7 @@ class Scope implements KernelScope {
 
   constructor({ features }: WgslOptions) {
     this.hasSubgroups = features?.subgroups ?? false;
+    this.hasAccurateExp2 = features?.accurateExp2 ?? false;
     this.hasUnfusedFma = features?.unfusedFma ?? false;
   }
 

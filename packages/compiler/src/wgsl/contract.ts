@@ -11,6 +11,8 @@ export interface WgslFeatures {
   readonly uncheckedBarriers?: boolean;
   /** The device's `fma` rounds twice, so OpenCL's is computed exactly, and slowly, instead. */
   readonly unfusedFma?: boolean;
+  /** WGSL's `exp2` is within 2 ulp on this device, so that `exp` can be built on it. */
+  readonly accurateExp2?: boolean;
 }
 
 /** What one translation of a kernel is specialised for. Parameters are named by position. */

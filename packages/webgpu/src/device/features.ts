@@ -15,6 +15,8 @@ export async function probeFeatures(gpu: Gpu): Promise<WgslFeatures> {
     immediateBytes: hasImmediates ? gpu.device.limits.maxImmediateSize : 0,
     uncheckedBarriers,
     unfusedFma,
+    // These makers document 2 ulp or better. lavapipe's is over 3 ulp off.
+    accurateExp2: gpu.info.type === 'gpu' && ['NVIDIA', 'AMD'].includes(gpu.info.vendor),
   };
 }
 

@@ -20,8 +20,12 @@ import type { LaunchSite } from './launch.js';
 
 const standards = ['-cl-std=CL1.0', '-cl-std=CL1.1', '-cl-std=CL1.2'];
 
-/** Options under which `fma` may round twice. */
-const relaxations = ['-cl-mad-enable', '-cl-unsafe-math-optimizations', '-cl-fast-relaxed-math'];
+/** What each option lets a translation do without, where being exact would be slow. */
+const relaxations = new Map<string, Partial<WgslFeatures>>([
+  ['-cl-mad-enable', { unfusedFma: false }],
+  ['-cl-unsafe-math-optimizations', { unfusedFma: false, accurateExp2: true }],
+  ['-cl-fast-relaxed-math', { unfusedFma: false, accurateExp2: true }],
+]);
 
 /** A checked source. Each kernel is translated when it is asked for, so each fails alone. */
 export class WebGpuProgram implements BackendProgram {
@@ -37,9 +41,11 @@ export class WebGpuProgram implements BackendProgram {
     features: WgslFeatures,
   ) {
     const { options } = request;
-    const isRelaxed = options.some((option) => relaxations.includes(option));
     this.#options = options;
-    this.#features = isRelaxed ? { ...features, unfusedFma: false } : features;
+    this.#features = options.reduce(
+      (relaxed, option) => ({ ...relaxed, ...relaxations.get(option) }),
+      features,
+    );
 
     const standard = options.findLast((option) => option.startsWith('-cl-std='));
     if (standard && !standards.includes(standard)) {

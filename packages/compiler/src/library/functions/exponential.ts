@@ -2,6 +2,9 @@ import { polynomial, type Topic } from '../topic.js';
 
 const EXP_TAIL = [0.49999997, 0.16666542, 0.041667428, 0.0083668735, 0.0013872194];
 
+/** Just above ln(2). It has 16 bits, and its inverse is within 2^-28 of a float. */
+const STEP = 0xb18e / 2 ** 16;
+
 /** Each writes its result as 2^n * e^r, with |r| at most ln(2) / 2. None branches. */
 export const exponential: Topic = {
   routines: {
@@ -38,6 +41,20 @@ export const exponential: Topic = {
         float n = rint(bounded * M_LOG2E_F);
         float r = mad(n, -LN2_LOW, settle(mad(n, -LN2_HIGH, bounded)));
         return exp_scaled(r, (int)n + shift);
+      }`,
+
+    // Floats this large are whole. Added to n, it leaves the exponent field of 2^n in the low bits.
+    EXPONENT_BIAS: 'constant float EXPONENT_BIAS = 0x1.8p23f + 127.0f;',
+
+    // e^x in a dozen instructions, where WGSL's exp2 is accurate. x - n * STEP is exact, and the
+    // rest of x * log2(e) is a small positive multiple of x, which also carries NaN and infinities.
+    exp_by_hardware: `
+      float exp_by_hardware(float x) {
+        float unbounded = mad(x, M_LOG2E_F, EXPONENT_BIAS);
+        float biased = clamp(unbounded, EXPONENT_BIAS - 126.0f, EXPONENT_BIAS + 127.0f);
+        float reduced = settle(mad(settle(biased - EXPONENT_BIAS), -${STEP}f, x));
+        float fraction = mad(reduced, ${1 / STEP}f, x * ${Math.LOG2E - 1 / STEP}f);
+        return native_exp2(fraction) * as_float(as_uint(biased) << 23);
       }`,
   },
 

@@ -25,7 +25,7 @@ export type BuiltinTable = Readonly<Record<string, (use: BuiltinUse) => Expressi
 /** A function, as these modules import each other through `lowerInOrder`. */
 function findLowering(name: string): BuiltinTable[string] | undefined {
   const tables: BuiltinTable[] = [
-    { convert: lowerConvert, fma: lowerFma },
+    { convert: lowerConvert, exp: lowerExp, fma: lowerFma },
     workItemBuiltins,
     transferBuiltins,
     atomicBuiltins,
@@ -52,11 +52,21 @@ function lowerConvert({ builder, source, operands }: BuiltinUse): Expression {
   return convertNumber(builder, operands[0]!, source);
 }
 
-function lowerFma({ builder, source, operands }: BuiltinUse): Expression {
-  if (!builder.kernel.hasUnfusedFma) return callLibrary(builder, source, operands);
-  const [left, right, addend] = operands.map((operand) => build.lanesOf(builder.snapshot(operand)));
-  const lanes = left!.map((lane, index) =>
-    callFunction(builder, libraryFunction('exact_fma'), [lane, right![index]!, addend![index]!]),
-  );
+function lowerFma(use: BuiltinUse): Expression {
+  if (use.builder.kernel.hasUnfusedFma) return callOnEachLane('exact_fma', use);
+  return callLibrary(use.builder, use.source, use.operands);
+}
+
+function lowerExp(use: BuiltinUse): Expression {
+  if (use.builder.kernel.hasAccurateExp2) return callOnEachLane('exp_by_hardware', use);
+  return callLibrary(use.builder, use.source, use.operands);
+}
+
+function callOnEachLane(routine: string, { builder, source, operands }: BuiltinUse): Expression {
+  const operandLanes = operands.map((operand) => build.lanesOf(builder.snapshot(operand)));
+  const lanes = operandLanes[0]!.map((_, index) => {
+    const args = operandLanes.map((operand) => operand[index]!);
+    return callFunction(builder, libraryFunction(routine), args);
+  });
   return build.vector(source.type, lanes);
 }
