@@ -81,7 +81,7 @@ onEachBackend('a job', (rig) => {
       { path: await save(at('in.nii'), Float32Array.of(0, 0, 0, 5, 5, 5), [3, 1, 1, 2]) },
     ];
     const outputs = [{ path: at('out.nii') }, { path: at('monitors.csv') }];
-    const { probes: _, ...stencil } = counting;
+    const stencil = { ...counting, probes: {} };
     expect(await run(stencil, { inputs, outputs, steps: 2 })).toMatchObject({
       batch: 2,
       shape: [3, 1, 1],

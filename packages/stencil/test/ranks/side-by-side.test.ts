@@ -70,6 +70,19 @@ test.each(seeds)(
   },
 );
 
+test.each(seeds.slice(0, Math.ceil(SEEDS / 2)))(
+  'fused steps cross devices on random stencil %i',
+  async (seed) => {
+    await using first = await openContext({ backends: [posingAsGpu] });
+    await using second = await openContext({ backends: [posingAsGpu] });
+    const stencil = randomStencil(seed, { shape: [50, 140], steps: 12, reach: 1 });
+    const alone = await outcomeOf(stencil, { context: first, schedule: 'plain' });
+    const schedule = { kind: 'tiles', steps: 2, tile: [32, 16] };
+    const shared = await outcomeOf(stencil, { context: [first, second], schedule, slices: [2, 2] });
+    expect(differenceOf(shared, alone)).toBeUndefined();
+  },
+);
+
 test('a halo of many megabytes arrives whole', async () => {
   await using first = await openContext({ backends: [posingAsGpu] });
   await using second = await openContext({ backends: [posingAsGpu] });
