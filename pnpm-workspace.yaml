@@ -3,3 +3,6 @@ packages:
   - apps/*
 onlyBuiltDependencies:
   - esbuild
+ignoredBuiltDependencies:
+  - koffi
+  - webgpu
