@@ -7,6 +7,19 @@ import { describeDevice, isAvailable, type OpenCLDevice } from './device/device.
 
 let discovered: Discovery | undefined;
 
+/**
+ * Khronos's loader, which NVIDIA ships, splits its list of drivers in place. Every child process would
+ * then inherit only the first.
+ */
+function keepingDriverList<Result>(load: () => Result): Result {
+  const drivers = process.env.OCL_ICD_FILENAMES;
+  try {
+    return load();
+  } finally {
+    if (drivers !== undefined) process.env.OCL_ICD_FILENAMES = drivers;
+  }
+}
+
 function findDevices(): Discovery {
   try {
     loadAddon();
@@ -31,7 +44,7 @@ export const opencl: Backend = {
   name: 'opencl',
 
   async discover(): Promise<Discovery> {
-    return (discovered ??= findDevices());
+    return (discovered ??= keepingDriverList(findDevices));
   },
 
   async open(devices: readonly OpenCLDevice[], options: QueueDescriptor): Promise<BackendContext> {
