@@ -14,6 +14,8 @@ const OPTIONS = {
   'small-shape': { type: 'string', default: '768x768x768' },
   'memory-mib': { type: 'string', default: '8192' },
   steps: { type: 'string', default: '1000' },
+  /** Times each kernel and transfer of the streamed runs, which may slow them. */
+  breakdown: { type: 'boolean', default: false },
   /** Further streamed runs, with these cuts in place of the planner's. */
   chunk: { type: 'string', multiple: true },
 } as const;
@@ -71,11 +73,21 @@ export async function run(args: string[]): Promise<void> {
   const small = { title: 'a small grid', shape: sizeOf(values['small-shape']) };
   const baselines = [await measure(context, small, steps)];
   const streamed = [
-    await measure(profiled, { title: 'streamed', shape, limits: { memory } }, steps),
+    await measure(
+      values.breakdown ? profiled : context,
+      { title: 'streamed', shape, limits: { memory } },
+      steps,
+    ),
   ];
   for (const chunk of values.chunk ?? []) {
     const limits = { memory, chunk: sizeOf(chunk) };
-    streamed.push(await measure(profiled, { title: `chunks of ${chunk}`, shape, limits }, steps));
+    streamed.push(
+      await measure(
+        values.breakdown ? profiled : context,
+        { title: `chunks of ${chunk}`, shape, limits },
+        steps,
+      ),
+    );
   }
   const whole = await measure(context, { title: 'with no memory limit', shape }, steps);
   baselines.push(whole);

@@ -11,7 +11,7 @@ import { volumeOf } from '../../decompose/region.js';
 import type { FieldType } from '../../model/model.js';
 import { range, type Vector } from '../../model/space.js';
 import type { Stopwatch } from '../stopwatch.js';
-import type { Medium, Transfer } from './medium.js';
+import type { Medium, Queued, Transfer } from './medium.js';
 
 /** Pinned host memory between a staging buffer and the disk. */
 interface Relay {
@@ -40,7 +40,7 @@ export class DiskMedium implements Medium {
     return range(count).map((room) => batchItem(file, room));
   }
 
-  async upload(transfer: Transfer<MemoryGrid>): Promise<void> {
+  async upload(transfer: Transfer<MemoryGrid>): Promise<Queued> {
     const { buffer, size, pieces, queue, waitFor } = transfer;
     const [relay, cells] = await this.relayFor(transfer);
     for (const piece of pieces) {
@@ -50,9 +50,10 @@ export class DiskMedium implements Medium {
     const command = buffer.write(cells, { queue, waitFor });
     this.stopwatch.count('upload', command);
     relay.idle = command;
+    return { last: command };
   }
 
-  async download(transfer: Transfer<MemoryGrid>): Promise<{ landed: Promise<void> }> {
+  async download(transfer: Transfer<MemoryGrid>): Promise<Queued & { landed: Promise<void> }> {
     const { buffer, size, pieces, queue, waitFor } = transfer;
     const [relay, cells] = await this.relayFor(transfer);
     const command = buffer.read({ length: cells.length, into: cells, queue, waitFor });
@@ -66,7 +67,7 @@ export class DiskMedium implements Medium {
     // Whoever next waits for a write hears of the failure.
     landed.catch(() => undefined);
     relay.idle = this.writing = landed;
-    return { landed };
+    return { last: command, landed };
   }
 
   async close(): Promise<void> {

@@ -17,7 +17,7 @@ import type { FieldType, Model } from '../../model/model.js';
 import { perAxis, sizeOf, type Axis, type Region, type Vector } from '../../model/space.js';
 import { typeOfSlot, type Slot } from '../../run/device/operation.js';
 import { writtenFields } from '../../run/sweeps.js';
-import type { Medium, Piece, Transfer } from './medium.js';
+import type { Medium, Piece, Queued, Transfer } from './medium.js';
 import { inHomeOrder } from './order.js';
 
 interface Page {
@@ -56,18 +56,21 @@ export class Home {
     }
   }
 
-  async upload(slot: Slot, region: Region, port: Port): Promise<void> {
+  async upload(slot: Slot, region: Region, port: Port): Promise<Queued> {
     const { pages, pieces } = await this.piecesOf(this.current, slot, region);
     for (const page of pages) await page.landed;
-    await this.medium.upload(this.transferOf(slot, region, pieces, port));
+    return this.medium.upload(this.transferOf(slot, region, pieces, port));
   }
 
   /** The cells count only once the sweep is committed. */
-  async download(slot: Slot, region: Region, port: Port): Promise<void> {
+  async download(slot: Slot, region: Region, port: Port): Promise<Queued> {
     const { pages, pieces } = await this.piecesOf(this.next, slot, region);
-    const { landed } = await this.medium.download(this.transferOf(slot, region, pieces, port));
+    const { last, landed } = await this.medium.download(
+      this.transferOf(slot, region, pieces, port),
+    );
     for (const page of pages) page.landed = landed;
     this.lastLanding = landed;
+    return { last };
   }
 
   /** Gives up a slot's old cells in one chunk, or in all. */

@@ -22,12 +22,17 @@ export interface Transfer<Room> {
   readonly waitFor: readonly Command<unknown>[];
 }
 
+/** A transfer's last command, in an object so that a promise does not wait for it. */
+export interface Queued {
+  readonly last: Command<unknown>;
+}
+
 /** A room holds one chunk of one field, as a grid of the largest chunk's size. */
 export interface Medium<Room extends MemoryGrid = MemoryGrid> {
   allocate(type: FieldType, count: number): Promise<Room[]>;
   /** Resolves once the upload is queued. The rooms may be reused by a download that waits for it. */
-  upload(transfer: Transfer<Room>): Promise<void>;
+  upload(transfer: Transfer<Room>): Promise<Queued>;
   /** Resolves once the download is queued. The cells are in their rooms when it has `landed`. */
-  download(transfer: Transfer<Room>): Promise<{ readonly landed: PromiseLike<unknown> }>;
+  download(transfer: Transfer<Room>): Promise<Queued & { readonly landed: PromiseLike<unknown> }>;
   close(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import { volumeOf } from '../../decompose/region.js';
 import { bytesOf, type FieldType } from '../../model/model.js';
 import { range, type Vector } from '../../model/space.js';
 import type { Stopwatch } from '../stopwatch.js';
-import type { Medium, Piece, Transfer } from './medium.js';
+import type { Medium, Piece, Queued, Transfer } from './medium.js';
 
 /** Small chunks share an allocation of about this size, since each one is a call to the driver. */
 const SLAB_BYTES = 2 ** 28;
@@ -39,24 +39,26 @@ export class MemoryMedium implements Medium<ArrayGrid> {
     });
   }
 
-  async upload({ buffer, size, pieces, queue, waitFor }: Transfer<ArrayGrid>): Promise<void> {
-    for (const piece of pieces) {
+  async upload({ buffer, size, pieces, queue, waitFor }: Transfer<ArrayGrid>): Promise<Queued> {
+    const commands = pieces.map((piece) => {
       const [source, target] = this.sidesOf(piece, size);
       const region = { size: piece.size, source, target, queue, waitFor };
-      const command = buffer.writeRegion(piece.room.data, region);
-      this.stopwatch.count('upload', command);
-    }
+      return buffer.writeRegion(piece.room.data, region);
+    });
+    for (const command of commands) this.stopwatch.count('upload', command);
+    return { last: commands.at(-1)! };
   }
 
-  async download(transfer: Transfer<ArrayGrid>): Promise<{ landed: Command<unknown> }> {
+  async download(transfer: Transfer<ArrayGrid>): Promise<Queued & { landed: Command<unknown> }> {
     const { buffer, size, pieces, queue, waitFor } = transfer;
-    for (const piece of pieces) {
+    const commands = pieces.map((piece) => {
       const [target, source] = this.sidesOf(piece, size);
       const region = { size: piece.size, source, target, queue, waitFor };
-      const command = buffer.readRegion(piece.room.data, region);
-      this.stopwatch.count('download', command);
-    }
-    return { landed: queue.marker() };
+      return buffer.readRegion(piece.room.data, region);
+    });
+    for (const command of commands) this.stopwatch.count('download', command);
+    const last = commands.at(-1)!;
+    return { last, landed: last };
   }
 
   async close(): Promise<void> {

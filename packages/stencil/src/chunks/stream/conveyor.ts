@@ -2,6 +2,8 @@
  * Carries chunks to the device and back on queues of their own. While one chunk is computed, the
  * next arrives in a staging buffer and the last leaves from another, so no buffer is ever used by
  * two queues at once.
+ *
+ * The transfer queues get no markers: a driver may run those among the kernels, and hold them up.
  */
 import type { Command, DeviceBuffer, Queue, TypedArrayType } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
@@ -42,11 +44,12 @@ export class Conveyor {
   async bringIn(cargo: Cargo, layout: Layout, region: Region): Promise<void> {
     const { up, home } = this;
     const { queue } = this.workshop.device;
+    const waitFor: Command<unknown>[] = [];
     for (const slot of cargo.keys()) {
-      const buffer = this.stagingOf(up, slot);
-      await home.upload(slot, region, { buffer, queue: up.queue, waitFor: up.free });
+      const port = { buffer: this.stagingOf(up, slot), queue: up.queue, waitFor: up.free };
+      waitFor.push((await home.upload(slot, region, port)).last);
     }
-    queue.marker({ waitFor: [up.queue.marker()] });
+    queue.marker({ waitFor });
     await this.copy(up, cargo, layout, region);
     up.free = [queue.marker()];
   }
@@ -58,11 +61,11 @@ export class Conveyor {
     queue.marker({ waitFor: down.free });
     await this.copy(down, cargo, layout, region);
     const waitFor = [queue.marker()];
+    down.free = [];
     for (const slot of cargo.keys()) {
-      const buffer = this.stagingOf(down, slot);
-      await home.download(slot, region, { buffer, queue: down.queue, waitFor });
+      const port = { buffer: this.stagingOf(down, slot), queue: down.queue, waitFor };
+      down.free.push((await home.download(slot, region, port)).last);
     }
-    down.free = [down.queue.marker()];
   }
 
   async finish(): Promise<void> {
