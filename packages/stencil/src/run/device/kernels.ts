@@ -65,14 +65,6 @@ export class BuiltKernel {
   }
 }
 
-/**
- * NVIDIA's binaries are PTX, which is compiled again on loading, and may then round differently from
- * the source. Its driver keeps a cache of its own.
- */
-function binariesKeepBits({ device }: Context): boolean {
-  return !/nvidia/i.test(device.vendor);
-}
-
 /** Builds kernels, and owns their programs and tables. */
 export class KernelBuilder {
   private readonly programs: Program[] = [];
@@ -86,7 +78,7 @@ export class KernelBuilder {
   async build(generated: GeneratedKernel, ports: Ports): Promise<BuiltKernel> {
     const { name, source } = generated;
     // A driver may otherwise round a division differently from one schedule to the next.
-    const options = { correctlyRoundedDivideSqrt: true, cache: binariesKeepBits(this.context) };
+    const options = { correctlyRoundedDivideSqrt: true };
     const program = await this.context.build({ name: `${name}.cl`, text: source }, options);
     this.programs.push(program);
     const tables = ports.tables.map((table) => this.bufferOf(table));
