@@ -9,7 +9,7 @@ import { opencl } from '@halocline/opencl';
 import { runJob } from '@halocline/stencil';
 import { randomStencil } from '../agreement/random-stencil.js';
 import { HEAT } from './heat.js';
-import { runOnRanks, workThroughJobs, type Job } from './launch.js';
+import { runOnRanks, workThroughJobs, type Job, type JobReport } from './launch.js';
 import { describeCells, differingFiles, jobOf } from './random-jobs.js';
 
 export async function run(args: string[]): Promise<void> {
@@ -43,6 +43,11 @@ export async function run(args: string[]): Promise<void> {
   }
 }
 
+function checkDevice({ device }: Context, reports: readonly JobReport[]): void {
+  const stray = reports.find(({ result }) => result.device !== device.name);
+  if (stray) throw new Error(`The ranks ran on ${stray.result.device}, not on ${device.name}.`);
+}
+
 async function printAgreement(
   context: Context,
   counts: readonly number[],
@@ -62,7 +67,10 @@ async function printAgreement(
     await runJob(stencil, { ...options, context, onWarning: () => {} });
   }
   for (const ranks of counts) {
-    await runOnRanks(ranks, await jobsIn(`${ranks}`, { tune: 'never' }), folder);
+    checkDevice(
+      context,
+      await runOnRanks(ranks, await jobsIn(`${ranks}`, { tune: 'never' }), folder),
+    );
     const differing = await differingFiles(join(folder, 'alone'), join(folder, `${ranks}`));
     const verdict = differing.length === 0 ? 'the same bits' : `DIFFERENT: ${differing.join(', ')}`;
     console.log(`${ranks} ranks, ${seeds.length} random stencils: ${verdict}`);
@@ -89,7 +97,9 @@ async function printTraffic(
   );
   console.log(`| 1 | ${giga((await runJob(HEAT, { ...options, context })).cellsPerSecond)} | | |`);
   for (const ranks of counts) {
-    const { result, traffic } = (await runOnRanks(ranks, [{ stencil: HEAT, options }], folder))[0]!;
+    const reports = await runOnRanks(ranks, [{ stencil: HEAT, options }], folder);
+    checkDevice(context, reports);
+    const { result, traffic } = reports[0]!;
     const each = formatBytes(Math.round(traffic.bytes / traffic.exchanges));
     console.log(`| ${ranks} | ${giga(result.cellsPerSecond)} | ${traffic.exchanges} | ${each} |`);
   }
