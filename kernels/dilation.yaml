@@ -1,4 +1,5 @@
-# Grey dilation of a volume: the greatest value in a cube around each cell
+# Grey dilation of a volume or a picture: the greatest value in a box around each cell
+rank: any
 params:
   radius: { type: i32, value: 1 }
 fields:

@@ -1,4 +1,5 @@
-# Grey erosion of a volume: the least value in a cube around each cell
+# Grey erosion of a volume or a picture: the least value in a box around each cell
+rank: any
 params:
   radius: { type: i32, value: 1 }
 fields:

@@ -1,4 +1,5 @@
-# Gaussian blur of a volume, one axis after another
+# Gaussian blur of a volume or a picture, one axis after another
+rank: any
 params:
   sigma: 2 # cells
   radius: { type: i32, value: (int)(4 * sigma + 0.5) }
@@ -18,5 +19,5 @@ fields:
   u: { input: required, boundary: reflect }
 update:
   - u = blur(1, 0, 0);
-  - u = blur(0, 1, 0);
-  - u = blur(0, 0, 1);
+  - if (ny > 1) u = blur(0, 1, 0);
+  - if (nz > 1) u = blur(0, 0, 1);

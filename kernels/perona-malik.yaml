@@ -1,4 +1,5 @@
-# Perona-Malik diffusion: smooths a volume's noise and keeps its edges
+# Perona-Malik diffusion: smooths the noise in a volume or a picture, and keeps its edges
+rank: any
 steps: 10
 params:
   kappa: 10 # differences much larger than this count as edges

@@ -1,4 +1,5 @@
-# Sobel edge strength of a volume: the length of its smoothed gradient
+# Sobel edge strength of a volume or a picture: the length of its smoothed gradient
+rank: any
 functions: |
   // 1 2 1 across both of the other axes
   #define SMOOTH(at, i) (at(i, -1) + at(i, 1) + 2 * at(i, 0))
@@ -11,3 +12,5 @@ fields:
   u: { input: required, boundary: reflect }
 update: |
   u = length((real3)(SLOPE(alongX), SLOPE(alongY), SLOPE(alongZ)));
+  // Along an axis that is not there, 1 2 1 has only counted each cell four times.
+  u *= (ny > 1 ? 1 : 0.25) * (nz > 1 ? 1 : 0.25);

@@ -6,7 +6,7 @@ import { inOrder } from '../graph/walk.js';
 import { cellAt } from '../lower/cells.js';
 import type { Field, Model, Phase } from '../model/model.js';
 import { ZERO } from '../model/space.js';
-import { outlineOf, type Bindings } from './bindings.js';
+import { missingInput, outlineOf, type Bindings } from './bindings.js';
 import { boundariesOf } from './boundary.js';
 import { Context, refuseNeighbours, STEP } from './context.js';
 import { Domain } from './domain.js';
@@ -28,25 +28,30 @@ const ASSUMED_SIZE = 1024;
 export function analyse(stencil: Stencil, bindings: Bindings = {}): Analysis {
   const on = (domain: Domain): Analysis =>
     analyseIn(new Context(stencil, bindings, domain), bindings);
-  const shape = bindings.shape ?? outlineOf(stencil).shape;
+  const outline = outlineOf(stencil);
+  const shape = bindings.shape ?? outline.shape;
+  const takesAnyRank = stencil.definition.rank === 'any';
   if (shape) {
     // A chunk kernel always has three axes.
     const missing = stencil.definition.kernel ? [1, 1, 1].slice(shape.length) : [];
-    return on(new Domain([...shape, ...missing], bindings.shape && bindings.shapeSource));
+    const source = bindings.shape && bindings.shapeSource;
+    return on(new Domain([...shape, ...missing], source, takesAnyRank));
   }
   if (!bindings.assumeShape) {
+    const required = outline.fields.find(({ inputRequired }) => inputRequired);
+    if (required) throw missingInput(stencil.name, required.name);
     throw siteOf(stencil).error(
       'the grid has no shape',
       'Give an input or a shape for the run, or add one here, such as shape: { x: 64, y: 64 }.',
     );
   }
   const cube = [ASSUMED_SIZE, ASSUMED_SIZE, ASSUMED_SIZE];
-  const first = new Domain(cube, undefined);
+  const first = new Domain(cube, undefined, takesAnyRank);
   try {
     return on(first);
   } catch (error) {
     if (!first.refusedRank) throw error;
-    return on(new Domain(cube.slice(0, first.refusedRank), undefined));
+    return on(new Domain(cube.slice(0, first.refusedRank), undefined, takesAnyRank));
   }
 }
 

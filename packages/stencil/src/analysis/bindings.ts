@@ -1,6 +1,6 @@
 /** What a run tells a stencil, and what it can learn from the stencil beforehand. */
 import type { AxisValues } from '../file/definition.js';
-import type { Site } from '../file/site.js';
+import { StencilError, type Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import type { FieldType } from '../model/model.js';
 
@@ -45,6 +45,12 @@ export function listByAxis(values: AxisValues | undefined, site: Site): number[]
   const { x, y, z } = values;
   if (y === undefined && z !== undefined) throw site.error('there is a z, but no y');
   return [x, y, z].filter((value) => value !== undefined);
+}
+
+export function missingInput(stencil: string, field: string): StencilError {
+  return new StencilError(
+    `${stencil} needs an input for the field ${field}. Give one, as in --in ${field}=PATH.`,
+  );
 }
 
 export function outlineOf(stencil: Stencil): Outline {

@@ -57,13 +57,26 @@ function resolveRule(
 
 function refuseMissingAxes({ domain }: Context, { definition }: StatedField, site: Site): void {
   const { boundary } = definition;
-  if (!domain.readRank || !isByFace(boundary)) return;
+  if (!domain.readRank || domain.takesAnyRank || !isByFace(boundary)) return;
   for (const face of Object.keys(boundary)) {
     if (AXIS_NAMES.slice(domain.rank).some((name) => face.startsWith(name))) {
       const axes = counted(domain.rank, 'axis', 'axes');
       throw site.at(face).keyError(`there is no face ${face}: the grid has ${axes}`);
     }
   }
+}
+
+/** `{ fixed: 100 }` reads like a wall at 100 degrees, but counts layers. */
+function warnIfAllFixed(context: Context, field: StatedField, axis: Axis, faces: Faces): void {
+  const layers = faces.reduce((sum, face) => sum + (face.rule === 'fixed' ? face.layers : 0), 0);
+  if (layers < context.shape[axis]) return;
+  const warning = field.site
+    .at('boundary')
+    .warning(
+      `${field.name} can never change: all its layers along ${AXIS_NAMES[axis]} are fixed`,
+      'In { fixed: N }, N counts layers of cells. For a wall of a given value, write { value: V }.',
+    );
+  context.globals.findings.warnings.add(warning);
 }
 
 /**
@@ -90,6 +103,7 @@ export function boundariesOf(
   const facesOf = (axis: Axis, component: number): Faces => {
     const faces = [ruleAt(axis, 0, component), ruleAt(axis, 1, component)] as const;
     const [low, high] = faces.map(({ rule }) => rule === 'wrap');
+    warnIfAllFixed(context, field, axis, faces);
     if (low === high) return faces;
     const [wrapped, other] = low ? ([0, 1] as const) : ([1, 0] as const);
     throw site.error(

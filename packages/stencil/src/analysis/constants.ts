@@ -32,6 +32,12 @@ function paramOf(definition: ParamDefinition, site: Site): Param {
   return { type: definition.type ?? 'real', value: definition.value, site: site.at('value') };
 }
 
+function otherWayToSet(name: string, kinds: Shared['kinds']): string | undefined {
+  if (name === 'steps' || name === 'shape') return `Give it with --${name}.`;
+  if (kinds.get(name) !== 'field') return undefined;
+  return `It is a field: give it a file with --in ${name}=PATH, or an init that uses a param.`;
+}
+
 /** The stencil's params and the spacing, with the values that the run sets. */
 function paramsOf(stencil: Stencil, bindings: Bindings, { kinds }: Shared): Map<string, Param> {
   const { definition } = stencil;
@@ -51,7 +57,8 @@ function paramsOf(stencil: Stencil, bindings: Bindings, { kinds }: Shared): Map<
     if (param) {
       params.set(name, { ...param, value, site: new Site(`the value for ${name}`) });
     } else if (name !== 'seed') {
-      const hint = suggest(name, [...params.keys(), 'seed'], 'params');
+      const hint =
+        otherWayToSet(name, kinds) ?? suggest(name, [...params.keys(), 'seed'], 'params');
       throw new StencilError(`${stencil.name} has no param ${name}. ${hint}`);
     }
   }

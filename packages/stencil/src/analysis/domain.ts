@@ -25,6 +25,8 @@ export class Domain {
   constructor(
     private readonly shape: readonly number[],
     private readonly source: string | undefined,
+    /** Whether offsets along the axes that the grid lacks are dropped, rather than refused. */
+    readonly takesAnyRank: boolean,
   ) {
     const areSizes = shape.every((size) => Number.isInteger(size) && size > 0 && size <= MAX_INT);
     if (!areSizes || shape.length === 0 || shape.slice(3).some((size) => size > 1)) {
@@ -46,7 +48,8 @@ export class Domain {
 
   /** Checks that a read's offsets fit. Last axes of one cell need none. */
   noteRead(field: string, offsets: readonly string[], span: Span): void {
-    const count = offsets.length;
+    const dropsOffsets = this.takesAnyRank && offsets.length <= AXES.length;
+    const count = dropsOffsets ? Math.min(offsets.length, this.shape.length) : offsets.length;
     const fitsShape =
       count >= 1 &&
       count <= Math.min(this.shape.length, 3) &&
@@ -57,11 +60,15 @@ export class Domain {
     const conflict = this.readRank
       ? `other reads have ${counted(rank, 'offset')}`
       : `${this.name} has ${counted(rank, 'axis', 'axes')}`;
+    const isPlaneOfVolume = !this.readRank && count === 2 && rank === 3;
+    const otherwise = isPlaneOfVolume
+      ? ' To run on each plane or colour of an input, give --axes tyx or --axes yxc.'
+      : '';
     this.refusedRank = count;
     refuse(
       span,
       `${field} is read at (${offsets.join(', ')}), but ${conflict}`,
-      `Give ${counted(rank, 'offset')}, such as ${field}(${example.join(', ')}).`,
+      `Give ${counted(rank, 'offset')}, such as ${field}(${example.join(', ')}).${otherwise}`,
     );
   }
 }

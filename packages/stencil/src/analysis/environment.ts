@@ -17,7 +17,8 @@ function offsetOf(node: Node, field: string, span: Span): number {
     throw new NotConstantError(
       span,
       `${field} is read at an offset that is not constant`,
-      'Offsets may use numbers, params, constant tables and the counters of loops with constant ' +
+      'Offsets count from the cell itself, so leave x, y and z out of them. They may use numbers, ' +
+        'params, constant tables and the counters of loops with constant ' +
         `bounds. To choose between cells, read both: a > 0 ? ${field}(-1, ...) : ${field}(1, ...).`,
     );
   }

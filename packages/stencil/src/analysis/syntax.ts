@@ -1,6 +1,7 @@
 /** What is done to a stencil's code between parsing and checking. */
 import { rewriteExpressions, type Span, type Syntax } from '@halocline/compiler';
 import { refuse } from '../lower/refusal.js';
+import { AXES } from '../model/space.js';
 import type { Globals } from './scope.js';
 import { readerOf } from './wrapper.js';
 
@@ -50,7 +51,7 @@ export function rewriteReads(
       args: [
         literal(index),
         callee.kind === 'index' ? callee.index : literal(0),
-        ...[0, 1, 2].map((axis) => expression.args[axis] ?? literal(0)),
+        ...AXES.map((axis) => (axis < domain.rank && expression.args[axis]) || literal(0)),
       ],
     });
   });

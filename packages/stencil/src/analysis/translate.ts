@@ -17,11 +17,19 @@ import { lowerBlock, lowerExpression, type Input } from '../lower/lower.js';
 import type { Environment } from '../lower/machine.js';
 import { refuse } from '../lower/refusal.js';
 import { environmentOf } from './environment.js';
+import { explainHabit, explainWord } from './habits.js';
 import { explainName, explainRealParam } from './hints.js';
 import { Assembly } from './placement.js';
 import type { Code, Globals, Scope } from './scope.js';
 import { definedNames, expressionsIn, rewriteReads } from './syntax.js';
-import { powerWarnings, refuseHiding, refuseQuotient, refuseQuotients } from './traps.js';
+import {
+  chainWarnings,
+  powerWarnings,
+  refuseHiding,
+  refuseQuotient,
+  refuseQuotients,
+  unusedValueWarnings,
+} from './traps.js';
 import { ENTRY, entryAround, globalDeclarations, typeDeclarations, type Form } from './wrapper.js';
 
 interface Checked {
@@ -83,21 +91,23 @@ function translate<Result>(
     if (!assembly.codeAt(warning.span)) return;
     globals.findings.warnings.add(formatDiagnostic(assembly.place(warning)));
   };
-  const unit = assembly.reporting(() => parse(assembly.files, {}));
+  const unit = assembly.reporting(() => parse(assembly.files, {}), explainWord);
   const powers = assembly.reporting(() => powerWarnings(unit));
   const explain = (error: Diagnostic): Diagnostic => {
     const power = powers.find(({ span }) => overlap(span, error.span));
     if (power && !error.undefinedName) return { ...power, severity: 'error' };
     const isInFunctions = !!globals.functions && assembly.codeAt(error.span) === globals.functions;
-    if (error.undefinedName) return explainName(error, globals, scope, isInFunctions);
     const near = expressionsIn(unit).filter(({ span }) => overlap(span, error.span));
-    return explainRealParam(error, globals, near);
+    const explained = error.undefinedName
+      ? explainName(error, globals, scope, isInFunctions)
+      : explainRealParam(error, globals, near);
+    return explainHabit(explained, globals, near) ?? explained;
   };
   const program = assembly.reporting(() => {
     const floatingLiterals = globals.real === 'f32' ? 'float' : 'double';
     return check(rewriteReads(unit, globals), { floatingLiterals });
   }, explain);
-  [...program.warnings, ...powers].forEach(warn);
+  [...program.warnings, ...powers, ...chainWarnings(unit)].forEach(warn);
 
   const entry = program.functions.find(({ name }) => name === ENTRY);
   const statements = entry?.body.statements ?? [];
@@ -123,6 +133,7 @@ export function translateStage(globals: Globals, scope: Scope, code: Code): Map<
     const { entry, statement, inputs, environment } = checked;
     const isHideable = ([, kind]: [string, string]): boolean => kind !== 'monitor';
     refuseHiding(statement, new Map([...globals.kinds].filter(isHideable)));
+    unusedValueWarnings(statement).forEach(environment.warn);
     return lowerBlock(environment, inputs, entry, statement);
   });
 }
@@ -160,6 +171,6 @@ export function namesIn(code: Code): string[] {
   const assembly = new Assembly().addWrapper(typeDeclarations('f64'));
   addEntry(assembly, { description: '', variables: [] }, code, 'expression');
   return assembly
-    .reporting(() => expressionsIn(parse(assembly.files, {})))
+    .reporting(() => expressionsIn(parse(assembly.files, {})), explainWord)
     .flatMap((expression) => (expression.kind === 'name' ? [expression.name] : []));
 }

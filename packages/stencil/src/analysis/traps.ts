@@ -28,6 +28,36 @@ export function powerWarnings(unit: Syntax.TranslationUnit): Diagnostic[] {
     }));
 }
 
+function isOrdering(expression: Syntax.Expression): expression is Syntax.Binary {
+  return expression.kind === 'binary' && ['<', '<=', '>', '>='].includes(expression.operator);
+}
+
+export function chainWarnings(unit: Syntax.TranslationUnit): Diagnostic[] {
+  return expressionsIn(unit)
+    .filter((node) => isOrdering(node) && isOrdering(node.left))
+    .map(({ span }) => ({
+      severity: 'warning',
+      span,
+      message: 'comparisons do not chain: the second compares the 0 or 1 of the first',
+      hint: 'Write a < b && b < c.',
+    }));
+}
+
+/** Statements such as `u == v;` or `u(1) + u(-1);`, whose value goes nowhere. */
+export function unusedValueWarnings(code: Typed.Statement): Diagnostic[] {
+  const warnings: Diagnostic[] = [];
+  forEachStatement(code, (statement) => {
+    if (statement.kind !== 'expression' || statement.expression.kind !== 'binary') return;
+    warnings.push({
+      severity: 'warning',
+      span: statement.expression.span,
+      message: 'this value is not used',
+      hint: 'To change a field, assign to it with =.',
+    });
+  });
+  return warnings;
+}
+
 function isFloating(type: Type): boolean {
   const lane = type.kind === 'vector' ? type.element : type;
   return lane.kind === 'scalar' && lane.category === 'float';

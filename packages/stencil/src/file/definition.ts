@@ -116,6 +116,8 @@ export interface ChunkKernelDefinition {
 export interface StencilDefinition extends Monitoring {
   /** The grid's size, where neither the run nor an input gives one. */
   readonly shape?: AxisValues;
+  /** With `any`, a grid may have fewer axes than the reads have offsets. The rest count as 0. */
+  readonly rank?: 'any';
   /** The params `dx`, `dy` and `dz`, where no input gives them. 1 by default. */
   readonly spacing?: AxisValues;
   /** 1 by default. */

@@ -69,7 +69,7 @@ const code: Schema = { type: 'string', title: 'OpenCL C' };
 const expression = anyOf(number, formula);
 const count = (minimum: number): Schema => anyOf(integer(minimum), formula);
 const constantType = word('real', 'i32', 'u32');
-const point = perAxis(expression);
+const point = described('One place, counted in cells, such as [20.5, 24].', perAxis(expression));
 const rule: Schema = { $ref: '#/definitions/rule' };
 const update: Schema = { $ref: '#/definitions/update' };
 
@@ -88,7 +88,12 @@ const field = record({
 const monitoring = {
   monitors: described(
     'Expressions that are reduced over all cells.',
-    byName(anyOf(...['sum', 'min', 'max'].map((name) => record({ [name]: expression }, name)))),
+    byName(
+      described(
+        'A reduction and its expression, such as { sum: u }.',
+        anyOf(...['sum', 'min', 'max'].map((name) => record({ [name]: expression }, name))),
+      ),
+    ),
   ),
   until: described('A condition on the monitors that ends the loop early.', formula),
   every: described('Rounds between looks at the monitors; 1 by default with until.', count(1)),
@@ -102,6 +107,7 @@ const stencil = record(
       'The size of the grid, such as { x: 64, y: 64 }, unless the run gives one.',
       axisValues(integer(1)),
     ),
+    rank: described('With any, offsets along the axes that a grid lacks count as 0.', word('any')),
     spacing: described(
       'The params dx, dy and dz, unless an input gives them.',
       axisValues({ type: 'number', exclusiveMinimum: 0 }),
@@ -123,7 +129,12 @@ const stencil = record(
       ),
     ),
     fields: described('The quantities on the grid, by name, such as u: { boundary: wrap }.', {
-      ...byName(anyOf(field, { type: 'null' })),
+      ...byName(
+        described(
+          "A field's settings, such as { type: f32, init: 1, boundary: wrap }.",
+          anyOf(field, { type: 'null' }),
+        ),
+      ),
       minProperties: 1,
     }),
     functions: described('Helper functions, macros and constant tables.', code),

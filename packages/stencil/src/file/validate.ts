@@ -2,6 +2,7 @@
 import type { StencilDefinition } from './definition.js';
 import { stencilSchema, type Schema } from './schema.js';
 import { formatPath, type Site } from './site.js';
+import { adviceFor } from './synonyms.js';
 import { listOf, QUOTE_HINT, suggest } from './wording.js';
 
 type Mapping = Readonly<Record<string, unknown>>;
@@ -24,7 +25,14 @@ export function validate(data: unknown, site: Site): StencilDefinition {
   return definition;
 }
 
-function conform(value: unknown, schema: Schema, site: Site): unknown {
+/** YAML 1.2 takes `10_000` for text. */
+function withoutSeparators(value: unknown): unknown {
+  const isGrouped = typeof value === 'string' && /^-?\d+(_\d{3})+(\.\d*)?$/.test(value);
+  return isGrouped ? Number(value.replaceAll('_', '')) : value;
+}
+
+function conform(written: unknown, schema: Schema, site: Site): unknown {
+  const value = withoutSeparators(written);
   if (site.path.length > MAX_DEPTH) throw site.error(`keys nest more than ${MAX_DEPTH} deep`);
   const choices = choicesOf(schema);
   const fitting = choices.filter((choice) => hasKind(value, choice));
@@ -98,10 +106,10 @@ function standardSpelling(word: string): string {
 function conformWord(value: string, words: readonly string[], site: Site): string {
   const word = standardSpelling(value);
   if (words.includes(word)) return word;
-  const hint = suggest(word, words, 'choices');
+  const otherwise = isInBoundary(site) ? ' For an expression, write { value: "..." }.' : '';
   throw site.error(
     `${nameOf(site)} cannot be ${JSON.stringify(value)}`,
-    isInBoundary(site) ? `${hint} For an expression, write { value: "..." }.` : hint,
+    adviceFor(word, words) ?? suggest(word, words, 'choices') + otherwise,
   );
 }
 
@@ -157,7 +165,9 @@ function conformRecord(mapping: Mapping, forms: readonly Schema[], site: Site): 
     const key = isInBoundary(site) ? standardSpelling(written) : written;
     const keySite = site.at(written);
     if (!known.includes(key)) {
-      const hint = isWord(key) ? suggest(key, known, 'keys here') : QUOTE_HINT;
+      const hint = isWord(key)
+        ? (adviceFor(key, known) ?? suggest(key, known, 'keys here'))
+        : QUOTE_HINT;
       throw keySite.keyError(`${nameOf(site)} has no key ${JSON.stringify(written)}`, hint);
     }
     if (given.has(key)) throw keySite.keyError(`${key} is given twice`, 'Remove one of the two.');

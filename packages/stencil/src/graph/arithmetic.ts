@@ -12,6 +12,7 @@ const INTEGERS = {
 /** Rounds or wraps a value to its type. */
 export function fit(type: ValueType, value: Value): Value {
   if (isFloat(type)) return type === 'f32' ? Math.fround(Number(value)) : Number(value);
+  if (type === 'i32' && typeof value === 'number') return value | 0;
   const { bits, signed } = INTEGERS[type];
   const wrapped = (signed ? BigInt.asIntN : BigInt.asUintN)(bits, BigInt(value));
   return bits === 64 ? wrapped : Number(wrapped);

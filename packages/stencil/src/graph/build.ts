@@ -64,7 +64,8 @@ export function make(action: Action, type: ValueType, operands: readonly Node[] 
   let loops = operands.reduce((mask, node) => mask | node.loops, 0);
   if (action.kind === 'loopVariable') loops = 1 << action.depth;
   if (action.kind === 'loop') loops &= ~(1 << action.depth);
-  const node: Node = { ...action, id: nextId++, type, operands, loops };
+  // In V8, properties that follow a spread make it several times slower than this.
+  const node: Node = Object.assign({}, action, { id: nextId++, type, operands, loops });
   known.set(key, new WeakRef(node));
   forgetting.register(node, key);
   return node;

@@ -13,7 +13,7 @@ SCAN = "/usr/share/mricron/templates/ch2.nii.gz"
 def perona_malik(u, steps, kappa=10, rate=0.125):
     for _ in range(steps):
         change = np.zeros_like(u)
-        for axis in range(3):
+        for axis in range(u.ndim):
             ends = dict(prepend=u.take([0], axis), append=u.take([-1], axis))
             difference = np.diff(u, axis=axis, **ends)
             change += np.diff(difference * np.exp(-((difference / kappa) ** 2)), axis=axis)
@@ -34,16 +34,16 @@ def gray_scott(u, v, steps, feed=0.0545, kill=0.062):
 # Air, scalp, skull and brain.
 scan = nibabel.load(SCAN).get_fdata()[:61, 80:125, 70:103].T
 seeds = 0.3 * np.random.default_rng(1).random((30, 40))
-arrays = {
-    "scan": scan,
-    "gaussian": ndimage.gaussian_filter(scan, 2),
-    "median": ndimage.median_filter(scan, 3),
-    "sobel": ndimage.generic_gradient_magnitude(scan, ndimage.sobel),
-    "erosion": ndimage.grey_erosion(scan, 3),
-    "dilation": ndimage.grey_dilation(scan, 5),
-    "perona-malik": perona_malik(scan, 10),
-    "seeds": seeds,
-    "gray-scott": gray_scott(1 - 2 * seeds, seeds, 200),
-}
+arrays = {"seeds": seeds, "seeds-gray-scott": gray_scott(1 - 2 * seeds, seeds, 200)}
+for name, u in {"scan": scan, "slice": scan[16]}.items():
+    arrays |= {
+        name: u,
+        f"{name}-gaussian": ndimage.gaussian_filter(u, 2),
+        f"{name}-median": ndimage.median_filter(u, 3),
+        f"{name}-sobel": ndimage.generic_gradient_magnitude(u, ndimage.sobel),
+        f"{name}-erosion": ndimage.grey_erosion(u, 3),
+        f"{name}-dilation": ndimage.grey_dilation(u, 5),
+        f"{name}-perona-malik": perona_malik(u, 10),
+    }
 for name, array in arrays.items():
     np.save(Path(sys.argv[1]) / f"{name}.npy", array)

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openGrid, readAll } from '@halocline/grid';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { largestDifference, onEachBackend, type Options } from '../language/devices.js';
 import { galleryFile } from './gallery.js';
 
@@ -23,21 +23,23 @@ const open = (name: string) => openGrid(join(directory, `${name}.npy`));
 onEachBackend('the gallery', ({ run }) => {
   async function errorOf(name: string, field: string, input: string, options: Options) {
     await using start = await open(input);
-    await using expected = await open(name);
+    await using expected = await open(`${input}-${name}`);
     const simulation = await run(galleryFile(name), { ...options, inputs: { [field]: start } });
     return largestDifference(await simulation.read(field), await readAll(expected));
   }
 
   // The scan's values run from 0 to about 250.
-  it.each([
+  describe.each([
     ['gaussian', {}, 2e-4],
     ['median', {}, 0],
     ['sobel', {}, 1e-3],
     ['erosion', {}, 0],
     ['dilation', { radius: 2 }, 0],
     ['perona-malik', {}, 5e-3],
-  ])('%s agrees with SciPy or NumPy on a head scan', async (name, params, tolerance) => {
-    expect(await errorOf(name, 'u', 'scan', { params })).toBeLessThanOrEqual(tolerance);
+  ])('%s', (name, params, tolerance) => {
+    it.each(['scan', 'slice'])('agrees with SciPy or NumPy on a %s of a head', async (input) => {
+      expect(await errorOf(name, 'u', input, { params })).toBeLessThanOrEqual(tolerance);
+    });
   });
 
   it('gray-scott agrees with a NumPy loop', async () => {

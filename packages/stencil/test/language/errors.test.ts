@@ -39,7 +39,8 @@ it('shows the place, the line and the fix', () => {
     'heat.yaml:5:17: u is read at (-1, 0), but the grid in scan.nii.gz has three axes',
     '    u += alpha * (u(-1, 0) + u(1, 0));',
     '                  ^^^^^^^^',
-    '  Give three offsets, such as u(-1, 0, 0).',
+    '  Give three offsets, such as u(-1, 0, 0). To run on each plane or colour of an input, ' +
+      'give --axes tyx or --axes yxc.',
   ]);
 });
 
@@ -78,6 +79,19 @@ it.each([
   [`params: { alpha: 1 }\n${update('// comment\n\nu = §alpah;')}`, /Did you mean alpha/],
   [`params: { n: 3 }\n${update('real a[4] = {0}; u = a[§n];')}`, /n: { type: i32, value: 3 }/],
   [beside('monitors: { share: { sum: §x / nx } }'), /integer division/],
+  [field('boundary: §Neumann'), /write nearest/],
+  [field('boundary: { §left: 0 }'), /faces are x-/],
+  [field('type: §float64'), /Write f64/],
+  [beside('§boundary: wrap'), /under the field's name/],
+  [field('init: x > 2 §and y > 2'), /Write &&/],
+  [field('init: sin(§pi * x)'), /Write M_PI/],
+  [update('u = 1; §# one'), /comment starts with/],
+  [update('u = u*§*2;'), /no \*\* for a power/],
+  [update('u = §u[x + 1][y];'), /round brackets/],
+  [update('§lap = u(1,0);'), /real lap =/],
+  [update('u = §u(1,0,0);'), /two axes/],
+  [`rank: any\n${update('u = §u(1,0,0,0);')}`, /two axes/],
+  [`params: { alpha: 1 }\n${update('§alpha = 2;')}`, /param alpha cannot be assigned/],
   [update('u = §u^2;'), /not a power/],
   [update('§u(0,0) = 1;'), /assign to u, with no offsets/],
   [update('u = §u(x,0);'), /not constant/],
@@ -132,6 +146,18 @@ it('refuses a param that the stencil does not have', () => {
   expect(error.message).toMatch(/no param alpah. Did you mean alpha\?/);
 });
 
+it.each([
+  ['steps', /with --steps/],
+  ['u', /--in u=PATH/],
+])('says how to set %s, which is no param', (name, hint) => {
+  expect(() => analysed(update('u = 1;'), { params: { [name]: 2 } })).toThrow(hint);
+});
+
+it('asks for a required input, rather than for a shape', async () => {
+  const stencil = await loadStencil(galleryFile('gaussian'));
+  expect(() => analyse(stencil)).toThrow(/gaussian needs an input for the field u/);
+});
+
 it("names a table's missing file at its key", async () => {
   const stencil = parseStencil(beside('tables: { w: missing.npy }'), join(directory, 'a.yaml'));
   await expect(loadTables(stencil)).rejects.toThrow(/a.yaml:1:14: [^]*missing.npy/);
@@ -143,6 +169,9 @@ describe('warnings', () => {
   it.each([
     [field('init: x^2 + 1'), /^heat.yaml:3:11: warning: \^ is exclusive or/],
     [twoFields('u = 2; before = u;'), /^heat.yaml:2:26: warning: u has been assigned/],
+    [field('init: 2 < x < 5'), /^heat.yaml:3:11: warning: comparisons do not chain/],
+    [update('u == u(1,0);'), /^heat.yaml:4:3: warning: this value is not used/],
+    [field('boundary: { x-: { fixed: 100 } }'), /u can never change[^]*value: V/],
     [`steps: 3\ntables: { w: [1, 2] }\n${update('u = w[t];')}`, /the last is repeated/],
   ])('are given for %j', (text, warning) => {
     expect(analysed(text).warnings).toEqual([expect.stringMatching(warning)]);
@@ -173,6 +202,7 @@ describe('a file as people save it', () => {
       'with other letter case',
       clean.replaceAll(/\b(odd|fixed|nearest)\b/g, (w) => w.toUpperCase()),
     ],
+    ['with digits in groups', clean.replace('20000', '20_000')],
     ['with an exponent', clean.replace('20000', '2e4').replace('1.5', '15e-1')],
   ])('reads like a clean one %s', async (_, contents) => {
     const path = join(directory, 'cavity.yaml');
