@@ -9,6 +9,7 @@ import type { Expression, Kernel, Procedure, Region, Register, Statement } from 
 import { cutLongChains } from './passes/chains.js';
 import { foldConstants } from './passes/fold.js';
 import { structureJumps } from './passes/jumps.js';
+import { keepRoundings } from './passes/roundings.js';
 import { unrollLoops } from './passes/unroll.js';
 import { lowerStatements } from './statements.js';
 import { checkPrivateSize, loweredType } from './support.js';
@@ -34,7 +35,8 @@ export function lowerKernel(definition: Typed.FunctionDefinition, options: WgslO
 }
 
 function runPasses(body: readonly Statement[]): readonly Statement[] {
-  return cutLongChains(unrollLoops(foldConstants(structureJumps(body))));
+  const folded = unrollLoops(foldConstants(structureJumps(body)));
+  return cutLongChains(keepRoundings(folded));
 }
 
 /** What the launch gives each of a kernel's parameters. */

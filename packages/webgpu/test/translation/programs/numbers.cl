@@ -83,3 +83,28 @@ CHECK(halves) {
   PUT4(vload4(0, stored)); PUT4(vload4(1, stored));
   PUT_FLOAT(vload_half3(1, (half *)stored).y); PUT_FLOAT(vloada_half3(1, (half *)stored).y);
 }
+
+float2 two_sum(float a, float b) {
+  float2 result;
+  result.x = a + b;
+  float b_part = result.x - a;
+  result.y = (a - (result.x - b_part)) + (b - b_part);
+  return result;
+}
+
+float8 nearest(float8 x) { return x + 0x1.8p23f - 0x1.8p23f; }
+
+CHECK(sumsTakenApart) {
+  BEGIN;
+  float sum = 1e4f, lost = 0;
+  for (int i = 0; i < 200; i++) {
+    float term = (in[id + i] >> 12) * 0x1p-30f - lost;
+    float grown = sum + term;
+    lost = (grown - sum) - term;
+    sum = grown;
+  }
+  PUT_FLOAT(sum); PUT_FLOAT(lost);
+  float small = (in[id] >> 12) * 0x1p-14f;
+  PUT_FLOAT(two_sum(sum, small).y); PUT_FLOAT(nearest(small).s5);
+  PUT(isnan(two_sum(as_float(id | 0xffffffc0), 1).x));
+}
