@@ -58,6 +58,7 @@ export function parseConditional(cursor: Cursor): Syntax.Expression {
   const start = cursor.token.span;
   const condition = parseBinary(cursor, 1);
   if (!cursor.accept('?')) return condition;
+  if (cursor.at(':')) fail(cursor.token.span, 'a ?: b is not part of OpenCL C', 'Write a ? a : b.');
   const whenTrue = parseExpression(cursor);
   cursor.expect(':');
   cursor.enter();

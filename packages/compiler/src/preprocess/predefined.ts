@@ -43,6 +43,7 @@ const KERNEL_EXEC =
 export const PREDEFINED_MACROS: ReadonlyMap<string, string> = new Map([
   ['__kernel_exec', KERNEL_EXEC],
   ['kernel_exec', KERNEL_EXEC],
+  ['__builtin_expect', '(value, expected) ((long)(value))'],
   ...[
     ...Object.entries({
       __OPENCL_VERSION__: '120',

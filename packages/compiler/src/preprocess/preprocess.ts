@@ -7,6 +7,7 @@ import { ExpansionBudget } from './budget.js';
 import { DirectiveReader } from './directives.js';
 import { Expander, expandTokens, type ExpansionState } from './expander.js';
 import { MacroTable } from './macros.js';
+import { applyPacking } from './packing.js';
 import { pragmaTokens, pragmaWords } from './pragmas.js';
 import { DEFAULT_EXTENSIONS } from './predefined.js';
 
@@ -38,7 +39,7 @@ export function preprocess(files: readonly SourceFile[], options: ParseOptions):
     }
     return leftByPragma.pop();
   };
-  return { tokens, includes: reader.includes, warnings };
+  return { tokens: applyPacking(tokens), includes: reader.includes, warnings };
 }
 
 function initialMacros(

@@ -125,3 +125,12 @@ test.each([
     message,
   );
 });
+
+test.each([
+  ['#pragma pack(3)', 'a.cl:1:1: this form of #pragma pack is not supported'],
+  ['#pragma pack(push, name, 1)', 'this form of #pragma pack is not supported'],
+  ['void f(int x) { switch (x) { case 1 ... 3:; } }', 'List each case'],
+  ['int f(int x) { return x ?: 1; }', 'Write a ? a : b.'],
+])('%s is refused with a way out', (text, message) => {
+  expect(errorOf(text).message).toContain(message);
+});

@@ -11,7 +11,7 @@ import { makeRequest, type BuildOptions, type ProgramSource } from './request.js
 import { decodeProgram, encodeProgram, isSavedProgram } from './saved.js';
 
 /** Raise it when one request comes to give other binaries or signatures than before. */
-const CACHE_GENERATION = 1;
+const CACHE_GENERATION = 2;
 
 interface Built extends Provenance {
   readonly held: BackendProgram;

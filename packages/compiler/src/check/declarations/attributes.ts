@@ -53,6 +53,12 @@ export function requestedAlignment(
   return largest;
 }
 
+/** The cap that `#pragma pack` puts on the alignment of a record's members. */
+export function alignmentCap(context: Context, attributes: readonly Syntax.Attribute[]): number {
+  const attribute = attributes.find(({ name }) => name === 'pack');
+  return (attribute && positiveArguments(context, attribute)[0]) ?? Infinity;
+}
+
 export function workGroupSize(
   context: Context,
   attributes: readonly Syntax.Attribute[],

@@ -13,7 +13,7 @@ import {
 import type { Context } from '../context.js';
 import { checkIntegerConstant } from '../expressions/expression.js';
 import type { Draft, QualifiedType } from '../scope.js';
-import { hasAttribute, requestedAlignment } from './attributes.js';
+import { alignmentCap, hasAttribute, requestedAlignment } from './attributes.js';
 import {
   applyDeclarator,
   depthOf,
@@ -88,6 +88,7 @@ function layOut(
   const names = new Set<string>();
   let end = 0;
   let largestAlignment = requestedAlignment(context, attributes);
+  const cap = alignmentCap(context, attributes);
   for (const field of fields) {
     const { name, declared } = field;
     const { type } = declared;
@@ -97,7 +98,8 @@ function layOut(
     checkField(field, field === fields.at(-1));
     const isPacked = hasAttribute(attributes, 'packed') || hasAttribute(field.attributes, 'packed');
     const natural = isPacked ? 1 : (declared.alignment ?? type.alignment);
-    const alignment = Math.max(natural, requestedAlignment(context, field.attributes));
+    const wanted = Math.max(natural, requestedAlignment(context, field.attributes));
+    const alignment = Math.min(wanted, cap);
     const offset = record.isUnion ? 0 : roundUp(end, alignment);
     members.push({ name, type, offset, isConst: declared.isConst ?? false });
     end = Math.max(end, offset + type.size);

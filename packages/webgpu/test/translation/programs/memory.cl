@@ -130,3 +130,22 @@ CHECK(atomics) {
   global long *longs = (global long *)(out + 8);
   atom_add(longs, total); atom_min(longs + 1, in[id] * 3L); out[200 + atom_inc(longs + 2)] = 1;
 }
+
+#define TIGHT 1
+#pragma pack(push, TIGHT)
+typedef struct { char tag; int value; } Tight;
+#pragma pack(push)
+#pragma pack(2)
+typedef struct { char tag; long value; struct { char a; int b __attribute__((aligned(8))); } inner; } Even;
+#pragma pack(pop)
+typedef union { int value; char bytes[5]; } TightAgain;
+_Pragma("pack()")
+typedef struct { char tag; int value; Tight tight; } Loose;
+#pragma pack(pop)
+
+CHECK(packPragma) {
+  BEGIN;
+  PUT(sizeof(Tight)); PUT(sizeof(Even)); PUT(sizeof(TightAgain)); PUT(sizeof(Loose));
+  PUT(((global const Tight *)in)[id].value); PUT_LONG(((global const Even *)in)[id].value);
+  if (__builtin_expect(id > 3, 1)) PUT(((global const Even *)in)[id].inner.b);
+}
