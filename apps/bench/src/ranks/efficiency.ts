@@ -50,8 +50,8 @@ export async function run(args: string[]): Promise<void> {
       const speeds = ['0', '1'].map((core) => speedOf(['taskset', '-c', core], [side, side, side]));
       return (await Promise.all(speeds)).reduce((sum, speed) => sum + speed);
     },
-    'two ranks, cut across z': () => speedOf(mpirun, [side, side, 2 * side]),
-    'two ranks, cut across x': () => speedOf(mpirun, [2 * side, side, side]),
+    'two ranks, twice as long in z': () => speedOf(mpirun, [side, side, 2 * side]),
+    'two ranks, twice as long in x': () => speedOf(mpirun, [2 * side, side, side]),
   };
   const speeds = new Map(Object.keys(contenders).map((name) => [name, [] as number[]]));
   // In turns, so that a busy spell on the machine falls on all alike. The first round builds.

@@ -40,7 +40,7 @@ export interface Group {
 const MOST_ROUNDS = 16;
 
 /** Halos are computed twice, so they stay within this share of a part's thickness, or a few cells. */
-const HALO_SHARE = 1 / 16;
+const HALO_SHARE = 1 / 8;
 const SMALL_HALO = 4;
 
 const SIDES = ['low', 'high'] as const;

@@ -13,7 +13,7 @@ import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
 import { layoutOf, MAX_BLOCK_CELLS } from '../kernel/layout.js';
 import { bytesOf, type Model } from '../model/model.js';
-import { perAxis, sizeOf, type Vector } from '../model/space.js';
+import { perAxis, sizeOf, withComponent, type Reach, type Vector } from '../model/space.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
 import { StencilDevice } from '../run/device/stencil-device.js';
 import type { Executor } from '../run/executor.js';
@@ -32,6 +32,9 @@ export interface RankOptions extends Omit<ExecutionOptions, 'context'> {
 
 /** Of the largest buffer, the rest is left for a part's halo. */
 const PART_SHARE = 0.7;
+
+/** On a CPU, a face that cuts the rows costs as much as this many others: it breaks up vectors. */
+const CPU_ROW_WEIGHT = 3;
 
 /** Speeds this close are taken to be those of like devices. */
 const LIKE_SPEEDS = 1.1;
@@ -75,6 +78,13 @@ export async function openRank(
   }
 }
 
+function weighedAlongX({ low, high }: Reach, weight: number): Reach {
+  return {
+    low: withComponent(low, 0, weight * low[0]),
+    high: withComponent(high, 0, weight * high[0]),
+  };
+}
+
 function mostCellsInBuffer(context: Context, model: Model): number {
   const widest = Math.max(...model.fields.map(({ type }) => bytesOf(type)));
   return Math.min(MAX_BLOCK_CELLS, budgetOf(context.device, {}).buffer / widest);
@@ -87,7 +97,8 @@ async function chooseCuts(
   options: RankOptions,
   team: Team,
 ): Promise<Cuts> {
-  const reach = reachOfRound(model);
+  const hasCpu = (await team.gather(context.device.type)).includes('cpu');
+  const reach = weighedAlongX(reachOfRound(model), hasCpu ? CPU_ROW_WEIGHT : 1);
   const mostCells =
     PART_SHARE * Math.min(...(await team.gather(mostCellsInBuffer(context, model))));
   const share = volumeOf(model.shape) / team.size;
