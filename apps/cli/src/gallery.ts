@@ -34,10 +34,9 @@ export async function shippedNamed(text: string, failure: string): Promise<Shipp
   );
   if (found) return found;
   const { closestName } = await import('@halocline/compiler');
-  const closest = closestName(
-    parse(text).name,
-    shipped.map(({ name }) => name),
-  );
+  const names = shipped.map(({ name }) => name);
+  const containing = names.filter((name) => wanted.length > 2 && name.includes(wanted));
+  const closest = containing.join(' or ') || closestName(parse(text).name, names);
   throw new UsageError(
     `${failure} ${closest ? `Did you mean ${closest}?` : '`halocline list` shows the shipped stencils.'}`,
   );
@@ -46,6 +45,9 @@ export async function shippedNamed(text: string, failure: string): Promise<Shipp
 /** The path of a stencil: the user's own file, if there is one, before a shipped one. */
 export async function findStencil(text: string): Promise<string> {
   const isPath = /[\\/]/.test(text);
-  if (isPath || statSync(text, { throwIfNoEntry: false })?.isFile()) return text;
-  return (await shippedNamed(text, `${text} is neither a file nor a shipped stencil.`)).path;
+  const isFile = (path: string): boolean => !!statSync(path, { throwIfNoEntry: false })?.isFile();
+  if (isPath || isFile(text)) return text;
+  // After `init life`, `run life` must not pass over the copy that the user has edited.
+  const own = [`${text}.yaml`, `${text}.yml`].find(isFile);
+  return own ?? (await shippedNamed(text, `${text} is neither a file nor a shipped stencil.`)).path;
 }

@@ -139,12 +139,33 @@ async function dispatch(args: readonly string[], asJson: boolean): Promise<numbe
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return 0;
     const command = program.commands.find((known) => known.name() === args[0]);
-    throw usageErrorOf(error, command?.name());
+    throw usageErrorOf(error, command);
   }
 }
 
-function usageErrorOf({ code, message }: CommanderError, command?: string): UsageError {
+/** What Commander's own suggestions miss: `--output` or `-o` for `--out`, and a path with no flag. */
+function adviceFor({ code, message }: CommanderError, command: Command): string | undefined {
+  const flags = command.options.flatMap(({ long }) => long ?? []);
+  if (code === 'commander.excessArguments' && flags.includes('--in')) {
+    return 'Give each file after its own flag, such as --in. Quote a pattern that has a *.';
+  }
+  const [, letters] = /^error: unknown option '-+([\w-]+)(=.*)?'$/.exec(message) ?? [];
+  if (!letters) return undefined;
+  const given = `--${letters}`;
+  const like = flags.find((flag) => flag.startsWith(given) || given.startsWith(flag));
+  if (like && (letters.length > 1 || ['--in', '--out'].includes(like)))
+    return `Did you mean ${like}?`;
+  return flags.includes('--set') ? `If it is a param, write --set ${letters}=VALUE.` : undefined;
+}
+
+function usageErrorOf(error: CommanderError, command?: Command): UsageError {
+  const { code, message } = error;
   if (code === 'commander.help') return new UsageError('Name one of the commands above.');
-  const help = ['halocline', command, '--help'].filter(Boolean).join(' ');
-  return new UsageError(`${message.replace(/^error: /, '')}\nSee ${help}.`);
+  const help = ['halocline', command?.name(), '--help'].filter(Boolean).join(' ');
+  const lines = [
+    message.replace(/^error: /, ''),
+    command && adviceFor(error, command),
+    `See ${help}.`,
+  ];
+  return new UsageError(lines.filter(Boolean).join('\n'));
 }

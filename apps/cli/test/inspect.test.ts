@@ -28,7 +28,7 @@ it("copies a stencil, never over the user's file, and then prefers the copy", as
     code: 2,
     stderr: expect.stringContaining('exists already'),
   });
-  expect((await json('check life.yaml')).shape).toEqual([5, 6]);
+  expect((await json('check life')).shape).toEqual([5, 6]);
 });
 
 it('checks a stencil with no shape, and reports its warnings', async () => {

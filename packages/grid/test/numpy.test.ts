@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { elementTypes, openGrid } from '../src/index.js';
+import { elementTypes, openGrid, readAll } from '../src/index.js';
 import { expectInputError, expectRamp, load, ramp, save, workspace } from './fixtures.js';
 
 const { at, python } = workspace();
@@ -93,4 +93,10 @@ show([[f'{a.dtype.kind}{8 * a.itemsize}', a.shape, a.ravel()] for a in arrays])`
     ['f32', [5], ramp([5])],
     ['f32', [3, 4], ramp([12])],
   ]);
+});
+
+it('refuses a double that f32 would turn into infinity, and keeps one that was', async () => {
+  python(`np.save('huge.npy', [np.inf, np.nan, 3e38, -1e300])`);
+  await using file = await openGrid(at('huge.npy'));
+  await expectInputError(readAll(file, 'f32'), 'holds -1e+300 at cell (3)');
 });

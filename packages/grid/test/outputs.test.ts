@@ -164,3 +164,8 @@ it('numbers snapshots by their step', async () => {
   expect(readdirSync(path())).toEqual(['u_0000.npy', 'u_0120.npy']);
   await expectRamp(path('u_0120.npy'), small.shape);
 });
+
+it('refuses a name with a placeholder that nothing fills', async () => {
+  await expectInputError(save(at('u_{step}.npy'), { shape: [2] }), 'nothing fills in {step}');
+  await expectInputError(createFile(at('log_{t}.csv')), 'nothing fills in {t}');
+});

@@ -7,7 +7,7 @@ import type { CreateOptions } from '../model/options.js';
 import { axesOf, reorderAxes } from '../model/views.js';
 import { closingOnFailure } from '../storage/bytes.js';
 import { pending, stage } from '../storage/staging.js';
-import { hasPlaceholder } from './placeholder.js';
+import { hasPlaceholder, refuseUnfilled } from './placeholder.js';
 
 /** An array's place while it is being written, and all that is needed to write to it. */
 export interface Draft {
@@ -25,6 +25,7 @@ export interface Draft {
  */
 export async function createGrid(path: string, options: CreateOptions): Promise<GridOutput> {
   if (hasPlaceholder(path, 'z')) return (await import('./stack.js')).createStack(path, options);
+  refuseUnfilled(path);
   const writer = await writerFor(path, options);
   const staging = await stage(path, { folderMarkers: writer.folderMarkers });
   const draft = { name: path, format: path, path: staging.path, options };

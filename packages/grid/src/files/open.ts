@@ -86,7 +86,10 @@ function present(path: string, array: StoredArray, options: OpenOptions): GridFi
 function namedAxes(path: string, { grid, listsFastestFirst }: StoredArray, text: string): string {
   const inFileOrder = <Item>(items: readonly Item[]): readonly Item[] =>
     listsFastestFirst ? items : items.toReversed();
-  const letters = [...text.toLowerCase().replace(/[\s,]/g, '')];
+  const given = [...text.toLowerCase().replace(/[\s,]/g, '')];
+  // One input may serve every member of another's batch, and so lack those axes.
+  const ofSpace = given.filter((letter) => 'xyz'.includes(letter));
+  const letters = ofSpace.length === grid.shape.length ? ofSpace : given;
   const axes = inFileOrder(letters).join('');
   const spatial = spaceFirst(axes).slice(0, axes.length - furtherAxes(axes).length);
   const valid = /^[a-z]+$/.test(axes) && new Set(letters).size === letters.length;

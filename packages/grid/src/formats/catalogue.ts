@@ -68,6 +68,18 @@ const formats: readonly Format[] = [
     reader: () => import('./raw.js'),
     writer: async () => (await import('./raw.js')).writer,
   },
+  {
+    extensions: ['.csv'],
+    hasMembers: true,
+    reader: () => import('./text.js'),
+    writer: async () => (await import('./text.js')).writerWith(','),
+  },
+  {
+    extensions: ['.tsv', '.txt'],
+    hasMembers: true,
+    reader: () => import('./text.js'),
+    writer: async () => (await import('./text.js')).writerWith('\t'),
+  },
 ];
 
 export function formatOf(path: string): Format | undefined {

@@ -138,23 +138,49 @@ export function copyRegion(size: Shape, source: Region, target: Region): void {
   });
 }
 
-/** Copies cells read from `box` of the grid `name`, refusing any that the target would change. */
+/** The values that a type can take from another, if that is not all of them. */
+interface Capacity {
+  holds(value: number): boolean;
+  /** Follows "holds only". */
+  readonly description: string;
+  readonly wider: ElementType;
+}
+
+function capacityOf(from: ElementType, to: ElementType): Capacity | undefined {
+  if (from === 'f64' && to === 'f32') {
+    return {
+      holds: (value) => Number.isFinite(Math.fround(value)) || !Number.isFinite(value),
+      description: 'magnitudes up to 3.4e38',
+      wider: 'f64',
+    };
+  }
+  const range = lossyRange(from, to);
+  return (
+    range && {
+      holds: (value) => Number.isInteger(value) && value >= range.min && value <= range.max,
+      description: `whole numbers from ${range.min} to ${range.max}`,
+      wider: 'f32',
+    }
+  );
+}
+
+/** Copies cells read from `box` of the grid `name`, refusing any that the target cannot hold. */
 export function deliverRegion(name: string, box: Box, source: Region, target: Region): void {
   const type = elementTypeOf(target.cells);
-  const range = lossyRange(elementTypeOf(source.cells), type);
-  if (range) {
+  const capacity = capacityOf(elementTypeOf(source.cells), type);
+  if (capacity) {
     const dense = denseLayout(box.size);
     forEachRun(box.size, source.layout, dense, (start, ordinal, length) => {
       for (let step = 0; step < length; step++) {
         const value = source.cells[start + step]!;
-        if (Number.isInteger(value) && value >= range.min && value <= range.max) continue;
+        if (capacity.holds(value)) continue;
         const cell = dense.strides.map(
           (stride, axis) =>
             box.origin[axis]! + (Math.floor((ordinal + step) / stride) % box.size[axis]!),
         );
         throw new GridInputError(
-          `${name} holds ${value} at cell (${cell.join(', ')}), but ${type} holds only whole ` +
-            `numbers from ${range.min} to ${range.max}. Use a type that holds it, such as f32.`,
+          `${name} holds ${value} at cell (${cell.join(', ')}), but ${type} holds only ` +
+            `${capacity.description}. Use a type that holds it, such as ${capacity.wider}.`,
         );
       }
     });

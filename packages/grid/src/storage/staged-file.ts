@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { refuseUnfilled } from '../files/placeholder.js';
 import type { Pending } from '../model/grid.js';
 import { pending, stage } from './staging.js';
 import { onFile } from './system-errors.js';
@@ -11,6 +12,7 @@ export interface FileOutput extends Pending {
 
 /** Starts a file of any content, such as CSV. A bad path fails here. */
 export async function createFile(path: string): Promise<FileOutput> {
+  refuseUnfilled(path);
   const staging = await stage(path);
   const handle = await onFile('write', path, () => open(staging.path, 'a'));
   let appended = Promise.resolve();

@@ -2,6 +2,7 @@
 import type { Diagnostic, Syntax } from '@halocline/compiler';
 import type { Globals } from './scope.js';
 import { textOf } from './syntax.js';
+import { ENTRY } from './wrapper.js';
 
 /** By the word or sign that the error points at. */
 const ADVICE = new Map([
@@ -31,6 +32,9 @@ function habitIn(
   }
   if (expression.kind === 'index' && expression.base.kind === 'name') {
     const { name } = expression.base;
+    if (kinds.get(name) === 'param') {
+      return { message: `the param ${name} is one number`, hint: 'A list belongs under tables.' };
+    }
     if (!fields.some((field) => field.name === name && !field.components)) return undefined;
     return {
       message: `the field ${name} cannot be indexed`,
@@ -63,6 +67,10 @@ export function explainHabit(
     const hint = isAssigned ? `Declare it first, as in real ${name} = ...` : ADVICE.get(name);
     const isMisspelt = isAssigned && diagnostic.hint !== undefined;
     return hint && !isMisspelt && !globals.kinds.has(name) ? { ...diagnostic, hint } : undefined;
+  }
+  const { file, start } = diagnostic.span;
+  if (diagnostic.message.startsWith(ENTRY) && /\breturn\s*$/.test(file.text.slice(0, start))) {
+    return { ...diagnostic, hint: 'Assign the new value to its field, as in u = ...' };
   }
   const habit = near.map((node) => habitIn(node, globals)).findLast(Boolean);
   return habit && { ...diagnostic, ...habit };

@@ -88,6 +88,8 @@ it.each([
   [update('u = 1; §# one'), /comment starts with/],
   [update('u = u*§*2;'), /no \*\* for a power/],
   [update('u = §u[x + 1][y];'), /round brackets/],
+  [update('return §u(1,0);'), /Assign the new value/],
+  [`params: { w: 1 }\n${update('u = §w[1];')}`, /belongs under tables/],
   [update('§lap = u(1,0);'), /real lap =/],
   [update('u = §u(1,0,0);'), /two axes/],
   [`rank: any\n${update('u = §u(1,0,0,0);')}`, /two axes/],
