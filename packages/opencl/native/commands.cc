@@ -11,6 +11,22 @@ namespace {
 
 using Queue = Ref<cl_command_queue>;
 using Memory = Ref<cl_mem>;
+using Events = std::vector<Ref<cl_event>>;
+
+// Events as an enqueue call takes them, kept alive for as long as this is.
+class WaitList {
+ public:
+  explicit WaitList(const Events& events) : owners_(events) {
+    for (const auto& event : events) events_.push_back(event.get());
+  }
+
+  cl_uint size() const { return static_cast<cl_uint>(events_.size()); }
+  const cl_event* data() const { return events_.empty() ? nullptr : events_.data(); }
+
+ private:
+  Events owners_;
+  std::vector<cl_event> events_;
+};
 
 // Receives a command's event, if one is wanted.
 class EventSlot {
@@ -127,16 +143,13 @@ Napi::Value CopyImage(Napi::Env env, const Queue& queue, bool with_event, const 
   return event.Take(env);
 }
 
-Napi::Value Barrier(Napi::Env env, const Queue& queue, bool with_event,
-                    const std::vector<Ref<cl_event>>& after) {
+Napi::Value Barrier(Napi::Env env, const Queue& queue, bool with_event, const Events& after) {
   EventSlot event(with_event);
-  std::vector<cl_event> events;
-  for (const auto& other : after) events.push_back(other.get());
-  if (events.empty()) {
+  const WaitList waits(after);
+  if (after.empty()) {
     CL_CALL(clEnqueueMarkerWithWaitList, queue.get(), 0, nullptr, event.target());
   } else {
-    CL_CALL(clEnqueueBarrierWithWaitList, queue.get(), static_cast<cl_uint>(events.size()),
-            events.data(), event.target());
+    CL_CALL(clEnqueueBarrierWithWaitList, queue.get(), waits.size(), waits.data(), event.target());
   }
   return event.Take(env);
 }
@@ -148,34 +161,36 @@ void RequireHostBytes(Bytes host, size_t end) {
 }
 
 Napi::Value Write(Napi::Env env, const Queue& queue, bool in_background, const Memory& buffer,
-                  Bytes host, const Triple& size, Placement from, Placement to) {
+                  Bytes host, const Triple& size, Placement from, Placement to,
+                  const Events& after) {
   RequireHostBytes(host, from.End(size));
   const void* data = host.data + from.offset;
-  return Transfer(env, in_background, [=](cl_event* event) {
+  return Transfer(env, in_background, [=, waits = WaitList(after)](cl_event* event) {
     if (IsOneRun(size)) {
       CL_CALL(clEnqueueWriteBuffer, queue.get(), buffer.get(), CL_FALSE, to.offset, size[0], data,
-              0, nullptr, event);
+              waits.size(), waits.data(), event);
     } else {
       CL_CALL(clEnqueueWriteBufferRect, queue.get(), buffer.get(), CL_FALSE, to.Origin().data(),
               kZero.data(), size.data(), to.row_pitch, to.slice_pitch, from.row_pitch,
-              from.slice_pitch, data, 0, nullptr, event);
+              from.slice_pitch, data, waits.size(), waits.data(), event);
     }
   });
 }
 
 Napi::Value Read(Napi::Env env, const Queue& queue, bool in_background, const Memory& buffer,
-                 Bytes host, const Triple& size, Placement from, Placement to) {
+                 Bytes host, const Triple& size, Placement from, Placement to,
+                 const Events& after) {
   RequireHostBytes(host, to.End(size));
   void* data = host.data + to.offset;
   if (IsOneRun(size)) PreferHugePages(data, size[0]);
-  return Transfer(env, in_background, [=](cl_event* event) {
+  return Transfer(env, in_background, [=, waits = WaitList(after)](cl_event* event) {
     if (IsOneRun(size)) {
       CL_CALL(clEnqueueReadBuffer, queue.get(), buffer.get(), CL_FALSE, from.offset, size[0], data,
-              0, nullptr, event);
+              waits.size(), waits.data(), event);
     } else {
       CL_CALL(clEnqueueReadBufferRect, queue.get(), buffer.get(), CL_FALSE, from.Origin().data(),
               kZero.data(), size.data(), from.row_pitch, from.slice_pitch, to.row_pitch,
-              to.slice_pitch, data, 0, nullptr, event);
+              to.slice_pitch, data, waits.size(), waits.data(), event);
     }
   });
 }

@@ -101,8 +101,8 @@ export interface Binding {
   copy: Enqueue<[source: Memory, target: Memory, size: Triple, from: Placement, to: Placement]>;
   copyImage: Enqueue<[source: Memory, target: Memory, from: Triple, to: Triple, size: Triple]>;
   barrier: Enqueue<[after: readonly Event[]]>;
-  write: Transfer<[size: Triple, from: Placement, to: Placement]>;
-  read: Transfer<[size: Triple, from: Placement, to: Placement]>;
+  write: Transfer<[size: Triple, from: Placement, to: Placement, after: readonly Event[]]>;
+  read: Transfer<[size: Triple, from: Placement, to: Placement, after: readonly Event[]]>;
   writeImage: Transfer<[origin: Triple, size: Triple]>;
   readImage: Transfer<[origin: Triple, size: Triple]>;
 

@@ -121,3 +121,11 @@ export class EventTracker {
     this.onEnded(event);
   }
 }
+
+/** The driver's events for those that have not ended. */
+export function waitListOf(events: readonly OpenCLEvent[]): Handle<'event'>[] {
+  const running = events.filter((event) => event.native);
+  // A wait for a command that its queue has not handed over would never end.
+  for (const event of running) event.tracker.flush();
+  return running.map((event) => event.native!);
+}

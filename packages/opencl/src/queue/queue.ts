@@ -15,12 +15,15 @@ import type { Quirks } from '../device/quirks.js';
 import { Held, nativeOf } from '../held.js';
 import type { OpenCLBuffer } from '../memory.js';
 import type { OpenCLKernel } from '../program/kernel.js';
-import { EventTracker, OpenCLEvent } from './events.js';
+import { EventTracker, OpenCLEvent, waitListOf } from './events.js';
 import type { Watched } from './pending-work.js';
 import { fillByCopies, seedOf, withWholePitches, type Room } from './split.js';
 import type { Submitter } from './submitter.js';
 
 type NativeEvent = Handle<'event'>;
+type Enqueued = NativeEvent | Promise<NativeEvent> | undefined;
+
+const NO_EVENTS: readonly NativeEvent[] = [];
 
 /** What a queue needs of its context. */
 export interface QueueHost {
@@ -59,6 +62,8 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
   /** The event of the last command, if it has one. */
   #last: OpenCLEvent | undefined;
   #isBusy = false;
+  /** What the next command must wait for, of which the driver has not been told yet. */
+  #waits: OpenCLEvent[] = [];
 
   constructor(
     native: Handle<'queue'>,
@@ -180,10 +185,40 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
     this.#setBusy(!event?.outcome);
   }
 
-  #call(
-    command: BackendCommand,
+  /**
+   * A transfer takes its wait list itself, and only other commands get a barrier. A driver may run
+   * a barrier among the kernels, and the transfer would then not overlap them.
+   */
+  #call(command: BackendCommand, withEvent: boolean): Enqueued {
+    if (command.kind === 'barrier') {
+      this.#waits.push(...(command.events as OpenCLEvent[]));
+      return withEvent ? this.#callBarrier(true) : undefined;
+    }
+    if (this.#waits.length === 0) return this.#callDriver(command, withEvent, NO_EVENTS);
+    const isTransfer = command.kind === 'read' || command.kind === 'write';
+    // One in the background may yet be refused, and the commands after it must still wait.
+    if (!isTransfer || this.#host.blocksOn(command.host)) {
+      this.#callBarrier(false);
+      return this.#callDriver(command, withEvent, NO_EVENTS);
+    }
+    const event = this.#callDriver(command, withEvent, waitListOf(this.#waits));
+    this.#waits = [];
+    return event;
+  }
+
+  #callBarrier(withEvent: boolean): NativeEvent | undefined {
+    const after = waitListOf(this.#waits);
+    const isNeeded = withEvent || after.length > 0;
+    const event = isNeeded ? addon.barrier(this.native, withEvent, after) : undefined;
+    this.#waits = [];
+    return event;
+  }
+
+  #callDriver(
+    command: Exclude<BackendCommand, { kind: 'barrier' }>,
     withEvent: boolean,
-  ): NativeEvent | Promise<NativeEvent> | undefined {
+    after: readonly NativeEvent[],
+  ): Enqueued {
     const queue = this.native;
     switch (command.kind) {
       case 'launch':
@@ -192,7 +227,8 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
       case 'read': {
         const { kind, buffer, host, block } = command;
         const blocks = this.#host.blocksOn(host);
-        return addon[kind](queue, blocks, nativeOf(buffer), host, block.size, block.from, block.to);
+        const { size, from, to } = block;
+        return addon[kind](queue, blocks, nativeOf(buffer), host, size, from, to, after);
       }
       case 'writeImage':
       case 'readImage': {
@@ -219,13 +255,6 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
       case 'fill': {
         const { buffer, pattern, byteOffset, byteLength } = command;
         return addon.fill(queue, withEvent, nativeOf(buffer), pattern, byteOffset, byteLength);
-      }
-      case 'barrier': {
-        const running = (command.events as OpenCLEvent[]).filter((event) => event.native);
-        // A wait for a command that its queue has not handed over would never end.
-        for (const event of running) event.tracker.flush();
-        const natives = running.map((event) => event.native!);
-        return addon.barrier(queue, withEvent, natives);
       }
     }
   }

@@ -4,6 +4,8 @@
  * two queues at once.
  *
  * The transfer queues get no markers: a driver may run those among the kernels, and hold them up.
+ * A chunk's download is queued only after the next one's upload. It cannot start until the chunk is
+ * computed, and where both directions share an engine, all that is behind it would wait as long.
  */
 import type { Command, DeviceBuffer, Queue, TypedArrayType } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
@@ -27,9 +29,17 @@ interface Lane {
   free: Command<unknown>[];
 }
 
+interface Departure {
+  readonly slots: readonly Slot[];
+  readonly region: Region;
+  readonly ready: Command<unknown>;
+}
+
 export class Conveyor {
   private readonly up: Lane;
   private readonly down: Lane;
+  /** What is in the staging buffers to leave, with no download queued yet. */
+  private staged: Departure | undefined;
 
   constructor(
     private readonly workshop: Workshop,
@@ -49,20 +59,31 @@ export class Conveyor {
       const port = { buffer: this.stagingOf(up, slot), queue: up.queue, waitFor: up.free };
       waitFor.push((await home.upload(slot, region, port)).last);
     }
+    await this.dispatch();
     queue.marker({ waitFor });
     await this.copy(up, cargo, layout, region);
     up.free = [queue.marker()];
   }
 
-  /** Queues a region's way out of the window. */
+  /** Queues a region's way out of the window, which the next `dispatch` completes. */
   async takeOut(cargo: Cargo, layout: Layout, region: Region): Promise<void> {
-    const { down, home } = this;
+    const { down } = this;
     const { queue } = this.workshop.device;
+    await this.dispatch();
     queue.marker({ waitFor: down.free });
     await this.copy(down, cargo, layout, region);
-    const waitFor = [queue.marker()];
+    this.staged = { slots: [...cargo.keys()], region, ready: queue.marker() };
+  }
+
+  /** Queues the download of what was last taken out. */
+  async dispatch(): Promise<void> {
+    const { down, home, staged } = this;
+    if (!staged) return;
+    const { slots, region, ready } = staged;
+    const waitFor = [ready];
+    this.staged = undefined;
     down.free = [];
-    for (const slot of cargo.keys()) {
+    for (const slot of slots) {
       const port = { buffer: this.stagingOf(down, slot), queue: down.queue, waitFor };
       down.free.push((await home.download(slot, region, port)).last);
     }
@@ -74,6 +95,7 @@ export class Conveyor {
 
   /** Frees the staging buffers, which come back as they are needed. */
   unload(): void {
+    this.staged = undefined;
     for (const { buffers } of [this.up, this.down]) {
       for (const buffer of buffers.values()) buffer.close();
       buffers.clear();

@@ -118,6 +118,7 @@ export class Sweeper {
         });
       }
     }
+    await this.conveyor.dispatch();
     home.commit();
   }
 
