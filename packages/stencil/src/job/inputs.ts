@@ -9,7 +9,7 @@ import {
   type ReadableGrid,
   type Shape,
 } from '@halocline/grid';
-import type { Bindings, Outline } from '../analysis/bindings.js';
+import { missingInput, type Bindings, type Outline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
 import type { Sources } from '../run/executor.js';
@@ -150,11 +150,7 @@ export class InputSet {
     const missing = model.fields.find(
       (field, index) => field.inputRequired && !given.includes(index),
     );
-    if (!missing) return;
-    throw new StencilError(
-      `${model.name} needs an input for the field ${missing.name}. ` +
-        `Give one, as in --in ${missing.name}=PATH.`,
-    );
+    if (missing) throw missingInput(model.name, missing.name);
   }
 
   sources(model: Model, member: number): Sources {

@@ -106,15 +106,32 @@ async function run(
   };
 }
 
+/** What is to be said about each `until` that was not met. */
+function shortfallsOf(model: Model, driver: Driver): string[] {
+  const shortfalls: string[] = [];
+  if (model.run.until && !driver.state.converged) {
+    const { step, monitors } = progressOf(model, driver, model.run.rounds);
+    const values = Object.entries(monitors).map(
+      ([name, value]) => `${name} = ${value.toPrecision(4)}`,
+    );
+    shortfalls.push(
+      `until is still unmet after ${step} steps` +
+        `${values.length > 0 ? ` (${values.join(', ')})` : ''}. Allow more with --steps.`,
+    );
+  }
+  if (driver.unmet) {
+    const { first, last } = driver.unmet;
+    const when =
+      first === last ? `at t = ${first}` : `first at t = ${first} and last at t = ${last}`;
+    shortfalls.push(`an inner loop ended with its until unmet, ${when}. Allow more with repeat.`);
+  }
+  return shortfalls;
+}
+
 function checkConverged(model: Model, driver: Driver, options: JobOptions): void {
-  if (!model.run.until || driver.state.converged) return;
-  const { step, monitors } = progressOf(model, driver, model.run.rounds);
-  const values = Object.entries(monitors).map(
-    ([name, value]) => `${name} = ${value.toPrecision(4)}`,
-  );
-  const message =
-    `${model.name} did not converge: until is still unmet after ${step} steps` +
-    `${values.length > 0 ? ` (${values.join(', ')})` : ''}. Allow more with --steps.`;
-  if (options.requireConverged) throw new NotConvergedError(message);
-  warn(options, message);
+  for (const shortfall of shortfallsOf(model, driver)) {
+    const message = `${model.name} did not converge: ${shortfall}`;
+    if (options.requireConverged) throw new NotConvergedError(message);
+    warn(options, message);
+  }
 }

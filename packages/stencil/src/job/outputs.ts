@@ -4,7 +4,7 @@ import type { Outline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
 import type { Driver, Pause } from '../run/drive/driver.js';
-import { MONITORS, recordColumns } from '../run/drive/recorder.js';
+import { MONITORS } from '../run/drive/recorder.js';
 import type { RunState } from '../run/state.js';
 import type { Cleanup } from './cleanup.js';
 import {
@@ -15,8 +15,15 @@ import {
   type Frame,
   type SnapshotSeries,
 } from './field-output.js';
+import { warn } from './load.js';
 import type { JobOptions, NamedPath } from './options.js';
-import { isCsv, openRecordOutput, type RecordOutput } from './record-output.js';
+import {
+  isCsv,
+  openRecordOutput,
+  recordableNames,
+  recordOf,
+  type RecordOutput,
+} from './record-output.js';
 import { selectFields } from './selection.js';
 
 /** With no interval given, a series has about this many snapshots. */
@@ -41,9 +48,10 @@ export class Outputs {
   static async open(
     frame: Frame,
     outline: Outline,
-    { outputs = [], outEvery }: JobOptions,
+    options: JobOptions,
     cleanup: Cleanup,
   ): Promise<Outputs> {
+    const { outputs = [], outEvery } = options;
     const opened = new Outputs(frame, outEvery);
     cleanup.defer(() => opened.abort());
     for (const output of outputs) await opened.add(outline, output);
@@ -51,6 +59,13 @@ export class Outputs {
       throw new StencilError(
         '--out-every needs an output that takes snapshots. ' +
           'Put {t} in its name, as in u_{t}.npy, or write a .gif.',
+      );
+    }
+    const { name, run } = frame.model;
+    if (opened.recorded.includes(MONITORS) && run.every === undefined && run.rounds > 1) {
+      warn(
+        options,
+        `${name} takes its monitors only after the last step. For a history, add every: N.`,
       );
     }
     return opened;
@@ -74,7 +89,7 @@ export class Outputs {
     const written: Pick<Pending, 'commit'>[] = [...this.fields, ...this.series];
     for (const field of this.fields) await field.handOver();
     for (const record of this.records) {
-      written.push(await record.write(this.histories.map((records) => records[record.name]!)));
+      written.push(await record.write(this.histories.map((records) => records[record.record]!)));
     }
     for (const output of written) await output.commit();
     await this.frame.team.meet();
@@ -88,12 +103,12 @@ export class Outputs {
   private async add(outline: Outline, { name, path }: NamedPath): Promise<void> {
     const { frame } = this;
     const { model, team, storedType, picture } = frame;
-    const recordable = [...recordColumns(model).keys()];
+    const recordable = recordableNames(model);
     const wanted = name ?? (isCsv(path) ? (recordable[0] ?? MONITORS) : undefined);
     const isField = outline.fields.some((field) => field.name === wanted);
     if (wanted !== undefined && recordable.includes(wanted) && !isField) {
       if (!isCsv(path)) checkIsTaken(model, wanted, path);
-      this.recorded.push(wanted);
+      this.recorded.push(recordOf(model, wanted));
       if (!team.isLeader) return;
       this.records.push(await openRecordOutput(model, wanted, path, { storedType, picture }));
       return;

@@ -2,7 +2,7 @@
 import { createFile, createGrid, type CreateOptions, type Pending } from '@halocline/grid';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
-import { MONITORS } from '../run/drive/recorder.js';
+import { MONITORS, recordColumns } from '../run/drive/recorder.js';
 import type { History } from '../run/state.js';
 
 const ROWS_PER_WRITE = 1024;
@@ -11,8 +11,29 @@ export function isCsv(path: string): boolean {
   return /\.csv$/i.test(path);
 }
 
+/** All the monitors together, each probe, and then each monitor and scalar alone. */
+export function recordableNames(model: Model): string[] {
+  const columns = recordColumns(model);
+  return [...columns.keys(), ...(columns.get(MONITORS)?.slice(1) ?? [])];
+}
+
+/** The record that holds what a name stands for. */
+export function recordOf(model: Model, name: string): string {
+  return recordColumns(model).has(name) ? name : MONITORS;
+}
+
+/** The step, and one column. */
+function narrowed({ columns, values }: History, name: string): History {
+  const kept = [0, columns.lastIndexOf(name)];
+  return {
+    columns: ['step', name],
+    values: values.filter((_, index) => kept.includes(index % columns.length)),
+  };
+}
+
 export interface RecordOutput {
-  readonly name: string;
+  /** Its key in `RunState.records`. */
+  readonly record: string;
   /** @param histories One for each member of the batch. */
   write(histories: readonly History[]): Promise<Pending>;
   abort(): Promise<void>;
@@ -25,21 +46,29 @@ export async function openRecordOutput(
   path: string,
   options: Pick<CreateOptions, 'storedType' | 'picture'>,
 ): Promise<RecordOutput> {
+  const record = recordOf(model, name);
+  const wanted = (histories: readonly History[]): readonly History[] =>
+    record === name ? histories : histories.map((history) => narrowed(history, name));
+  if (name === MONITORS && /\.(png|gif)$/i.test(path)) {
+    const [, example] = recordColumns(model).get(MONITORS) ?? [];
+    throw new StencilError(`A picture shows one monitor. Name it, as in --out ${example}=${path}.`);
+  }
   if (isCsv(path)) {
     const file = await createFile(path);
     const write = async (histories: readonly History[]): Promise<Pending> => {
-      for (const text of csvOf(histories)) await file.append(text);
+      for (const text of csvOf(wanted(histories))) await file.append(text);
       return file;
     };
-    return { name, write, abort: () => file.abort() };
+    return { record, write, abort: () => file.abort() };
   }
 
   // The count of rows is known only at the end.
-  const type = name === MONITORS ? 'f64' : model.real;
+  const type = record === MONITORS ? 'f64' : model.real;
   const create = (shape: number[]): ReturnType<typeof createGrid> =>
     createGrid(path, { ...options, shape, type, arrayName: name });
   let output = await create([1, 1]);
-  const write = async (histories: readonly History[]): Promise<Pending> => {
+  const write = async (whole: readonly History[]): Promise<Pending> => {
+    const histories = wanted(whole);
     const width = histories[0]!.columns.length;
     const heights = histories.map(({ values }) => values.length / width);
     const height = heights.reduce((sum, rows) => sum + rows, 0);
@@ -58,7 +87,7 @@ export async function openRecordOutput(
     }
     return output;
   };
-  return { name, write, abort: () => output.abort() };
+  return { record, write, abort: () => output.abort() };
 }
 
 /** With several members, the first column tells them apart. */

@@ -123,6 +123,34 @@ onEachBackend('a job', (rig) => {
     expect(readdirSync(at())).toEqual([]);
   });
 
+  test('tells when an inner loop runs out of rounds, and not when the last is enough', async () => {
+    const loop = { repeat: 3, update: 'u += 1;', monitors: { top: { max: 'u' } } };
+    const stencil = {
+      shape: [3],
+      steps: 5,
+      fields: { u: {} },
+      update: ['u = 0;', { ...loop, until: 'top > t' }],
+    };
+    const warnings = [];
+    await run(stencil, { onWarning: (message) => warnings.push(message) });
+    expect(warnings).toEqual([expect.stringContaining('first at t = 3 and last at t = 4')]);
+    await run(stencil, { steps: 3, requireConverged: true });
+    await expect(run(stencil, { requireConverged: true })).rejects.toThrow(NotConvergedError);
+  });
+
+  test('writes one monitor alone, and warns of a history with one row', async () => {
+    const at = freshFolder();
+    const stencil = { ...counting, monitors: { least: { min: 'u' }, ...counting.monitors } };
+    const outputs = ['total.csv', 'total.npy'].map((file) => ({ name: 'total', path: at(file) }));
+    await run(stencil, { outputs });
+    expect(readFileSync(at('total.csv'), 'utf8')).toBe('step,total\n4,15\n8,27\n10,33\n');
+    expect((await load(at('total.npy'))).cells).toEqual([15, 27, 33]);
+    const warnings = [];
+    const onWarning = (message) => warnings.push(message);
+    await run({ ...stencil, every: undefined }, { outputs, onWarning });
+    expect(warnings).toEqual([expect.stringContaining('only after the last step')]);
+  });
+
   test('keeps its records across a resume, as if it had never stopped', async () => {
     const at = freshFolder();
     const checkpoint = { path: at('state.zarr'), resume: true };
@@ -173,6 +201,7 @@ onEachBackend('a job', (rig) => {
         /line is taken every 5 steps/,
       ],
       [mean, { shape: [3], outputs: [{ path: at('m.csv') }] }, /has none/],
+      [counting, { outputs: [{ name: 'monitors', path: at('m.png') }] }, /--out total=/],
       ['kernel.cl', {}, /--halo 1/],
     ];
     const onProgress = () => expect.unreachable();

@@ -66,6 +66,10 @@ export class Driver {
     return this.stepper.state;
   }
 
+  get unmet(): Stepper['unmet'] {
+    return this.stepper.unmet;
+  }
+
   /**
    * Loads the fields. `origin` is called again if the run turns non-finite, to replay it, and may
    * then give any later state from which the run went on.

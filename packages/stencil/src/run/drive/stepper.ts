@@ -1,4 +1,5 @@
 /** Unrolls a model's loops into orders, and takes the decisions that depend on what they find. */
+import type { Node } from '../../graph/node.js';
 import type { Loop, Model } from '../../model/model.js';
 import { roundDown } from '../../model/space.js';
 import type { Gauge, MeasureOrder, Moment, SampleOrder } from '../orders.js';
@@ -41,6 +42,8 @@ export class Stepper {
   /** Steps done, or at least ordered. */
   step: number;
   converged: boolean;
+  /** The steps in which an inner loop ran out of rounds with its `until` unmet. */
+  unmet: { readonly first: number; readonly last: number } | undefined;
   private scalars: readonly number[];
   private readonly monitors: Map<string, number>;
   private readonly recorder: Recorder;
@@ -132,6 +135,16 @@ export class Stepper {
       if (decides || this.queue.isFull) await this.flush();
       if (decides && this.holds(loop, step)) return;
     }
+    if (loop.until && loop.rounds > 0) this.noteIfUnmet(loop.until, step);
+  }
+
+  /** The last look decides nothing, so the device does not wait for it. */
+  private noteIfUnmet(until: Node, step: number): void {
+    const values = this.valuesAt(step);
+    this.queue.whenDone(() => {
+      if (evaluateOnHost(until, values) !== 0) return;
+      this.unmet = { first: this.unmet?.first ?? step, last: step };
+    });
   }
 
   /** Rounds of a loop's body, and then a gauge. Only one that must ends a fusion a round early. */
