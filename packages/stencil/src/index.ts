@@ -17,6 +17,7 @@ export type { Exchange, Message } from './run/exchange.js';
 export type { History } from './run/state.js';
 export { ScheduleError } from './schedule/schedule-error.js';
 export type {
+  PatchesSchedule,
   PlainSchedule,
   Schedule,
   StreamingSchedule,

@@ -16,7 +16,7 @@ export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const backends = [values.backend === 'webgpu' ? webgpu : opencl];
   await using context = await openContext({ backends, device: values.device });
-  const kind = values.kind === 'tiles' ? 'tiles' : 'streaming';
+  const kind = (['patches', 'tiles'] as const).find((name) => name === values.kind) ?? 'streaming';
   const [first, count] = [Number(values.first), Number(values.count)];
   let agreed = 0;
   for (let seed = first; seed < first + count; seed++) {

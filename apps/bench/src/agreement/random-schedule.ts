@@ -3,7 +3,7 @@ import type { Device } from '@halocline/core';
 import type { Schedule } from '@halocline/stencil';
 import type { Random } from '../random-programs/random.js';
 
-export type FastKind = 'streaming' | 'tiles';
+export type FastKind = 'streaming' | 'patches' | 'tiles';
 
 export function randomSchedule(
   random: Random,
@@ -16,6 +16,16 @@ export function randomSchedule(
   const fusion = { steps, splitStages: steps === 1 && random.chance(0.5) };
   if (kind === 'tiles')
     return { kind, ...fusion, tile: [random.pick([8, 24, 64]), random.pick([2, 5, 16])] };
+  if (kind === 'patches') {
+    const group = (
+      [
+        [64, 1, 1],
+        [32, 8, 1],
+        [16, 8, 2],
+      ] as const
+    )[rank - 1]!;
+    return { kind, ...fusion, group, cells: random.pick([1, 3, 8]) };
+  }
   const shuffle = device.capabilities.subgroupShuffle && random.chance(0.7);
   const width = shuffle ? (device.subgroupSize ?? 1) : random.pick([8, 16]);
   return {

@@ -53,7 +53,8 @@ export async function printCliffs(
       );
       const shape = base.shape.map((side, axis) => side + (isAwkward ? (AWKWARD[axis] ?? 0) : 0));
       const run = { file, shape, steps: Math.max(base.steps, 100) };
-      if (settings.tuneSeconds > 0 && !monitor) await tuneOurs(context, run, settings.tuneSeconds);
+      const [seconds] = settings.tuneSeconds;
+      if (seconds && !monitor) await tuneOurs(context, run, seconds);
       const speed = await timeOurs(context, run);
       first ??= speed;
       console.log(`| ${title} | ${giga(speed)} | ${Math.round((100 * speed) / first)}% |`);

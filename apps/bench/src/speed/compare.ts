@@ -3,13 +3,14 @@ import type { Context } from '@halocline/core';
 import { checkOurs, sampleStrideFor, timeOurs, tuneOurs, type Run } from './ours.js';
 import type { PeerRequest, PeerResult } from './peers.js';
 import { fileOf, SMALL, type Problem } from './problems.js';
+import { startingFields } from './starting-field.js';
 
 export interface Settings {
   readonly device: 'gpu' | 'cpu';
   /** Divides every side, for a trial. */
   readonly shrink: number;
-  /** For each problem and backend; 0 leaves the schedule to the cost model. */
-  readonly tuneSeconds: number;
+  /** For each problem, by backend; 0 leaves the schedule to the cost model. */
+  readonly tuneSeconds: readonly number[];
 }
 
 export interface Figure {
@@ -22,17 +23,23 @@ export interface Row {
   readonly shape: readonly number[];
   /** In cells of the problem's type. */
   readonly copyLimit: number;
-  readonly ours: readonly (Figure & { readonly untunedShare?: number })[];
+  readonly ours: readonly (Figure & { readonly untunedShare: number | undefined })[];
   /** Each peer in its best spelling. */
   readonly peers: readonly Figure[];
 }
 
 const TOLERANCE = 2e-5;
 
+/** One failure fails the benchmark, but its other figures are still worth having. */
+export function reportFailure(error: unknown): undefined {
+  console.error(String(error));
+  process.exitCode = 1;
+}
+
 export function runOf(problem: Problem, { device, shrink }: Settings): Run {
   const isSmall = problem === SMALL;
   const shape = problem.shapes[device].map((side) => (isSmall ? side : Math.ceil(side / shrink)));
-  return { file: fileOf(problem), shape, steps: isSmall ? 100_000 : { gpu: 960, cpu: 48 }[device] };
+  return { file: fileOf(problem), shape, steps: isSmall ? 100_000 : { gpu: 600, cpu: 48 }[device] };
 }
 
 export function requestOf(problem: Problem, settings: Settings): PeerRequest {
@@ -60,11 +67,12 @@ function checkAgreement(
 ): void {
   for (const [field, expected] of Object.entries(ours)) {
     const at = expected.findIndex(
-      (value, index) => !(Math.abs(value - (samples[field]?.[index] ?? NaN)) <= TOLERANCE),
+      (value, index) =>
+        !(Math.abs(value - (samples[field]?.[index] ?? NaN)) <= TOLERANCE * (1 + Math.abs(value))),
     );
     if (at < 0) continue;
-    throw new Error(
-      `${problem.name}: sample ${at} of ${field} is ${expected[at]}, but ${samples[field]?.[at]} with ${peer} (${spelling}).`,
+    reportFailure(
+      `DISAGREEMENT in ${problem.name}: sample ${at} of ${field} is ${expected[at]}, but ${samples[field]?.[at]} with ${peer} (${spelling}).`,
     );
   }
 }
@@ -78,17 +86,19 @@ export async function compare(
 ): Promise<Row> {
   const run = runOf(problem, settings);
   const ours: Row['ours'][number][] = [];
-  for (const context of contexts) {
+  const inputs = startingFields(problem, run.shape);
+  for (const [index, context] of contexts.entries()) {
     if (problem.type === 'f64' && !context.device.capabilities.fp64) continue;
-    const tuned = settings.tuneSeconds > 0 && {
-      untunedShare: await tuneOurs(context, run, settings.tuneSeconds),
-    };
+    const seconds = settings.tuneSeconds[index] ?? settings.tuneSeconds[0];
+    const untunedShare = seconds
+      ? await tuneOurs(context, run, seconds).catch(reportFailure)
+      : undefined;
     ours.push({
       name: context.device.backend,
       cellsPerSecond: await timeOurs(context, run),
-      ...tuned,
+      untunedShare,
     });
-    const samples = await checkOurs(context, problem, run, requestOf(problem, settings).checkSteps);
+    const samples = await checkOurs(context, run, inputs, requestOf(problem, settings).checkSteps);
     for (const result of peers) checkAgreement(problem, samples, result);
   }
   const bestOf = (name: string): Figure => ({

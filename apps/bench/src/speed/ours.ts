@@ -4,8 +4,7 @@ import { promisify } from 'node:util';
 import type { Context } from '@halocline/core';
 import { createSimulation, type RunResult } from '@halocline/stencil';
 import { cliPath } from '../folders.js';
-import { cellsIn, fileOf, type Problem } from './problems.js';
-import { startingField } from './starting-field.js';
+import { cellsIn } from './problems.js';
 
 export interface Run {
   readonly file: string;
@@ -44,19 +43,16 @@ export const sampleStrideFor = (shape: readonly number[]): number =>
 /** Samples of each field after some steps. It throws unless every cell is the plain schedule's. */
 export async function checkOurs(
   context: Context,
-  problem: Problem,
-  { shape, steps }: Run,
+  { file, shape, steps }: Run,
+  inputs: Record<string, Float32Array | Float64Array>,
   checkSteps: number,
 ): Promise<Record<string, number[]>> {
-  const inputs = Object.fromEntries(
-    problem.fields.map((name, index) => [name, startingField(problem, shape, index)]),
-  );
   const options = { context, shape, steps, inputs, tune: 'never' } as const;
-  await using fast = await createSimulation(fileOf(problem), options);
+  await using fast = await createSimulation(file, options);
   await fast.step(checkSteps);
   const isExact = context.device.backend === 'opencl';
   await using plain = isExact
-    ? await createSimulation(fileOf(problem), { ...options, schedule: 'plain' })
+    ? await createSimulation(file, { ...options, schedule: 'plain' })
     : undefined;
   await plain?.step(checkSteps);
 
@@ -64,10 +60,10 @@ export async function checkOurs(
     Buffer.from(cells.buffer, cells.byteOffset, cells.byteLength);
   const stride = sampleStrideFor(shape);
   const samples: Record<string, number[]> = {};
-  for (const name of problem.fields) {
+  for (const name of Object.keys(inputs)) {
     const cells = await fast.read(name);
     if (plain && !bytesOf(cells).equals(bytesOf(await plain.read(name)))) {
-      throw new Error(`${problem.name}: ${name} has other bits than with the plain schedule.`);
+      throw new Error(`${file}: ${name} has other bits than with the plain schedule.`);
     }
     samples[name] = Array.from(
       { length: Math.ceil(cells.length / stride) },

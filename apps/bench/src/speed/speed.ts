@@ -5,7 +5,7 @@ import { openContext, type Context } from '@halocline/core';
 import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
 import { printCliffs } from './cliffs.js';
-import { compare, requestOf, runOf, type Row, type Settings } from './compare.js';
+import { compare, reportFailure, requestOf, runOf, type Row, type Settings } from './compare.js';
 import { measureCopy } from './copy-limit.js';
 import { preparePeers } from './peers.js';
 import { cellsIn, HEAT, PROBLEMS, SMALL, type Problem } from './problems.js';
@@ -16,7 +16,7 @@ const OPTIONS = {
   only: { type: 'string' },
   backends: { type: 'string', default: 'opencl' },
   device: { type: 'string' },
-  /** Seconds of search for each problem. */
+  /** Seconds of search for each problem: one number, or one for each backend. */
   tune: { type: 'string', default: '0' },
   shrink: { type: 'string', default: '1' },
   'no-peers': { type: 'boolean' },
@@ -32,7 +32,9 @@ async function compareAll(
   withPeers: boolean,
 ): Promise<Row[]> {
   const timers = await Promise.all(
-    withPeers ? problems.map((problem) => preparePeers(requestOf(problem, settings))) : [],
+    withPeers
+      ? problems.map((problem) => preparePeers(requestOf(problem, settings)).catch(reportFailure))
+      : [],
   );
   const copies: number[] = [];
   for (const context of contexts) {
@@ -44,15 +46,13 @@ async function compareAll(
   }
   const rows: Row[] = [];
   for (const [index, problem] of problems.entries()) {
-    // One failure fails the benchmark, but the other rows are still worth having.
-    try {
-      const peers = (await timers[index]?.()) ?? [];
-      rows.push(await compare(problem, contexts, peers, Math.max(...copies), settings));
-      console.error(printTable(rows.slice(-1)).split('\n').at(-1));
-    } catch (error) {
-      console.error(String(error));
-      process.exitCode = 1;
-    }
+    const peers = (await timers[index]?.().catch(reportFailure)) ?? [];
+    const row = await compare(problem, contexts, peers, Math.max(...copies), settings).catch(
+      reportFailure,
+    );
+    if (!row) continue;
+    rows.push(row);
+    console.error(printTable([row]).split('\n').at(-1));
   }
   return rows;
 }
@@ -68,7 +68,7 @@ export async function run(args: string[]): Promise<void> {
   const settings = {
     device,
     shrink: Number(values.shrink),
-    tuneSeconds: Number(values.tune),
+    tuneSeconds: values.tune.split(',').map(Number),
   } as const;
   const problems = [...PROBLEMS, ...(device === 'gpu' ? [SMALL] : [])].filter(
     (problem) =>

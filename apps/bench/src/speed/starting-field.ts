@@ -1,7 +1,7 @@
 import { cellsIn, type Problem } from './problems.js';
 
 /** Random numbers in [0, 0.5): the same as `starting_field` in peers/main.py makes. */
-export function startingField(
+function startingField(
   problem: Problem,
   shape: readonly number[],
   stream: number,
@@ -21,4 +21,13 @@ export function startingField(
     }
   }
   return field;
+}
+
+export function startingFields(
+  problem: Problem,
+  shape: readonly number[],
+): Record<string, Float32Array | Float64Array> {
+  return Object.fromEntries(
+    problem.fields.map((name, index) => [name, startingField(problem, shape, index)]),
+  );
 }

@@ -1,7 +1,7 @@
 /** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
 import { read } from '../graph/build.js';
 import type { Node, Table } from '../graph/node.js';
-import { nodesOf } from '../graph/walk.js';
+import { inOrder, nodesOf } from '../graph/walk.js';
 import { valueTypeOf, type Model, type Stage } from '../model/model.js';
 import { fieldAt, reachOfRead } from '../model/reach.js';
 import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../model/space.js';
@@ -31,8 +31,7 @@ export interface Version {
   readonly made?: Making;
 }
 
-export interface Pass {
-  readonly stages: readonly Stage[];
+export interface Pass extends Sweep {
   /** How often the stages run. */
   readonly rounds: number;
   /** The fields that the kernel loads, in the order of its parameters. */
@@ -109,6 +108,12 @@ function copyOf(model: Model, field: number, before: readonly Version[]): Versio
   return { field, made: { value, stage, order: -1, stepOffset: 0, before } };
 }
 
+/** An update may compute with doubles although no field holds them. */
+export function usesDoubles(model: Model, { versions }: Pass): boolean {
+  const values = versions.flatMap(({ made }) => (made ? [made.value] : []));
+  return model.real === 'f64' || inOrder(values).some((node) => node.type === 'f64');
+}
+
 export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
   const loaded = model.fields.map((_, field): Version => ({ field }));
   let current = loaded;
@@ -136,7 +141,7 @@ export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
   const versions = [...reaches.keys()];
   const values = versions.flatMap((version) => (version.made ? [version.made.value] : []));
   return {
-    stages: sweep.stages,
+    ...sweep,
     rounds,
     inputs: range(loaded.length).filter((field) => reaches.has(versionOf(loaded, field))),
     outputs,

@@ -169,7 +169,10 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
 
 const resolvedStages = new WeakMap<Stage, (value: Node) => Node>();
 
-export function resolveBoundaries(model: Model, { stage, value }: Making): Node {
+export function resolveBoundaries(
+  model: Model,
+  { stage, value }: Pick<Making, 'stage' | 'value'>,
+): Node {
   const resolved = resolvedStages.get(stage) ?? resolveStage(model, stage);
   resolvedStages.set(stage, resolved);
   return resolved(value);

@@ -4,6 +4,7 @@ import type { GeneratedKernel } from '../kernel/signature.js';
 import type { Model } from '../model/model.js';
 import { needsPlain } from './passes.js';
 import { ScheduleError } from './schedule-error.js';
+import { generatePatches } from './patches/patches.js';
 import { generatePlain } from './plain/plain.js';
 import type { Schedule } from './schedule.js';
 import { generateStreaming } from './streaming/streaming.js';
@@ -18,7 +19,12 @@ export function generateKernel(
 ): GeneratedKernel {
   if (schedule.kind === 'plain') return generatePlain(model, pass);
   if (needsPlain(pass)) throw new ScheduleError(schedule, device, 'a loop cannot be unrolled');
-  return schedule.kind === 'streaming'
-    ? generateStreaming(model, pass, schedule, device)
-    : generateTiles(model, pass, schedule, device);
+  switch (schedule.kind) {
+    case 'streaming':
+      return generateStreaming(model, pass, schedule, device);
+    case 'patches':
+      return generatePatches(model, pass, schedule, device);
+    case 'tiles':
+      return generateTiles(model, pass, schedule, device);
+  }
 }

@@ -49,6 +49,19 @@ export interface TilesSchedule {
   readonly tile: readonly [x: number, y: number];
 }
 
+/** For small grids on GPUs. A work-group keeps a patch in local memory, and takes many steps there. */
+export interface PatchesSchedule {
+  readonly kind: 'patches';
+  /** Steps for each launch. */
+  readonly steps: number;
+  /** Launch the stages one by one. Then `steps` is 1. */
+  readonly splitStages?: boolean;
+  /** Work-items of a group along each axis. */
+  readonly group: readonly [x: number, y: number, z: number];
+  /** A work-item's cells along the grid's last axis. */
+  readonly cells: number;
+}
+
 export const PLAIN: PlainSchedule = { kind: 'plain' };
 
-export type Schedule = PlainSchedule | StreamingSchedule | TilesSchedule;
+export type Schedule = PlainSchedule | StreamingSchedule | PatchesSchedule | TilesSchedule;

@@ -8,19 +8,25 @@ const MOST = 64;
 const isWhole = (value: unknown, least: number, most = Number.MAX_SAFE_INTEGER): boolean =>
   typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most;
 
-const isPair = (value: unknown): boolean =>
-  Array.isArray(value) && value.length === 2 && value.every((size) => isWhole(size, 1));
+const areSizes = (value: unknown, count: number): boolean =>
+  Array.isArray(value) && value.length === count && value.every((size) => isWhole(size, 1));
 
 function flawOf(schedule: Schedule): string | undefined {
   if (schedule?.kind === 'plain') return undefined;
-  if (schedule?.kind !== 'streaming' && schedule?.kind !== 'tiles')
-    return 'its kind is none of plain, streaming and tiles';
+  if (!['streaming', 'patches', 'tiles'].includes(schedule?.kind))
+    return 'its kind is none of plain, streaming, patches and tiles';
   if (!isWhole(schedule.steps, 1, MOST)) return `steps must be a whole number from 1 to ${MOST}`;
   if (schedule.splitStages && schedule.steps !== 1) return 'with splitStages, steps must be 1';
   if (schedule.kind === 'tiles')
-    return isPair(schedule.tile) ? undefined : 'tile must be two positive whole numbers';
+    return areSizes(schedule.tile, 2) ? undefined : 'tile must be two positive whole numbers';
+  if (schedule.kind === 'patches') {
+    if (!areSizes(schedule.group, 3)) return 'group must be three positive whole numbers';
+    return isWhole(schedule.cells, 1, MOST)
+      ? undefined
+      : `cells must be a whole number from 1 to ${MOST}`;
+  }
   if (![2, 4, 8, 12, 16].includes(schedule.lanes)) return 'lanes must be 2, 4, 8, 12 or 16';
-  if (!isPair(schedule.group)) return 'group must be two positive whole numbers';
+  if (!areSizes(schedule.group, 2)) return 'group must be two positive whole numbers';
   if (!isWhole(schedule.concurrentGroups, 1))
     return 'concurrentGroups must be a positive whole number';
   const least = { rows: 1, unroll: 1, prefetch: 0, lookahead: 0 } as const;

@@ -4,6 +4,7 @@ import { PLAIN } from '../schedule/schedule.js';
 import { cpuCandidates, cpuPlainSeconds } from './cpu-candidates.js';
 import { gpuCandidates } from './gpu-candidates.js';
 import { gpuPlainSeconds } from './gpu-cost.js';
+import { patchCandidates } from './patch-candidates.js';
 import { fastestFirst, perRound, type Rated, type Task } from './workload.js';
 
 /** A software driver that runs work-items as lanes of a subgroup has a GPU's rules at a CPU's speed. */
@@ -19,6 +20,9 @@ export function estimatePlain(task: Task): Rated {
 export function estimateAll(task: Task): Rated[] {
   const { device, sweep } = task;
   if (needsPlain(sweep) || imitatesGpu(device)) return [estimatePlain(task)];
-  const fast = device.type === 'cpu' ? cpuCandidates(task) : gpuCandidates(task);
+  const fast =
+    device.type === 'cpu'
+      ? cpuCandidates(task)
+      : [...gpuCandidates(task), ...patchCandidates(task)];
   return fastestFirst([estimatePlain(task), ...fast.map((rated) => perRound(task, rated))]);
 }

@@ -12,11 +12,13 @@ import { coverOf, type Tiling } from '../schedule/streaming/tiling.js';
 import { instructionsOf, type Demand } from './demand.js';
 import { cellsOf, overlapped, sumOverStages, trafficOf, type Task } from './workload.js';
 
-const CLOCK_HERTZ = 1.75e9;
-const BYTES_PER_CLOCK = 11;
-const LAUNCH_SECONDS = 3e-6;
-const WARP = 32;
-const REGISTER_FILE = 65536;
+export const CLOCK_HERTZ = 1.75e9;
+export const BYTES_PER_CLOCK = 11;
+export const LAUNCH_SECONDS = 3e-6;
+/** What the host takes to queue a launch. Shorter kernels leave the device waiting. */
+export const QUEUEING_SECONDS = 7e-6;
+export const WARP = 32;
+export const REGISTER_FILE = 65536;
 const MOST_REGISTERS = 255;
 const MOST_WORK_ITEMS = 2048;
 const MOST_GROUPS = 32;
@@ -95,7 +97,10 @@ export function streamingSeconds(
     ? (pass.inputs.length * schedule.rows * schedule.lanes) / tiling.width
     : 0;
   const transfer = warps * (0.5 * demand.exchanged + 2 * demand.loaded + 12 * requests);
-  const latency = 1.2 * instructions + (looksAhead ? 50 : 1100);
+  // While the pipeline fills, and near the grid's ends, nothing has been fetched ahead.
+  const filling = demand.fill / (demand.fill + cover.slabDepth);
+  const latency =
+    1.2 * instructions + (looksAhead ? 50 : 1100) + filling * (3 * instructions + 500);
   const spilling = 1 + 3 * Math.max(0, pressureOf(demand, schedule) - 0.87);
   const computing = cover.turns * overlapped(issue, transfer, latency) * spilling;
   // The cache serves most of what tiles share, but a request ahead of time costs it a second look.
@@ -105,7 +110,7 @@ export function streamingSeconds(
     (1 + sharedCost * (overlapOf(tiling, pass) - 1)) *
     (looksAhead ? 1 + 0.1 * pass.inputs.length : 1);
   const memory = ((loaded + written) * cellsOf(task)) / (units * BYTES_PER_CLOCK);
-  return LAUNCH_SECONDS + overlapped(computing, memory) / CLOCK_HERTZ;
+  return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + overlapped(computing, memory) / CLOCK_HERTZ);
 }
 
 function plainSeconds(task: Task, pass: Pass): number {
@@ -118,7 +123,10 @@ function plainSeconds(task: Task, pass: Pass): number {
     (2 * reads) / WARP,
     (1.3 * (read + written)) / BYTES_PER_CLOCK,
   );
-  return LAUNCH_SECONDS + (clocks * cellsOf(task)) / task.device.computeUnits / CLOCK_HERTZ;
+  return Math.max(
+    QUEUEING_SECONDS,
+    LAUNCH_SECONDS + (clocks * cellsOf(task)) / task.device.computeUnits / CLOCK_HERTZ,
+  );
 }
 
 export const gpuPlainSeconds = (task: Task): number =>

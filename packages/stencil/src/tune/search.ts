@@ -56,6 +56,9 @@ function neighboursOf(schedule: Schedule, mostSteps: number): Schedule[] {
     [x, y / 1.5],
   ] as const;
   const changes: Partial<StreamingSchedule>[] = [
+    ...(isVolume ? groups.filter((sizes) => sizes.every(Number.isInteger)) : []).map((group) => ({
+      group,
+    })),
     ...[1, 2, 3, 4].map((unroll) => ({ unroll })),
     ...[0, 1, 2].flatMap((planes) => [{ lookahead: planes }, { prefetch: planes }]),
     ...[2, 4].map((factor) => ({ concurrentGroups: concurrentGroups * factor })),
@@ -65,9 +68,6 @@ function neighboursOf(schedule: Schedule, mostSteps: number): Schedule[] {
       : [steps - 1, steps + 1].filter((count) => count >= 1 && count <= mostSteps)
     ).map((steps) => ({ steps })),
     ...(isVolume ? [rows - 1, rows + 1].filter(Boolean) : []).map((rows) => ({ rows })),
-    ...(isVolume ? groups.filter((sizes) => sizes.every(Number.isInteger)) : []).map((group) => ({
-      group,
-    })),
   ];
   return changes.map((change) => ({ ...schedule, ...change }));
 }

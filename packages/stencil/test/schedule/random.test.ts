@@ -11,6 +11,13 @@ onEachBackend('a fast schedule gives what the plain one does', ({ backend, conte
     },
   );
 
+  test.each(backend === 'opencl' ? [21, 22, 23, 24, 25] : [26, 27])(
+    'patches, seed %i',
+    async (seed) => {
+      expect(await compareSchedules(await context(), 'patches', seed)).toBeUndefined();
+    },
+  );
+
   // Tiles are for CPU drivers with a cache's worth of local memory, which WebGPU has none of.
   test.each(backend === 'opencl' ? [1, 2, 3, 4, 5, 6] : [])('tiles, seed %i', async (seed) => {
     expect(await compareSchedules(await context(), 'tiles', seed)).toBeUndefined();

@@ -5,9 +5,10 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../../kernel/expression.js';
-import type { Pass } from '../../kernel/pass.js';
+import { usesDoubles, type Pass } from '../../kernel/pass.js';
 import { printPrologue, printSignature, type GeneratedKernel } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
+import { obstacleToGroup } from '../group-limits.js';
 import { printWrapFunctions } from '../places.js';
 import { ScheduleError } from '../schedule-error.js';
 import type { StreamingSchedule } from '../schedule.js';
@@ -24,22 +25,16 @@ export function obstacleTo(
   publishedBytes: number,
   device: DeviceInfo,
 ): string | undefined {
-  const { limits, subgroupSize = 1, capabilities } = device;
-  const { workItems } = tiling;
-  if (tiling.x.stride <= 0 || (tiling.y && tiling.y.stride <= 0)) {
-    return 'its tiles are narrower than the reach of the fused steps';
-  }
-  if (workItems > Math.min(limits.maxWorkGroupSize, limits.maxWorkItemSizes[0])) {
-    return `it needs ${workItems} work-items in a group`;
-  }
-  if (publishedBytes * workItems > limits.localMemory) {
-    return `it needs ${publishedBytes * workItems} bytes of local memory`;
-  }
+  const { subgroupSize = 1, capabilities } = device;
+  const { workItems, x, y = x } = tiling;
   const fitsSubgroups = subgroupSize % schedule.group[0] === 0 && workItems % subgroupSize === 0;
   if (schedule.shuffle && !(capabilities.subgroupShuffle && fitsSubgroups)) {
     return 'it needs subgroup shuffles that span a row of work-items';
   }
-  return undefined;
+  return obstacleToGroup(
+    { strides: [x.stride, y.stride], workItems, localBytes: publishedBytes * workItems },
+    device,
+  );
 }
 
 export function pagesOf(bytesPerPage: number, device: DeviceInfo): Pages {
@@ -47,13 +42,12 @@ export function pagesOf(bytesPerPage: number, device: DeviceInfo): Pages {
 }
 
 function printKernel(name: string, pipeline: Pipeline, pages: Pages): string {
-  const { model, pass, tiling, terms } = pipeline;
-  const usesDoubles = model.real === 'f64' || terms.some((term) => term.type === 'f64');
+  const { model, pass, tiling } = pipeline;
   const tile = [tiling.x, tiling.y].flatMap((along) => (along ? [along.tile] : [])).join(' x ');
   return [
     `// Streaming schedule: ${pass.rounds} step(s) for each launch, on tiles of ${tile} cells.`,
     '// u_v2_r1c3 is field u after its second update, in row 1 and column 3 of a work-item.',
-    ...printPrologue(model, usesDoubles),
+    ...printPrologue(model, usesDoubles(model, pass)),
     ...printWrapFunctions(model),
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
     ...printSignature(name, model, pass, {

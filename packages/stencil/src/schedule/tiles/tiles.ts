@@ -4,9 +4,8 @@
  * which on a CPU is its cache. Tiles overlap by the fused reach, so no core waits for another.
  */
 import type { DeviceInfo } from '@halocline/core';
-import { inOrder } from '../../graph/walk.js';
 import { C_TYPES, indent } from '../../kernel/expression.js';
-import type { Pass } from '../../kernel/pass.js';
+import { usesDoubles, type Pass } from '../../kernel/pass.js';
 import {
   printPrologue,
   printSignature,
@@ -41,11 +40,9 @@ function printKernel(name: string, plan: TilePlan): string {
     ...levels.map(({ surplus, reach }) => surplus.low[march] + reach.low[march]),
   );
   const after = Math.max(...levels.map(({ surplus, lag }) => surplus.high[march] + lag));
-  const values = levels.flatMap((level) => level.versions.map((version) => version.made.value));
-  const usesDoubles = model.real === 'f64' || inOrder(values).some((node) => node.type === 'f64');
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
-    ...printPrologue(model, usesDoubles),
+    ...printPrologue(model, usesDoubles(model, pass)),
     ...printWrapFunctions(model),
     ...printAccess(plan),
     '__attribute__((reqd_work_group_size(1, 1, 1)))',

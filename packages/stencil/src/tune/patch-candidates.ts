@@ -1,0 +1,99 @@
+/** The patches schedules that a GPU can run a sweep with, each with its expected time. */
+import { inOrder } from '../graph/walk.js';
+import { makePass, type Pass } from '../kernel/pass.js';
+import type { Vector } from '../model/space.js';
+import { obstacleToGroup } from '../schedule/group-limits.js';
+import { patchCounts, patchOf, patchWorkOf, type Patch } from '../schedule/patches/patch.js';
+import { workItemsOf } from '../schedule/patches/patches.js';
+import type { PatchesSchedule } from '../schedule/schedule.js';
+import { instructionsOf } from './demand.js';
+import {
+  BYTES_PER_CLOCK,
+  CLOCK_HERTZ,
+  LAUNCH_SECONDS,
+  QUEUEING_SECONDS,
+  REGISTER_FILE,
+  WARP,
+} from './gpu-cost.js';
+import { cellsOf, fusibleSteps, overlapped, trafficOf, type Rated, type Task } from './workload.js';
+
+/** For each multiprocessor. A larger grid keeps them all busy in a march. */
+const MOST_CELLS = 16_384;
+const MOST_INSTRUCTIONS = 2000;
+const BARRIER_CLOCKS = 70;
+const LOAD_CLOCKS = 1500;
+
+const GROUPS: Record<number, readonly Vector[]> = {
+  1: [[256, 1, 1]],
+  2: [
+    [32, 8, 1],
+    [32, 16, 1],
+    [64, 8, 1],
+    [48, 12, 1],
+    [64, 16, 1],
+  ],
+  3: [
+    [16, 16, 1],
+    [16, 16, 4],
+    [32, 16, 2],
+  ],
+};
+
+/** For one cell in one round. */
+interface Work {
+  readonly instructions: number;
+  readonly localAccesses: number;
+}
+
+function secondsOf(
+  task: Task,
+  pass: Pass,
+  schedule: PatchesSchedule,
+  patch: Patch,
+  work: Work,
+): number {
+  const [x, y, z] = patchCounts(patch, task.size);
+  const groups = Math.ceil((x * y * z) / task.device.computeUnits);
+  const vectors = (groups * workItemsOf(schedule) * schedule.cells) / WARP;
+  const latency = 2 * schedule.cells * work.instructions + BARRIER_CLOCKS * patch.stages.length;
+  const round =
+    overlapped((vectors * work.instructions) / 4, vectors * work.localAccesses) + latency;
+  const { read, written } = trafficOf(task.model, pass);
+  // The cache serves what patches share, several times as fast as memory.
+  const loading = LOAD_CLOCKS + (vectors * WARP * (read + written)) / (4 * BYTES_PER_CLOCK);
+  return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + (pass.rounds * round + loading) / CLOCK_HERTZ);
+}
+
+export function patchCandidates(task: Task): Rated[] {
+  const { model, sweep, device } = task;
+  if (cellsOf(task) > MOST_CELLS * device.computeUnits) return [];
+  const patchWork = patchWorkOf(model, makePass(model, sweep, 2));
+  const nodes = patchWork.stages.flatMap((updates) => inOrder(updates.map(({ value }) => value)));
+  const localAccesses =
+    patchWork.shared.length +
+    nodes.filter((node) => node.kind === 'read' && node.offset.some(Boolean)).length;
+  const work = {
+    localAccesses,
+    instructions: nodes.reduce((sum, node) => sum + instructionsOf(node), localAccesses),
+  };
+
+  return fusibleSteps(task, [1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48]).flatMap((steps) => {
+    const pass = makePass(model, sweep, steps);
+    const schedules = GROUPS[model.rank]!.flatMap((group) =>
+      [1, 2, 4, 8].map((cells) => ({ kind: 'patches', steps, group, cells }) as const),
+    );
+    return schedules.flatMap((schedule) => {
+      const patch = patchOf(patchWork, pass.reach, schedule);
+      const workItems = workItemsOf(schedule);
+      const registers = workItems * schedule.cells * (2 * model.fields.length + localAccesses);
+      const isTooLarge =
+        registers > 0.75 * REGISTER_FILE || schedule.cells * work.instructions > MOST_INSTRUCTIONS;
+      if (
+        isTooLarge ||
+        obstacleToGroup({ strides: patch.stride, workItems, localBytes: patch.localBytes }, device)
+      )
+        return [];
+      return [{ schedule, seconds: secondsOf(task, pass, schedule, patch, work) / steps }];
+    });
+  });
+}
