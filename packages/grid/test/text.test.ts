@@ -25,7 +25,7 @@ it.each([
   ['with a BOM and CRLF', '\uFEFF0,1\r\n2,3\r\n'],
   ['in UTF-16, with tabs', Buffer.from('\uFEFF0\t1\n2\t3', 'utf16le')],
   ['with a title and a heading', 'My data\n\nleft;right\n0;1\n2;3\n;\n'],
-  ['with quotes, spaces and a last comma', '"0", "1",\n2.0 , +3e0,\n'],
+  ['with quotes, spaces and a last comma', '"0", "1",\n2.0 , +30e\u22121,\n'],
 ])('reads a table %s', async (_, contents) => {
   await expectRamp(saved(contents), [2, 2]);
 });
@@ -39,6 +39,7 @@ it('picks a column by its heading', async () => {
 it.each([
   ['', 'holds no numbers'],
   ['1,2\n\n3\n4,5', 'table.csv:3: this row is 1 wide'],
+  ['1\n#DIV/0!\n3', 'table.csv:2: "#DIV/0!"'],
   ['1,,2\n3,4,5', 'table.csv:1: "" in column 2'],
   ['0,5;1,5\n2;3', 'table.csv:1: "0,5" in column 1'],
 ])('refuses %j', async (contents, message) => {

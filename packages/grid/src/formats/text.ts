@@ -13,6 +13,8 @@ const MAX_BYTES = 2 ** 27;
 const MAX_CELLS = 2 ** 22;
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** A spreadsheet's `#N/A` or `#DIV/0!` is a bad value, and no comment. */
+const COMMENT = /^\s*(%|#(?!N\/A|[A-Z/0]+[!?]))/;
 
 interface Line {
   /** From 1. */
@@ -32,9 +34,10 @@ async function linesOf(path: string): Promise<Line[]> {
     const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
     return new TextDecoder(encoding)
       .decode(bytes)
+      .replaceAll('\u2212', '-')
       .split(/\r\n?|\n/)
       .map((text, index) => ({ number: index + 1, text }))
-      .filter(({ text }) => /[^\s,;"]/.test(text) && !/^\s*[#%]/.test(text));
+      .filter(({ text }) => /[^\s,;"]/.test(text) && !COMMENT.test(text));
   } finally {
     await store.close();
   }
