@@ -34,6 +34,22 @@ const settling = {
   probes: { corner: { value: 'u', at: [6.5, 4.5, 4.5], every: 4 } },
 };
 
+/** Their checkpoints have fewer axes than the engine's grids. */
+const flat = Object.entries({ line: [41], plane: [14, 11] }).map(([name, shape]) => ({
+  name,
+  stencil: {
+    shape,
+    steps: 20,
+    fields: {
+      f: { components: 2, pad: 2, init: '1 + random(component)', boundary: 'wrap' },
+      age: { type: 'u8' },
+    },
+    update: `f[0] = f[1](${shape.map(() => 1)}); f[1] = f[0](${shape.map(() => -1)}); age++;`,
+  },
+}));
+
+const resumingFrom = (name) => ({ path: join(root, `${name}.zarr`), resume: true });
+
 async function jobsIn(name) {
   const at = (path) => join(root, name, path);
   mkdirSync(at('.'));
@@ -73,12 +89,11 @@ beforeAll(async () => {
 
 test.each([1, 2, 3, 4, 8])('%i ranks write the same bytes as one process', async (ranks) => {
   // Each launch also takes the same run a few steps further, from the last one's checkpoint.
-  const checkpoint = { path: join(root, 'state.zarr'), resume: true };
-  const resumed = {
-    stencil: settling,
-    options: { checkpoint, tune: 'never', steps: 2 * ranks + 1 },
-  };
-  const [first] = await runOnRanks(ranks, [...(await jobsIn(`${ranks}`)), resumed], root, bench);
+  const resumed = [{ name: 'state', stencil: settling }, ...flat].map(({ name, stencil }) => ({
+    stencil,
+    options: { checkpoint: resumingFrom(name), tune: 'never', steps: 2 * ranks + 1 },
+  }));
+  const [first] = await runOnRanks(ranks, [...(await jobsIn(`${ranks}`)), ...resumed], root, bench);
 
   expect(first.result).toMatchObject({
     steps: alone.steps,
@@ -96,10 +111,24 @@ test('a checkpoint that has passed through those launches ends in the same bits'
   await runJob(settling, {
     context,
     tune: 'never',
-    checkpoint: { path: join(root, 'state.zarr'), resume: true },
+    checkpoint: resumingFrom('state'),
     outputs: [{ path: join(root, 'resumed.npy') }],
     onProgress: ({ step }) => steps.push(step),
   });
   expect(steps[0]).toBeGreaterThan(17);
   expect(await cellsIn('resumed.npy')).toEqual(await cellsIn('alone/u.npy'));
+});
+
+test.each(flat)('so does the checkpoint of a $name', async ({ name, stencil }) => {
+  await using context = await openContext({ backends: [opencl] });
+  const options = { context, tune: 'never' };
+  const [whole, resumed] = [`${name}-whole.npy`, `${name}-resumed.npy`];
+  await runJob(stencil, { ...options, outputs: [{ path: join(root, whole) }] });
+  await runJob(stencil, {
+    ...options,
+    checkpoint: resumingFrom(name),
+    outputs: [{ path: join(root, resumed) }],
+    onWarning: (message) => expect.fail(message),
+  });
+  expect(await cellsIn(resumed)).toEqual(await cellsIn(whole));
 });

@@ -1,5 +1,5 @@
 /** A job's checkpoints: where it starts from, and when it saves. */
-import type { WritableGrid } from '@halocline/grid';
+import { withShape, type WritableGrid } from '@halocline/grid';
 import { checkCheckpointPath, openCheckpoint, saveCheckpoint } from '../checkpoint/checkpoint.js';
 import type { Model } from '../model/model.js';
 import { shareGrid, type Share } from '../ranks/shared-output.js';
@@ -73,7 +73,11 @@ export class Checkpoints {
       for (const field of await this.team.share([...(created?.keys() ?? [])])) {
         shares.set(field, await shareGrid(this.team, created?.get(field)));
       }
-      const targets = [...shares].map(([field, { grid }]): [number, WritableGrid] => [field, grid]);
+      // A rank that joins an array sees it as it is stored, which may be with fewer axes.
+      const targets = [...shares].map(([field, { grid }]): [number, WritableGrid] => [
+        field,
+        withShape(grid, this.model.shape),
+      ]);
       await driver.store(new Map(targets));
       for (const share of shares.values()) await share.handOver();
     } finally {

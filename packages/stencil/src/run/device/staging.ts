@@ -76,9 +76,10 @@ export class Staging {
 
   private *slabs(
     { type, layout }: FieldBuffer,
-    { shape, tile }: Grid,
+    { name, shape, tile }: Grid,
     region: Region,
   ): Generator<Slab> {
+    if (shape.length !== 3) throw new RangeError(`${name} must be viewed with three axes.`);
     const isSmall = cellsOf(region) * bytesOf(type) < PINNING_BYTES;
     const ArrayType = arrayTypeOf(type);
     let turn = 0;
