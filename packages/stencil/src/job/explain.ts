@@ -9,6 +9,7 @@ import { layoutOf } from '../kernel/layout.js';
 import { makePass } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import { perAxis, type Reach } from '../model/space.js';
+import { describeSharing } from '../ranks/explain.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
 import { chooseSchedules } from '../run/device/schedules.js';
 import { stagesIn, writtenFields } from '../run/sweeps.js';
@@ -49,13 +50,14 @@ export async function explainStencil(
   options: StencilOptions & InputOptions & ExecutionOptions,
 ): Promise<Explanation> {
   const { model, summary } = await examine(stencil, options, false);
-  const [context] = contextsOf(options);
+  const contexts = contextsOf(options);
+  const [context] = contexts;
   const quick = { ...options, tune: 'never' as const };
-  const schedules = await chooseSchedules(
-    context,
-    model,
-    (await arrange(context, model, quick)).scheduling,
-  );
+  const sharing = contexts.length > 1 ? describeSharing(contexts, model, options) : undefined;
+  const scheduling = sharing
+    ? { size: sharing.size, regions: sharing.regions, schedule: quick.schedule, tune: quick.tune }
+    : (await arrange(context, model, quick)).scheduling;
+  const schedules = await chooseSchedules(context, model, scheduling);
   const sweeps = [...schedules].map(([sweep, schedule]) => ({
     schedule,
     kernels: passesOf(model, sweep, schedule, fusedRounds(schedule))
@@ -67,7 +69,7 @@ export async function explainStencil(
     ...summary,
     ...describeDevices(options),
     memory: bytesPerBlockCell(model) * layoutOf(wholeRegion(model.shape)).length,
-    plan: await describePlan(context, model, quick),
+    plan: sharing?.lines ?? (await describePlan(context, model, quick)),
     sweeps,
   };
 }

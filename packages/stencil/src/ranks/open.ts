@@ -1,8 +1,7 @@
 /** Settles, with the other ranks, how a grid is shared. */
 import type { Context } from '@halocline/core';
-import { formatBytes, formatShape } from '@halocline/grid';
+import { formatShape } from '@halocline/grid';
 import { handWrittenPhase } from '../chunks/hand-written/phase.js';
-import { budgetOf, deviceRoom } from '../chunks/plan/budget.js';
 import { CapacityError } from '../chunks/plan/errors.js';
 import { requestedCuts } from '../chunks/plan/request.js';
 import { Stopwatch } from '../chunks/stopwatch.js';
@@ -11,17 +10,17 @@ import { countsOf, largestPart, partCount, type Cuts } from '../decompose/cuts.j
 import { domainOf, withHalo } from '../decompose/halo.js';
 import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
-import { layoutOf, MAX_BLOCK_CELLS } from '../kernel/layout.js';
-import { bytesOf, type Model } from '../model/model.js';
-import { perAxis, sizeOf, withComponent, type Reach, type Vector } from '../model/space.js';
-import { bytesPerBlockCell } from '../run/device/footprint.js';
+import { layoutOf } from '../kernel/layout.js';
+import type { Model } from '../model/model.js';
+import { perAxis, sizeOf, type Vector } from '../model/space.js';
 import { StencilDevice } from '../run/device/stencil-device.js';
 import type { Executor } from '../run/executor.js';
 import { sweepsOf } from '../run/sweeps.js';
 import { fusedRounds } from '../schedule/passes.js';
-import { Grouping, reachOfRound } from './groups.js';
+import { checkMemory, evenSplit, memberOf, mostCellsInBuffer } from './fit.js';
+import { Grouping } from './groups.js';
 import { RankExecutor, type RankPlan } from './rank.js';
-import { leastSurface, sharesOf, weightedSlabs } from './shares.js';
+import { sharesOf, weightedSlabs } from './shares.js';
 import { measureSpeed } from './speed.js';
 import type { Team } from './team.js';
 
@@ -29,12 +28,6 @@ export interface RankOptions extends Omit<ExecutionOptions, 'context'> {
   /** Gives each rank a share that suits its measured speed, in place of an equal one. */
   readonly weighted?: boolean;
 }
-
-/** Of the largest buffer, the rest is left for a part's halo. */
-const PART_SHARE = 0.7;
-
-/** On a CPU, a face that cuts the rows costs as much as this many others: it breaks up vectors. */
-const CPU_ROW_WEIGHT = 3;
 
 /** Speeds this close are taken to be those of like devices. */
 const LIKE_SPEEDS = 1.1;
@@ -78,32 +71,15 @@ export async function openRank(
   }
 }
 
-function weighedAlongX({ low, high }: Reach, weight: number): Reach {
-  return {
-    low: withComponent(low, 0, weight * low[0]),
-    high: withComponent(high, 0, weight * high[0]),
-  };
-}
-
-function mostCellsInBuffer(context: Context, model: Model): number {
-  const widest = Math.max(...model.fields.map(({ type }) => bytesOf(type)));
-  return Math.min(MAX_BLOCK_CELLS, budgetOf(context.device, {}).buffer / widest);
-}
-
-/** A share that is too large for one buffer is held as several parts. */
 async function chooseCuts(
   context: Context,
   model: Model,
   options: RankOptions,
   team: Team,
 ): Promise<Cuts> {
-  const hasCpu = (await team.gather(context.device.type)).includes('cpu');
-  const reach = weighedAlongX(reachOfRound(model), hasCpu ? CPU_ROW_WEIGHT : 1);
-  const mostCells =
-    PART_SHARE * Math.min(...(await team.gather(mostCellsInBuffer(context, model))));
-  const share = volumeOf(model.shape) / team.size;
-  checkMemory(context, model, options, share);
-  const even = leastSurface(model, reach, team.size * Math.ceil(share / mostCells));
+  const members = await team.gather(memberOf(context, model));
+  checkMemory(context, model, options, volumeOf(model.shape) / team.size);
+  const { cuts: even, reach, mostCells } = evenSplit(model, members);
   if (!options.weighted || partCount(even) !== team.size) return even;
 
   const speed = await measureSpeed(context, model, { ...options, size: largestPart(even) });
@@ -143,14 +119,4 @@ function checkRoom(
         `one buffer on ${context.device.name}. Cut the grid finer with --slices.`,
     );
   }
-}
-
-function checkMemory({ device }: Context, model: Model, options: RankOptions, cells: number): void {
-  const [needed, room] = [cells * bytesPerBlockCell(model), deviceRoom(budgetOf(device, options))];
-  if (needed <= room) return;
-  throw new CapacityError(
-    `A share of the ${formatShape(model.shape.slice(0, model.rank))} grid needs ` +
-      `${formatBytes(needed)} on ${device.name}, which has room for ${formatBytes(room)}. ` +
-      'Use more devices or ranks, or a single one, which streams a grid that it cannot hold.',
-  );
 }

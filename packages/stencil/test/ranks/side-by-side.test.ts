@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { differenceOf, outcomeOf } from '../../../../apps/bench/src/agreement/outcome.js';
 import { randomStencil } from '../../../../apps/bench/src/agreement/random-stencil.js';
 import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js';
-import { CapacityError, createSimulation } from '../../src/index.js';
+import { CapacityError, createSimulation, explainStencil } from '../../src/index.js';
 import { posingAsGpu } from '../run/posing-as-gpu.js';
 
 const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 4);
@@ -136,4 +136,14 @@ test('a share that does not fit is refused, with the sizes', async () => {
   );
   expect(error).toBeInstanceOf(CapacityError);
   expect(error.message).toMatch(/1024x1024 grid needs 4 MiB .* room for 1 MiB/);
+});
+
+test('explain tells how the devices share a grid, and refuses what a run would', async () => {
+  const stencil = { shape: [1024, 1024], fields: { u: { boundary: 0 } }, update: 'u = u(1, 1);' };
+  const { plan } = await explainStencil(stencil, { context: pair });
+  expect(plan[0]).toMatch(/^chunks: 2 \(1x2\) of up to 1024x512, which stay on 2 devices/);
+  expect(plan[1]).toMatch(/4 MiB on each device/);
+  await expect(explainStencil(stencil, { context: pair, memory: 2 ** 20 })).rejects.toThrow(
+    CapacityError,
+  );
 });
