@@ -1,6 +1,7 @@
 /** A checkpoint is a Zarr group: an array for each field and record, and the rest in attributes. */
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { readdir, readFile, rename } from 'node:fs/promises';
+import { join, parse } from 'node:path';
 import {
   cellCount,
   createGroup,
@@ -32,6 +33,24 @@ export async function checkCheckpointPath(path: string): Promise<boolean> {
   const existing = await openGroup(path);
   if (existing && !existing.attributes.halocline) throw notACheckpoint(path);
   return existing !== undefined;
+}
+
+/**
+ * Moves the checkpoint at `path` out of the way if it is past a step.
+ *
+ * @returns Where it now is, if it was moved.
+ */
+export async function setAsideIfPast(path: string, step: number): Promise<string | undefined> {
+  const manifest = (await openGroup(path))?.attributes.halocline as Partial<Manifest> | undefined;
+  const reached = Number(manifest?.step);
+  if (!(reached > step)) return undefined;
+  const { dir, name, ext } = parse(path);
+  for (let count = 1; ; count++) {
+    const aside = join(dir, `${name}-step-${reached}${count > 1 ? `-${count}` : ''}${ext}`);
+    if (existsSync(aside)) continue;
+    await rename(path, aside);
+    return aside;
+  }
 }
 
 /** Replaces the checkpoint at `path` in one step. If anything fails, the old one stays. */

@@ -1,6 +1,11 @@
 /** A job's checkpoints: where it starts from, and when it saves. */
 import { withShape, type WritableGrid } from '@halocline/grid';
-import { checkCheckpointPath, openCheckpoint, saveCheckpoint } from '../checkpoint/checkpoint.js';
+import {
+  checkCheckpointPath,
+  openCheckpoint,
+  saveCheckpoint,
+  setAsideIfPast,
+} from '../checkpoint/checkpoint.js';
 import type { Model } from '../model/model.js';
 import { shareGrid, type Share } from '../ranks/shared-output.js';
 import type { Team } from '../ranks/team.js';
@@ -19,15 +24,16 @@ export class Checkpoints {
     private readonly model: Model,
     private readonly team: Team,
     private readonly settings: Settings,
+    private readonly warn: (message: string) => void,
   ) {}
 
   /** Fails before the run if the path is bad, or the checkpoint is another run's. */
-  async check(onWarning: (message: string) => void): Promise<void> {
+  async check(): Promise<void> {
     const { model, team } = this;
     const { path, resume } = this.settings;
     const exists = team.isLeader && (await checkCheckpointPath(path));
     if (exists && !resume) {
-      onWarning(`This run will replace the checkpoint at ${path}. To go on from it, add --resume.`);
+      this.warn(`This run will replace the checkpoint at ${path}. To go on from it, add --resume.`);
     }
     await team.meet();
     if (!resume) return;
@@ -36,7 +42,7 @@ export class Checkpoints {
     await start?.close?.();
     this.savedStep = start?.state?.step;
     if (this.savedStep === undefined) {
-      onWarning(`There is no checkpoint at ${path} yet, so the run starts from step 0.`);
+      this.warn(`There is no checkpoint at ${path} yet, so the run starts from step 0.`);
     }
   }
 
@@ -47,8 +53,20 @@ export class Checkpoints {
       : openCheckpoint(this.settings.path, this.model);
   }
 
-  pause(driver: Driver): Pause {
-    return { every: this.settings.every, take: (state) => this.save(driver, state) };
+  pause(driver: Driver, signal: AbortSignal | undefined): Pause {
+    const take = async (state: RunState): Promise<void> => {
+      if (signal?.aborted) await this.spareEarlierRun(state.step);
+      await this.save(driver, state);
+    };
+    return { every: this.settings.every, take };
+  }
+
+  /** Whoever has forgotten `resume` stops the run at once, and that must not cost them their work. */
+  private async spareEarlierRun(step: number): Promise<void> {
+    if (this.savedStep !== undefined || !this.team.isLeader) return;
+    const { path } = this.settings;
+    const aside = await setAsideIfPast(path, step);
+    if (aside) this.warn(`The checkpoint that was at ${path} had got further. It is now ${aside}.`);
   }
 
   private async save(driver: Driver, state: RunState): Promise<void> {

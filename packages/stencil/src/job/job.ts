@@ -68,8 +68,9 @@ async function run(
     );
   }
 
-  const checkpoints = checkpoint && new Checkpoints(model, team, checkpoint);
-  await checkpoints?.check((message) => warn(options, message));
+  const checkpoints =
+    checkpoint && new Checkpoints(model, team, checkpoint, (message) => warn(options, message));
+  await checkpoints?.check();
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
   const interrupt = checkpoint ? undefined : signal;
   const executor = await executorFor(model, options, team, interrupt);
@@ -94,7 +95,8 @@ async function run(
     const member = count > 1 && { batch: { index, count } };
     const onBatch = (): void =>
       options.onProgress?.({ ...progressOf(model, driver, end), ...member });
-    await driver.run({ end, signal, snapshots, checkpoints: checkpoints?.pause(driver), onBatch });
+    const saves = checkpoints?.pause(driver, signal);
+    await driver.run({ end, signal, snapshots, checkpoints: saves, onBatch });
     checkConverged(model, driver, options);
     await outputs.store(driver, index);
   }

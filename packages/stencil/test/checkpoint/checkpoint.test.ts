@@ -136,6 +136,28 @@ describe('a resumed run', () => {
     expect(await run('again', { checkpoint })).toEqual(unbroken);
   });
 
+  test('that was started anew by mistake, and stopped, leaves the earlier work', async () => {
+    const unbroken = await run('whole', {});
+    const checkpoint = { path: at('long.zarr') };
+    await run('long', { checkpoint, steps: 7 });
+
+    const controller = new AbortController();
+    const warnings: string[] = [];
+    const onWarning = (text: string) => {
+      warnings.push(text);
+      controller.abort(new Error('oops'));
+    };
+    const mistaken = run('long', { checkpoint, signal: controller.signal, onWarning });
+    await expect(mistaken).rejects.toThrow('oops');
+    const kept = at('long-step-7.zarr');
+    expect(warnings).toEqual([
+      expect.stringMatching(/add --resume/),
+      expect.stringContaining(kept),
+    ]);
+    expect([checkpoint.path, kept].map((path) => manifestIn(path).step)).toEqual([0, 7]);
+    expect(await run('long', { checkpoint: { path: kept, resume: true } })).toEqual(unbroken);
+  });
+
   test('keeps numbers that JSON lacks, and fields whose names differ only in case', async () => {
     const scalars = { a: { next: 'a', init: 0 }, b: { next: 'b', init: 0 } };
     const model = await loadModel({
