@@ -116,10 +116,9 @@ export class ChunkKernel {
   private gather(field: DeviceBuffer, layout: Layout, { inRegion }: Image, moment: Moment): void {
     const { queue, stopwatch } = this.setting;
     const length = volumeOf(this.withHalo(sizeOf(inRegion)));
-    stopwatch.countAll('copy', queue, () => {
-      this.fillHalo.launch([field, this.in], this.fillHalo.siteOf(layout, inRegion), moment);
-      this.in.copyTo(this.out, { length, queue });
-    });
+    const site = this.fillHalo.siteOf(layout, inRegion);
+    stopwatch.count('copy', this.fillHalo.launch([field, this.in], site, moment));
+    stopwatch.count('copy', this.in.copyTo(this.out, { length, queue }));
   }
 
   private compute(chunk: Region): void {

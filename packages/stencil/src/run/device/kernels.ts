@@ -1,5 +1,5 @@
 /** Generated kernels, built for one device. */
-import type { Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
+import type { Command, Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
 import type { Table } from '../../graph/node.js';
 import type { Layout } from '../../kernel/layout.js';
 import {
@@ -41,7 +41,7 @@ export class BuiltKernel {
   }
 
   /** @param leading The arguments before the tables. */
-  launch(leading: readonly Argument[], site: Site, { step, scalars }: Moment): void {
+  launch(leading: readonly Argument[], site: Site, { step, scalars }: Moment): Command {
     const { layout, region, size } = site;
     this.set(0, leading);
     if (site === this.lastSite) {
@@ -53,7 +53,7 @@ export class BuiltKernel {
       this.stepIndex = leading.length + rest.length - size.extras.length - scalars.length - 1;
       this.lastSite = site;
     }
-    this.kernel.launch({ global: size.global, local: size.local, queue: this.queue });
+    return this.kernel.launch({ global: size.global, local: size.local, queue: this.queue });
   }
 
   private set(first: number, values: readonly Argument[]): void {
