@@ -136,6 +136,7 @@ function parseRecord(cursor: Cursor): Syntax.RecordSpecifier {
 
 function parseEnum(cursor: Cursor): Syntax.EnumSpecifier {
   const keyword = cursor.advance();
+  skipEnumAttributes(cursor);
   const tag = cursor.at('{') ? undefined : cursor.expectName('the name of an enum').text;
   const span = cursor.spanFrom(keyword.span);
   if (!cursor.at('{')) return { kind: 'enum', span, tag, enumerators: undefined };
@@ -150,7 +151,14 @@ function parseEnum(cursor: Cursor): Syntax.EnumSpecifier {
   } while (cursor.accept(',') && !cursor.at('}'));
   cursor.leave();
   cursor.close(open, '}');
+  skipEnumAttributes(cursor);
   return { kind: 'enum', span, tag, enumerators };
+}
+
+/** `packed` would change the enum's size, so ignoring it would mislead. */
+function skipEnumAttributes(cursor: Cursor): void {
+  const packed = parseAttributes(cursor).find(({ name }) => name === 'packed');
+  if (packed) fail(packed.span, 'a packed enum is not supported', 'Keep its values in a uchar.');
 }
 
 function parseTypeOf(cursor: Cursor): Syntax.TypeOf {

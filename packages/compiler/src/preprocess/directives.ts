@@ -143,6 +143,9 @@ export class DirectiveReader {
   #pragma({ span, operands }: Directive, file: SourceFile): void {
     const [first, second, extension] = operands;
     if (first?.text === 'once') this.#includedOnce.add(file.name);
+    const quoted = operands.find(({ kind }) => kind === 'string')?.text.slice(1, -1);
+    if (quoted && first?.text === 'push_macro') this.state.macros.push(quoted);
+    if (quoted && first?.text === 'pop_macro') this.state.macros.pop(quoted);
     const isEnabling = second?.text === 'EXTENSION' && operands.at(-1)?.text === 'enable';
     if (
       isEnabling &&

@@ -18,6 +18,7 @@ export const DYNAMIC_MACROS: ReadonlySet<string> = new Set(['__LINE__', '__FILE_
 /** The macros in force. A predefined one is parsed when it is first used. */
 export class MacroTable {
   readonly #macros = new Map<string, Macro | string>(PREDEFINED_MACROS);
+  readonly #pushed = new Map<string, (Macro | undefined)[]>();
 
   constructor(private readonly warnings: Diagnostic[]) {}
 
@@ -47,6 +48,20 @@ export class MacroTable {
 
   undefine(name: string): void {
     this.#macros.delete(name);
+  }
+
+  /** Notes a macro's definition, or that it has none, for `pop` to restore. */
+  push(name: string): void {
+    if (!this.#pushed.has(name)) this.#pushed.set(name, []);
+    this.#pushed.get(name)!.push(this.get(name));
+  }
+
+  pop(name: string): void {
+    const pushed = this.#pushed.get(name);
+    if (!pushed?.length) return;
+    const macro = pushed.pop();
+    if (macro) this.#macros.set(name, macro);
+    else this.undefine(name);
   }
 }
 

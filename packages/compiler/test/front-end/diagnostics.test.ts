@@ -130,6 +130,8 @@ test.each([
   ['#pragma pack(3)', 'a.cl:1:1: this form of #pragma pack is not supported'],
   ['#pragma pack(push, name, 1)', 'this form of #pragma pack is not supported'],
   ['void f(int x) { switch (x) { case 1 ... 3:; } }', 'List each case'],
+  ['typedef enum { A } __attribute__((packed)) E;', 'a packed enum is not supported'],
+  ['enum __attribute__((packed)) E { A };', 'a packed enum is not supported'],
   ['int f(int x) { return x ?: 1; }', 'Write a ? a : b.'],
 ])('%s is refused with a way out', (text, message) => {
   expect(errorOf(text).message).toContain(message);

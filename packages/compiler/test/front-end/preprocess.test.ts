@@ -35,6 +35,8 @@ describe('macros', () => {
     ['#define A 1\n#undef A\nA', 'A'],
     ['\n__LINE__ __FILE__ __COUNTER__ __COUNTER__', '2 "a.cl" 0 1'],
     ['#line 40 "b.cl"\n__LINE__\n__LINE__ __FILE__', '40 41 "b.cl"'],
+    ['#define N 1\n#pragma push_macro("N")\n#undef N\nN\n#pragma pop_macro("N")\nN', 'N 1'],
+    ['#pragma push_macro("N")\n#define N 1\n#pragma pop_macro("N")\nN', 'N'],
     ['#pragma OPENCL FP_CONTRACT OFF\n_Pragma("anything") a', 'a'],
     ['constructor toString __proto__', 'constructor toString __proto__'],
   ])('%j gives %s', (source, expected) => expect(expand(source)).toBe(expected));
