@@ -4,7 +4,7 @@ import { versionOf, type Making, type Pass, type Version } from '../../kernel/pa
 import { fieldName } from '../../kernel/signature.js';
 import { bytesOf, valueTypeOf, type Model } from '../../model/model.js';
 import { fieldAt, reachOf, reachOfRead } from '../../model/reach.js';
-import { chained, NO_REACH, roundUp, widest, type Reach } from '../../model/space.js';
+import { chained, NO_REACH, roundUp, widest, type Axis, type Reach } from '../../model/space.js';
 import { marchAxis } from '../places.js';
 import type { TilesSchedule } from '../schedule.js';
 
@@ -20,6 +20,8 @@ export interface Level {
   readonly surplus: Reach;
   /** In turn `n` it computes plane `n - lag`. */
   readonly lag: number;
+  /** Likewise for rows, in three dimensions: a row is used while it is still in the nearest cache. */
+  readonly rowLag: number;
 }
 
 /** The last few planes of a version that a later level reads. */
@@ -64,14 +66,20 @@ function levelsOf(model: Model, pass: Pass, march: 1 | 2): Pick<TilePlan, 'level
     );
 
   const lags = new Map<Version, number>();
+  const rowLags = new Map<Version, number>();
   const rings = new Map<Version, Ring>();
   for (const group of groups) {
     const sources = sourcesOf(group);
-    const lag = sources.reduce(
-      (most, { source, reach }) => Math.max(most, (lags.get(source) ?? 0) + reach.high[march]),
-      0,
-    );
-    for (const version of group) lags.set(version, lag);
+    const trail = (known: Map<Version, number>, axis: Axis): number => {
+      const behind = sources.map(
+        ({ source, reach }) => (known.get(source) ?? 0) + reach.high[axis],
+      );
+      const lag = behind.reduce((most, each) => Math.max(most, each), 0);
+      for (const version of group) known.set(version, lag);
+      return lag;
+    };
+    const lag = trail(lags, march);
+    trail(rowLags, 1);
     for (const { source, reach } of sources) {
       const planes = lag - (lags.get(source) ?? 0) + reach.low[march] + 1;
       const name = `${fieldName(model, source.field)}_ring${source.made?.order}`;
@@ -90,7 +98,14 @@ function levelsOf(model: Model, pass: Pass, march: 1 | 2): Pick<TilePlan, 'level
       model,
       versions.map((version) => version.made.value),
     );
-    return { versions, made: first.made, reach, surplus, lag: lags.get(first) ?? 0 };
+    return {
+      versions,
+      made: first.made,
+      reach,
+      surplus,
+      lag: lags.get(first) ?? 0,
+      rowLag: rowLags.get(first) ?? 0,
+    };
   });
   return { levels: levels.reverse(), rings };
 }

@@ -2,7 +2,7 @@
 import { C_TYPES } from '../../kernel/expression.js';
 import { STORAGE_TYPES } from '../../kernel/signature.js';
 import { valueTypeOf, type FieldType } from '../../model/model.js';
-import { fieldAt } from '../../model/reach.js';
+import { fieldAt, wraps } from '../../model/reach.js';
 import { range } from '../../model/space.js';
 import { plus, printHeld } from '../places.js';
 import type { TilePlan } from './levels.js';
@@ -12,14 +12,16 @@ function printFor({ model, lanes }: TilePlan, type: FieldType): string[] {
   const [stored, value] = [`${cell}${lanes}`, `${C_TYPES[valueTypeOf(type)]}${lanes}`];
   const converted = (target: string, text: string): string =>
     stored === value ? text : `convert_${target}(${text})`;
+  // Unless x wraps, any values will do beyond a row's ends, as long as they are in the buffer.
+  const isAtHand = `${wraps(model, 0) ? '' : 'has_room || '}(x >= held_low_x && x + ${lanes} <= held_high_x)`;
   const gathered = range(lanes).map((lane) => `row[${printHeld(model, 0, plus('x', lane))}]`);
   return [
     `${value} load_${cell}(global const ${cell} *cells) {`,
     `  return ${converted(value, `((global const loose_${cell} *)cells)->vector`)};`,
     '}',
     '',
-    `${value} gather_${cell}(global const ${cell} *row, int x, int origin_x, int held_low_x, int held_high_x) {`,
-    `  if (x >= held_low_x && x + ${lanes} <= held_high_x) return load_${cell}(row + (x - origin_x));`,
+    `${value} gather_${cell}(global const ${cell} *row, int x, int origin_x, int held_low_x, int held_high_x, bool has_room) {`,
+    `  if (${isAtHand}) return load_${cell}(row + (x - origin_x));`,
     `  return (${value})(`,
     `      ${gathered.join(',\n      ')});`,
     '}',

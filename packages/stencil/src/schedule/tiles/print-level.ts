@@ -1,5 +1,5 @@
 /**
- * One level's loops over a plane of the tile. Vectors well inside the grid and the block run the graph
+ * One level's loops over a row of the tile. Vectors well inside the grid and the block run the graph
  * with no boundary code. The few others run it with its boundaries resolved, and check their loads and stores.
  */
 import type { Node, NodeOf, Table } from '../../graph/node.js';
@@ -71,6 +71,7 @@ class LevelPrinter {
       });
     const row = [
       ...this.rows.values(),
+      `const bool has_room = ${this.roomAround()};`,
       `const bool owns_row = ${this.ownership()};`,
       `const int inner_end = ${isInnerRow.join(' && ')} ? inner_high : inner_low;`,
       `for (int x = first_x; x < end_x; x += ${lanes}) {`,
@@ -83,16 +84,18 @@ class LevelPrinter {
       ...indent(outer),
       '}',
     ];
-    const [low, high] = this.extent(march);
-    const [firstY, endY] = this.extent(1);
-    const plane = AXIS_NAMES[march];
+    const across = [
+      { axis: march, place: plus('turn', -level.lag) },
+      ...(march === 2 ? [{ axis: 1 as const, place: plus('row_turn', -level.rowLag) }] : []),
+    ];
+    const isNeeded = across.map(({ axis }) => {
+      const [low, high] = this.extent(axis);
+      return `${AXIS_NAMES[axis]} >= ${low} && ${AXIS_NAMES[axis]} < ${high}`;
+    });
     return [
-      `const int ${plane} = ${plus('turn', -level.lag)};`,
-      `if (${plane} >= ${low} && ${plane} < ${high}) {`,
-      ...indent(this.printColumns()),
-      ...indent(
-        march === 2 ? [`for (int y = ${firstY}; y < ${endY}; y++) {`, ...indent(row), '}'] : row,
-      ),
+      ...across.map(({ axis, place }) => `const int ${AXIS_NAMES[axis]} = ${place};`),
+      `if (${isNeeded.join(' && ')}) {`,
+      ...indent([...this.printColumns(), ...row]),
       '}',
     ];
   }
@@ -108,6 +111,19 @@ class LevelPrinter {
     return wraps(this.plan.model, axis)
       ? [low, high]
       : [`max(${low}, 0)`, `min(${high}, ${sizeName(axis)})`];
+  }
+
+  /** Whether the buffer goes on, before and after every row that is read, for more than a read can stray. */
+  private roomAround(): string {
+    const { pass, lanes, march } = this.plan;
+    const { low, high } = this.level.reach;
+    const name = AXIS_NAMES[march];
+    const stray = pass.reach.low[0] + pass.reach.high[0] + 2 * lanes;
+    return [
+      `${march === 2 ? 'plane' : 'row'}_pitch >= ${stray}`,
+      `${plus(name, -low[march])} > origin_${name}`,
+      `${plus(name, high[march] + 1)} < held_high_${name}`,
+    ].join(' && ');
   }
 
   private ownership(): string {
@@ -167,7 +183,7 @@ class LevelPrinter {
     const cell = STORAGE_TYPES[fieldAt(model, version.field).type];
     const row = this.globalRow(inputName(model, version.field), `global const ${cell}`, offset);
     return isChecked
-      ? `gather_${cell}(${row}, ${plus('x', offset[0])}, origin_x, held_low_x, held_high_x)`
+      ? `gather_${cell}(${row}, ${plus('x', offset[0])}, origin_x, held_low_x, held_high_x, has_room)`
       : `load_${cell}(${plus(`${row} + (x - origin_x)`, offset[0])})`;
   }
 

@@ -24,6 +24,13 @@ import { printLevel } from './print-level.js';
 
 const TILE_PARAMETERS = ['first_tile_x', 'tile_size_x', 'tile_size_y', 'tile_size_z'];
 
+function overRows({ levels }: TilePlan, body: readonly string[]): string[] {
+  const before = Math.max(...levels.map(({ surplus }) => surplus.low[1]));
+  const after = Math.max(...levels.map(({ surplus, rowLag }) => surplus.high[1] + rowLag));
+  const [first, end] = [plus('own_low_y', -before), plus('own_high_y', after)];
+  return [`for (int row_turn = ${first}; row_turn < ${end}; row_turn++) {`, ...indent(body), '}'];
+}
+
 function printKernel(name: string, plan: TilePlan): string {
   const { model, pass, levels, march } = plan;
   const rings = [...plan.rings].map(([{ field }, ring]) => {
@@ -40,6 +47,7 @@ function printKernel(name: string, plan: TilePlan): string {
     ...levels.map(({ surplus, reach }) => surplus.low[march] + reach.low[march]),
   );
   const after = Math.max(...levels.map(({ surplus, lag }) => surplus.high[march] + lag));
+  const rows = levels.flatMap((level) => ['{', ...indent(printLevel(plan, level)), '}']);
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
     ...printPrologue(model, usesDoubles(model, pass)),
@@ -53,7 +61,7 @@ function printKernel(name: string, plan: TilePlan): string {
       ...ownership,
       `const int ring_start = ${plus(`own_low_${along}`, -before)};`,
       `for (int turn = ring_start; turn < ${plus(`own_high_${along}`, after)}; turn++) {`,
-      ...levels.flatMap((level) => indent(['{', ...indent(printLevel(plan, level)), '}'])),
+      ...indent(march === 2 ? overRows(plan, rows) : rows),
       '}',
     ]),
     '}',
