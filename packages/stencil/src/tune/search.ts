@@ -21,7 +21,7 @@ export interface SearchResult {
 
 const BUILT_AT_ONCE = 4;
 const MOST_FAVOURITES = 32;
-/** A schedule that is expected to take this much longer than the best is not worth its build. */
+/** A schedule that is expected to take this much longer than the best only fills the first batch. */
 const HOPELESS = 2;
 
 const keyOf = (schedule: Schedule): string => JSON.stringify(schedule);
@@ -36,8 +36,8 @@ function familyOf(schedule: Schedule): string {
 function favouritesOf(estimated: readonly Rated[]): Schedule[] {
   const families = new Map<string, Schedule>();
   for (const { schedule, seconds } of estimated) {
-    if (families.size === MOST_FAVOURITES || seconds > HOPELESS * (estimated[0]?.seconds ?? 0))
-      break;
+    const isHopeless = seconds > HOPELESS * (estimated[0]?.seconds ?? 0);
+    if (families.size >= (isHopeless ? BUILT_AT_ONCE : MOST_FAVOURITES)) break;
     if (!families.has(familyOf(schedule))) families.set(familyOf(schedule), schedule);
   }
   return [...families.values()];
