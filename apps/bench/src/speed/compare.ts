@@ -39,7 +39,11 @@ export function reportFailure(error: unknown): undefined {
 export function runOf(problem: Problem, { device, shrink }: Settings): Run {
   const isSmall = problem === SMALL;
   const shape = problem.shapes[device].map((side) => (isSmall ? side : Math.ceil(side / shrink)));
-  return { file: fileOf(problem), shape, steps: isSmall ? 100_000 : { gpu: 600, cpu: 48 }[device] };
+  return {
+    file: fileOf(problem),
+    shape,
+    steps: isSmall ? 100_000 : { gpu: 600, cpu: 120 }[device],
+  };
 }
 
 export function requestOf(problem: Problem, settings: Settings): PeerRequest {
