@@ -1,7 +1,7 @@
 import { printNote } from './terminal/report.js';
 
 /** A signal stopped the work. */
-export class InterruptedError extends Error {
+class InterruptedError extends Error {
   override readonly name = 'InterruptedError';
 }
 

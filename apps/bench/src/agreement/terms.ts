@@ -27,7 +27,7 @@ function digitSum(number: number): number {
   return number === 0 ? 0 : (number % 3) + digitSum(Math.trunc(number / 3));
 }
 
-export function constantTerm(number: number): Term {
+function constantTerm(number: number): Term {
   return { text: String(number), value: () => number };
 }
 
@@ -49,7 +49,7 @@ function sumOf(terms: readonly Term[]): Term {
 }
 
 /** A small `int` that differs from cell to cell, outside the grid too, and from step to step. */
-export function patternTerm(random: Random, seesStep = true): Term {
+function patternTerm(random: Random, seesStep = true): Term {
   const [a, b, c] = [1 + random.below(3), random.below(4), random.below(4)];
   const d = seesStep ? random.below(3) : 0;
   const modulus = random.pick([2, 3, 5, 7]);

@@ -11,7 +11,7 @@ export interface Result extends Outcome {
 /** Of the files without `double` that pass on PoCL. */
 const webgpuTarget = 0.95;
 
-export function isPass({ verdict }: Outcome): boolean {
+function isPass({ verdict }: Outcome): boolean {
   return verdict === 'pass' || verdict === 'loose';
 }
 

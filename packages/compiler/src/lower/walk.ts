@@ -20,7 +20,7 @@ export function bodiesOf(statement: Statement): readonly Body[] {
 }
 
 /** The expressions that a statement holds itself, not those of nested statements. */
-export function expressionsOf(statement: Statement): readonly Expression[] {
+function expressionsOf(statement: Statement): readonly Expression[] {
   switch (statement.kind) {
     case 'store':
       return [statement.pointer, statement.value];

@@ -6,7 +6,7 @@ import { labelOf, type Model } from '../model/model.js';
 import type { RunState } from '../run/state.js';
 import { CheckpointError } from './errors.js';
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** JSON has no NaN, infinities or negative zero, so those are stored as text. */
 type StoredNumber = number | string;

@@ -22,7 +22,7 @@ function divisorsOf(count: number): number[] {
 }
 
 /** The cells that cross between parts in one step. */
-export function surfaceOf(model: Model, reach: Reach, counts: Vector): number {
+function surfaceOf(model: Model, reach: Reach, counts: Vector): number {
   const across = (axis: Axis): number => {
     const planes = counts[axis] > 1 && wraps(model, axis) ? counts[axis] : counts[axis] - 1;
     const area = volumeOf(model.shape) / model.shape[axis];

@@ -47,6 +47,9 @@ export function printAccess(plan: TilePlan): string[] {
   const types = [...new Set(plan.model.fields.map((_, field) => fieldAt(plan.model, field).type))];
   const cells = new Set(types.flatMap((type) => [STORAGE_TYPES[type], C_TYPES[valueTypeOf(type)]]));
   return [
+    '// Clang warns of passing vectors wider than the processor has, which is harmless within a program.',
+    '#pragma clang diagnostic ignored "-Wpsabi"',
+    '',
     '// A vector at any address. Unlike vloadn, it compiles to one instruction on PoCL.',
     ...[...cells].map(
       (cell) =>
