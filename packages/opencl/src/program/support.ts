@@ -2,6 +2,7 @@
 import type { BuildRequest } from '@halocline/core';
 import type { OpenCLDevice } from '../device/device.js';
 import { CACHE_PREFETCH_SOURCE } from './cache-prefetch.js';
+import { NATIVE_EXPONENTIAL_SOURCE } from './native-exponential.js';
 import { warpShuffleSource } from './warp-shuffles.js';
 
 const widths = ['', '2', '3', '4', '8', '16'];
@@ -35,6 +36,7 @@ export function supportFor(request: BuildRequest, device: OpenCLDevice): string 
   return [
     ...(hasInlinePtx && mayCall('sub_group_') ? [warpShuffleSource()] : []),
     ...(hasInlinePtx && mayCall('prefetch') ? [CACHE_PREFETCH_SOURCE] : []),
+    ...(hasInlinePtx && mayCall('native_exp2') ? [NATIVE_EXPONENTIAL_SOURCE] : []),
     ...(tanhStopsShortOfOne && mayCall('tanh') ? [saturatingTanhSource(device)] : []),
   ].join('\n');
 }

@@ -1,5 +1,6 @@
-/** Fixes the order of additions and every fused multiply-add, once, for all schedules. */
+/** Fixes the order of additions, the form of exponentials and every fused multiply-add, once, for all schedules. */
 import { operation, rebuild } from './build.js';
+import { cheapenExponentials } from './exponentials.js';
 import { isFloat, isOperation, operand, type Node } from './node.js';
 import { regroupSums } from './regroup.js';
 import { foldGraph, useCounts } from './walk.js';
@@ -28,5 +29,5 @@ function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
 
 /** Takes all the results of one stage, monitor or expression together, and returns them in order. */
 export function settleArithmetic(roots: readonly Node[]): Node[] {
-  return fuseMultiplyAdds(regroupSums(roots));
+  return fuseMultiplyAdds(regroupSums(cheapenExponentials(roots)));
 }

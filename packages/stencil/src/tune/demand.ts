@@ -1,5 +1,6 @@
 /** What a kernel asks of the device, counted from its graph or its pipeline. */
 import { isFloat, type Node } from '../graph/node.js';
+import type { Interior } from '../schedule/streaming/interior.js';
 import type { Pipeline } from '../schedule/streaming/pipeline.js';
 import type { Term } from '../schedule/streaming/terms.js';
 import { registersOf, type Timing } from '../schedule/streaming/timing.js';
@@ -38,6 +39,7 @@ export function instructionsOf(node: Node): number {
   const width = node.type.endsWith('64') ? 2 : 1;
   if (node.kind === 'call') {
     if (CHEAP_BUILT_INS.includes(node.name)) return width;
+    if (node.name.startsWith('native_')) return 2;
     return (['exp', 'exp2', 'sqrt', 'rsqrt'].includes(node.name) ? 9 : 25) * width ** 2;
   }
   if (node.kind === 'lookup') return 4;
@@ -47,7 +49,7 @@ export function instructionsOf(node: Node): number {
 }
 
 /** Walks a turn backwards, from the values that it leaves for the next. */
-function mostLive(terms: readonly Term[], timing: Timing): number {
+function mostLive({ terms, copies }: Interior, timing: Timing): number {
   const isValue = ({ kind, varies }: Term): boolean =>
     varies === 'byData' && kind !== 'load' && kind !== 'fetch' && kind !== 'publish';
   const live = new Set<string>();
@@ -57,10 +59,12 @@ function mostLive(terms: readonly Term[], timing: Timing): number {
     live.add(`${term.id} ${age}`);
     most = Math.max(most, (registers += registersOf(term)));
   };
-  const needInputs = (term: Term): void =>
-    term.inputs.forEach(
-      (input) => isValue(input.term) && need(input.term, timing.delayOf(term, input)),
-    );
+  const needInputs = (term: Term): void => {
+    const copied = copies.get(term);
+    for (const input of copied ? [copied] : term.inputs) {
+      if (isValue(input.term)) need(input.term, timing.delayOf(term, input));
+    }
+  };
   for (const [term, turns] of timing.carried) for (let age = 0; age < turns; age++) need(term, age);
   terms.filter(({ kind }) => kind === 'publish').forEach(needInputs);
   for (const term of terms.toReversed()) {
@@ -93,7 +97,7 @@ export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline)
       return term.kind === 'shuffle' || term.kind === 'publish' ? wordsPublished(term) : 0;
     }),
     loaded: total((term) => (term.kind === 'load' ? tiling.width * registersOf(term) : 0)),
-    live: mostLive(interior.terms, timing),
+    live: mostLive(interior, timing),
     publishedBytes,
     fill: timing.end - timing.start,
   };

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { createSimulation } from '../../src/index.js';
+import { onEachBackend } from '../chunks/devices.js';
+
+const ULP = 2 ** -23;
+const inputs = Float32Array.from({ length: 1000 }, (_, index) => (index - 500) / 61);
+
+/** Each argument, and the ulp that are allowed for each unit of its size besides OpenCL's 3. */
+const CASES = {
+  exact: ['-8 * u', (u) => -8 * u, 0],
+  gaussian: ['-u * u / 0.875', (u) => (-u * u) / 0.875, 2],
+  scaled: ['u * 10', (u) => u * 10, 2],
+  arrhenius: ['-3 / (u + 8.25)', (u) => -3 / Math.fround(u + 8.25), 2],
+};
+
+onEachBackend('exp', ({ context }) => {
+  test('loses no more than the rounding of its argument does', async () => {
+    const names = Object.keys(CASES);
+    await using simulation = await createSimulation(
+      {
+        fields: Object.fromEntries(['u', ...names].map((name) => [name, {}])),
+        update: names.map((name) => `${name} = exp(${CASES[name][0]});`).join(' '),
+      },
+      { context: await context(), shape: [inputs.length], inputs: { u: inputs } },
+    );
+    await simulation.run();
+    for (const [name, [, argumentOf, slack]] of Object.entries(CASES)) {
+      const errors = Array.from(await simulation.read(name), (value, index) => {
+        const argument = argumentOf(inputs[index]);
+        return Math.abs(value / Math.exp(argument) - 1) / ULP / (3 + slack * Math.abs(argument));
+      });
+      expect(Math.max(...errors), name).toBeLessThanOrEqual(1);
+    }
+  });
+});
