@@ -192,3 +192,13 @@ export function substitute(root: Node, replace: (node: Node) => Node | undefined
     (node, operands) => replace(node) ?? rebuild(node, operands),
   )(root);
 }
+
+/** The same for a settled graph. It folds no function or `fma`, which a device may round otherwise. */
+export function specialise(root: Node, replace: (node: Node) => Node | undefined): Node {
+  return foldGraph<Node>([root], (node, operands) => {
+    const isForDevice = node.kind === 'call' || isOperation(node, 'fma');
+    return (
+      replace(node) ?? (isForDevice ? make(node, node.type, operands) : rebuild(node, operands))
+    );
+  })(root);
+}

@@ -3,7 +3,7 @@
  * grid (a wrapped axis has no outside), or its value is dropped. So a schedule needs to know no rule,
  * and may hold anything in the cells beyond a face, at every fused step.
  */
-import { constant, operation, place, read, rebuild, select, substitute } from '../graph/build.js';
+import { constant, operation, place, read, rebuild, select, specialise } from '../graph/build.js';
 import type { Node, NodeOf } from '../graph/node.js';
 import { foldGraph, inOrder } from '../graph/walk.js';
 import type { Making } from '../kernel/pass.js';
@@ -121,7 +121,7 @@ class Resolver {
   /** A face's expression at the cell that is read. Later axes have had their rules applied by then. */
   private atOutsideCell(expression: Node, { field, offset }: Read, axis: Axis): Node {
     const { boundary } = fieldAt(this.model, field);
-    return substitute(expression, (node) => {
+    return specialise(expression, (node) => {
       if (node.kind !== 'place' || offset[node.axis] === 0) return undefined;
       const shifted = operation('add', node, int(offset[node.axis]));
       const isWrapped = node.axis > axis && boundary[node.axis][0].rule === 'wrap';
@@ -154,7 +154,7 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
     ...inOrder(roots).flatMap((node) => (otherPlaneOf(node) === 'several' ? node.operands : [])),
   ]);
   const seenFrom = (root: Node, from?: number): Node =>
-    substitute(root, (node) => {
+    specialise(root, (node) => {
       if (node.kind !== 'read') return undefined;
       const isInside = from === undefined || node.offset[axis] === 0;
       return isInside ? resolver.within(node, axis) : resolver.beyond(node, axis, from);

@@ -1,8 +1,7 @@
 /** Conditions on a cell's place, such as those that boundary rules and sources turn into. */
-import { constant, substitute, valueOf } from '../graph/build.js';
+import { constant, specialise, valueOf } from '../graph/build.js';
 import type { Node } from '../graph/node.js';
 import {
-  modulo,
   NO_REACH,
   widest,
   withComponent,
@@ -17,12 +16,6 @@ export interface Zone {
   readonly axis: Axis;
   readonly lowest: number;
   readonly highest: number;
-}
-
-/** The places at which a given lane or row of any work-item can lie. */
-export interface Congruence {
-  readonly remainder: number;
-  readonly modulus: number;
 }
 
 /** For a comparison of a place with a constant. */
@@ -41,10 +34,6 @@ export function zoneOf(node: Node, shape: Vector): Zone | undefined {
     lowest: Math.max(0, isEqual || !isPlaceFirst ? bound + gap : 0),
     highest: Math.min(shape[place.axis] - 1, isEqual || isPlaceFirst ? bound - gap : Infinity),
   };
-}
-
-export function isMet({ lowest, highest }: Zone, { remainder, modulus }: Congruence): boolean {
-  return lowest + modulo(remainder - lowest, modulus) <= highest;
 }
 
 /** A condition that holds further from a face than this would leave too little interior. */
@@ -67,7 +56,7 @@ export function awayFromFaces(
 ): { values: Node[]; depth: Reach } {
   let depth = NO_REACH;
   const values = roots.map((root) =>
-    substitute(root, (node) => {
+    specialise(root, (node) => {
       const zone = zoneOf(node, shape);
       const near = zone && nearFace(zone, shape[zone.axis]);
       if (!near) return undefined;

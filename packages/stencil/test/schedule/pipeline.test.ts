@@ -59,6 +59,19 @@ test('the flux through a face is computed once for both its sides', async () => 
   expect(count('exp')).toBe((LANES + 1) * ROWS + LANES * (ROWS + 1) + CELLS);
 });
 
+test('so is a Gaussian, whose sign is part of its square', async () => {
+  const gaussian = (side) => `exp(-(u(${side}) - u) * (u(${side}) - u) / 9)`;
+  const update = `u += ${gaussian('0,0,-1')} + ${gaussian('0,0,1')};`;
+  const { count } = await pipelineFor(update, { u: { boundary: 'nearest' } });
+  expect(count('native_exp2')).toBe(CELLS);
+});
+
+test('the cells of a work-item share the selects that stand for the cells beyond a face', async () => {
+  const update = 'u = u(-4,0,0) + u(-3,0,0) + u(-2,0,0) + u(-1,0,0);';
+  const { count } = await pipelineFor(update, { u: { boundary: 'mirror' } });
+  expect(count('select')).toBe(4 * ROWS);
+});
+
 test('a field that takes over an old value is a move, and one that is only read is never written', async () => {
   const update = 'u = speed * u(1,0,0) - before; before = u(0,0,0);';
   const { pass } = await pipelineFor(update, { u: { boundary: 0 }, before: {}, speed: {} });

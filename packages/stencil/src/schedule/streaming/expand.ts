@@ -5,11 +5,12 @@ import { versionOf, type Pass, type Version } from '../../kernel/pass.js';
 import { fieldName, scalarName } from '../../kernel/signature.js';
 import { valueTypeOf, type Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
-import { modulo, range, type Axis } from '../../model/space.js';
+import { modulo, range } from '../../model/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../schedule.js';
-import { isMet, zoneOf, type Congruence, type Zone } from '../zones.js';
-import { compute, FALSE } from './simplify.js';
+import { zoneOf, type Zone } from '../zones.js';
+import { printCondition } from './conditions.js';
+import { compute } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use } from './terms.js';
 import type { Tiling } from './tiling.js';
 
@@ -18,7 +19,7 @@ export interface Expansion {
   readonly terms: readonly Term[];
   /** For the terms that are a field's cell. */
   readonly names: ReadonlyMap<Term, string>;
-  /** For the terms that compare a place with a constant. */
+  /** For the terms that compare the place along the march with a constant. */
   readonly zones: ReadonlyMap<Term, Zone>;
 }
 
@@ -100,19 +101,13 @@ class Expander {
 
   private computed(node: Computation, operands: readonly Use[], cell: Cell): Use {
     const zone = zoneOf(node, this.model.shape);
-    const places = zone && this.congruence(zone.axis, cell);
-    if (zone && places && !isMet(zone, places)) return this.table.use(FALSE, 'bool');
+    const along = zone && [this.tiling.x, this.tiling.y][zone.axis];
+    const condition =
+      zone && along && printCondition(zone, along, along.axis ? cell.row : cell.lane);
+    if (condition) return this.table.use({ kind: 'given', text: condition }, 'bool');
     const use = compute(this.table, node, operands);
     if (zone) this.zones.set(use.term, zone);
     return use;
-  }
-
-  private congruence(axis: Axis, cell: Cell): Congruence | undefined {
-    const along = [this.tiling.x, this.tiling.y][axis];
-    if (along?.phase === undefined) return undefined;
-    if (along.wraps && along.gridSize % along.cells !== 0) return undefined;
-    const remainder = along.phase + (axis === 0 ? cell.lane : cell.row);
-    return { remainder, modulus: along.cells };
   }
 
   private component(vector: Use, lane: number): Use {
