@@ -1,12 +1,17 @@
 import type { Node, NodeOf } from '../graph/node.js';
 import { nodesOf } from '../graph/walk.js';
-import type { FaceRule, Field, Model } from './model.js';
+import { bytesOf, type FaceRule, type Field, type Model } from './model.js';
 import { NO_REACH, perAxis, widest, type Axis, type Reach } from './space.js';
 
 export function fieldAt(model: Model, index: number): Field {
   const field = model.fields[index];
   if (!field) throw new RangeError(`There is no field ${index}.`);
   return field;
+}
+
+/** For one cell. */
+export function bytesOfFields(model: Model, fields: readonly number[]): number {
+  return fields.reduce((sum, field) => sum + bytesOf(fieldAt(model, field).type), 0);
 }
 
 /** Whether any field wraps along the axis, so that its two ends are neighbours. */

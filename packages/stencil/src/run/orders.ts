@@ -23,6 +23,8 @@ export interface SweepOrder extends Moment {
   readonly kind: 'sweep';
   readonly sweep: Sweep;
   readonly rounds: number;
+  /** Makes it one launch, which renews what this gauge keeps before its last round. */
+  readonly keeps?: Gauge;
 }
 
 export interface HandWrittenOrder extends Moment {

@@ -1,12 +1,14 @@
 import type { Context, Queue } from '@halocline/core';
 import { wholeRegion } from '../decompose/region.js';
 import { layoutOf } from '../kernel/layout.js';
-import { bytesOf, type Model } from '../model/model.js';
-import { fieldAt } from '../model/reach.js';
+import type { Model } from '../model/model.js';
+import { bytesOfFields } from '../model/reach.js';
 import type { Region } from '../model/space.js';
+import { fusedRounds } from '../schedule/passes.js';
 import { Block } from './device/block.js';
 import { fillBlock } from './device/fill.js';
-import { bytesPerBlockCell } from './device/footprint.js';
+import { bytesPerBlockCell, needsPooling } from './device/footprint.js';
+import { storedOnTheWay, withKeepsFused } from './device/keeping.js';
 import type { ScheduleOptions } from './device/schedules.js';
 import { StencilDevice } from './device/stencil-device.js';
 import type { Executor, Sources, Targets } from './executor.js';
@@ -30,7 +32,7 @@ export async function openResident(
   return new ResidentExecutor(device, options);
 }
 
-/** Beyond this share of the device's memory, none is spent on making snapshots faster. */
+/** Beyond this share of the device's memory, none is spent on faster snapshots or monitors. */
 const COMFORTABLE_SHARE = 0.75;
 
 class ResidentExecutor implements Executor {
@@ -40,6 +42,8 @@ class ResidentExecutor implements Executor {
   readonly storesInBackground: boolean;
   private readonly region: Region;
   private readonly block: Block;
+  /** For each cell, what is left of the memory that may be spent on speed. */
+  private readonly spareBytes: number;
   private storeQueue: Queue | undefined;
 
   constructor(
@@ -51,16 +55,15 @@ class ResidentExecutor implements Executor {
     this.region = wholeRegion(model.shape);
     this.block = new Block(context, model, layoutOf(this.region));
 
-    const bytesWhileStoring = writtenFields(model.run).reduce(
-      (sum, field) => sum + bytesOf(fieldAt(model, field).type),
-      bytesPerBlockCell(model),
-    );
     const room = Math.min(
       COMFORTABLE_SHARE * context.device.memory,
       memory,
       context.device.unifiedMemory ? hostMemory : Infinity,
     );
-    this.storesInBackground = bytesWhileStoring * this.block.layout.length <= room;
+    const storedBytes = bytesOfFields(model, writtenFields(model.run));
+    const spare = room / this.block.layout.length - bytesPerBlockCell(model);
+    this.storesInBackground = storedBytes <= spare;
+    this.spareBytes = spare - storedBytes;
   }
 
   load(sources: Sources, moment: Moment): Promise<void> {
@@ -68,11 +71,11 @@ class ResidentExecutor implements Executor {
   }
 
   prepare(orders: readonly Order[]): Promise<void> {
-    return this.device.prepare(orders);
+    return this.device.prepare(this.fused(orders));
   }
 
   async perform(orders: readonly Order[]): Promise<Findings> {
-    const { operations, findings } = await this.device.compile(orders);
+    const { operations, findings } = await this.device.compile(this.fused(orders));
     for (const operation of operations) this.block.bind(operation)(this.region);
     const found = await findings();
     if (!operations.at(-1)?.observes) await this.settle();
@@ -100,5 +103,16 @@ class ResidentExecutor implements Executor {
     this.block.close();
     this.device.close();
     await this.storeQueue?.close();
+  }
+
+  private fused(orders: readonly Order[]): Order[] {
+    const { context, model } = this.device;
+    return withKeepsFused(orders, (order, gauge) => {
+      const stored = storedOnTheWay(order, gauge);
+      const hasRoom =
+        bytesOfFields(model, stored) <= this.spareBytes &&
+        !needsPooling(model, context.device, stored.length);
+      return hasRoom ? fusedRounds(this.device.scheduleOf(order.sweep)) : 1;
+    });
   }
 }

@@ -1,7 +1,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import type { Pass, Sweep } from '../kernel/pass.js';
-import { bytesOf, type Model } from '../model/model.js';
-import { fieldAt } from '../model/reach.js';
+import type { Model } from '../model/model.js';
+import { bytesOfFields } from '../model/reach.js';
 import { roundUp, type Vector } from '../model/space.js';
 import { fusedRounds, passesOf } from '../schedule/passes.js';
 import { PLAIN, type Schedule } from '../schedule/schedule.js';
@@ -57,9 +57,8 @@ export function fusibleSteps(task: Task, steps: readonly number[]): number[] {
 
 /** For each cell. */
 export function trafficOf(model: Model, pass: Pass): { read: number; written: number } {
-  const bytes = (fields: readonly number[]): number =>
-    fields.reduce((sum, field) => sum + bytesOf(fieldAt(model, field).type), 0);
-  return { read: bytes(pass.inputs), written: bytes(pass.outputs.map(({ field }) => field)) };
+  const stored = pass.outputs.map(({ field }) => field);
+  return { read: bytesOfFields(model, pass.inputs), written: bytesOfFields(model, stored) };
 }
 
 /** The time that several units take, which mostly but not wholly work at once. */

@@ -24,6 +24,7 @@ import type {
 import { segmentsOf } from '../sweeps.js';
 import { Block } from './block.js';
 import { initPass } from './init.js';
+import { keepingPass } from './keeping.js';
 import { KernelBuilder } from './kernels.js';
 import { Ledger, PageStock } from './ledger.js';
 import type { Operation } from './operation.js';
@@ -61,6 +62,7 @@ export class StencilDevice {
   private readonly pages: PageStock;
   /** By the rounds that one launch does. */
   private readonly passes = new Map<Sweep, Recipe[][]>();
+  private readonly keepingPasses = new Map<Gauge, Recipe[]>();
   private readonly gauges = new Map<Gauge, { keep: Recipe; measure: Recipe<MeasureOrder> }>();
   private readonly probes = new Map<Probe, Recipe<SampleOrder>>();
   private readonly initialisers = new Map<string, Recipe>();
@@ -100,7 +102,10 @@ export class StencilDevice {
 
   async prepare(orders: readonly Order[]): Promise<void> {
     for (const order of orders) {
-      if (order.kind === 'sweep') {
+      if (order.kind === 'sweep' && order.keeps) {
+        const isMissing = !this.keepingPasses.get(order.keeps)?.[order.rounds];
+        if (isMissing) await this.buildKeepingPass(order, order.keeps);
+      } else if (order.kind === 'sweep') {
         const most = fusedRounds(this.scheduleOf(order.sweep));
         for (const rounds of [order.rounds >= most ? most : 0, order.rounds % most]) {
           const isMissing = rounds > 0 && !this.passes.get(order.sweep)?.[rounds];
@@ -174,7 +179,8 @@ export class StencilDevice {
   }
 
   private sweepOperations(order: SweepOrder, report: Report): Operation[] {
-    const { sweep, rounds, step, scalars } = order;
+    const { sweep, rounds, step, scalars, keeps } = order;
+    if (keeps) return [operationOf(this.keepingPasses.get(keeps)![rounds]!, order, report)];
     const most = fusedRounds(this.scheduleOf(sweep));
     const recipes = this.passes.get(sweep)!;
     const operations: Operation[] = [];
@@ -198,6 +204,15 @@ export class StencilDevice {
     const byRounds = this.passes.get(sweep) ?? [];
     byRounds[rounds] = recipes;
     this.passes.set(sweep, byRounds);
+  }
+
+  private async buildKeepingPass(order: SweepOrder, gauge: Gauge): Promise<void> {
+    const { model, pass } = keepingPass(this.model, order, gauge);
+    const generate = (): GeneratedKernel =>
+      generateKernel(model, pass, this.scheduleOf(order.sweep), this.context.device);
+    const byRounds = this.keepingPasses.get(gauge) ?? [];
+    byRounds[order.rounds] = await this.rehearsed(await this.buildPass(pass, generate));
+    this.keepingPasses.set(gauge, byRounds);
   }
 
   private async buildPass(pass: Pass, generate: () => GeneratedKernel): Promise<Recipe> {
