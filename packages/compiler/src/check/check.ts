@@ -5,6 +5,7 @@ import { checkCallGraph } from './call-graph.js';
 import { Context } from './context.js';
 import { checkDeclaration } from './declarations/declaration.js';
 import { defineFunction } from './declarations/functions.js';
+import { checkExterns } from './declarations/variables.js';
 import type * as Typed from './typed.js';
 
 /**
@@ -15,7 +16,10 @@ import type * as Typed from './typed.js';
 export function check(unit: Syntax.TranslationUnit, options: CheckOptions = {}): Typed.Program {
   const context = new Context(options);
   for (const item of unit.items) checkItem(context, item);
-  if (context.errors.length === 0) context.attempt(() => checkCallGraph(context.functions));
+  if (context.errors.length === 0) {
+    context.attempt(() => checkCallGraph(context.functions));
+    context.attempt(() => checkExterns(context));
+  }
   if (context.errors.length > 0) throw new CompileError(context.errors);
   return {
     functions: context.functions.map(({ definition }) => definition),

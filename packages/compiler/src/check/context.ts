@@ -17,6 +17,8 @@ export class Context {
   currentFunction: DeclaredFunction | undefined;
   readonly functions: DeclaredFunction[] = [];
   readonly globals: Typed.Declaration[] = [];
+  /** The `extern` variables that have no definition yet, each with its first use. */
+  readonly externs = new Map<Typed.Variable, Span | undefined>();
   readonly errors: Diagnostic[] = [];
   readonly warnings: Diagnostic[] = [];
   /** The type of `1.0`. */

@@ -49,7 +49,8 @@ export function convertNumber(
     return build.constant(type, convertScalar(value.value, type, value.type as ScalarType));
   }
   // A work-item's id is a long that is known to be narrow.
-  if (value.kind === 'convert' && value.operands[0].type === scalarTypes.uint) {
+  const isWidened = value.kind === 'convert' && value.type !== scalarTypes.float;
+  if (isWidened && value.operands[0].type === scalarTypes.uint) {
     return build.convert(value.operands[0], type);
   }
   // The library looks at an argument's type only.

@@ -25,10 +25,10 @@ export function parseItem(cursor: Cursor): Syntax.Declaration | Syntax.FunctionD
   if (last?.kind !== 'function' || !cursor.at('{'))
     return finishDeclaration(cursor, specifiers, declarator);
   cursor.typeNames.openScope();
-  for (const {
-    declarator: { name },
-  } of last.parameters)
+  for (const parameter of last.parameters) {
+    const { name } = parameter.declarator;
     if (name) cursor.typeNames.declare(name, 'value');
+  }
   const body = parseBlock(cursor);
   cursor.typeNames.closeScope();
   return { kind: 'function', span: cursor.spanFrom(specifiers.span), specifiers, declarator, body };

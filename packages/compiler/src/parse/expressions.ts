@@ -101,12 +101,17 @@ function parseUnary(cursor: Cursor): Syntax.Expression {
   const query = kind === 'word' && TYPE_QUERIES.get(text);
   if (query) {
     cursor.advance();
-    const operand = atParenthesizedType(cursor)
-      ? parseParenthesizedType(cursor)
-      : parseNestedUnary(cursor);
+    const operand = parseQueryOperand(cursor);
     return { kind: 'typeQuery', span: cursor.spanFrom(span), operator: query, operand };
   }
   return parsePostfix(cursor, parsePrimary(cursor), span);
+}
+
+function parseQueryOperand(cursor: Cursor): Syntax.TypeName | Syntax.Expression {
+  if (!atParenthesizedType(cursor)) return parseNestedUnary(cursor);
+  const start = cursor.token.span;
+  const type = parseParenthesizedType(cursor);
+  return cursor.at('{') ? parseCompoundLiteral(cursor, type, start) : type;
 }
 
 function atParenthesizedType(cursor: Cursor): boolean {
@@ -123,28 +128,25 @@ function parseParenthesizedType(cursor: Cursor): Syntax.TypeName {
 function parseCastOrLiteral(cursor: Cursor): Syntax.Expression {
   const start = cursor.token.span;
   const type = parseParenthesizedType(cursor);
-  if (cursor.at('{')) {
-    const initializer = parseInitializerList(cursor);
-    return parsePostfix(
-      cursor,
-      { kind: 'compoundLiteral', span: cursor.spanFrom(start), type, initializer },
-      start,
-    );
-  }
-  if (
-    cursor.at('(') &&
-    !atParenthesizedType(cursor) &&
-    namesVector(cursor, type.specifiers, type.declarator)
-  ) {
+  if (cursor.at('{')) return parseCompoundLiteral(cursor, type, start);
+  const hasList = cursor.at('(') && !atParenthesizedType(cursor);
+  if (hasList && namesVector(cursor, type.specifiers, type.declarator)) {
     const parts = parseArguments(cursor);
-    return parsePostfix(
-      cursor,
-      { kind: 'vector', span: cursor.spanFrom(start), type, parts },
-      start,
-    );
+    const span = cursor.spanFrom(start);
+    return parsePostfix(cursor, { kind: 'vector', span, type, parts }, start);
   }
   const operand = parseNestedUnary(cursor);
   return { kind: 'cast', span: cursor.spanFrom(start), type, operand };
+}
+
+function parseCompoundLiteral(
+  cursor: Cursor,
+  type: Syntax.TypeName,
+  start: Span,
+): Syntax.Expression {
+  const initializer = parseInitializerList(cursor);
+  const span = cursor.spanFrom(start);
+  return parsePostfix(cursor, { kind: 'compoundLiteral', span, type, initializer }, start);
 }
 
 function parseArguments(cursor: Cursor): Syntax.Expression[] {

@@ -51,6 +51,9 @@ export const PREDEFINED_MACROS: ReadonlyMap<string, string> = new Map([
       CL_VERSION_1_0: '100',
       CL_VERSION_1_1: '110',
       CL_VERSION_1_2: '120',
+      // As in Clang, so that a comparison with a later version comes out false.
+      CL_VERSION_2_0: '200',
+      CL_VERSION_3_0: '300',
       __ENDIAN_LITTLE__: '1',
       __IMAGE_SUPPORT__: '1',
       NULL: '((void *)0)',

@@ -33,6 +33,7 @@ test.each([
   ['(uint2)(1, 0x80000000) ? 5 : 6', [6, 5]],
   ['(int2)true', [-1, -1]],
   ['vec_step(float3)', 4],
+  ['sizeof (short[]){1, 2, 3}', 6n],
   ['const int n = 3; const int m = n * n; m + 1', 10],
 ])('%s is %s', (source, value) => expect(valueOf(source)).toEqual(value));
 

@@ -61,6 +61,7 @@ describe('conditions', () => {
     ["'a' == 97", true],
     ['-7 / 2 == -3 && -7 % 2 == -1 && -8 >> 1 == -4', true],
     ['__OPENCL_C_VERSION__ >= CL_VERSION_1_2', true],
+    ['__OPENCL_C_VERSION__ >= CL_VERSION_2_0', false],
   ])('%s is %s', (condition, holds) => {
     expect(expand(`#if ${condition}\nyes\n#else\nno\n#endif`)).toBe(holds ? 'yes' : 'no');
   });

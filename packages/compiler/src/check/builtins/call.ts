@@ -13,7 +13,7 @@ import {
 } from '../../types/types.js';
 import type { Context } from '../context.js';
 import { builtinType } from '../declarations/declared-types.js';
-import { convert, promote } from '../expressions/conversions.js';
+import { convert, promote, promoteBool } from '../expressions/conversions.js';
 import type * as Typed from '../typed.js';
 import type { Builtin, OverloadedBuiltin } from './catalog.js';
 import { resolveOverload, splitSignature } from './overloads.js';
@@ -75,7 +75,7 @@ function checkOverloaded(
       values.map(({ type }) => type),
     ) ?? rejectOverloaded(builtin, site);
   const args = values.map((value, position) =>
-    convert(context, value, overload.parameters[position]!),
+    convert(context, promoteBool(value), overload.parameters[position]!),
   );
   checkImageAccess(site);
   if (WIDTH_SENSITIVE.has(name)) requireOneWidth(site, overload.result);
@@ -160,8 +160,7 @@ function checkConvert(
   site: CallSite,
 ): Typed.BuiltinCall {
   requireCount(site, [1]);
-  const given = site.values[0]!;
-  const value = given.type === scalarTypes.bool ? promote(given) : given;
+  const value = promoteBool(site.values[0]!);
   if (!isNumeric(value.type) || widthOf(value.type) !== widthOf(type)) {
     rejectArguments(
       site,

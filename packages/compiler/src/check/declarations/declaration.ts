@@ -8,7 +8,7 @@ import type * as Typed from '../typed.js';
 import { requestedAlignment } from './attributes.js';
 import { applyDeclarator, resolveSpecifiers } from './declared-types.js';
 import { declareFunction } from './functions.js';
-import { declareVariable } from './variables.js';
+import { declareExtern, declareVariable } from './variables.js';
 
 /** Declares all that a declaration names, and returns the variables among them. */
 export function checkDeclaration(
@@ -50,8 +50,10 @@ function declareOne(
     declareTypedef(context, declared, declarator, specifiers.attributes);
     return undefined;
   }
-  // A program is one unit, so an extern variable is of use only once its definition is seen.
-  if (storage === 'extern' && !initializer) return undefined;
+  if (storage === 'extern' && !initializer) {
+    declareExtern(context, declared, declarator);
+    return undefined;
+  }
   return declareVariable(context, declared, declarator, storage === 'static');
 }
 

@@ -3,9 +3,11 @@ import { evaluateConstant } from '../../fold/evaluate.js';
 import type { Span } from '../../source/source.js';
 import {
   isInteger,
+  isNumeric,
   sameType,
   scalarTypes,
   typeName,
+  type NumericType,
   type PointerType,
   type ScalarType,
   type Type,
@@ -37,6 +39,11 @@ export function promoted(type: ScalarType): ScalarType {
 
 export function promote(value: Typed.Expression): Typed.Expression {
   return value.type.kind === 'scalar' ? convertNumber(value, promoted(value.type)) : value;
+}
+
+/** A `bool` as an `int`, and any other value as it is. */
+export function promoteBool(value: Typed.Expression): Typed.Expression {
+  return value.type === bool ? promote(value) : value;
 }
 
 /** C's usual arithmetic conversions. */
@@ -71,9 +78,7 @@ export function isNullConstant(value: Typed.Expression): boolean {
 export function convert(context: Context, value: Typed.Expression, type: Type): Typed.Expression {
   const from = value.type;
   if (from === type) return value;
-  if (from.kind === 'scalar' && (type.kind === 'scalar' || type.kind === 'vector')) {
-    return convertNumber(value, type);
-  }
+  if (from.kind === 'scalar' && isNumeric(type)) return convertNumber(asLane(value, type), type);
   if ((type.kind === 'pointer' || type.kind === 'event') && isNullConstant(value)) {
     return converted('nullPointer', value, type);
   }
@@ -84,6 +89,13 @@ export function convert(context: Context, value: Typed.Expression, type: Type): 
     return converted('sampler', convertNumber(value, uint), type);
   }
   return sameType(from, type) ? value : rejectConversion(value.span, from, type);
+}
+
+/** A scalar as it is when it stands for `type`: in a vector of integers, true is all ones. */
+function asLane(value: Typed.Expression, type: NumericType): Typed.Expression {
+  const isMask = value.type === bool && type.kind === 'vector' && type.element.category !== 'float';
+  if (!isMask) return value;
+  return { kind: 'unary', type: int, span: value.span, operator: '-', operand: promote(value) };
 }
 
 function convertPointer(
@@ -116,11 +128,7 @@ export function cast(value: Typed.Expression, type: Type, span: Span): Typed.Exp
   if (type.kind === 'void') return explicit('void');
   if (from.kind === 'scalar' && type.kind === 'scalar') return explicit('numeric');
   if (from.kind === 'scalar' && type.kind === 'vector') {
-    // In a vector of integers, true is all ones.
-    const isMask = from === bool && type.element.category !== 'float';
-    const lane: Typed.Expression = isMask
-      ? { kind: 'unary', type: int, span, operator: '-', operand: promote(value) }
-      : value;
+    const lane = asLane(value, type);
     return explicit('splat', lane.type === type.element ? lane : cast(lane, type.element, span));
   }
   if ((type.kind === 'pointer' || type.kind === 'event') && isNullConstant(value))

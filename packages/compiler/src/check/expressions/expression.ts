@@ -21,7 +21,7 @@ import { createVariable } from '../declarations/variables.js';
 import type * as Typed from '../typed.js';
 import { dereference, selectMember, subscript } from './access.js';
 import { checkCall } from './calls.js';
-import { cast } from './conversions.js';
+import { cast, promoteBool } from './conversions.js';
 import {
   applyAssignment,
   applyBinary,
@@ -152,7 +152,10 @@ function stringLiteral(bytes: readonly number[], span: Span): Typed.StringLitera
 function checkName(context: Context, { name, span }: Syntax.Name): Typed.Expression {
   const entity = context.scope.find(name);
   if (entity?.kind === 'variable') {
-    return { kind: 'variable', type: entity.variable.type, span, variable: entity.variable };
+    const { variable } = entity;
+    const { externs } = context;
+    if (externs.has(variable)) externs.set(variable, externs.get(variable) ?? span);
+    return { kind: 'variable', type: variable.type, span, variable };
   }
   if (entity?.kind === 'enumerator') return constant(entity.type, entity.value, span);
   if (entity?.kind === 'broken') throw new FollowOnError();
@@ -192,8 +195,9 @@ function checkVectorLiteral(context: Context, syntax: Syntax.VectorLiteral): Typ
   const parts = syntax.parts.map((part) => checkValue(context, part));
   if (type.kind !== 'vector')
     return fail(syntax.type.span, `${typeName(type)} is not a vector type`);
+  // Unlike a cast, a literal leaves true as 1.
   return parts.length === 1
-    ? cast(parts[0]!, type, syntax.span)
+    ? cast(promoteBool(parts[0]!), type, syntax.span)
     : joinLanes(context, type, parts, syntax.span);
 }
 

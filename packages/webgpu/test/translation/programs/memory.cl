@@ -149,3 +149,16 @@ CHECK(packPragma) {
   PUT(((global const Tight *)in)[id].value); PUT_LONG(((global const Even *)in)[id].value);
   if (__builtin_expect(id > 3, 1)) PUT(((global const Even *)in)[id].inner.b);
 }
+
+extern constant int cubes[], count, unused;
+constant int *constant second = &cubes[1];
+int cube_at(int index) { return cubes[index % count]; }
+constant int cubes[] = {1, 8, 27}, count = sizeof cubes / sizeof *cubes;
+
+CHECK(externConstants) {
+  BEGIN;
+  extern constant int later;
+  PUT(cube_at(id)); PUT(*second); PUT(later);
+}
+
+constant int later = 11;

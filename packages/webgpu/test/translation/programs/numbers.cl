@@ -59,6 +59,25 @@ CHECK(smallScalars) {
   PUT_FLOAT((float)u); PUT_FLOAT((float)(uint)in[id]); u += 0.5f; PUT(u);
 }
 
+CHECK(castsOfCasts) {
+  BEGIN;
+  uint u = in[id]; int i = in[id + 64]; long l = (long)in[id] * i >> 2;
+  PUT_LONG((long)(float)u); PUT_LONG((ulong)(float)u); PUT_LONG((long)(float)i);
+  PUT_LONG((long)(float)l); PUT_FLOAT((float)(long)u); PUT_FLOAT((float)(ulong)i);
+  PUT_LONG((long)(float)(i < 0)); PUT_LONG((ulong)(short)u); PUT((uint)(float)(u >> 1));
+  PUT_LONG(convert_long2(convert_float2((uint2)(u, 1))).x);
+}
+
+int4 same(int4 v) { return v; }
+
+CHECK(boolsInVectors) {
+  BEGIN;
+  bool odd = id & 1;
+  int4 assigned = odd, zero = 0;
+  PUT4(assigned); PUT4((int4)odd); PUT4((int4)(odd)); PUT4((int4)(odd, odd, 0, 1));
+  PUT4(zero + odd); PUT4(same(odd)); PUT4(max(zero, odd)); PUT4((float4)(odd));
+}
+
 constant float extremes[] = {INFINITY, -0.0f, FLT_MAX, FLT_MIN, 0.1f};
 
 CHECK(constantTraps) {
