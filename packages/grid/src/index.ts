@@ -2,6 +2,8 @@ export { createGrid, joinGrid } from './files/create.js';
 export { createGroup, openGroup } from './files/group.js';
 export type { Group, GroupOutput } from './files/group.js';
 export { openGrid } from './files/open.js';
+export { createFile } from './files/plain-file.js';
+export type { FileOutput } from './files/plain-file.js';
 export { createSeries, isSeries } from './files/series.js';
 export type { GridSeries } from './files/series.js';
 export { statisticsOf } from './memory/statistics.js';
@@ -29,5 +31,3 @@ export { axesOf, batchItem, batchSize, spatialShape, withShape } from './model/v
 export type { ViewOf } from './model/views.js';
 export { scratchGrid } from './storage/scratch-grid.js';
 export type { ScratchGrid } from './storage/scratch-grid.js';
-export { createFile } from './storage/staged-file.js';
-export type { FileOutput } from './storage/staged-file.js';

@@ -8,7 +8,7 @@ beforeAll(() => {
 import nibabel as nib, struct
 turn = nib.eulerangles.euler2mat(0.3, -0.2, 0.1)
 affine = nib.affines.from_matvec(turn @ np.diag([-0.5, 2, 3]), [10, -20, 30])
-for name, kind in (('one.nii', nib.Nifti1Image), ('one.nii.gz', nib.Nifti1Image), ('two.nii', nib.Nifti2Image), ('pair.img', nib.Nifti1Pair), ('quaternion.nii', nib.Nifti1Image)):
+for name, kind in (('one.nii', nib.Nifti1Image), ('one.nii.gz', nib.Nifti1Image), ('two.nii', nib.Nifti2Image), ('pair.img', nib.Nifti1Pair), ('CAPITALS.IMG', nib.Nifti1Pair), ('quaternion.nii', nib.Nifti1Image)):
     image = kind(ramp(5, 2, 3, 4, dtype='i2').T, affine)
     image.set_qform(affine, 1)
     image.set_sform(affine, 0 if name == 'quaternion.nii' else 4)
@@ -30,14 +30,20 @@ open('misnamed.nii', 'wb').write(open('one.nii.gz', 'rb').read())
 `);
 });
 
-it.each(['one.nii', 'one.nii.gz', 'two.nii', 'pair.img', 'pair.hdr', 'misnamed.nii'])(
-  'reads %s',
-  async (name) => {
-    const { metadata, type } = await expectRamp(at(name), [4, 3, 2, 5]);
-    expect(type).toBe('i16');
-    expect(metadata.spacing).toEqual([0.5, 2, 3, 1.5].map((step) => expect.closeTo(step, 6)));
-  },
-);
+it.each([
+  'one.nii',
+  'one.nii.gz',
+  'two.nii',
+  'pair.img',
+  'pair.hdr',
+  'CAPITALS.IMG',
+  'CAPITALS.HDR',
+  'misnamed.nii',
+])('reads %s', async (name) => {
+  const { metadata, type } = await expectRamp(at(name), [4, 3, 2, 5]);
+  expect(type).toBe('i16');
+  expect(metadata.spacing).toEqual([0.5, 2, 3, 1.5].map((step) => expect.closeTo(step, 6)));
+});
 
 it.each([
   ['slope0.nii', [1, 2]],

@@ -22,6 +22,10 @@ np.save('record.npy', np.zeros(2, [('a', 'f4')]))
 np.save('empty.npy', np.zeros((0, 3)))
 np.save('xyz.npy', ramp(2, 3, 4).T.copy())
 np.savez('one.npz', u=ramp(3, 4), x=ramp(4), note=np.array({}))
+np.savez_compressed('mismatched.npz', u=ramp(3, 4))
+archive = bytearray(open('mismatched.npz', 'rb').read())
+archive[archive.index(b'PK\\x01\\x02') + 16] ^= 1  # the directory's CRC-32
+open('mismatched.npz', 'wb').write(archive)
 np.savez_compressed('two.npz', u=ramp(3, 4), v=np.asfortranarray(ramp(5, 2)))
 ramp(3, 4).tofile('single.raw')
 ramp(3, 4, dtype='>u2').tofile('short.raw')
@@ -52,6 +56,7 @@ it.each([
   ['record.npy', 'not plain numbers'],
   ['empty.npy', 'holds no cells'],
   ['two.npz', /holds several arrays: u, v\. Name one, as in .*two\.npz:u/],
+  ['mismatched.npz', 'its checksum does not match'],
   ['two.npz:w', 'no array named w. It holds: u, v'],
   ['single.raw', 'does not say its shape'],
   ['absent.npy', /Cannot read .*absent\.npy: there is no such file/],

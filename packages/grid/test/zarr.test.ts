@@ -3,9 +3,11 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   renameSync,
   statSync,
   truncateSync,
+  writeFileSync,
 } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { createGroup, openGrid, openGroup, readAll, wholeBox } from '../src/index.js';
@@ -43,6 +45,7 @@ zarr.open('vast.zarr', 'w', shape=(10**5,) * 3, chunks=(10, 10, 10), dtype='f4')
 group = zarr.open_group('group.zarr', 'w')
 group.array('a/u', ramp(2, 3, 4)).attrs.update(_ARRAY_DIMENSIONS=['time', 'lat', 'lon'], odd=np.nan)
 group.array('lat', ramp(3))
+zarr.array([0, 3, -9999], dtype='i2', fill_value=-9999, store='packed.zarr').attrs.update(_ARRAY_DIMENSIONS=['x'], scale_factor=0.5)
 
 # Version 3, from its specification: Debian's zarr-python is older.
 def crc32c(data):
@@ -68,14 +71,16 @@ def sharded(name, checked):
     version3(name, [dict(name='sharding_indexed', configuration=inner)], encode)
 version3('plain3.zarr', [little], lambda chunk: chunk.tobytes())
 version3('transposed3.zarr', [dict(name='transpose', configuration=dict(order=[1, 0])), little], lambda chunk: chunk.T.tobytes())
+version3('summed3.zarr', [little, dict(name='crc32c')], lambda chunk: chunk.tobytes() + crc32c(chunk.tobytes()))
 sharded('checked3.zarr', True); sharded('unchecked3.zarr', False); sharded('cut3.zarr', True)
 `);
 });
 
 it.each(version2)('reads version 2: %s', (name) => expectRamp(at(`${name}.zarr`), [7, 6, 5]));
 
-it.each(['plain3', 'transposed3', 'checked3', 'unchecked3'])('reads version 3: %s', (name) =>
-  expectRamp(at(`${name}.zarr`), [8, 4]),
+it.each(['plain3', 'transposed3', 'summed3', 'checked3', 'unchecked3'])(
+  'reads version 3: %s',
+  (name) => expectRamp(at(`${name}.zarr`), [8, 4]),
 );
 
 it.each(['holes', 'plain-holes', 'half-holes'])(
@@ -101,6 +106,28 @@ it.each(['plain', 'blosc', 'zstd', 'lz4', 'gzip', 'zlib'])(
     await expectInputError(load(at(`cut-${name}.zarr`)), /cut-.*\.zarr.*1\.0\.1/);
   },
 );
+
+it.each(['summed3', 'checked3'])('finds a flipped bit in %s by its checksum', async (name) => {
+  cpSync(at(`${name}.zarr`), at(`flipped-${name}.zarr`), { recursive: true });
+  const path = at(`flipped-${name}.zarr/c/0/1`);
+  const bytes = readFileSync(path);
+  bytes[bytes.length - 12] ^= 1;
+  writeFileSync(path, bytes);
+  await expectInputError(load(at(`flipped-${name}.zarr`)), /flipped-.*chunk 0\.\d: its checksum/);
+});
+
+it('reads as NaN what xarray has packed as the fill value', async () => {
+  expect((await load(at('packed.zarr'))).values).toEqual([0, 1.5, NaN]);
+});
+
+it.each([2, 3])('replaces an array of version %i, but never a group', async (zarrFormat) => {
+  const path = at(`again${zarrFormat}.zarr`);
+  await save(path, { shape: [2], zarrFormat });
+  await save(path, { shape: [3], zarrFormat });
+  await expectRamp(path, [3]);
+  await expectInputError(save(at('group.zarr'), { shape: [3], zarrFormat }), 'would be lost');
+  await expectRamp(at('group.zarr:lat'), [3]);
+});
 
 it('names a shard that is cut off, an unknown codec and an absurd size', async () => {
   truncateSync(at('cut3.zarr/c/0/1'), 100);

@@ -8,9 +8,9 @@ import { drawFigure } from '../picture/figure.js';
 import { type Extent, extentOf, scaleFor } from '../picture/scale.js';
 import { sampleSlices } from '../picture/slices.js';
 import { closingOnFailure, scratchBytes } from '../storage/bytes.js';
-import { createFile } from '../storage/staged-file.js';
-import { pending } from '../storage/staging.js';
 import { outputOf } from './create.js';
+import { nothing, pending } from './pending.js';
+import { createFile } from './plain-file.js';
 import { type GridSeries, titleAt } from './series.js';
 
 interface Frame {
@@ -28,7 +28,6 @@ export async function createAnimation(path: string, options: CreateOptions): Pro
     scratchBytes(dirname(path), path, 0),
   );
   const frames: Frame[] = [];
-  const nothing = async (): Promise<void> => {};
 
   const at: GridSeries['at'] = async (step) => {
     const { grid, values } = sampleSlices(description, picture);

@@ -6,7 +6,8 @@ import type { GridOutput, Pending, WritableGrid } from '../model/grid.js';
 import type { CreateOptions } from '../model/options.js';
 import { axesOf, reorderAxes } from '../model/views.js';
 import { closingOnFailure } from '../storage/bytes.js';
-import { pending, stage } from '../storage/staging.js';
+import { stage } from '../storage/staging.js';
+import { nothing, pending } from './pending.js';
 import { hasPlaceholder, refuseUnfilled } from './placeholder.js';
 
 /** An array's place while it is being written, and all that is needed to write to it. */
@@ -27,7 +28,7 @@ export async function createGrid(path: string, options: CreateOptions): Promise<
   if (hasPlaceholder(path, 'z')) return (await import('./stack.js')).createStack(path, options);
   refuseUnfilled(path);
   const writer = await writerFor(path, options);
-  const staging = await stage(path, { folderMarkers: writer.folderMarkers });
+  const staging = await stage(path, { replacesFolder: writer.replacesFolder });
   const draft = { name: path, format: path, path: staging.path, options };
   const sink = await closingOnFailure({ close: staging.discard }, () => openDraft(writer, draft));
   return {
@@ -52,7 +53,6 @@ export async function joinGrid(ticket: string): Promise<GridOutput> {
     );
   });
   const sink = await openDraft(await writerFor(draft.format, draft.options), draft, true);
-  const nothing = async (): Promise<void> => {};
   return { ...outputOf(sink, nothing, nothing), ticket };
 }
 

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isZarrFolder, readAttributes, ZARR_MARKERS } from '../formats/zarr/layout.js';
+import { isZarrFolder, readAttributes } from '../formats/zarr/layout.js';
 import { writeDocument, writer } from '../formats/zarr/write.js';
 import { GridInputError } from '../model/errors.js';
 import type { GridDescription, GridFile, Pending, WritableGrid } from '../model/grid.js';
-import { pending, restoreDisplaced, stage } from '../storage/staging.js';
+import { restoreDisplaced, stage } from '../storage/staging.js';
 import { onFile } from '../storage/system-errors.js';
 import { guardWrites, openDraft, ticketFor } from './create.js';
 import { openGrid } from './open.js';
+import { pending } from './pending.js';
 
 /** A Zarr group in the making. */
 export interface GroupOutput extends Pending {
@@ -32,7 +33,7 @@ export interface Group {
  * that {@link openGroup} finds the old one or the new one whenever the process is killed.
  */
 export async function createGroup(path: string): Promise<GroupOutput> {
-  const staging = await stage(path, { folderMarkers: ZARR_MARKERS, durable: true });
+  const staging = await stage(path, { replacesFolder: isZarrFolder, durable: true });
   const endings: (() => Promise<void>)[] = [];
   let attributes = {};
   const markGroup = (...folders: string[]): Promise<void> =>

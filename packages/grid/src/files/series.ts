@@ -1,8 +1,8 @@
 import { GridInputError } from '../model/errors.js';
 import type { GridOutput, Pending } from '../model/grid.js';
 import type { CreateOptions } from '../model/options.js';
-import { pending } from '../storage/staging.js';
 import { createGrid } from './create.js';
+import { nothing, pending } from './pending.js';
 import { fillPlaceholder, hasPlaceholder } from './placeholder.js';
 
 /** A grid at several steps of a run. */
@@ -37,7 +37,6 @@ export async function createSeries(pattern: string, options: CreateOptions): Pro
     });
   };
   await (await at(0)).abort();
-  const nothing = async (): Promise<void> => {};
   return { at, ...pending(pattern, { commit: nothing, abort: nothing }) };
 }
 

@@ -12,6 +12,7 @@ import { axesOf, axisView } from '../model/views.js';
 import { scratchGrid } from '../storage/scratch-grid.js';
 import { onFile } from '../storage/system-errors.js';
 import { createGrid, outputOf } from './create.js';
+import { nothing } from './pending.js';
 import { fillPlaceholder, placeholder } from './placeholder.js';
 
 const IMAGE_NAME = /\.(png|tiff?)$/i;
@@ -80,7 +81,7 @@ export async function openStack(request: ReadRequest, isPattern: boolean): Promi
     cells: await withFile(files[index.at(-1)!]!, (array) => readAll(requireAlike(array))),
     layout: denseLayout(tile),
   }));
-  return { ...first, grid, format: `${first.format} stack`, close: async () => {} };
+  return { ...first, grid, format: `${first.format} stack`, close: nothing };
 }
 
 /** One file for each slice along z. They are all written when the whole grid is known. */
@@ -116,7 +117,6 @@ export async function createStack(pattern: string, options: CreateOptions): Prom
       await slice.commit();
     }
   }
-  const nothing = async (): Promise<void> => {};
   return outputOf(
     { grid: { ...volume, name: pattern }, finish, close: volume.close },
     nothing,

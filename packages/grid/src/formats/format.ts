@@ -4,6 +4,7 @@ import { GridInputError } from '../model/errors.js';
 import type { GridMetadata, ReadableGrid, WritableGrid } from '../model/grid.js';
 import type { CreateOptions, OpenOptions } from '../model/options.js';
 import { MAX_RANK } from '../model/views.js';
+import type { FolderTest } from '../storage/staging.js';
 
 /** What a format's reader is asked for. */
 export interface ReadRequest {
@@ -48,8 +49,8 @@ export interface ArraySink {
 }
 
 export interface Writer {
-  /** For a format that is a folder: the names by which such a folder is recognised. */
-  readonly folderMarkers?: readonly string[];
+  /** For a format that is a folder: whether one holds nothing but an earlier such output. */
+  readonly replacesFolder?: FolderTest;
   /** Whether several processes can write to one output. */
   readonly joinable: boolean;
   /** The order of axes in the file, fastest first. A letter that the grid lacks has one cell. */

@@ -72,7 +72,7 @@ export const read: Reader = async (request) => {
     if (entry.compressionMethod !== DEFLATED) {
       throw damaged(path, '.npz', `compression method ${entry.compressionMethod} is not deflate`);
     }
-    return npyIn(await inflate(packed, 'deflate', entry.uncompressedSize));
+    return npyIn(await inflate(packed, 'deflate', entry.uncompressedSize, entry.crc32));
   });
 };
 

@@ -1,7 +1,8 @@
 import { cellCount, type Shape, tilesOf } from '../model/box.js';
 import { bytesPerCell } from '../model/element-type.js';
 import type { Grid, ReadableGrid } from '../model/grid.js';
-import { readByPieces, type Region, regionWithin } from '../model/region.js';
+import type { Region } from '../model/copy.js';
+import { readByPieces, regionWithin } from '../model/region.js';
 
 /** Neighbouring reads share tiles, so this many bytes of them are kept decoded. */
 const CACHE_BYTES = 2 ** 26;

@@ -18,7 +18,8 @@ import {
 } from '../model/element-type.js';
 import { formatBytes, GridInputError, GridStorageError } from '../model/errors.js';
 import type { GridDescription, GridMetadata, ReadableGrid, WritableGrid } from '../model/grid.js';
-import { checkedRegion, copyRegion, deliverRegion, type Region } from '../model/region.js';
+import { copyRegion, type Region } from '../model/copy.js';
+import { checkedRegion, deliverRegion } from '../model/region.js';
 
 /** A grid in host memory. */
 export interface MemoryGrid extends ReadableGrid, WritableGrid {}

@@ -8,7 +8,8 @@ import {
 } from '../model/box.js';
 import type { Grid, WritableGrid } from '../model/grid.js';
 import type { PictureOptions } from '../model/options.js';
-import { checkedRegion, copyRegion } from '../model/region.js';
+import { copyRegion } from '../model/copy.js';
+import { checkedRegion } from '../model/region.js';
 import { axesOf, spatialShape } from '../model/views.js';
 
 /** One direction of a slice. */

@@ -12,14 +12,8 @@ import {
 import { bytesOf, elementTypeOf } from '../model/element-type.js';
 import { cutOff } from '../model/errors.js';
 import type { ReadableGrid, WritableGrid } from '../model/grid.js';
-import {
-  checkedRegion,
-  copyRegion,
-  deliverRegion,
-  forEachRun,
-  type Region,
-  regionWithin,
-} from '../model/region.js';
+import { copyRegion, forEachRun, type Region } from '../model/copy.js';
+import { checkedRegion, deliverRegion, regionWithin } from '../model/region.js';
 import type { ByteStore, Span } from './bytes.js';
 import { decode, decodedType, encodedSize, type Encoding } from './encoding.js';
 

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { pipeline } from 'node:stream/promises';
-import { constants, createGunzip, createInflateRaw, gunzipSync } from 'node:zlib';
-import { cutOff, decoding, formatBytes, GridInputError } from '../model/errors.js';
+import { constants, crc32, createGunzip, createInflateRaw, gunzipSync } from 'node:zlib';
+import { cutOff, damaged, decoding, formatBytes, GridInputError } from '../model/errors.js';
 import {
   type ByteStore,
   closingOnFailure,
@@ -44,27 +44,34 @@ export async function peekGzip(store: ByteStore): Promise<Buffer> {
   );
 }
 
-/** The first `size` bytes that `packed` unpacks to. Closes `packed`. */
+/**
+ * The first `size` bytes that `packed` unpacks to. Closes `packed`.
+ *
+ * @param checksum Their CRC-32, for bare deflate, which unlike gzip carries none.
+ */
 export async function inflate(
   packed: ByteStore,
   method: 'gzip' | 'deflate',
   size: number,
+  checksum?: number,
 ): Promise<ByteStore> {
   const { name } = packed;
   requirePlausible(name, size, packed.size);
   const unpacked = await unpackingStore(name, size);
   const inflater = (method === 'gzip' ? createGunzip : createInflateRaw)({ chunkSize: 2 ** 20 });
-  let position = 0;
+  let [position, found] = [0, 0];
   const keep = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
     for await (const chunk of chunks) {
       const bytes = chunk.subarray(0, size - position);
       await unpacked.write([{ position, bytes }]);
       position += bytes.length;
+      if (checksum !== undefined) found = crc32(bytes, found);
     }
   };
   return closingOnFailure(unpacked, async () => {
     await decoding(name, method, () => pipeline(streamOf(packed), inflater, keep));
     if (position < size) throw cutOff(name, size, position);
+    if (found !== (checksum ?? 0)) throw damaged(name, method, 'its checksum does not match');
     await packed.close();
     return unpacked;
   });

@@ -5,7 +5,6 @@ import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { GridInputError } from '../model/errors.js';
-import type { Pending } from '../model/grid.js';
 import { onFile, systemCodeOf, unlessMissing } from './system-errors.js';
 
 /** A hidden file or folder beside an output's path, which one rename turns into the output. */
@@ -15,9 +14,11 @@ export interface Staging {
   discard(): Promise<void>;
 }
 
+export type FolderTest = (folder: string) => boolean | Promise<boolean>;
+
 export interface StagingOptions {
-  /** Makes it a folder. A folder at the path is replaced only if it holds one of these names. */
-  readonly folderMarkers?: readonly string[] | undefined;
+  /** Makes it a folder. One that is at the path already is replaced only if it is empty, or passes. */
+  readonly replacesFolder?: FolderTest | undefined;
   /** Flushes to the disk before publishing, so that the result also outlives a power cut. */
   readonly durable?: boolean;
 }
@@ -39,7 +40,7 @@ function stagingPrefix(): string {
 export function stage(name: string, options: StagingOptions = {}): Promise<Staging> {
   return onFile('write', name, async () => {
     const target = await resolveTarget(name);
-    await requireReplaceable(name, target, options.folderMarkers);
+    await requireReplaceable(name, target, options.replacesFolder);
     const folder = dirname(target);
     await sweep(folder);
     if (unfinished.has(target)) {
@@ -57,14 +58,14 @@ export function stage(name: string, options: StagingOptions = {}): Promise<Stagi
     try {
       // A killed process may have had our process id.
       await remove(path);
-      await (options.folderMarkers ? files.mkdir(path) : files.writeFile(path, ''));
+      await (options.replacesFolder ? files.mkdir(path) : files.writeFile(path, ''));
     } catch (error) {
       forget();
       throw error;
     }
     const publish = async (): Promise<void> => {
       if (options.durable) await flushTree(path);
-      await (options.folderMarkers ? replaceFolder(path, target) : files.rename(path, target));
+      await (options.replacesFolder ? replaceFolder(path, target) : files.rename(path, target));
       forget();
       if (options.durable) await flush(folder);
     };
@@ -90,19 +91,19 @@ async function resolveTarget(name: string): Promise<string> {
 async function requireReplaceable(
   name: string,
   target: string,
-  folderMarkers: readonly string[] | undefined,
+  replacesFolder: FolderTest | undefined,
 ): Promise<void> {
   const stats = await files.stat(target).catch(unlessMissing);
   if (!stats) return;
   const refusal = (reason: string): Error =>
     new GridInputError(`Cannot write ${name}: ${reason}. Choose another path.`);
-  if (!folderMarkers) {
+  if (!replacesFolder) {
     if (!stats.isFile())
       throw refusal(`it is a ${stats.isDirectory() ? 'folder' : 'special file'}`);
   } else {
     if (!stats.isDirectory()) throw refusal('it is a file, and this output is a folder');
     const entries = await files.readdir(target);
-    if (entries.length > 0 && !folderMarkers.some((marker) => entries.includes(marker))) {
+    if (entries.length > 0 && !(await replacesFolder(target))) {
       throw refusal('it is a folder with other contents, which would be lost');
     }
   }
@@ -172,21 +173,4 @@ async function flushTree(root: string): Promise<void> {
   for (const entry of await files.readdir(root, { recursive: true }))
     await flush(join(root, entry));
   await flush(root);
-}
-
-/** Makes `commit` and `abort` exclude each other, and has a failed commit abort. */
-export function pending(name: string, steps: Pick<Pending, 'commit' | 'abort'>): Pending {
-  let outcome: Promise<void> | undefined;
-  const abort = async (): Promise<void> => {
-    if (outcome) return outcome.catch(() => undefined);
-    await (outcome = steps.abort());
-  };
-  const commit = async (): Promise<void> => {
-    if (outcome) throw new Error(`${name} has already been committed or aborted.`);
-    await (outcome = steps.commit().catch(async (error: unknown) => {
-      await steps.abort();
-      throw error;
-    }));
-  };
-  return { commit, abort, [Symbol.asyncDispose]: abort };
 }

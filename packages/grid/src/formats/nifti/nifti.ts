@@ -84,11 +84,18 @@ async function openCells(path: string, { start, shape, encoding }: FlatArray): P
   return closingOnFailure(store, () => inflate(store, 'gzip', size));
 }
 
+/** The `.hdr` or the `.img` of the pair that a path belongs to, in that path's letter case. */
+function fileOfPair(path: string, extension: 'hdr' | 'img'): string {
+  return path.replace(/(?<=\.)(hdr|img)(?=(\.gz)?$)/i, (given) =>
+    given === given.toUpperCase() ? extension.toUpperCase() : extension,
+  );
+}
+
 export const read: Reader = async ({ path }) => {
-  const headerPath = path.replace(/\.img(?=(\.gz)?$)/, '.hdr');
+  const headerPath = fileOfPair(path, 'hdr');
   const header = await readHeader(headerPath);
   const array = arrayOf(path, header);
-  const cellPath = header.detached ? headerPath.replace(/\.hdr(?=(\.gz)?$)/, '.img') : path;
+  const cellPath = header.detached ? fileOfPair(path, 'img') : path;
   const store = await openCells(cellPath, array);
   const stored = await closingOnFailure(store, () => flatGrid(store, array));
 

@@ -1,7 +1,7 @@
 import type { GeoTIFFImage } from 'geotiff';
 import { cellCount, denseLayout } from '../../model/box.js';
 import { decoding, formatBytes, GridInputError } from '../../model/errors.js';
-import type { Region } from '../../model/region.js';
+import type { Region } from '../../model/copy.js';
 import { type ByteStore, closingOnFailure, openBytes } from '../../storage/bytes.js';
 import {
   decodedType,

@@ -4,13 +4,16 @@ import * as zarrita from 'zarrita';
 import { cellCount, type Shape } from '../../model/box.js';
 import { bytesOf } from '../../model/element-type.js';
 import { cutOff, damaged, GridInputError } from '../../model/errors.js';
-import type { Region } from '../../model/region.js';
+import type { Region } from '../../model/copy.js';
 import { openBytes, readUpTo } from '../../storage/bytes.js';
 import { decode } from '../../storage/encoding.js';
+import { checksumCodec } from './checksum.js';
 import { requireDecodable, type ZarrArray } from './description.js';
 import type { JsonObject } from './layout.js';
 
 const BLOSC_HEADER_BYTES = 16;
+
+zarrita.registry.set('crc32c', async () => ({ fromConfig: () => checksumCodec }));
 
 /** Chunks that pass through codecs or lie in shards. Shapes and indices are fastest axis first. */
 export interface ChunkDecoder {
@@ -79,7 +82,9 @@ function failureOf(folder: string, place: string, error: unknown): Error {
       `${folder} cannot be decoded: ${error.message}. Save it with Blosc, Zstandard, LZ4, gzip or zlib.`,
     );
   }
-  return damaged(folder, 'Zarr', `${place}: ${error instanceof Error ? error.message : error}`);
+  // The library wraps a codec's own error in one that only names the codec.
+  const reason = (error as Error | undefined)?.cause ?? error;
+  return damaged(folder, 'Zarr', `${place}: ${reason instanceof Error ? reason.message : reason}`);
 }
 
 export async function openDecoder(folder: string, array: ZarrArray): Promise<ChunkDecoder> {

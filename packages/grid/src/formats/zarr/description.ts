@@ -115,6 +115,13 @@ function fillOf(value: unknown): number {
   return bits.length === 8 ? bits.readDoubleBE() : bits.readFloatBE();
 }
 
+/** In version 2, xarray keeps the `_FillValue` of packed numbers as the array's fill value. */
+export function attributeOf({ attributes, version, fill }: ZarrArray, name: string): unknown {
+  const isPacked =
+    version === 2 && '_ARRAY_DIMENSIONS' in attributes && 'scale_factor' in attributes;
+  return attributes[name] ?? (name === '_FillValue' && isPacked && fill !== 0 ? fill : undefined);
+}
+
 export function requireDecodable(folder: string, chunk: Shape, encoding: Encoding): void {
   const bytes = cellCount(chunk) * encodedSize(encoding);
   if (bytes > MAX_CHUNK_BYTES) {

@@ -5,7 +5,7 @@ import { decoding } from '../../model/errors.js';
 import { onFile, unlessMissing } from '../../storage/system-errors.js';
 
 /** A folder that holds one of these is a Zarr array or group. */
-export const ZARR_MARKERS = ['zarr.json', '.zarray', '.zgroup'];
+const ZARR_MARKERS = ['zarr.json', '.zarray', '.zgroup'];
 
 /** The attribute under which an array keeps its spacing, orientation and axes. */
 export const METADATA_ATTRIBUTE = 'halocline';
@@ -32,6 +32,12 @@ export async function readDocument(folder: string, file: string): Promise<JsonOb
     if (typeof document !== 'object' || document === null) throw new Error('it is not an object');
     return document as JsonObject;
   });
+}
+
+/** False for a group, whose other arrays would go with it if it were replaced. */
+export async function isZarrArray(folder: string): Promise<boolean> {
+  if (existsSync(join(folder, '.zarray'))) return true;
+  return (await readDocument(folder, 'zarr.json'))?.node_type === 'array';
 }
 
 /** The attributes of an array or group of either version. */

@@ -13,7 +13,7 @@ import { unpackingOf } from '../conventions.js';
 import { chooseMember, type Member, type Reader } from '../format.js';
 import { rescale } from '../rescale.js';
 import { tiledGrid } from '../tiled-grid.js';
-import { describeArray, metadataOf, type ZarrArray } from './description.js';
+import { attributeOf, describeArray, metadataOf, type ZarrArray } from './description.js';
 import { isZarrFolder, readDocument } from './layout.js';
 
 /** The arrays in a group and the groups below it. */
@@ -70,7 +70,7 @@ export const read: Reader = async (request) => {
   const isArray = member === undefined && (await describeArray(path)) !== undefined;
   const folder = isArray ? path : join(path, chooseMember(request, await membersOf(path)).name);
   const array = (await describeArray(folder))!;
-  const { shape, encoding, version, attributes } = array;
+  const { shape, encoding, version } = array;
   const grid = { name: folder, shape, type: decodedType(encoding), metadata: metadataOf(array) };
   const stored = array.plainChunkFile
     ? plainGrid(grid, folder, array)
@@ -78,7 +78,7 @@ export const read: Reader = async (request) => {
   return {
     grid: rescale(
       stored,
-      unpackingOf((name) => attributes[name], stored.type),
+      unpackingOf((name) => attributeOf(array, name), stored.type),
     ),
     format: `Zarr ${version}`,
     numberType: encoding.stored,

@@ -10,7 +10,7 @@ import { flatGrid } from '../../storage/flat-grid.js';
 import { onFile } from '../../storage/system-errors.js';
 import { cellBytesOf } from '../flat-writer.js';
 import { likeInput, type WriteRequest, type Writer } from '../format.js';
-import { type JsonObject, METADATA_ATTRIBUTE, ZARR_MARKERS } from './layout.js';
+import { isZarrArray, type JsonObject, METADATA_ATTRIBUTE } from './layout.js';
 
 const CHUNK_CELLS = 2 ** 21;
 /** Limits on a chunk's first two axes, which leave room for the next. */
@@ -90,7 +90,7 @@ function chunkedGrid({ name, path, shape, type, metadata }: WriteRequest): Writa
 }
 
 export const writer: Writer = {
-  folderMarkers: ZARR_MARKERS,
+  replacesFolder: isZarrArray,
   joinable: true,
   arrange: likeInput,
   async create(request) {

@@ -1,8 +1,9 @@
 import { open } from 'node:fs/promises';
-import { refuseUnfilled } from '../files/placeholder.js';
 import type { Pending } from '../model/grid.js';
-import { pending, stage } from './staging.js';
-import { onFile } from './system-errors.js';
+import { stage } from '../storage/staging.js';
+import { onFile } from '../storage/system-errors.js';
+import { pending } from './pending.js';
+import { refuseUnfilled } from './placeholder.js';
 
 /** A file that is written from start to end, and appears whole or not at all. */
 export interface FileOutput extends Pending {
