@@ -55,6 +55,7 @@ export interface OutputFlags {
   readonly outType?: ElementType;
 }
 
+// Not the grid package's list, since loading that would slow --help.
 const elementTypes: readonly ElementType[] = ['f32', 'f64', 'i32', 'u32', 'i16', 'u16', 'i8', 'u8'];
 
 export const output = under(

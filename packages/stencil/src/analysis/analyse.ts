@@ -12,7 +12,7 @@ import { Context, refuseNeighbours, STEP } from './context.js';
 import { Domain } from './domain.js';
 import { identityOf } from './identity.js';
 import { monitoringOf, scalarsOf } from './monitors.js';
-import { completed, handWrittenPhase, phasesOf, type Reaches } from './phases.js';
+import { chunkKernelPhase, completed, phasesOf, type Reaches } from './phases.js';
 import { probeOf, sourceOf } from './points.js';
 
 export interface Analysis {
@@ -103,7 +103,7 @@ function analyseIn(context: Context, bindings: Bindings): Analysis {
   const { definition } = stencil;
   const reaches: Reaches = new Map();
   const phases = definition.kernel
-    ? [handWrittenPhase(context, definition.kernel, reaches)]
+    ? [chunkKernelPhase(context, definition.kernel, reaches)]
     : phasesOf(context, definition.update ?? [], site.at('update'), reaches);
   const monitoring = monitoringOf(context, definition, site);
   const fields = fieldsOf(context, reaches);

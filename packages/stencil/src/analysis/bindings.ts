@@ -24,7 +24,6 @@ export interface Bindings {
   readonly spacing?: readonly number[] | undefined;
   /** From `loadTables`. */
   readonly tables?: ReadonlyMap<string, TableData> | undefined;
-  readonly seed?: number | undefined;
 }
 
 export interface FieldOutline {

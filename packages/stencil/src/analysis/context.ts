@@ -67,16 +67,12 @@ export class Context {
       functions: functions ? { text: functions, site: this.site.at('functions') } : undefined,
     };
 
-    const { low, high } = (this.padding = paddingOf(
-      definition.fields,
-      this.site.at('fields'),
-      domain,
-      this.constants,
-    ));
+    this.padding = paddingOf(definition.fields, this.site.at('fields'), domain, this.constants);
+    const { low, high } = this.padding;
     this.shape = perAxis((axis) => low[axis] + domain.size[axis] + high[axis]);
     const setSeed = definition.params?.seed === undefined ? bindings.params?.seed : undefined;
     this.seed = this.constants.wholeNumber(
-      bindings.seed ?? setSeed ?? definition.seed ?? 0,
+      setSeed ?? definition.seed ?? 0,
       new Site('the seed'),
       0,
       Number.MAX_SAFE_INTEGER,

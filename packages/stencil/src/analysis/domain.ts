@@ -19,7 +19,7 @@ export class Domain {
   readonly size: Vector;
   /** The number of offsets in the stencil's reads, once one has been seen. */
   readRank: Rank | undefined;
-  /** The number of offsets in a read that did not fit. */
+  /** The rank that a read or a point had, where it did not fit. */
   refusedRank: number | undefined;
 
   constructor(

@@ -66,7 +66,7 @@ export function phasesOf(
   return phases.filter((phase) => phase.kind !== 'stage' || phase.updates.length > 0);
 }
 
-export function handWrittenPhase(
+export function chunkKernelPhase(
   context: Context,
   { file, name = 'super', halo }: ChunkKernelDefinition,
   reaches: Reaches,
@@ -115,6 +115,7 @@ function withSources(
   return [...(last?.kind === 'stage' ? phases.slice(0, -1) : phases), stage];
 }
 
+/** The phases with the sources added, and with the fixed layers kept. */
 export function completed(
   phases: readonly Phase[],
   sources: readonly Source[],

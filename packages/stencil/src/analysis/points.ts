@@ -17,8 +17,9 @@ const MAX_PROBE_POINTS = 100_000;
 const ON_CELL = 1e-9;
 
 function pointOf(context: Context, point: Point, site: Site): Vector {
-  const { rank, size } = context.domain;
+  const { rank, size, readRank, takesAnyRank } = context.domain;
   if (point.length !== rank) {
+    if (!readRank || takesAnyRank) context.domain.refusedRank = point.length;
     throw site.error(
       `this point has ${counted(point.length, 'coordinate')}, but the grid has ` +
         counted(rank, 'axis', 'axes'),
@@ -139,6 +140,9 @@ export function probeOf(
   stated: ProbeDefinition,
   site: Site,
 ): Probe {
+  if (name === 'monitors') {
+    throw site.keyError('an output called monitors holds the monitors', 'Rename the probe.');
+  }
   const scope = context.withFields(context.cellScope('a probe', 'in a step'));
   return {
     name,

@@ -1,6 +1,6 @@
 /** Constant arrays: from files, or listed in the stencil. */
 import { resolve } from 'node:path';
-import { openGrid, readAll } from '@halocline/grid';
+import { arrayTypeOf, cellCount, openGrid, readAll } from '@halocline/grid';
 import type { TableDefinition } from '../file/definition.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import { fit } from '../graph/arithmetic.js';
@@ -10,10 +10,10 @@ import type { ShapedTable } from './scope.js';
 
 const MAX_TABLE_LENGTH = 2 ** 24;
 
-const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
-
 export function makeTable(name: string, type: Table['type'], values: ArrayLike<number>): Table {
-  return { name, type, values: new ARRAYS[type](values) };
+  const cells = new (arrayTypeOf(type))(values.length) as Table['values'];
+  cells.set(values);
+  return { name, type, values: cells };
 }
 
 function fileOf(table: TableDefinition): string | undefined {
@@ -23,8 +23,7 @@ function fileOf(table: TableDefinition): string | undefined {
 
 async function readTable(path: string): Promise<TableData | undefined> {
   await using grid = await openGrid(path);
-  const length = grid.shape.reduce((product, size) => product * size, 1);
-  if (length === 0 || length > MAX_TABLE_LENGTH) return undefined;
+  if (cellCount(grid.shape) > MAX_TABLE_LENGTH) return undefined;
   return { shape: grid.shape, values: await readAll(grid, 'f64') };
 }
 
@@ -41,13 +40,18 @@ export async function loadTables(stencil: Stencil): Promise<Map<string, TableDat
     });
     if (!data) {
       throw site.error(
-        `a table holds 1 to ${MAX_TABLE_LENGTH} numbers, and ${file} does not`,
+        `a table holds at most ${MAX_TABLE_LENGTH} numbers, and ${file} has more`,
         'Data of the size of the grid belongs in a field.',
       );
     }
     loaded.set(name, data);
   }
   return loaded;
+}
+
+function holds(type: Table['type'], value: number): boolean {
+  if (type === 'f32') return Number.isFinite(Math.fround(value)) || !Number.isFinite(value);
+  return type === 'f64' || (Number.isInteger(value) && fit(type, value) === value);
 }
 
 export function tablesOf(
@@ -61,15 +65,11 @@ export function tablesOf(
       ? { shape: [table.length], values: table }
       : loaded?.get(name);
     if (!data) throw new Error(`The table ${name} has not been loaded.`);
-    const type = (typeof table === 'object' && 'type' in table && table.type) || 'real';
-    if (type !== 'real') {
-      const misfit = Array.from<number>(data.values).find(
-        (value) => !Number.isInteger(value) || fit(type, value) !== value,
-      );
-      if (misfit !== undefined) throw site.error(`${name} holds ${misfit}, which is no ${type}`);
-    }
-    const made = makeTable(name, type === 'real' ? real : type, data.values);
-    return [name, { table: made, shape: data.shape.length > 0 ? data.shape : [1] }] as const;
+    const stated = (typeof table === 'object' && 'type' in table && table.type) || 'real';
+    const type = stated === 'real' ? real : stated;
+    const misfit = Array.from<number>(data.values).find((value) => !holds(type, value));
+    if (misfit !== undefined) throw site.error(`${name} holds ${misfit}, which is no ${type}`);
+    return [name, { table: makeTable(name, type, data.values), shape: data.shape }] as const;
   });
   return new Map(entries);
 }

@@ -16,10 +16,10 @@ import type { Cells } from '../lower/cells.js';
 import { lowerBlock, lowerExpression, type Input } from '../lower/lower.js';
 import type { Environment } from '../lower/machine.js';
 import { refuse } from '../lower/refusal.js';
+import { Assembly } from './assembly.js';
 import { environmentOf } from './environment.js';
 import { explainHabit, explainWord } from './habits.js';
 import { explainName, explainRealParam } from './hints.js';
-import { Assembly } from './placement.js';
 import type { Code, Globals, Scope } from './scope.js';
 import { definedNames, expressionsIn, rewriteReads } from './syntax.js';
 import {

@@ -1,4 +1,5 @@
 /** The stencil file's JSON Schema. The validator reads this same object, so the two agree. */
+import { elementTypes } from '@halocline/grid';
 
 /** The part of JSON Schema that the stencil file needs. */
 export interface Schema {
@@ -74,10 +75,7 @@ const rule: Schema = { $ref: '#/definitions/rule' };
 const update: Schema = { $ref: '#/definitions/update' };
 
 const field = record({
-  type: described(
-    'The number type; f32 by default.',
-    word('f32', 'f64', 'i32', 'u32', 'i16', 'u16', 'i8', 'u8'),
-  ),
+  type: described('The number type; f32 by default.', word(...elementTypes)),
   init: described('The starting value; 0 by default. An input replaces it.', expression),
   boundary: described('One rule for all faces, or rules by face.', anyOf(rule, byFace(rule))),
   components: described('How many numbers each cell holds.', integer(1, 256)),

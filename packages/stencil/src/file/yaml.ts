@@ -75,8 +75,12 @@ function refuseTraps(file: SourceFile, document: Document): void {
       if (isMap(node)) {
         const seen = new Set<string>();
         for (const { key } of node.items) {
+          const keySpan = spanOf(file, key as Node);
+          if (String(key) === '<<') {
+            const hint = 'Give each key its own alias, as in boundary: *walls.';
+            throw errorAt(keySpan, 'YAML 1.2 does not merge mappings', hint);
+          }
           if (seen.has(String(key))) {
-            const keySpan = spanOf(file, key as Node);
             throw errorAt(keySpan, `${String(key)} is given twice`, 'Remove one of the two.');
           }
           seen.add(String(key));

@@ -2,16 +2,17 @@
 import type { Shape } from '@halocline/grid';
 import { outlineOf, type Outline } from '../analysis/bindings.js';
 import { arrange } from '../chunks/arrange.js';
-import { describePlan } from '../chunks/explain.js';
+import { reachOfHalo } from '../chunks/hand-written/phase.js';
 import { checkHandWritten } from '../chunks/hand-written/signature.js';
+import { describePlan } from '../chunks/plan/describe.js';
 import { wholeRegion } from '../decompose/region.js';
 import { layoutOf } from '../kernel/layout.js';
 import { makePass } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
-import { perAxis, type Reach } from '../model/space.js';
+import type { Reach } from '../model/space.js';
 import { describeSharing } from '../ranks/explain.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
-import { chooseSchedules } from '../run/device/schedules.js';
+import { chooseSchedules, type ScheduleOptions } from '../run/device/schedules.js';
 import { stagesIn, writtenFields } from '../run/sweeps.js';
 import { generateKernel } from '../schedule/generate.js';
 import { fusedRounds, passesOf } from '../schedule/passes.js';
@@ -50,13 +51,8 @@ export async function explainStencil(
   options: StencilOptions & InputOptions & ExecutionOptions,
 ): Promise<Explanation> {
   const { model, summary } = await examine(stencil, options, false);
-  const contexts = contextsOf(options);
-  const [context] = contexts;
-  const quick = { ...options, tune: 'never' as const };
-  const sharing = contexts.length > 1 ? describeSharing(contexts, model, options) : undefined;
-  const scheduling = sharing
-    ? { size: sharing.size, regions: sharing.regions, schedule: quick.schedule, tune: quick.tune }
-    : (await arrange(context, model, quick)).scheduling;
+  const [context] = contextsOf(options);
+  const { plan, scheduling } = await planOf(model, { ...options, tune: 'never' });
   const schedules = await chooseSchedules(context, model, scheduling);
   const sweeps = [...schedules].map(([sweep, schedule]) => ({
     schedule,
@@ -69,9 +65,24 @@ export async function explainStencil(
     ...summary,
     ...describeDevices(options),
     memory: bytesPerBlockCell(model) * layoutOf(wholeRegion(model.shape)).length,
-    plan: sharing?.lines ?? (await describePlan(context, model, quick)),
+    plan,
     sweeps,
   };
+}
+
+/** How the grid would be held, in words, and what that means for the choice of schedules. */
+async function planOf(
+  model: Model,
+  options: ExecutionOptions,
+): Promise<{ plan: readonly string[]; scheduling: ScheduleOptions }> {
+  const contexts = contextsOf(options);
+  if (contexts.length > 1) {
+    const { lines, size, regions } = describeSharing(contexts, model, options);
+    const { schedule, tune } = options;
+    return { plan: lines, scheduling: { size, regions, schedule, tune } };
+  }
+  const { plan, demand, scheduling } = await arrange(contexts[0], model, options);
+  return { plan: describePlan(contexts[0].device, model, demand, plan), scheduling };
 }
 
 /** The stencil's model, as it would be with these inputs. */
@@ -95,11 +106,8 @@ export async function examine(
 /** Of one step in which each inner loop runs once. */
 function reachOfStep(model: Model): Reach {
   const [first] = model.run.body;
-  if (first?.kind !== 'handWritten') {
-    return makePass(model, { stages: stagesIn(model.run), countsSteps: true }, 1).reach;
-  }
-  const halo = perAxis(() => first.halo);
-  return { low: halo, high: halo };
+  if (first?.kind === 'handWritten') return reachOfHalo(first.halo);
+  return makePass(model, { stages: stagesIn(model.run), countsSteps: true }, 1).reach;
 }
 
 function summarise(model: Model, outline: Outline, shape: Shape | undefined): StencilSummary {

@@ -14,7 +14,7 @@ import { checkCount, executorFor, progressOf, resultOf, userShape } from './exec
 import { InputSet, openInputs } from './inputs.js';
 import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type { JobOptions, RunResult } from './options.js';
-import { Outputs } from './outputs.js';
+import { checkPathsApart, Outputs } from './outputs.js';
 
 /**
  * Runs a stencil from input files to output files. Whatever is wrong with a path, a shape or a
@@ -53,6 +53,7 @@ async function run(
   const { signal, checkpoint, checkFinite, outType: storedType, picture } = options;
   checkCount('--out-every', options.outEvery, 1);
   checkCount('--checkpoint-every', checkpoint?.every, 1);
+  checkPathsApart(options);
   signal?.throwIfAborted();
 
   const stencil = await resolveStencil(source, options);

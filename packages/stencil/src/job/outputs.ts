@@ -1,4 +1,5 @@
 /** All the files that a job writes. Each is opened before the run, and appears whole or not at all. */
+import { resolve, sep } from 'node:path';
 import { cellCount, isSeries, type Pending } from '@halocline/grid';
 import type { Outline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
@@ -18,7 +19,7 @@ import {
 import { warn } from './load.js';
 import type { JobOptions, NamedPath } from './options.js';
 import {
-  isCsv,
+  isTable,
   openRecordOutput,
   recordableNames,
   recordOf,
@@ -104,17 +105,20 @@ export class Outputs {
     const { frame } = this;
     const { model, team, storedType, picture } = frame;
     const recordable = recordableNames(model);
-    const wanted = name ?? (isCsv(path) ? (recordable[0] ?? MONITORS) : undefined);
-    const isField = outline.fields.some((field) => field.name === wanted);
+    const wanted = name ?? (/\.csv$/i.test(path) ? (recordable[0] ?? MONITORS) : undefined);
+    const isField = outline.fields.some((field) => field.name === name);
     if (wanted !== undefined && recordable.includes(wanted) && !isField) {
-      if (!isCsv(path)) checkIsTaken(model, wanted, path);
+      if (!isTable(path)) checkIsTaken(model, wanted, path);
       this.recorded.push(recordOf(model, wanted));
       if (!team.isLeader) return;
       this.records.push(await openRecordOutput(model, wanted, path, { storedType, picture }));
       return;
     }
     if (wanted === MONITORS && !isField) {
-      throw new StencilError(`${path} would hold the monitors, but ${model.name} has none.`);
+      throw new StencilError(
+        `${path} would hold the monitors, but ${model.name} has none. ` +
+          `For a field, name it, as in --out ${outline.fields[0]!.name}=${path}.`,
+      );
     }
 
     const selection = selectFields(outline.fields, wanted, recordable);
@@ -142,6 +146,22 @@ export class Outputs {
         await frame.commit();
       }
     });
+  }
+}
+
+/** A checkpoint or a Zarr output replaces its folder, with whatever else is on its way there. */
+export function checkPathsApart({ outputs = [], checkpoint }: JobOptions): void {
+  const paths = [...outputs, ...(checkpoint ? [checkpoint] : [])].map(({ path }) => path);
+  for (const [index, outer] of paths.entries()) {
+    const inner = paths.find(
+      (path, other) => other !== index && (resolve(path) + sep).startsWith(resolve(outer) + sep),
+    );
+    if (inner === undefined) continue;
+    const fault =
+      resolve(inner) === resolve(outer)
+        ? 'is named for two outputs'
+        : `lies inside ${outer}, which the run replaces`;
+    throw new StencilError(`${inner} ${fault}. Give each its own path.`);
   }
 }
 

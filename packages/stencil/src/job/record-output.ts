@@ -1,4 +1,4 @@
-/** Monitors and probes in files: a table in CSV, or an array with a row for each step. */
+/** Monitors and probes in files: a table with a heading, or an array with a row for each step. */
 import { createFile, createGrid, type CreateOptions, type Pending } from '@halocline/grid';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
@@ -7,8 +7,8 @@ import type { History } from '../run/state.js';
 
 const ROWS_PER_WRITE = 1024;
 
-export function isCsv(path: string): boolean {
-  return /\.csv$/i.test(path);
+export function isTable(path: string): boolean {
+  return /\.(csv|tsv|txt)$/i.test(path);
 }
 
 /** All the monitors together, each probe, and then each monitor and scalar alone. */
@@ -53,10 +53,11 @@ export async function openRecordOutput(
     const [, example] = recordColumns(model).get(MONITORS) ?? [];
     throw new StencilError(`A picture shows one monitor. Name it, as in --out ${example}=${path}.`);
   }
-  if (isCsv(path)) {
+  if (isTable(path)) {
+    const separator = /\.csv$/i.test(path) ? ',' : '\t';
     const file = await createFile(path);
     const write = async (histories: readonly History[]): Promise<Pending> => {
-      for (const text of csvOf(wanted(histories))) await file.append(text);
+      for (const text of tableOf(wanted(histories), separator)) await file.append(text);
       return file;
     };
     return { record, write, abort: () => file.abort() };
@@ -91,14 +92,15 @@ export async function openRecordOutput(
 }
 
 /** With several members, the first column tells them apart. */
-function* csvOf(histories: readonly History[]): Generator<string> {
+function* tableOf(histories: readonly History[], separator: string): Generator<string> {
   const isBatch = histories.length > 1;
-  yield `${isBatch ? 'member,' : ''}${histories[0]!.columns.join(',')}\n`;
+  const lineOf = (member: string | number, row: Iterable<string | number>): string =>
+    `${(isBatch ? [member, ...row] : [...row]).join(separator)}\n`;
+  yield lineOf('member', histories[0]!.columns);
   for (const [member, { columns, values }] of histories.entries()) {
     const lines: string[] = [];
     for (let start = 0; start < values.length; start += columns.length) {
-      const row = values.subarray(start, start + columns.length).join(',');
-      lines.push(`${isBatch ? `${member},` : ''}${row}\n`);
+      lines.push(lineOf(member, values.subarray(start, start + columns.length)));
       if (lines.length === ROWS_PER_WRITE) yield lines.splice(0).join('');
     }
     yield lines.join('');

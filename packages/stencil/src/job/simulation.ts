@@ -5,6 +5,7 @@ import {
   arrayTypeOf,
   cellCount,
   formatShape,
+  type ArrayGrid,
   type CellArray,
   type ReadableGrid,
   type Shape,
@@ -93,11 +94,7 @@ export async function createSimulation(
   return simulation;
 }
 
-function gridOf(
-  selection: Selection,
-  cells: CellArray,
-  shape: Shape,
-): ReturnType<typeof arrayGrid> {
+function gridOf(selection: Selection, cells: CellArray, shape: Shape): ArrayGrid {
   const whole = selection.hasComponents ? [...shape, selection.fields.length] : shape;
   if (cells.length === cellCount(whole)) return arrayGrid(cells, whole);
   throw new StencilError(

@@ -3,7 +3,6 @@ import { cacheDirectory, type Context } from '@halocline/core';
 import { arrange } from '../chunks/arrange.js';
 import { StencilError } from '../file/site.js';
 import { workloadsOf } from '../run/device/schedules.js';
-
 import type { Schedule } from '../schedule/schedule.js';
 import { estimateAll } from '../tune/estimate.js';
 import { remember } from '../tune/memory.js';

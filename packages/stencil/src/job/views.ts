@@ -9,7 +9,6 @@ import {
   type Box,
   type CellArray,
   type Grid,
-  type Layout,
   type ReadableGrid,
   type ViewOf,
   type WritableGrid,
@@ -35,10 +34,8 @@ export function memberOf<Source extends Grid>(
   const { name, shape, type, tile, metadata } = grid;
   const axes = 'xyz'.slice(0, rank) + 'abcdefghijklmnop'.slice(0, shape.length - rank);
   const { read, write } = grid as Partial<ReadableGrid & WritableGrid>;
-  const relabelled = {
-    ...{ name, shape, type, tile, metadata: { ...metadata, axes } },
-    ...{ read: read?.bind(grid), write: write?.bind(grid) },
-  };
+  const access = { read: read?.bind(grid), write: write?.bind(grid) };
+  const relabelled = { name, shape, type, tile, metadata: { ...metadata, axes }, ...access };
   return batchItem(relabelled, index) as unknown as ViewOf<Source>;
 }
 
@@ -101,7 +98,7 @@ export function asTarget(model: Model, grid: WritableGrid): WritableGrid {
     const given = withoutPadding(model, box);
     const kept = intersect(given, wholeRegion(shape));
     if (isEmpty(kept)) return;
-    const { strides }: Layout = layout;
+    const { strides } = layout;
     const offset = AXES.reduce<number>(
       (sum, axis) => sum + (kept.low[axis] - given.low[axis]) * strides[axis]!,
       layout.offset,

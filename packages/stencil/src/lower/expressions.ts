@@ -119,6 +119,23 @@ function applyUnary({ operator, type }: Typed.Unary, lane: Node): Node {
   return wrapTo(laneTypeOf(type), operation(operator === '-' ? 'negate' : 'not', lane));
 }
 
+/** `u / (nx * ny * nz)` is right on a small grid, and wrong from 2³¹ cells on. */
+function warnOfOverflow(
+  machine: Machine,
+  { operator, span }: Typed.Binary,
+  a: Node,
+  b: Node,
+): void {
+  const product = operator === '*' ? Number(valueOf(a)) * Number(valueOf(b)) : 0;
+  if (!(product >= 2 ** 31 || product < -(2 ** 31))) return;
+  machine.environment.warn({
+    severity: 'warning',
+    span,
+    message: 'this product is too large for an int, and wraps around',
+    hint: 'Cast its first factor, as in (real)nx * ny * nz, or to long or uint.',
+  });
+}
+
 function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
   const left = evaluate(machine, expression.left);
   const right = evaluate(machine, expression.right);
@@ -128,6 +145,9 @@ function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
     if ((operator === '/' || operator === '%') && laneType.category !== 'float') {
       const isByZero = right.some((lane) => Number(valueOf(lane)) === 0);
       if (isByZero) refuse(expression.right.span, 'this divides an integer by zero');
+    }
+    if (type.kind === 'scalar' && type.name === 'int') {
+      warnOfOverflow(machine, expression, cellAt(left, 0), cellAt(right, 0));
     }
     return left.map((lane, index) => arithmetic(operator, laneType, lane, cellAt(right, index)));
   }

@@ -7,7 +7,8 @@ import { describe, expect, test } from 'vitest';
 import { openCheckpoint, saveCheckpoint } from '../../src/checkpoint/checkpoint.js';
 import { runJob, type JobOptions, type StencilDefinition } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import { rigOf, temporaryFolder } from '../chunks/devices.js';
+import { rigOf } from '../rig/backends.js';
+import { temporaryFolder } from '../rig/folder.js';
 
 const at = temporaryFolder();
 const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));

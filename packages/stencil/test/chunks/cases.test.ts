@@ -10,7 +10,8 @@ import {
   type SimulationOptions,
   type StencilDefinition,
 } from '../../src/index.js';
-import { onEachBackend, temporaryFolder } from './devices.js';
+import { onEachBackend } from '../rig/backends.js';
+import { temporaryFolder } from '../rig/folder.js';
 
 const at = temporaryFolder();
 const MiB = 2 ** 20;

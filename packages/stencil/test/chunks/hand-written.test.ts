@@ -8,7 +8,8 @@ import {
   type SimulationOptions,
   type StencilSource,
 } from '../../src/index.js';
-import { onEachBackend, temporaryFolder } from './devices.js';
+import { onEachBackend } from '../rig/backends.js';
+import { temporaryFolder } from '../rig/folder.js';
 
 const at = temporaryFolder();
 const EVAL_KERNEL = fileURLToPath(new URL('../../../../kernels/EvalKernel.cl', import.meta.url));

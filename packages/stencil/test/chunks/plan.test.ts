@@ -2,7 +2,7 @@ import type { DeviceInfo } from '@halocline/core';
 import { describe, expect, test, vi } from 'vitest';
 import { choosePlan, type PlanOptions } from '../../src/chunks/plan/choose.js';
 import { demandOf } from '../../src/chunks/plan/demand.js';
-import { describe as describePlan } from '../../src/chunks/plan/describe.js';
+import { describePlan } from '../../src/chunks/plan/describe.js';
 import { largestPart, partCount } from '../../src/decompose/cuts.js';
 import type { StencilDefinition } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';

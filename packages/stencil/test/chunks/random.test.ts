@@ -5,7 +5,7 @@ import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js'
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
 import { CapacityError, explainStencil, type ExecutionOptions } from '../../src/index.js';
 import { ScheduleError } from '../../src/schedule/schedule-error.js';
-import { onEachBackend } from './devices.js';
+import { onEachBackend } from '../rig/backends.js';
 
 const FIRST = Number(process.env.HALOCLINE_FIRST_SEED ?? 1);
 const COUNTS: Record<string, number> = { opencl: 5, webgpu: 2 };

@@ -1,13 +1,8 @@
 import { expect, it } from 'vitest';
 import { loadStencil } from '../../src/index.js';
 import { range } from '../../src/model/space.js';
-import {
-  cellsOf,
-  columnOf,
-  largestDifference,
-  onEachBackend,
-  valuesOf,
-} from '../language/devices.js';
+import { onEachBackend } from '../rig/backends.js';
+import { cellsOf, columnOf, largestDifference, valuesOf } from '../rig/cells.js';
 import { galleryFile } from './gallery.js';
 
 const { PI, abs, cos, exp, hypot, sin, sqrt } = Math;

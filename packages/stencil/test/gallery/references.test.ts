@@ -1,24 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openGrid, readAll } from '@halocline/grid';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { largestDifference, onEachBackend, type Options } from '../language/devices.js';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { onEachBackend, type Options } from '../rig/backends.js';
+import { largestDifference } from '../rig/cells.js';
+import { temporaryFolder } from '../rig/folder.js';
 import { galleryFile } from './gallery.js';
 
-let directory: string;
+const at = temporaryFolder();
 
 beforeAll(() => {
-  directory = mkdtempSync(join(tmpdir(), 'halocline-'));
   const script = fileURLToPath(new URL('reference.py', import.meta.url));
-  execFileSync('/usr/bin/python3', [script, directory]);
+  execFileSync(process.env.HALOCLINE_PYTHON ?? '/usr/bin/python3', [script, at()]);
 });
 
-afterAll(() => rmSync(directory, { recursive: true }));
-
-const open = (name: string) => openGrid(join(directory, `${name}.npy`));
+const open = (name: string) => openGrid(at(`${name}.npy`));
 
 onEachBackend('the gallery', ({ run }) => {
   async function errorOf(name: string, field: string, input: string, options: Options) {

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { arrayGrid, copyGrid, createGrid, openGrid, readAll } from '@halocline/grid';
 import { expect, test } from 'vitest';
 import { checkStencil, explainStencil, NotConvergedError, runJob } from '../../src/index.js';
-import { onEachBackend, temporaryFolder } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
+import { temporaryFolder } from '../rig/folder.js';
 
 const root = temporaryFolder();
 let folders = 0;
@@ -166,6 +167,21 @@ onEachBackend('a job', (rig) => {
     );
   });
 
+  test('writes monitors as a table with tabs too, and a probe that is named after a field', async () => {
+    const at = freshFolder();
+    const stencil = { fields: { u: { init: 'x' } }, update: 'u += 1;', shape: [3] };
+    await run(
+      { ...stencil, monitors: { top: { max: 'u' } } },
+      { outputs: [{ name: 'monitors', path: at('m.tsv') }] },
+    );
+    await run(
+      { ...stencil, probes: { u: { value: 'u', at: [1] } } },
+      { outputs: [{ path: at('p.csv') }] },
+    );
+    expect(readFileSync(at('m.tsv'), 'utf8')).toBe('step\ttop\n1\t3\n');
+    expect(readFileSync(at('p.csv'), 'utf8')).toBe('step,u\n1,2\n');
+  });
+
   test('finds each mistake before the first step, and leaves no file', async () => {
     const at = freshFolder();
     const [three, four] = [
@@ -202,6 +218,16 @@ onEachBackend('a job', (rig) => {
       ],
       [mean, { shape: [3], outputs: [{ path: at('m.csv') }] }, /has none/],
       [counting, { outputs: [{ name: 'monitors', path: at('m.png') }] }, /--out total=/],
+      [
+        counting,
+        { outputs: [{ path: at('c.zarr') }], checkpoint: { path: at('c.zarr/') } },
+        /two outputs/,
+      ],
+      [
+        counting,
+        { outputs: [{ path: at('c/u.npy') }], checkpoint: { path: at('c') } },
+        /lies inside/,
+      ],
       ['kernel.cl', {}, /--halo 1/],
     ];
     const onProgress = () => expect.unreachable();

@@ -1,16 +1,14 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
 import type { Bindings } from '../../src/analysis/bindings.js';
 import { loadTables } from '../../src/analysis/tables.js';
 import { StencilError } from '../../src/file/site.js';
 import { defineStencil, loadStencil, parseStencil, windChannel } from '../../src/file/stencil.js';
 import { galleryFile } from '../gallery/gallery.js';
+import { temporaryFolder } from '../rig/folder.js';
 
-const directory = mkdtempSync(join(tmpdir(), 'halocline-'));
-afterAll(() => rmSync(directory, { recursive: true }));
+const at = temporaryFolder();
 
 function analysed(text: string, bindings: Bindings = {}) {
   return analyse(parseStencil(text, 'heat.yaml'), { shape: [8, 8], ...bindings });
@@ -53,6 +51,9 @@ it.each([
   [`${FIELDS}update:\n  §u = 1; // one\n  u = 2;`, /join these lines/],
   [`${FIELDS}update: §>\n  u = 1;\n  u = 2;`, /join these lines/],
   [beside('steps: 1\n§steps: 2'), /twice/],
+  ['fields: { u: &a { init: 1 }, v: { §<<: *a } }\nupdate: u = v;', /does not merge/],
+  [beside('tables: { w: §[1e39] }'), /1e\+39, which is no f32/],
+  [beside('probes: { §monitors: { value: u, at: [1, 1] } }'), /Rename the probe/],
   [beside('§step: 1'), /Did you mean steps/],
   [beside('steps: §2.5'), /whole number/],
   [field('type: §f33'), /Did you mean f32/],
@@ -161,7 +162,7 @@ it('asks for a required input, rather than for a shape', async () => {
 });
 
 it("names a table's missing file at its key", async () => {
-  const stencil = parseStencil(beside('tables: { w: missing.npy }'), join(directory, 'a.yaml'));
+  const stencil = parseStencil(beside('tables: { w: missing.npy }'), at('a.yaml'));
   await expect(loadTables(stencil)).rejects.toThrow(/a.yaml:1:14: [^]*missing.npy/);
 });
 
@@ -207,10 +208,25 @@ describe('a file as people save it', () => {
     ['with digits in groups', clean.replace('20000', '20_000')],
     ['with an exponent', clean.replace('20000', '2e4').replace('1.5', '15e-1')],
   ])('reads like a clean one %s', async (_, contents) => {
-    const path = join(directory, 'cavity.yaml');
+    const path = at('cavity.yaml');
     writeFileSync(path, contents);
     expect((await loadStencil(path)).definition).toEqual(parseStencil(clean).definition);
   });
+});
+
+it('warns of a count of cells that an int cannot hold', () => {
+  const warningsOf = (count: string, shape: number[]) =>
+    analysed(beside(`monitors: { mean: { sum: u / (${count}) } }`), { shape }).warnings;
+  expect(warningsOf('nx * ny * nz', [2048, 1024, 1023])).toEqual([]);
+  expect(warningsOf('nx * ny * nz', [2048, 1024, 1024])).toEqual([
+    expect.stringMatching(/too large for an int[^]*\(real\)nx/),
+  ]);
+  expect(warningsOf('(real)nx * ny * nz', [2048, 1024, 1024])).toEqual([]);
+});
+
+it('takes the rank from a point, where no read or shape tells it', () => {
+  const text = beside('probes: { p: { value: u, at: [1, 2] } }');
+  expect(analysed(text, { shape: undefined, assumeShape: true }).model.rank).toBe(2);
 });
 
 it('records what decides the answer, and not the number of steps', () => {
@@ -225,7 +241,7 @@ it('records what decides the answer, and not the number of steps', () => {
 });
 
 it('gives a bare kernel the boundary of a wind channel', () => {
-  const path = join(directory, 'channel.cl');
+  const path = at('channel.cl');
   writeFileSync(path, 'kernel void super() {}');
   const { model } = analyse(windChannel(path, 2), { shape: [4, 4, 4] });
   expect(model.run.body).toEqual([{ kind: 'handWritten', file: path, name: 'super', halo: 2 }]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
-import { onEachBackend } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
 
 const ULP = 2 ** -23;
 const inputs = Float32Array.from({ length: 1000 }, (_, index) => (index - 500) / 61);

@@ -1,9 +1,11 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import { createGrid } from '@halocline/grid';
-import { expect, it, onTestFinished } from 'vitest';
-import { cellsOf, columnOf, largestDifference, onEachBackend, valuesOf } from './devices.js';
+import { expect, it } from 'vitest';
+import { onEachBackend } from '../rig/backends.js';
+import { cellsOf, columnOf, largestDifference, valuesOf } from '../rig/cells.js';
+import { temporaryFolder } from '../rig/folder.js';
+
+const at = temporaryFolder();
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
@@ -95,13 +97,11 @@ onEachBackend('the language', ({ run: runWith }) => {
   });
 
   it('spreads a source from a table over the cells around it, and probes between cells', async () => {
-    const directory = await mkdtemp(join(tmpdir(), 'halocline-'));
-    onTestFinished(() => rm(directory, { recursive: true }));
-    const table = await createGrid(join(directory, 'wavelet.npy'), { shape: [3], type: 'f64' });
+    const table = await createGrid(at('wavelet.npy'), { shape: [3], type: 'f64' });
     await table.write({ origin: [0], size: [3] }, Float64Array.of(8, 16, 40));
     await table.commit();
     await writeFile(
-      join(directory, 'shot.yaml'),
+      at('shot.yaml'),
       `shape: [4, 3]
 steps: 3
 tables: { wavelet: wavelet.npy }
@@ -114,7 +114,7 @@ probes:
   line: { value: u, from: [0, 0], to: [3, 0], count: 3 }
 `,
     );
-    const simulation = await run(join(directory, 'shot.yaml'));
+    const simulation = await run(at('shot.yaml'));
     expect(await valuesOf(simulation)).toEqual([0, 48, 16, 0, 0, 48, 16, 0, 0, 0, 0, 0]);
     expect((await valuesOf(simulation, 'count')).slice(-2)).toEqual([0, 255]);
     expect(columnOf(simulation, 'line', 2).slice(-3)).toEqual([4, 12, 32]);

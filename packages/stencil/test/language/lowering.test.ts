@@ -10,7 +10,8 @@ import { constant, read, valueOf } from '../../src/graph/build.js';
 import { inOrder, nodesOf } from '../../src/graph/walk.js';
 import { threefry } from '../../src/lower/random.js';
 import type { Stage } from '../../src/model/model.js';
-import { onEachBackend, valuesOf } from './devices.js';
+import { onEachBackend } from '../rig/backends.js';
+import { valuesOf } from '../rig/cells.js';
 
 const functions = readFileSync(new URL('lowering.cl', import.meta.url), 'utf8');
 const cases = analyze(functions, {})

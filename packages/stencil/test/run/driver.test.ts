@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createSimulation, NonFiniteError } from '../../src/index.js';
-import { onEachBackend } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
 
 const halving = {
   shape: [6, 2],

@@ -3,7 +3,7 @@ import { openContext } from '@halocline/core';
 import { expect, test } from 'vitest';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
 import { createSimulation } from '../../src/index.js';
-import { onEachBackend } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
 import { posingAsGpu } from './posing-as-gpu.js';
 
 const SHAPE = [1031, 5, 3];

@@ -4,7 +4,7 @@ import { differenceOf, outcomeOf } from '../../../../apps/bench/src/agreement/ou
 import { randomStencil } from '../../../../apps/bench/src/agreement/random-stencil.js';
 import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js';
 import { createSimulation } from '../../src/index.js';
-import { onEachBackend } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
 
 const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 8);
 

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
 import { withKeepsFused } from '../../src/run/device/keeping.js';
-import { onEachBackend } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
 
 const SCHEDULES = {
   streaming: {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compareSchedules } from '../../../../apps/bench/src/agreement/schedules.js';
-import { onEachBackend } from '../chunks/devices.js';
+import { onEachBackend } from '../rig/backends.js';
 
 // `scripts/bench schedules` runs any number of seeds, on any device.
 onEachBackend('a fast schedule gives what the plain one does', ({ backend, context }) => {

@@ -8,7 +8,8 @@ import { generateKernel } from '../../src/schedule/generate.js';
 import { passesOf } from '../../src/schedule/passes.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { Trial } from '../../src/tune/trial.js';
-import { rigOf, temporaryFolder } from '../chunks/devices.js';
+import { rigOf } from '../rig/backends.js';
+import { temporaryFolder } from '../rig/folder.js';
 
 const rig = rigOf(opencl);
 const pathTo = temporaryFolder();

@@ -70,7 +70,12 @@ function describeStream(
   ];
 }
 
-export function describe(device: DeviceInfo, model: Model, demand: Demand, plan: Plan): string[] {
+export function describePlan(
+  device: DeviceInfo,
+  model: Model,
+  demand: Demand,
+  plan: Plan,
+): string[] {
   return plan.kind === 'blocks'
     ? describeBlocks(model, plan)
     : describeStream(device, model, demand, plan);
