@@ -8,7 +8,6 @@ export { describeKernels } from './kernels/describe.js';
 export type { KernelInfo, ParameterInfo } from './kernels/kernel-info.js';
 export type { Token, TokenKind } from './lex/token.js';
 export { tokenize } from './lex/tokenize.js';
-export { LIMITS } from './limits.js';
 export type {
   CheckOptions,
   FrontEndOptions,

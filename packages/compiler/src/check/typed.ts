@@ -22,6 +22,7 @@ export interface Program {
   readonly warnings: readonly Diagnostic[];
 }
 
+/** A kernel or another function, with its body. */
 export interface FunctionDefinition {
   /** Unique in the program, except among functions marked `overloadable`. */
   readonly name: string;
@@ -61,6 +62,7 @@ export interface Variable {
 
 // Expressions
 
+/** Any expression. */
 export type Expression =
   | Constant
   | StringLiteral
@@ -97,6 +99,7 @@ export interface ExpressionNode<Kind extends string> {
 /** A `bigint` for `long` and `ulong`, and else a `number` that the type holds exactly. */
 export type ScalarValue = number | bigint;
 
+/** A literal, an enumerator, or the result of `sizeof` and its kin. */
 export interface Constant extends ExpressionNode<'constant'> {
   readonly type: ScalarType;
   readonly value: ScalarValue;
@@ -107,6 +110,7 @@ export interface StringLiteral extends ExpressionNode<'string'> {
   readonly bytes: readonly number[];
 }
 
+/** A use of a variable or a parameter. */
 export interface VariableReference extends ExpressionNode<'variable'> {
   readonly variable: Variable;
 }
@@ -117,6 +121,7 @@ export interface CompoundLiteral extends ExpressionNode<'compoundLiteral'> {
   readonly initializer: Expression;
 }
 
+/** `*pointer`. */
 export interface Dereference extends ExpressionNode<'dereference'> {
   readonly pointer: Expression;
 }
@@ -292,6 +297,7 @@ export interface BuiltinCall extends ExpressionNode<'builtin'> {
 
 // Statements
 
+/** Any statement. */
 export type Statement =
   Declaration | Block | ExpressionStatement | If | Loop | Switch | Label | Goto | Jump | Return;
 
@@ -307,10 +313,12 @@ export interface Declaration extends StatementNode<'declaration'> {
   readonly initializer: Expression | undefined;
 }
 
+/** Statements that share a scope. */
 export interface Block extends StatementNode<'block'> {
   readonly statements: readonly Statement[];
 }
 
+/** An expression whose value is dropped. */
 export interface ExpressionStatement extends StatementNode<'expression'> {
   readonly expression: Expression;
 }
@@ -358,10 +366,12 @@ export interface Label extends StatementNode<'label'> {
   readonly name: string;
 }
 
+/** A jump to a label of the same function. */
 export interface Goto extends StatementNode<'goto'> {
   readonly label: string;
 }
 
+/** `break` or `continue`. */
 export type Jump = StatementNode<'break' | 'continue'>;
 
 /** The value has the function's return type. */

@@ -1,7 +1,8 @@
 import type * as Typed from '../check/typed.js';
 import type { ScalarValue } from '../check/typed.js';
+import { isComparison } from '../lex/operators.js';
 import { elementOf, isNumeric, widthOf, type NumericType } from '../types/types.js';
-import { reinterpretLanes } from './reinterpret.js';
+import { reinterpretLanes } from './bytes.js';
 import { convertScalar, foldBinary, foldUnary, isTrue } from './scalar.js';
 
 type Lanes = readonly ScalarValue[];
@@ -122,19 +123,17 @@ function evaluateUnary(expression: Typed.Unary): Lanes | undefined {
   return lanes && operator === '!' ? asResult(lanes, expression) : lanes;
 }
 
-const GIVES_TRUTH = new Set(['==', '!=', '<', '<=', '>', '>=', '&&', '||']);
-
 function evaluateBinary(expression: Typed.Binary): Lanes | undefined {
   // Long chains lean left, so the right side gives the quicker "no".
   const right = evaluate(expression.right);
   const left = right && evaluate(expression.left);
   if (!right || !left) return undefined;
   const element = elementOf(expression.left.type as NumericType);
-  const lanes = left.map((lane, index) =>
-    foldBinary(expression.operator, element, lane, right[index]!),
-  );
+  const { operator } = expression;
+  const lanes = left.map((lane, index) => foldBinary(operator, element, lane, right[index]!));
   if (!lanes.every((lane) => lane !== undefined)) return undefined;
-  return GIVES_TRUTH.has(expression.operator) ? asResult(lanes, expression) : lanes;
+  const givesTruth = isComparison(operator) || operator === '&&' || operator === '||';
+  return givesTruth ? asResult(lanes, expression) : lanes;
 }
 
 function evaluateLogical({ operator, left, right }: Typed.Logical): Lanes | undefined {

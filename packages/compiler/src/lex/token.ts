@@ -11,7 +11,7 @@ export interface Token {
   readonly span: Span;
   readonly startsLine: boolean;
   readonly followsSpace: boolean;
-  /** A macro's name that was met inside its own expansion, and so never expands. */
+  /** @internal A macro's name that was met inside its own expansion, and so never expands. */
   readonly isFrozen: boolean;
 }
 
@@ -39,19 +39,3 @@ export function makeToken(
 ): Token {
   return { kind, text, span, startsLine: false, followsSpace, isFrozen };
 }
-
-/** How tightly each binary operator binds. */
-export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
-  [
-    ['||'],
-    ['&&'],
-    ['|'],
-    ['^'],
-    ['&'],
-    ['==', '!='],
-    ['<', '<=', '>', '>='],
-    ['<<', '>>'],
-    ['+', '-'],
-    ['*', '/', '%'],
-  ].flatMap((operators, level) => operators.map((operator) => [operator, level + 1] as const)),
-);

@@ -2,7 +2,11 @@ import { fail } from '../diagnostics/diagnostic.js';
 import type { SourceFile, Span } from '../source/source.js';
 import { drain, type Token, type TokenKind, type TokenSource } from './token.js';
 
-/** All of a file's tokens. */
+/**
+ * A file's tokens as written, without its comments. Directives are not obeyed, nor macros expanded.
+ *
+ * @throws CompileError for a comment that never ends.
+ */
 export function tokenize(file: SourceFile): Token[] {
   return drain(scan(file));
 }

@@ -1,15 +1,16 @@
 /** Makes nodes of the lowered tree. */
 import type { ScalarValue } from '../check/typed.js';
 import { convertScalar } from '../fold/scalar.js';
+import { isComparison } from '../lex/operators.js';
 import {
   type AddressSpace,
   elementOf,
-  integerOfSize,
   isNumeric,
   type Member,
   type NumericType,
   type PointerType,
   scalarTypes,
+  truthType,
   type Type,
   voidType,
   widthOf,
@@ -17,14 +18,8 @@ import {
 } from '../types/types.js';
 import type { Binary, Expression, Region, Register, Statement } from './ir.js';
 
-const COMPARISONS: ReadonlySet<string> = new Set(['==', '!=', '<', '<=', '>', '>=']);
-
 /** Stands for the value of a `void` expression, which nothing reads. */
 export const NO_VALUE = int(0);
-
-export function isComparison(operator: string): boolean {
-  return COMPARISONS.has(operator);
-}
 
 /** Loads and stores carry their own types, so a pointer's target no longer matters. */
 export function pointerInto(space: AddressSpace): PointerType {
@@ -88,13 +83,9 @@ export function binary(
   left: Expression,
   right: Expression,
 ): Expression {
-  const type = isComparison(operator) ? truthTypeOf(left.type) : left.type;
+  const truth = left.type.kind === 'vector' ? truthType(left.type) : scalarTypes.bool;
+  const type = isComparison(operator) ? truth : left.type;
   return { kind: 'binary', type, operator, operands: [left, right] };
-}
-
-function truthTypeOf(type: Type): Type {
-  if (type.kind !== 'vector') return scalarTypes.bool;
-  return withWidth(integerOfSize(type.element.size, 'signed'), type.width);
 }
 
 export function select(

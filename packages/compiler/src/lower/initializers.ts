@@ -1,13 +1,8 @@
 /** Gives variables their first values. */
 import type * as Typed from '../check/typed.js';
+import { writeLanes } from '../fold/bytes.js';
 import { evaluateConstant } from '../fold/evaluate.js';
-import {
-  elementOf,
-  isNumeric,
-  type NumericType,
-  type ScalarType,
-  type Type,
-} from '../types/types.js';
+import { elementOf, isNumeric, type NumericType, type Type } from '../types/types.js';
 import * as build from './build.js';
 import type { Builder } from './builder.js';
 import { lowerInOrder, lowerValue } from './expressions.js';
@@ -116,21 +111,9 @@ export function constantContents(variable: Typed.Variable): {
     const value = evaluateConstant(leaf.value);
     if (value === undefined || !isNumeric(type) || elementOf(type).name === 'half') {
       unresolved.push(leaf);
-      continue;
+    } else {
+      writeLanes(view, leaf.offset, type, [value].flat());
     }
-    const element = elementOf(type);
-    [value].flat().forEach((lane, index) => {
-      setScalar(view, leaf.offset + index * element.size, element, lane);
-    });
   }
   return { contents, unresolved };
-}
-
-function setScalar(view: DataView, at: number, type: ScalarType, value: Typed.ScalarValue): void {
-  if (typeof value === 'bigint') view.setBigUint64(at, value, true);
-  else if (type.name === 'double') view.setFloat64(at, value, true);
-  else if (type.name === 'float') view.setFloat32(at, value, true);
-  else if (type.size === 4) view.setUint32(at, value, true);
-  else if (type.size === 2) view.setUint16(at, value, true);
-  else view.setUint8(at, value);
 }

@@ -23,7 +23,7 @@ export interface Procedure {
   readonly span: Span;
   readonly parameters: readonly Register[];
   readonly returnType: Type;
-  readonly body: readonly Statement[];
+  readonly body: Body;
   /** The private regions that live as long as one call. */
   readonly regions: readonly Region[];
   /** A call can be left inside an expression only if this is false. */
@@ -208,6 +208,9 @@ export interface Print extends Node<'print', Many> {
   readonly format: string;
 }
 
+/** Statements that run one after another. */
+export type Body = readonly Statement[];
+
 export type Statement =
   | Declare
   | Assign
@@ -215,7 +218,7 @@ export type Statement =
   | { readonly kind: 'clear'; readonly region: Region }
   | { readonly kind: 'evaluate'; readonly value: Expression }
   | { readonly kind: 'barrier' | 'fence'; readonly spaces: readonly SharedSpace[] }
-  | { readonly kind: 'block'; readonly body: readonly Statement[] }
+  | { readonly kind: 'block'; readonly body: Body }
   | If
   | Loop
   | Switch
@@ -251,16 +254,16 @@ export interface Store extends Access {
 export interface If {
   readonly kind: 'if';
   readonly condition: Expression;
-  readonly then: readonly Statement[];
-  readonly otherwise: readonly Statement[];
+  readonly then: Body;
+  readonly otherwise: Body;
 }
 
 /** Runs `body` and `step` in turn. A test at the top is an `if` with a `break` in the body. */
 export interface Loop {
   readonly kind: 'loop';
-  readonly body: readonly Statement[];
+  readonly body: Body;
   /** Where `continue` goes. It holds no jump. */
-  readonly step: readonly Statement[];
+  readonly step: Body;
   /** Tested after `step`. */
   readonly until: Expression | undefined;
   /** The most rounds that the source asks to have written out. */
@@ -277,5 +280,5 @@ export interface Switch {
 export interface Case {
   readonly values: readonly number[];
   readonly isDefault: boolean;
-  readonly body: readonly Statement[];
+  readonly body: Body;
 }

@@ -1,7 +1,5 @@
 /** Visits and rebuilds the lowered tree. */
-import type { Expression, Register, Statement } from './ir.js';
-
-type Body = readonly Statement[];
+import type { Body, Expression, Register, Statement } from './ir.js';
 
 /** The statement lists directly inside a statement. */
 export function bodiesOf(statement: Statement): readonly Body[] {

@@ -1,6 +1,7 @@
 import { fail } from '../diagnostics/diagnostic.js';
+import { PRECEDENCE } from '../lex/operators.js';
 import { characterValue, quotedBytes } from '../lex/quoted.js';
-import { PRECEDENCE, type Token } from '../lex/token.js';
+import type { Token } from '../lex/token.js';
 import type { Span } from '../source/source.js';
 import type { Cursor } from './cursor.js';
 import { parseInitializerList, parseTypeName } from './declarations.js';

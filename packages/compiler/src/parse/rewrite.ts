@@ -14,6 +14,7 @@ export function rewriteExpressions(
   tree: Syntax.Expression,
   rewriter: ExpressionRewriter,
 ): Syntax.Expression;
+/** A copy of a program, a function or a statement, with each expression in it rewritten. */
 export function rewriteExpressions<
   Tree extends Syntax.TranslationUnit | Syntax.FunctionDefinition | Syntax.Statement,
 >(tree: Tree, rewriter: ExpressionRewriter): Tree;

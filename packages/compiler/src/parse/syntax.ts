@@ -26,6 +26,7 @@ export interface TranslationUnit {
 
 // Expressions
 
+/** Any expression. */
 export type Expression =
   | NumberLiteral
   | CharacterLiteral
@@ -45,9 +46,13 @@ export type Expression =
   | CompoundLiteral
   | TypeQuery;
 
+/** The operators that have a form with `=`. */
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>';
+/** The operators that compare. */
 export type ComparisonOperator = '==' | '!=' | '<' | '<=' | '>' | '>=';
+/** The operators that join conditions. */
 export type LogicalOperator = '&&' | '||';
+/** Every operator between two operands, but for `=` and the comma. */
 export type BinaryOperator = ArithmeticOperator | ComparisonOperator | LogicalOperator;
 
 /** An integer or floating literal, as spelled: `0x10u`, `1.5f`. */
@@ -55,6 +60,7 @@ export interface NumberLiteral extends Node<'number'> {
   readonly text: string;
 }
 
+/** `'a'`, as the `int` that it stands for. */
 export interface CharacterLiteral extends Node<'character'> {
   readonly value: number;
 }
@@ -64,26 +70,31 @@ export interface StringLiteral extends Node<'string'> {
   readonly bytes: readonly number[];
 }
 
+/** A variable, an enumerator or a function. */
 export interface Name extends Node<'name'> {
   readonly name: string;
 }
 
+/** An operator before its operand. */
 export interface Unary extends Node<'unary'> {
   readonly operator: '+' | '-' | '~' | '!' | '*' | '&' | '++' | '--';
   readonly operand: Expression;
 }
 
+/** `operand++` or `operand--`. */
 export interface Postfix extends Node<'postfix'> {
   readonly operator: '++' | '--';
   readonly operand: Expression;
 }
 
+/** `left operator right`. */
 export interface Binary extends Node<'binary'> {
   readonly operator: BinaryOperator;
   readonly left: Expression;
   readonly right: Expression;
 }
 
+/** `target = value`, or `target += value` and its kin. */
 export interface Assignment extends Node<'assignment'> {
   /** `+` for `+=`, and so on; undefined for `=`. */
   readonly operator: ArithmeticOperator | undefined;
@@ -91,6 +102,7 @@ export interface Assignment extends Node<'assignment'> {
   readonly value: Expression;
 }
 
+/** `condition ? whenTrue : whenFalse`. */
 export interface Conditional extends Node<'conditional'> {
   readonly condition: Expression;
   readonly whenTrue: Expression;
@@ -102,11 +114,13 @@ export interface Comma extends Node<'comma'> {
   readonly operands: readonly Expression[];
 }
 
+/** `callee(args)`. */
 export interface Call extends Node<'call'> {
   readonly callee: Expression;
   readonly args: readonly Expression[];
 }
 
+/** `base[index]`. */
 export interface Index extends Node<'index'> {
   readonly base: Expression;
   readonly index: Expression;
@@ -119,6 +133,7 @@ export interface MemberAccess extends Node<'member'> {
   readonly isArrow: boolean;
 }
 
+/** `(type)operand`. */
 export interface Cast extends Node<'cast'> {
   readonly type: TypeName;
   readonly operand: Expression;
@@ -136,6 +151,7 @@ export interface CompoundLiteral extends Node<'compoundLiteral'> {
   readonly initializer: InitializerList;
 }
 
+/** `sizeof` and its kin, of a type or an expression. */
 export interface TypeQuery extends Node<'typeQuery'> {
   readonly operator: 'sizeof' | 'alignof' | 'vec_step';
   readonly operand: Expression | TypeName;
@@ -143,6 +159,7 @@ export interface TypeQuery extends Node<'typeQuery'> {
 
 // Statements
 
+/** Any statement. */
 export type Statement =
   | Declaration
   | Block
@@ -162,10 +179,12 @@ export interface Block extends Node<'block'> {
   readonly statements: readonly Statement[];
 }
 
+/** `expression;`. */
 export interface ExpressionStatement extends Node<'expression'> {
   readonly expression: Expression;
 }
 
+/** `if (condition) then else otherwise`. */
 export interface If extends Node<'if'> {
   readonly condition: Expression;
   readonly then: Statement;
@@ -175,6 +194,7 @@ export interface If extends Node<'if'> {
 /** From `#pragma unroll` or `opencl_unroll_hint`: `full`, or a count, where 1 means "do not". */
 export type UnrollHint = 'full' | Expression | undefined;
 
+/** `for (start; condition; step) body`. */
 export interface For extends Node<'for'> {
   readonly start: Declaration | ExpressionStatement | undefined;
   readonly condition: Expression | undefined;
@@ -183,12 +203,14 @@ export interface For extends Node<'for'> {
   readonly unroll: UnrollHint;
 }
 
+/** `while (condition) body`, or `do body while (condition);`. */
 export interface While extends Node<'while' | 'do'> {
   readonly condition: Expression;
   readonly body: Statement;
   readonly unroll: UnrollHint;
 }
 
+/** `switch (value) body`. The cases stand among the body's statements. */
 export interface Switch extends Node<'switch'> {
   readonly value: Expression;
   readonly body: Statement;
@@ -204,23 +226,28 @@ export interface Label extends Node<'label'> {
   readonly name: string;
 }
 
+/** `goto label;`. */
 export interface Goto extends Node<'goto'> {
   readonly label: string;
 }
 
+/** `break;` or `continue;`. */
 export type Jump = Node<'break' | 'continue'>;
 
+/** `return value;`. */
 export interface Return extends Node<'return'> {
   readonly value: Expression | undefined;
 }
 
 // Declarations
 
+/** Variables, typedefs or prototypes that share their specifiers: `const int a = 1, *b;`. */
 export interface Declaration extends Node<'declaration'> {
   readonly specifiers: Specifiers;
   readonly declarators: readonly InitializedDeclarator[];
 }
 
+/** A function with its body. The declarator's last derivation has the parameters. */
 export interface FunctionDefinition extends Node<'function'> {
   readonly specifiers: Specifiers;
   readonly declarator: Declarator;
@@ -233,6 +260,7 @@ export interface TypeName extends Node<'typeName'> {
   readonly declarator: Declarator;
 }
 
+/** Those that are written on a type or a pointer. */
 export interface Qualifiers {
   readonly space?: AddressSpace;
   readonly access?: ImageAccess;
@@ -256,6 +284,7 @@ export interface NamedType extends Node<'named'> {
   readonly name: string;
 }
 
+/** `struct tag { members }`, or the same for a union. */
 export interface RecordSpecifier extends Node<'struct' | 'union'> {
   readonly tag: string | undefined;
   /** Undefined where the record is only referred to. */
@@ -263,17 +292,20 @@ export interface RecordSpecifier extends Node<'struct' | 'union'> {
   readonly attributes: readonly Attribute[];
 }
 
+/** `enum tag { enumerators }`. */
 export interface EnumSpecifier extends Node<'enum'> {
   readonly tag: string | undefined;
   readonly enumerators: readonly Enumerator[] | undefined;
 }
 
+/** `name` or `name = value`, in an enum. */
 export interface Enumerator {
   readonly span: Span;
   readonly name: string;
   readonly value: Expression | undefined;
 }
 
+/** `__typeof__(operand)`. */
 export interface TypeOf extends Node<'typeof'> {
   readonly operand: Expression | TypeName;
 }
@@ -285,6 +317,7 @@ export interface Attribute {
   readonly args: readonly (Expression | TypeName)[];
 }
 
+/** A name with the `*`, `[]` and `()` around it. */
 export interface Declarator {
   /** Of the name, where there is one. */
   readonly span: Span;
@@ -294,21 +327,26 @@ export interface Declarator {
   readonly attributes: readonly Attribute[];
 }
 
+/** A declarator, and what follows its `=`. */
 export interface InitializedDeclarator extends Declarator {
   readonly initializer: Initializer | undefined;
 }
 
+/** One `*`, `[length]` or `(parameters)` of a declarator. */
 export type Derivation =
   | { readonly kind: 'pointer'; readonly qualifiers: Qualifiers }
   | { readonly kind: 'array'; readonly length: Expression | undefined }
   | { readonly kind: 'function'; readonly parameters: readonly TypeName[] };
 
+/** A variable's first value, or that of a part of it. */
 export type Initializer = Expression | InitializerList;
 
+/** `{ items }`. */
 export interface InitializerList extends Node<'list'> {
   readonly items: readonly InitializerItem[];
 }
 
+/** One value in braces, after any designators: `[2].x = value`. */
 export interface InitializerItem {
   readonly designators: readonly Designator[];
   readonly value: Initializer;

@@ -1,8 +1,9 @@
 import { fail } from '../diagnostics/diagnostic.js';
 import { convertScalar, foldBinary, foldUnary } from '../fold/scalar.js';
 import { readNumber } from '../lex/numbers.js';
+import { PRECEDENCE } from '../lex/operators.js';
 import { characterValue } from '../lex/quoted.js';
-import { PRECEDENCE, sourceOf, type Token } from '../lex/token.js';
+import { sourceOf, type Token } from '../lex/token.js';
 import { LIMITS } from '../limits.js';
 import type { BinaryOperator } from '../parse/syntax.js';
 import type { Span } from '../source/source.js';

@@ -177,6 +177,12 @@ export function integerOfSize(size: number, category: 'signed' | 'unsigned'): Sc
   return scalarTypes[category === 'signed' ? name : (`u${name}` as const)];
 }
 
+/** What a comparison of two values of `type` gives: an `int`, or a mask of lanes as wide. */
+export function truthType(type: Type): NumericType {
+  if (type.kind !== 'vector') return scalarTypes.int;
+  return withWidth(integerOfSize(type.element.size, 'signed'), type.width);
+}
+
 export function isNumeric(type: Type): type is NumericType {
   return type.kind === 'scalar' || type.kind === 'vector';
 }
@@ -184,6 +190,11 @@ export function isNumeric(type: Type): type is NumericType {
 /** Whether a type is a scalar integer or `bool`. */
 export function isInteger(type: Type): boolean {
   return type.kind === 'scalar' && type.category !== 'float';
+}
+
+/** Whether a type is a floating scalar, or a vector of those. */
+export function isFloating(type: Type): boolean {
+  return isNumeric(type) && elementOf(type).category === 'float';
 }
 
 /** The type of each lane; a scalar is its own one lane. */

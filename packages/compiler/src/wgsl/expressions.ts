@@ -41,9 +41,6 @@ import {
   wgslType,
 } from './representation.js';
 
-/** WGSL checks the later arguments of these if they are constant, whatever the first is. */
-const CHECKED_FUNCTIONS: ReadonlySet<string> = new Set(['clamp', 'smoothstep', 'ldexp']);
-
 const SHUFFLES = {
   index: { name: 'subgroupShuffle', operator: undefined },
   up: { name: 'subgroupShuffleUp', operator: '-' },
@@ -203,10 +200,8 @@ function emitSwizzle(context: Context, node: Swizzle): Code {
 function emitNative(context: Context, node: Native): Code {
   const { out } = context;
   const type = numericType(node);
-  const pieces = mapPieces(out, type, emitAll(context, node.operands), (...args) => {
-    const isChecked = CHECKED_FUNCTIONS.has(node.name);
-    return out.builtin(node.name, ...(isChecked ? args.map((arg) => out.deferred(arg)) : args));
-  });
+  const operands = emitAll(context, node.operands);
+  const pieces = mapPieces(out, type, operands, (...args) => out.builtin(node.name, ...args));
   return fromPieces(type, pieces);
 }
 

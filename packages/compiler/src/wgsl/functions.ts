@@ -6,9 +6,7 @@ import { identifier } from './code.js';
 import type { Context, ModuleContext } from './context.js';
 import { openLocalLock } from './long-atomics.js';
 import { Names } from './names.js';
-import { pointerType } from './pointers.js';
-import { valueType } from './representation.js';
-import { emitBody, emitEmptyReturn, returnTypeOf } from './statements.js';
+import { emitBody, emitEmptyReturn, registerType, returnTypeOf } from './statements.js';
 import { storageType } from './storage.js';
 import { Writer } from './writer.js';
 
@@ -22,8 +20,7 @@ export function printFunction(
   const parameters = instance.procedure.parameters.map((register) => {
     const name = out.names.claim(register.name);
     context.values.set(register, identifier(name));
-    const isPointer = register.type.kind === 'pointer';
-    return `${name}: ${isPointer ? pointerType(instance.rootsOfRegister(register)) : valueType(out, register.type)}`;
+    return `${name}: ${registerType(context, register)}`;
   });
   const returnType = returnTypeOf(context);
   const head = `fn ${module.functionNames.get(instance)}(${parameters.join(', ')})`;

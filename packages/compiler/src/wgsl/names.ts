@@ -16,7 +16,7 @@ export class Names {
   }
 
   claim(wanted: string): string {
-    // WGSL allows no leading `__`, and no `$`, which C compilers do.
+    // WGSL allows no leading `__`, and not every letter beyond ASCII.
     const stem = wanted
       .replace(/\W/g, '_')
       .replace(/^_+/, '')

@@ -1,6 +1,6 @@
 /** C's operators on numbers and vectors. */
+import { isComparison } from '../lex/operators.js';
 import { pieceOf } from '../lower/analysis/views.js';
-import { isComparison } from '../lower/build.js';
 import {
   elementOf,
   type NumericType,
@@ -77,13 +77,7 @@ function shiftCount(out: Writer, piece: NumericType, count: Code): Code {
 }
 
 /** A `bool`, or a vector of them. */
-export function compare(
-  out: Writer,
-  operator: string,
-  piece: NumericType,
-  left: Code,
-  right: Code,
-): Code {
+function compare(out: Writer, operator: string, piece: NumericType, left: Code, right: Code): Code {
   if (piece.kind === 'scalar' && isLong(piece))
     return compareLongs(out, operator, piece, left, right);
   if (elementOf(piece).category !== 'float') return out.binary(operator, left, right);

@@ -1,8 +1,18 @@
 /** Prints statements. No label, `goto` or fall-through is left by now. */
 import { not } from '../lower/build.js';
-import type { Assign, Declare, Expression, If, Loop, Statement, Switch } from '../lower/ir.js';
+import type {
+  Assign,
+  Body,
+  Declare,
+  Expression,
+  If,
+  Loop,
+  Register,
+  Statement,
+  Switch,
+} from '../lower/ir.js';
 import { leadingExit } from '../lower/walk.js';
-import { isNumeric, type NumericType, type RecordType, type ScalarType } from '../types/types.js';
+import type { NumericType, RecordType, ScalarType } from '../types/types.js';
 import { construct, lowWord, u32Literal } from './code.js';
 import type { Context } from './context.js';
 import { emit, emitFor, emitPointer } from './expressions.js';
@@ -11,8 +21,6 @@ import { store } from './memory.js';
 import { pointerType } from './pointers.js';
 import { isLong, laneOf, memberOf, scalarLiteral, valueType } from './representation.js';
 import { storageType } from './storage.js';
-
-type Body = readonly Statement[];
 
 const BARRIERS = { local: 'workgroupBarrier();', global: 'storageBarrier();' };
 
@@ -68,6 +76,12 @@ function emitStatement(context: Context, statement: Statement): void {
   }
 }
 
+export function registerType({ instance, out }: Context, register: Register): string {
+  const { type } = register;
+  if (type.kind !== 'pointer') return valueType(out, type);
+  return pointerType(instance.rootsOfRegister(register));
+}
+
 /** Undefined for a function that returns nothing. */
 export function returnTypeOf({ instance, out }: Context): string | undefined {
   const { returnType } = instance.procedure;
@@ -89,18 +103,14 @@ function emitDeclaration(context: Context, { register, value }: Declare): void {
   const isAssigned = context.assigned.has(register);
   // An argument that is never read needs no room in the launch block.
   if (value?.kind === 'argument' && !isAssigned && !context.everRead.has(register)) return;
-  const roots = context.instance.rootsOfRegister(register);
   if (!value) {
-    values.set(
-      register,
-      out.var(name, type.kind === 'pointer' ? pointerType(roots) : valueType(out, type)),
-    );
+    values.set(register, out.var(name, registerType(context, register)));
     return;
   }
-  const code = emitFor(context, value, roots);
+  const code = emitFor(context, value, context.instance.rootsOfRegister(register));
   if (isAssigned) {
     values.set(register, out.var(name, code));
-  } else if (isNumeric(type) && type.kind === 'scalar' && isLong(type) && isNarrow(code)) {
+  } else if (type.kind === 'scalar' && isLong(type) && isNarrow(code)) {
     values.set(register, construct('vec2u', [out.let(name, lowWord(code)), u32Literal(0)]));
   } else {
     values.set(register, out.let(name, code));

@@ -1,8 +1,9 @@
 /** Declares the WGSL variable that stands for each region. */
+import { readLanes } from '../fold/bytes.js';
 import type { PointerAnalysis } from '../lower/analysis/pointers.js';
 import { chooseViews } from '../lower/analysis/views.js';
 import type { Region } from '../lower/ir.js';
-import { elementOf, type ScalarType, widthOf } from '../types/types.js';
+import { elementOf } from '../types/types.js';
 import type { Storage } from './context.js';
 import type { Names } from './names.js';
 import { fromLanes, scalarLiteral, wgslType } from './representation.js';
@@ -36,23 +37,14 @@ export function tableDeclaration(storage: Storage, contents: Uint8Array): string
   const view = new DataView(padded.buffer);
   const element = elementOf(cell);
   const cells = Array.from({ length }, (_, index) => {
-    const lanes = Array.from({ length: widthOf(cell) }, (_, lane) =>
-      scalarLiteral(element, scalarAt(view, index * cell.size + lane * element.size, element)),
-    );
-    return fromLanes(cell, lanes).text;
+    const lanes = readLanes(view, index * cell.size, cell);
+    const literals = lanes.map((lane) => scalarLiteral(element, lane));
+    return fromLanes(cell, literals).text;
   });
   const type = storageType(storage);
   const head = `${storage.isWritten ? 'var<private>' : 'const'} ${name}`;
   if (length === 1) return `${head}: ${type} = ${cells[0]};`;
   return `${head} = ${type}(\n${wrapList(cells).join('\n')}\n);`;
-}
-
-function scalarAt(view: DataView, at: number, { size, category }: ScalarType): number | bigint {
-  if (size === 8) return view.getBigUint64(at, true);
-  if (size === 4)
-    return category === 'float' ? view.getFloat32(at, true) : view.getUint32(at, true);
-  if (size === 2) return category === 'signed' ? view.getInt16(at, true) : view.getUint16(at, true);
-  return category === 'signed' ? view.getInt8(at) : view.getUint8(at);
 }
 
 function wrapList(items: readonly string[]): string[] {

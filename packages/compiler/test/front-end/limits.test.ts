@@ -1,5 +1,6 @@
-import { analyze, describeKernels, LIMITS } from '@halocline/compiler';
+import { analyze, describeKernels } from '@halocline/compiler';
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../src/limits.js';
 import { errorOf, including } from './probe.js';
 
 const lines = (count: number, write: (n: number) => string) =>

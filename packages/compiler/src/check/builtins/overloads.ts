@@ -2,9 +2,11 @@ import { NAMED_TYPES } from '../../types/named-types.js';
 import {
   elementOf,
   integerOfSize,
+  isFloating,
   isNumeric,
   sameType,
   scalarTypes,
+  truthType,
   widthOf,
   withWidth,
   type NumericType,
@@ -12,7 +14,6 @@ import {
   type Type,
 } from '../../types/types.js';
 import type { Context } from '../context.js';
-import { truthType } from '../expressions/operators.js';
 import type { OverloadedBuiltin } from './catalog.js';
 import { cheapest, conversionCost } from './ranking.js';
 
@@ -106,12 +107,7 @@ function instantiate(
 
 /** `abs(-0.5f)` must not pick the overload for integers and give 0. */
 function dropsFraction(argument: Type, parameter: Type): boolean {
-  return (
-    isNumeric(argument) &&
-    isNumeric(parameter) &&
-    elementOf(argument).category === 'float' &&
-    elementOf(parameter).category !== 'float'
-  );
+  return isFloating(argument) && isNumeric(parameter) && !isFloating(parameter);
 }
 
 const SPACE_GROUPS: Readonly<Record<string, string>> = {

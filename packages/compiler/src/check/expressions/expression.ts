@@ -20,15 +20,10 @@ import { checkInitializer } from '../declarations/initializers.js';
 import { createVariable } from '../declarations/variables.js';
 import type * as Typed from '../typed.js';
 import { dereference, selectMember, subscript } from './access.js';
+import { applyAssignment, applyIncrement } from './assignments.js';
 import { checkCall } from './calls.js';
 import { cast, promoteBool } from './conversions.js';
-import {
-  applyAssignment,
-  applyBinary,
-  applyConditional,
-  applyIncrement,
-  applyUnary,
-} from './operators.js';
+import { applyBinary, applyConditional, applyUnary } from './operators.js';
 import { takeAddress } from './places.js';
 import { joinLanes } from './vector-literal.js';
 

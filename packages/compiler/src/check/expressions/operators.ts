@@ -1,13 +1,16 @@
 import { fail } from '../../diagnostics/diagnostic.js';
+import { isComparison } from '../../lex/operators.js';
 import type * as Syntax from '../../parse/syntax.js';
 import type { Span } from '../../source/source.js';
 import {
   elementOf,
   integerOfSize,
+  isFloating,
   isInteger,
   isNumeric,
   sameType,
   scalarTypes,
+  truthType,
   typeName,
   widthOf,
   withWidth,
@@ -25,22 +28,10 @@ import {
   promoted,
   toCondition,
 } from './conversions.js';
-import { noteAssignment } from './places.js';
 
 type Value = Typed.Expression;
 
-const COMPARISONS: ReadonlySet<string> = new Set(['==', '!=', '<', '<=', '>', '>=']);
 const INTEGER_OPERATORS: ReadonlySet<string> = new Set(['%', '&', '|', '^', '<<', '>>']);
-
-/** What a comparison of two values of `type` gives. */
-export function truthType(type: Type): NumericType {
-  if (type.kind !== 'vector') return scalarTypes.int;
-  return withWidth(integerOfSize(type.element.size, 'signed'), type.width);
-}
-
-function isFloating(type: Type): boolean {
-  return isNumeric(type) && elementOf(type).category === 'float';
-}
 
 export function applyUnary(operator: '+' | '-' | '~' | '!', operand: Value, span: Span): Value {
   const { type } = operand;
@@ -81,7 +72,7 @@ export function applyBinary(
   const operandType = operationType(operator, left.type, right.type, span);
   return {
     kind: 'binary',
-    type: isLogical || COMPARISONS.has(operator) ? truthType(operandType) : operandType,
+    type: isLogical || isComparison(operator) ? truthType(operandType) : operandType,
     span,
     operator,
     left: convertNumber(left, operandType),
@@ -90,13 +81,13 @@ export function applyBinary(
 }
 
 /** A shift's count may be a vector of other integers; no other vector operand is converted. */
-function convertRight(right: Value, type: NumericType): Value {
+export function convertRight(right: Value, type: NumericType): Value {
   if (right.type.kind !== 'vector' || right.type === type) return convertNumber(right, type);
   return { kind: 'builtin', type, span: right.span, name: 'convert', args: [right] };
 }
 
 /** The type in which an operator works on two numbers. */
-function operationType(operator: string, left: Type, right: Type, span: Span): NumericType {
+export function operationType(operator: string, left: Type, right: Type, span: Span): NumericType {
   if (!isNumeric(left) || !isNumeric(right)) return rejectOperands(operator, left, right, span);
   if (INTEGER_OPERATORS.has(operator) && (isFloating(left) || isFloating(right))) {
     const hints: Record<string, string> = {
@@ -121,7 +112,7 @@ function operationType(operator: string, left: Type, right: Type, span: Span): N
   return fits ? vector : rejectOperands(operator, left, right, span);
 }
 
-function rejectOperands(operator: string, left: Type, right: Type, span: Span): never {
+export function rejectOperands(operator: string, left: Type, right: Type, span: Span): never {
   const message = `${operator} cannot be applied to ${typeName(left)} and ${typeName(right)}`;
   const [vector, other] = left.kind === 'vector' ? [left, right] : [right, left];
   if (
@@ -142,7 +133,7 @@ function applyToPointer(
   right: Value,
   span: Span,
 ): Value {
-  if (COMPARISONS.has(operator)) {
+  if (isComparison(operator)) {
     const type =
       commonPointer(left, right) ?? rejectOperands(operator, left.type, right.type, span);
     return {
@@ -240,62 +231,4 @@ function selectionType(mask: Value, whenTrue: Type, whenFalse: Type, span: Span)
     );
   }
   return type;
-}
-
-export function applyAssignment(
-  context: Context,
-  operator: Syntax.ArithmeticOperator | undefined,
-  target: Value,
-  value: Value,
-  span: Span,
-): Value {
-  noteAssignment(target);
-  const { type } = target;
-  if (!operator)
-    return { kind: 'assignment', type, span, target, value: convert(context, value, type) };
-  if (type.kind === 'pointer' && (operator === '+' || operator === '-') && isInteger(value.type)) {
-    requireStride(target);
-    return {
-      kind: 'compoundAssignment',
-      type,
-      span,
-      operator,
-      target,
-      value: promote(value),
-      operationType: type,
-    };
-  }
-  const common = operationType(operator, type, value.type, span);
-  if (common.kind !== type.kind) rejectOperands(`${operator}=`, type, value.type, span);
-  return {
-    kind: 'compoundAssignment',
-    type,
-    span,
-    operator,
-    target,
-    value: convertRight(value, common),
-    operationType: common,
-  };
-}
-
-export function applyIncrement(
-  operator: '++' | '--',
-  isPrefix: boolean,
-  target: Value,
-  span: Span,
-): Value {
-  const { type } = target;
-  noteAssignment(target);
-  requireStride(target);
-  if (
-    type.kind !== 'pointer' &&
-    (!isNumeric(type) || (type.kind === 'vector' && isFloating(type)))
-  ) {
-    fail(
-      span,
-      `${operator} cannot be applied to ${typeName(type)}`,
-      isNumeric(type) ? `Write ${operator[0]}= 1.` : undefined,
-    );
-  }
-  return { kind: 'increment', type, span, operator, isPrefix, target };
 }

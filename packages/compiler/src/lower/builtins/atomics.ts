@@ -23,7 +23,6 @@ function withOne(use: BuiltinUse): BuiltinUse {
 
 function lowerAtomic(use: BuiltinUse, operation: AtomicOperation): Expression {
   const { builder, source, isUsed } = use;
-
   const type = source.type === scalarTypes.float ? scalarTypes.uint : source.type;
   const [pointer, ...values] = use.operands;
   const operands = [pointer!, ...values.map((value) => build.reinterpret(value, type))] as const;

@@ -1,13 +1,6 @@
 import type * as Typed from '../../check/typed.js';
 import { fail } from '../../diagnostics/diagnostic.js';
-import {
-  elementOf,
-  isNumeric,
-  scalarTypes,
-  typeName,
-  widthOf,
-  withWidth,
-} from '../../types/types.js';
+import { elementOf, isNumeric, scalarTypes, widthOf, withWidth } from '../../types/types.js';
 import * as build from '../build.js';
 import type { Builder } from '../builder.js';
 import { lowerInOrder } from '../expressions.js';
@@ -21,11 +14,9 @@ export function lowerPrintf(
 ): Expression {
   const [formatSource, ...sources] = source.args;
   const format = literalText(formatSource!);
-  const operands = lowerInOrder(builder, sources).map((value, index) => {
+  const operands = lowerInOrder(builder, sources).map((value) => {
     const { type } = value;
-    if (type.kind === 'pointer') return value;
-    if (!isNumeric(type)) fail(sources[index]!.span, `printf cannot print a ${typeName(type)}`);
-    if (elementOf(type).size >= 4) return value;
+    if (!isNumeric(type) || elementOf(type).size >= 4) return value;
     return build.convert(value, withWidth(scalarTypes.int, widthOf(type)));
   });
   const print: Expression = { kind: 'print', type: scalarTypes.int, format, operands };

@@ -25,7 +25,6 @@ export const workItemBuiltins: BuiltinTable = {
   write_mem_fence: lowerFence,
   get_sub_group_local_id: aboutSubgroup('subgroupLane'),
   get_sub_group_size: aboutSubgroup('subgroupSize'),
-  get_max_sub_group_size: aboutSubgroup('subgroupSize'),
   sub_group_shuffle: shuffle('index'),
   sub_group_shuffle_up: shuffle('up'),
   sub_group_shuffle_down: shuffle('down'),

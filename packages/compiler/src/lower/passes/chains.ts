@@ -1,10 +1,8 @@
 /** Cuts long `else if` chains. WGSL counts each link as a level of nesting, and allows 127. */
 import { scalarTypes } from '../../types/types.js';
 import { assign, constant, read, when } from '../build.js';
-import type { If, Statement } from '../ir.js';
+import type { Body, If, Statement } from '../ir.js';
 import { mapBodies } from '../walk.js';
-
-type Body = readonly Statement[];
 
 const LONGEST_CHAIN = 32;
 

@@ -5,10 +5,8 @@
 import { convertScalar, foldBinary, foldUnary } from '../../fold/scalar.js';
 import { scalarTypes } from '../../types/types.js';
 import { constant } from '../build.js';
-import type { Expression, Register, Statement } from '../ir.js';
+import type { Body, Expression, Register, Statement } from '../ir.js';
 import { assignedRegisters, endsInJump, mapBodies, mapExpressions, mapOperands } from '../walk.js';
-
-type Body = readonly Statement[];
 
 /** What some registers are known to hold. */
 export type Known = ReadonlyMap<Register, Expression>;

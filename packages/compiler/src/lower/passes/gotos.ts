@@ -5,11 +5,10 @@
  */
 import { scalarTypes } from '../../types/types.js';
 import { assign, binary, int, logical, not, read, when } from '../build.js';
-import type { Expression, If, Register, Statement } from '../ir.js';
+import type { Body, Expression, If, Register, Statement } from '../ir.js';
 import { bodiesOf, mapBodies, someStatement, visitStatements } from '../walk.js';
 import { hoistDeclarations } from './hoist.js';
 
-type Body = readonly Statement[];
 type Labels = ReadonlySet<string>;
 
 /** Statements that run again while a jump is bound for one of `labels`. */

@@ -2,11 +2,9 @@
  * Restates as `goto` the jumps that WGSL has no form for: a `switch` that falls through, and a
  * `break` or `continue` beside a label, which a loop made for that label would catch.
  */
-import type { Case, Loop, Statement, Switch } from '../ir.js';
+import type { Body, Case, Loop, Statement, Switch } from '../ir.js';
 import { endsInJump, hasJump, mapBodies, replaceJumps, someStatement } from '../walk.js';
 import { removeGotos } from './gotos.js';
-
-type Body = readonly Statement[];
 
 /** No C label can start with this, and jumps to the labels made here only go forward. */
 const MADE_LABEL = '#';

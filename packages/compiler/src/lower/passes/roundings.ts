@@ -6,7 +6,7 @@
  */
 import { elementOf, isNumeric, scalarTypes, widthOf, withWidth } from '../../types/types.js';
 import * as build from '../build.js';
-import type { Binary, Expression, Register, Statement } from '../ir.js';
+import type { Binary, Body, Expression, Register } from '../ir.js';
 import {
   mapBodies,
   mapExpressions,
@@ -14,8 +14,6 @@ import {
   visitExpressions,
   visitStatements,
 } from '../walk.js';
-
-type Body = readonly Statement[];
 
 /** A minimum with this changes only the bits of one NaN, into another NaN's. */
 const LAST_BUT_ONE_NAN = 0xfffffffe;

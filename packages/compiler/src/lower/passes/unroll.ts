@@ -1,6 +1,6 @@
 /** Writes out the loops that `#pragma unroll` marks, as WGSL has no way to pass the hint on. */
 import { read } from '../build.js';
-import type { Expression, Loop, Register, Statement } from '../ir.js';
+import type { Body, Expression, Loop, Register, Statement } from '../ir.js';
 import {
   assignedRegisters,
   hasJump,
@@ -11,8 +11,6 @@ import {
   visitStatements,
 } from '../walk.js';
 import { foldConstants, foldExpression } from './fold.js';
-
-type Body = readonly Statement[];
 
 /** Unrolling is only a hint: it stops once it has written this many statements in a function. */
 const STATEMENT_BUDGET = 30_000;
