@@ -21,9 +21,4 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
-      # scripts/setup takes a Vulkan driver from conda-forge.
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          micromamba-binary-path: /usr/local/bin/micromamba
-          init-shell: none
       - run: .ci/run
