@@ -2,65 +2,45 @@ import type { DeviceBuffer } from '@halocline/core';
 import { countsOf, partsOf } from '../decompose/cuts.js';
 import { domainOf, sourcesOf, withHalo, type Source } from '../decompose/halo.js';
 import { shell } from '../decompose/region.js';
-import { layoutOf } from '../kernel/layout.js';
 import { sizeOf, type Region } from '../model/space.js';
-import { Block } from '../run/device/block.js';
-import { fillBlock } from '../run/device/fill.js';
 import type { Operation, Slot } from '../run/device/operation.js';
-import type { Executor, Sources, Targets, Timings } from '../run/executor.js';
+import type { Executor, Sources } from '../run/executor.js';
 import type { Findings } from '../run/observe/findings.js';
 import type { Moment, Order } from '../run/orders.js';
+import { PartsOnDevice } from './on-device.js';
 import { placeIn } from './place.js';
 import type { BlockPlan } from './plan/plan.js';
 import type { Workshop } from './workshop.js';
-
-interface Member {
-  readonly block: Block;
-  readonly own: Region;
-  /** Where each piece of its halo comes from. */
-  readonly halo: readonly Source[];
-}
 
 function looksAround({ reach }: Operation): boolean {
   return [...reach.low, ...reach.high].some((distance) => distance > 0);
 }
 
 /** Keeps the grid on the device as blocks side by side, which copy their halos from each other. */
-export class BlocksExecutor implements Executor {
-  readonly streams = false;
-  readonly storesInBackground = false;
+export class BlocksExecutor extends PartsOnDevice implements Executor {
   readonly chunks: number;
   readonly stride: number;
-  private readonly members: readonly Member[];
+  protected readonly own: readonly Region[];
+  /** For each block, where each piece of its halo comes from. */
+  private readonly halos: readonly (readonly Source[])[];
   /** Those of the first block's buffers whose halos are out of date. All blocks go in step. */
   private readonly stale = new Set<DeviceBuffer>();
 
-  constructor(
-    private readonly workshop: Workshop,
-    { cuts, halo }: BlockPlan,
-  ) {
-    const { context, model, queue, stride } = workshop.device;
-    const domain = domainOf(model, countsOf(cuts));
-    this.members = partsOf(cuts).map(({ region }) => {
-      const held = withHalo(domain, region, halo);
-      return {
-        block: new Block(context, model, layoutOf(held), { queue }),
-        own: region,
-        halo: shell(held, region).flatMap((side) => [...sourcesOf(cuts, side)]),
-      };
-    });
-    this.chunks = this.members.length;
-    this.stride = stride;
+  constructor(workshop: Workshop, { cuts, halo }: BlockPlan) {
+    const domain = domainOf(workshop.device.model, countsOf(cuts));
+    const own = partsOf(cuts).map(({ region }) => region);
+    const held = own.map((region) => withHalo(domain, region, halo));
+    super(workshop, held);
+    this.own = own;
+    this.halos = own.map((region, index) =>
+      shell(held[index]!, region).flatMap((side) => [...sourcesOf(cuts, side)]),
+    );
+    this.chunks = own.length;
+    this.stride = workshop.device.stride;
   }
 
-  get timings(): Timings | undefined {
-    return this.workshop.stopwatch.timings;
-  }
-
-  async load(sources: Sources, moment: Moment): Promise<void> {
-    for (const { block } of this.members) {
-      await fillBlock(this.workshop.device, block, sources, moment);
-    }
+  override async load(sources: Sources, moment: Moment): Promise<void> {
+    await super.load(sources, moment);
     this.stale.clear();
   }
 
@@ -70,12 +50,12 @@ export class BlocksExecutor implements Executor {
 
   async perform(orders: readonly Order[]): Promise<Findings> {
     const { operations, findings } = await this.workshop.compile(orders);
-    const first = this.members[0]!.block;
+    const first = this.blocks[0]!;
     for (const operation of operations) {
       for (const slot of looksAround(operation) ? operation.reads : []) {
         if (this.stale.delete(first.buffer(slot))) this.exchange(slot);
       }
-      for (const { block, own } of this.members) block.bind(operation)(own);
+      this.blocks.forEach((block, index) => block.bind(operation)(this.own[index]!));
       for (const slot of operation.writes) this.stale.add(first.buffer(slot));
     }
     const found = await findings();
@@ -83,27 +63,11 @@ export class BlocksExecutor implements Executor {
     return found;
   }
 
-  async settle(): Promise<void> {
-    await this.workshop.device.queue.finish();
-    await this.workshop.stopwatch.settle();
-  }
-
-  async store(targets: Targets): Promise<void> {
-    for (const [field, target] of targets) {
-      for (const { block, own } of this.members) await block.download(field, target, own);
-    }
-  }
-
-  async close(): Promise<void> {
-    for (const { block } of this.members) block.close();
-    await this.workshop.close();
-  }
-
   private exchange(slot: Slot): void {
     const { device, stopwatch } = this.workshop;
-    for (const { block, halo } of this.members) {
-      for (const { owner, inGrid, inRegion } of halo) {
-        const from = this.members[owner.index]!.block;
+    for (const [index, block] of this.blocks.entries()) {
+      for (const { owner, inGrid, inRegion } of this.halos[index]!) {
+        const from = this.blocks[owner.index]!;
         const copy = {
           size: sizeOf(inGrid),
           source: placeIn(from.layout, inGrid.low),

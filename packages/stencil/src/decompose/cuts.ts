@@ -47,11 +47,14 @@ export function partCount(cuts: Cuts): number {
   return volumeOf(countsOf(cuts));
 }
 
+/** The sizes of the parts along one axis. */
+export function thicknessesOf(edges: readonly number[]): number[] {
+  return edges.slice(1).map((edge, index) => edge - edges[index]!);
+}
+
 /** The size of a box that any part fits in. */
 export function largestPart(cuts: Cuts): Vector {
-  return perAxis((axis) =>
-    cuts[axis].reduce((most, edge, index) => Math.max(most, edge - (cuts[axis][index - 1] ?? 0))),
-  );
+  return perAxis((axis) => thicknessesOf(cuts[axis]).reduce((a, b) => Math.max(a, b)));
 }
 
 /** How many parts of a size cover a shape, or how large they are when there are so many. */

@@ -3,20 +3,24 @@ import type { Context } from '@halocline/core';
 import { formatBytes, formatShape } from '@halocline/grid';
 import { budgetOf, deviceRoom } from '../chunks/plan/budget.js';
 import { CapacityError } from '../chunks/plan/errors.js';
-import type { Cuts } from '../decompose/cuts.js';
+import { countsOf, type Cuts } from '../decompose/cuts.js';
 import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
 import { MAX_BLOCK_CELLS } from '../kernel/layout.js';
 import { bytesOf, type Model } from '../model/model.js';
 import { withComponent, type Reach } from '../model/space.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
-import { reachOfRound } from './groups.js';
-import { leastSurface } from './shares.js';
+import { reachOfRound } from './access.js';
+import { leastSurface, surfaceOf } from './shares.js';
+
+type MemoryLimits = Pick<ExecutionOptions, 'memory' | 'hostMemory'>;
 
 /** What a rank tells the others of its device. */
 export interface Member {
   readonly isCpu: boolean;
   readonly bufferCells: number;
+  /** The cells that it could update in the time that it takes to set an exchange going. */
+  readonly cellsPerExchange: number;
 }
 
 export interface EvenSplit {
@@ -33,6 +37,12 @@ const PART_SHARE = 0.7;
 /** On a CPU, a face that cuts the rows costs as much as this many others: it breaks up vectors. */
 const CPU_ROW_WEIGHT = 3;
 
+/** For a light stencil. A CPU's figure is that of one core. */
+const CELLS_PER_EXCHANGE = { cpu: 6e5, other: 1e8 };
+
+/** Beyond this many rounds, the exchanges that are saved no longer count. */
+const MOST_ROUNDS = 16;
+
 function weighedAlongX({ low, high }: Reach, weight: number): Reach {
   return {
     low: withComponent(low, 0, weight * low[0]),
@@ -46,7 +56,20 @@ export function mostCellsInBuffer(context: Context, model: Model): number {
 }
 
 export function memberOf(context: Context, model: Model): Member {
-  return { isCpu: context.device.type === 'cpu', bufferCells: mostCellsInBuffer(context, model) };
+  const { type, computeUnits } = context.device;
+  const isCpu = type === 'cpu';
+  const cellsPerExchange = isCpu ? computeUnits * CELLS_PER_EXCHANGE.cpu : CELLS_PER_EXCHANGE.other;
+  return { isCpu, bufferCells: mostCellsInBuffer(context, model), cellsPerExchange };
+}
+
+/**
+ * The rounds that one exchange should serve. With `n` of them, a round bears `1 / n` of an exchange,
+ * and computes `n / 2` times a rank's surface twice. This makes the sum least.
+ */
+export function roundsPerExchange(model: Model, cuts: Cuts, members: readonly Member[]): number {
+  const surface = surfaceOf(model, reachOfRound(model), countsOf(cuts)) / members.length;
+  const exchange = Math.max(...members.map(({ cellsPerExchange }) => cellsPerExchange));
+  return Math.min(MOST_ROUNDS, Math.sqrt((2 * exchange) / surface));
 }
 
 /** A share that is too large for one buffer is held as several parts. */
@@ -58,17 +81,22 @@ export function evenSplit(model: Model, members: readonly Member[]): EvenSplit {
   return { cuts: leastSurface(model, reach, members.length * partsEach), reach, mostCells };
 }
 
+/** The bytes that the blocks on a device may take. */
+export function roomOn({ device }: Context, options: MemoryLimits): number {
+  return deviceRoom(budgetOf(device, options));
+}
+
 export function checkMemory(
-  { device }: Context,
+  context: Context,
   model: Model,
-  options: Pick<ExecutionOptions, 'memory' | 'hostMemory'>,
+  options: MemoryLimits,
   cells: number,
 ): void {
-  const [needed, room] = [cells * bytesPerBlockCell(model), deviceRoom(budgetOf(device, options))];
+  const [needed, room] = [cells * bytesPerBlockCell(model), roomOn(context, options)];
   if (needed <= room) return;
   throw new CapacityError(
     `A share of the ${formatShape(model.shape.slice(0, model.rank))} grid needs ` +
-      `${formatBytes(needed)} on ${device.name}, which has room for ${formatBytes(room)}. ` +
+      `${formatBytes(needed)} on ${context.device.name}, which has room for ${formatBytes(room)}. ` +
       'Use more devices or ranks, or a single one, which streams a grid that it cannot hold.',
   );
 }

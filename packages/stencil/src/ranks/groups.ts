@@ -3,8 +3,6 @@
  * so nothing here depends on one but through numbers that all ranks have agreed on.
  */
 import { handWrittenPhase, reachOfHalo } from '../chunks/hand-written/phase.js';
-import type { Node } from '../graph/node.js';
-import { nodesOf } from '../graph/walk.js';
 import type { Sweep } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import { reachOf } from '../model/reach.js';
@@ -15,29 +13,26 @@ import {
   perAxis,
   roundDown,
   widest,
+  type Axis,
   type Reach,
   type Vector,
 } from '../model/space.js';
 import type { Order } from '../run/orders.js';
-import { loopsIn, sweepsOf } from '../run/sweeps.js';
+import { loopsIn } from '../run/sweeps.js';
+import { accessOfOrder, accessOfSweep, subjectOf, type Access } from './access.js';
 
-/** What one round of an order does to the fields. */
-interface Access {
-  readonly reach: Reach;
-  readonly reads: readonly number[];
-  readonly writes: readonly number[];
-}
+/** With its reach across the cuts only, and a number that all ranks give it. */
+type KnownAccess = Access & { readonly id: number };
 
 export interface Group {
   readonly orders: Order[];
+  /** For each order. Those with the same one differ only in their step and scalars. */
+  readonly signatures: string[];
   /** How far around a rank's cells the fields must be good when the group starts. */
   need: Reach;
   readonly reads: Set<number>;
   readonly writes: Set<number>;
 }
-
-/** Beyond this many rounds, the exchanges that are saved no longer count. */
-const MOST_ROUNDS = 16;
 
 /** Halos are computed twice, so they stay within this share of a part's thickness, or a few cells. */
 const HALO_SHARE = 1 / 8;
@@ -54,65 +49,40 @@ function times({ low, high }: Reach, count: number): Reach {
 }
 
 /** How many times a reach fits in some room. */
-function timesWithin(reach: Reach, room: (side: keyof Reach, axis: 0 | 1 | 2) => number): number {
-  const fits = SIDES.flatMap((side) =>
-    AXES.filter((axis) => reach[side][axis] > 0).map(
-      (axis) => room(side, axis) / reach[side][axis],
-    ),
-  );
-  return Math.floor(Math.min(...fits));
-}
-
-function accessOfGraphs(model: Model, roots: readonly Node[]): Access {
-  const reads = nodesOf('read', roots).map(({ field }) => field);
-  return { reach: reachOf(model, roots), reads: [...new Set(reads)], writes: [] };
-}
-
-function accessOfSweep(model: Model, { stages }: Sweep): Access {
-  const each = stages.map(({ updates }) =>
-    accessOfGraphs(
-      model,
-      updates.map(({ value }) => value),
-    ),
-  );
-  return {
-    reach: each.map(({ reach }) => reach).reduce(chained, NO_REACH),
-    reads: each.flatMap(({ reads }) => reads),
-    writes: stages.flatMap(({ updates }) => updates.map(({ field }) => field)),
-  };
-}
-
-/** Of one round of every sweep, for comparing cuts. */
-export function reachOfRound(model: Model): Reach {
-  const halo = reachOfHalo(handWrittenPhase(model)?.halo ?? 0);
-  return sweepsOf(model).reduce(
-    (sum, sweep) => chained(sum, accessOfSweep(model, sweep).reach),
-    halo,
-  );
+function timesWithin(reach: Reach, room: (side: keyof Reach, axis: Axis) => number): number {
+  let fits = Infinity;
+  for (const side of SIDES) {
+    for (const axis of AXES) {
+      if (reach[side][axis] > 0) fits = Math.min(fits, room(side, axis) / reach[side][axis]);
+    }
+  }
+  return Math.floor(fits);
 }
 
 export class Grouping {
   /** The cells that a rank holds around its own. */
   readonly halo: Reach;
-  private readonly accesses = new Map<object, Access>();
+  private readonly accesses = new Map<object, KnownAccess>();
+  /** Orders are grouped once to be prepared, and again to be performed. */
+  private readonly grouped = new WeakMap<readonly Order[], Group[]>();
 
   /**
    * @param thickness Of the thinnest part along each axis that is cut, and 0 along the others.
    * @param strides The most rounds that any rank fuses.
+   * @param bestRounds How many rounds one exchange should serve.
    */
   constructor(
     private readonly model: Model,
     private readonly thickness: Vector,
     private readonly strides: ReadonlyMap<Sweep, number>,
+    bestRounds: number,
   ) {
     const room = perAxis((axis) => Math.max(SMALL_HALO, HALO_SHARE * thickness[axis]));
     const sweeps = [...strides].map(([sweep, stride]) => {
       const reach = this.acrossCuts(accessOfSweep(model, sweep).reach);
-      const rounds = Math.min(
-        MOST_ROUNDS,
-        timesWithin(reach, (_, axis) => room[axis]),
-      );
-      return times(reach, Math.max(stride, roundDown(rounds, stride)));
+      const fitting = timesWithin(reach, (_, axis) => room[axis]);
+      const launches = Math.min(Math.round(bestRounds / stride), Math.floor(fitting / stride));
+      return times(reach, stride * Math.max(1, launches));
     });
     const watched = [...loopsIn(model.run).flatMap(({ monitors }) => monitors), ...model.probes];
     const others = [
@@ -132,18 +102,26 @@ export class Grouping {
     return { low: masked(low), high: masked(high) };
   }
 
-  groupsOf(orders: readonly Order[]): Group[] {
+  groupsOf(orders: readonly Order[]): readonly Group[] {
+    const groups = this.grouped.get(orders) ?? this.group(orders);
+    this.grouped.set(orders, groups);
+    return groups;
+  }
+
+  private group(orders: readonly Order[]): Group[] {
     const groups: Group[] = [];
     let used = NO_REACH;
     let open: Group | undefined;
-    const add = (order: Order, { reach, reads, writes }: Access, rounds: number): void => {
+    const add = (order: Order, rounds: number): void => {
+      const { id, reach, reads, writes } = this.accessOf(order);
       if (!open) {
-        open = { orders: [], need: NO_REACH, reads: new Set(), writes: new Set() };
+        open = { orders: [], signatures: [], need: NO_REACH, reads: new Set(), writes: new Set() };
         groups.push(open);
         used = NO_REACH;
       }
       const further = chained(used, times(reach, rounds));
       open.orders.push(order);
+      open.signatures.push(`${order.kind} ${id} ${rounds}`);
       open.need = widest(open.need, further);
       for (const field of reads) open.reads.add(field);
       for (const field of writes) open.writes.add(field);
@@ -156,7 +134,7 @@ export class Grouping {
       const access = this.accessOf(order);
       if (!('rounds' in order)) {
         if (fitting(access) < 1) open = undefined;
-        add(order, access, 1);
+        add(order, 1);
         continue;
       }
       const isHandWritten = order.kind === 'handWritten';
@@ -164,9 +142,10 @@ export class Grouping {
       const countsSteps = isHandWritten || order.sweep.countsSteps;
       for (let done = 0; done < order.rounds;) {
         const left = isHandWritten ? 1 : order.rounds - done;
-        if (fitting(access) < Math.min(left, stride)) open = undefined;
-        const rounds = left <= fitting(access) ? left : roundDown(fitting(access), stride);
-        add({ ...order, rounds, step: order.step + (countsSteps ? done : 0) }, access, rounds);
+        if (open && fitting(access) < Math.min(left, stride)) open = undefined;
+        const room = fitting(access);
+        const rounds = left <= room ? left : roundDown(room, stride);
+        add({ ...order, rounds, step: order.step + (countsSteps ? done : 0) }, rounds);
         done += rounds;
         // A hand-written kernel is told its chunk, so it is only ever launched on a whole part.
         if (isHandWritten) open = undefined;
@@ -175,33 +154,13 @@ export class Grouping {
     return groups;
   }
 
-  private accessOf(order: Order): Access {
-    const { model } = this;
-    const remembered = (key: object, find: () => Access): Access => {
-      const known = this.accesses.get(key);
-      if (known) return known;
-      const access = find();
-      this.accesses.set(key, { ...access, reach: this.acrossCuts(access.reach) });
-      return this.accesses.get(key)!;
-    };
-    switch (order.kind) {
-      case 'sweep':
-        return remembered(order.sweep, () => accessOfSweep(model, order.sweep));
-      case 'handWritten':
-        return remembered(order.phase, () => ({
-          reach: reachOfHalo(order.phase.halo),
-          reads: [0],
-          writes: [0],
-        }));
-      case 'sample':
-        return remembered(order.probe, () => accessOfGraphs(model, [order.probe.value]));
-      default:
-        return remembered(order.gauge, () =>
-          accessOfGraphs(
-            model,
-            order.gauge.monitors.map(({ value }) => value),
-          ),
-        );
-    }
+  private accessOf(order: Order): KnownAccess {
+    const subject = subjectOf(order);
+    const known = this.accesses.get(subject);
+    if (known) return known;
+    const found = accessOfOrder(this.model, order);
+    const access = { ...found, reach: this.acrossCuts(found.reach), id: this.accesses.size };
+    this.accesses.set(subject, access);
+    return access;
   }
 }

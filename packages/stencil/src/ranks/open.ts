@@ -6,20 +6,31 @@ import { CapacityError } from '../chunks/plan/errors.js';
 import { requestedCuts } from '../chunks/plan/request.js';
 import { Stopwatch } from '../chunks/stopwatch.js';
 import { Workshop } from '../chunks/workshop.js';
-import { countsOf, largestPart, partCount, type Cuts } from '../decompose/cuts.js';
-import { domainOf, withHalo } from '../decompose/halo.js';
+import { countsOf, largestPart, partCount, thicknessesOf, type Cuts } from '../decompose/cuts.js';
+import { domainOf } from '../decompose/halo.js';
 import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
 import { layoutOf } from '../kernel/layout.js';
 import type { Model } from '../model/model.js';
 import { perAxis, sizeOf, type Vector } from '../model/space.js';
+import { bytesPerBlockCell } from '../run/device/footprint.js';
 import { StencilDevice } from '../run/device/stencil-device.js';
 import type { Executor } from '../run/executor.js';
 import { sweepsOf } from '../run/sweeps.js';
 import { fusedRounds } from '../schedule/passes.js';
-import { checkMemory, evenSplit, memberOf, mostCellsInBuffer } from './fit.js';
+import { playOf } from './balance.js';
+import {
+  checkMemory,
+  evenSplit,
+  memberOf,
+  mostCellsInBuffer,
+  roomOn,
+  roundsPerExchange,
+  type Member,
+} from './fit.js';
 import { Grouping } from './groups.js';
-import { RankExecutor, type RankPlan } from './rank.js';
+import { heldBy, type RankPlan } from './plan.js';
+import { RankExecutor } from './rank.js';
 import { sharesOf, weightedSlabs } from './shares.js';
 import { measureSpeed } from './speed.js';
 import type { Team } from './team.js';
@@ -32,6 +43,9 @@ export interface RankOptions extends Omit<ExecutionOptions, 'context'> {
 /** Speeds this close are taken to be those of like devices. */
 const LIKE_SPEEDS = 1.1;
 
+/** Beyond this share of a machine's memory, none is spent on letting cuts move. */
+const SPARING_SHARE = 0.5;
+
 /** Every rank of the team calls this, with the same model and options. */
 export async function openRank(
   context: Context,
@@ -39,9 +53,11 @@ export async function openRank(
   options: RankOptions,
   team: Team,
 ): Promise<Executor> {
-  const cuts = requestedCuts(model, options) ?? (await chooseCuts(context, model, options, team));
+  const members = await team.gather(memberOf(context, model));
+  const requested = requestedCuts(model, options);
+  const cuts = requested ?? (await chooseCuts(context, model, options, team, members));
   const shares = sharesOf(cuts, team.size);
-  const mine = shares.parts.filter((part) => shares.ownerOf(part) === team.rank);
+  const mine = shares.partsOf(team.rank);
   const size = mine[0] ? sizeOf(mine[0].region) : largestPart(cuts);
 
   const wantsTimes = handWrittenPhase(model) !== undefined && context.device.capabilities.timings;
@@ -61,9 +77,12 @@ export async function openRank(
     const fused = sweeps.map((sweep) => fusedRounds(device.scheduleOf(sweep)));
     const [stride = 1, ...strides] = await team.greatest([device.stride, ...fused]);
     const agreed = new Map(sweeps.map((sweep, index) => [sweep, strides[index]!]));
-    const grouping = new Grouping(model, thicknessOf(cuts), agreed);
-    const plan = { shares, domain: domainOf(model, countsOf(cuts)), grouping, stride };
-    checkRoom(context, model, options, team, plan);
+    const rounds = roundsPerExchange(model, cuts, members);
+    const grouping = new Grouping(model, thinnestOf(cuts), agreed, rounds);
+    const fixed = { shares, domain: domainOf(model, countsOf(cuts)), grouping, stride };
+    checkRoom(context, model, options, team, fixed);
+    const mayMove = !requested && members.some(({ isCpu }) => isCpu);
+    const plan = mayMove ? await withPlay(context, model, options, team, fixed) : fixed;
     return new RankExecutor(await Workshop.open(device, stopwatch, cuts), team, plan);
   } catch (error) {
     await queue.close();
@@ -76,8 +95,8 @@ async function chooseCuts(
   model: Model,
   options: RankOptions,
   team: Team,
+  members: readonly Member[],
 ): Promise<Cuts> {
-  const members = await team.gather(memberOf(context, model));
   checkMemory(context, model, options, volumeOf(model.shape) / team.size);
   const { cuts: even, reach, mostCells } = evenSplit(model, members);
   if (!options.weighted || partCount(even) !== team.size) return even;
@@ -89,11 +108,34 @@ async function chooseCuts(
   return weighted && volumeOf(largestPart(weighted)) <= mostCells ? weighted : even;
 }
 
-function thicknessOf(cuts: Cuts): Vector {
-  return perAxis((axis) => {
-    const sizes = cuts[axis].slice(1).map((edge, index) => edge - cuts[axis][index]!);
-    return sizes.length === 1 ? 0 : sizes.reduce((a, b) => Math.min(a, b));
-  });
+/** Along each axis that is cut, and 0 along the others. */
+function thinnestOf(cuts: Cuts): Vector {
+  return perAxis((axis) =>
+    cuts[axis].length > 2 ? thicknessesOf(cuts[axis]).reduce((a, b) => Math.min(a, b)) : 0,
+  );
+}
+
+function blockLengths(rank: number, plan: RankPlan): number[] {
+  return heldBy(rank, plan).map((held) => layoutOf(held).length);
+}
+
+/** Lets the cuts move, if each rank has one part and memory to spare. */
+async function withPlay(
+  context: Context,
+  model: Model,
+  options: RankOptions,
+  team: Team,
+  fixed: RankPlan,
+): Promise<RankPlan> {
+  const { cuts } = fixed.shares;
+  if (partCount(cuts) !== team.size || handWrittenPhase(model)) return fixed;
+  const plan = { ...fixed, play: playOf(cuts) };
+  const [length = 0] = blockLengths(team.rank, plan);
+  const [ranksOnMachine = 1] = await team.greatest([team.exchange!.localRank + 1]);
+  const hasRoom =
+    length <= mostCellsInBuffer(context, model) &&
+    length * bytesPerBlockCell(model) * ranksOnMachine <= SPARING_SHARE * roomOn(context, options);
+  return (await team.gather(hasRoom)).every(Boolean) ? plan : fixed;
 }
 
 function checkRoom(
@@ -103,10 +145,7 @@ function checkRoom(
   team: Team,
   plan: RankPlan,
 ): void {
-  const { shares, domain, grouping } = plan;
-  const lengths = shares.parts
-    .filter((part) => shares.ownerOf(part) === team.rank)
-    .map(({ region }) => layoutOf(withHalo(domain, region, grouping.halo)).length);
+  const lengths = blockLengths(team.rank, plan);
   checkMemory(
     context,
     model,
@@ -115,7 +154,7 @@ function checkRoom(
   );
   if (lengths.some((length) => length > mostCellsInBuffer(context, model))) {
     throw new CapacityError(
-      `A part of ${formatShape(largestPart(shares.cuts))} cells with its halo is too large for ` +
+      `A part of ${formatShape(largestPart(plan.shares.cuts))} cells with its halo is too large for ` +
         `one buffer on ${context.device.name}. Cut the grid finer with --slices.`,
     );
   }

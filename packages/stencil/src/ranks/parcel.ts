@@ -1,27 +1,135 @@
-import type { Command, Context, DeviceBuffer, Queue, TypedArrayType } from '@halocline/core';
+/** Host memory for the cells that travel in one direction, and their way to or from the blocks. */
+import type {
+  Command,
+  Context,
+  DeviceBuffer,
+  PinnedArray,
+  Queue,
+  TypedArray,
+  TypedArrayType,
+} from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
-import type { FieldType } from '../model/model.js';
-import type { Message } from '../run/exchange.js';
+import { bytesOf, type FieldType } from '../model/model.js';
+import type { Manifest, Span } from './manifest.js';
 
-/** The bytes of a parcel that go to or come from one peer. */
-export interface Span {
-  readonly peer: number;
-  readonly start: number;
-  readonly end: number;
+export interface Parcel {
+  readonly bytes: Uint8Array;
+  /** Queues the packing. Gives, for each slice, what must end before it is sent. */
+  pack(manifest: Manifest): Command<unknown>[][];
+  /** Is told of each slice as it arrives. */
+  accept(spans: readonly Span[]): void;
+  /** Queues the unpacking, into a buffer for each item. Gives what must end before more arrives. */
+  unpack(manifest: Manifest, targets: readonly DeviceBuffer[]): Command[];
+  close(): Promise<void>;
 }
 
-/** Long messages travel in slices, so that download, network and upload all work at once. */
-const SLICE_BYTES = 2 ** 22;
+/** @param queue The one that computes. */
+export function createParcel(context: Context, queue: Queue, length: number): Parcel {
+  const Kind = context.device.unifiedMemory ? DirectParcel : StagedParcel;
+  return new Kind(context, queue, length);
+}
 
-/** The first slice of each span, then the second, and so on. Both ends of a message slice it alike. */
-export function inSlices(spans: readonly Span[]): Span[][] {
-  const slices: Span[][] = [];
-  for (const { peer, start, end } of spans) {
-    for (let from = start, index = 0; from < end; from += SLICE_BYTES, index++) {
-      (slices[index] ??= []).push({ peer, start: from, end: Math.min(end, from + SLICE_BYTES) });
+/** Where the device shares the host's memory, one copy takes a box between block and parcel. */
+class DirectParcel implements Parcel {
+  readonly bytes: Uint8Array;
+  private readonly views: Partial<Record<FieldType, TypedArray>> = {};
+
+  constructor(
+    _context: Context,
+    private readonly queue: Queue,
+    length: number,
+  ) {
+    this.bytes = new Uint8Array(length);
+  }
+
+  pack({ items, slices }: Manifest): Command<unknown>[][] {
+    const { queue } = this;
+    const reads = items.map(({ block, field, type, size, inBlock: source, inParcel: target }) =>
+      block.buffer(field).readRegion(this.as(type), { size, source, target, queue }),
+    );
+    return slices.map(() => reads);
+  }
+
+  accept(): void {}
+
+  unpack({ items }: Manifest, targets: readonly DeviceBuffer[]): Command[] {
+    const { queue } = this;
+    return items.map(({ type, size, inBlock: target, inParcel: source }, index) =>
+      targets[index]!.writeRegion(this.as(type), { size, source, target, queue }),
+    );
+  }
+
+  async close(): Promise<void> {}
+
+  private as(type: FieldType): TypedArray {
+    const { buffer, length } = this.bytes;
+    return (this.views[type] ??= new (arrayTypeOf(type))(buffer, 0, length / bytesOf(type)));
+  }
+}
+
+/** A device with memory of its own packs there, and copies whole runs of bytes while it computes. */
+class StagedParcel implements Parcel {
+  private readonly onHost: PinnedArray<Uint8Array>;
+  private readonly onDevice: DeviceBuffer<Uint8Array>;
+  private readonly views: Partial<Record<FieldType, DeviceBuffer>> = {};
+  private readonly link: Queue;
+  private uploads: Command[] = [];
+  /** Ends when the bytes on the device have been unpacked, and may be overwritten. */
+  private unpacked: Command[] = [];
+
+  constructor(
+    context: Context,
+    private readonly queue: Queue,
+    length: number,
+  ) {
+    this.onDevice = context.buffer(Uint8Array, length, { zeroed: false });
+    this.onHost = context.pinned(Uint8Array, length);
+    this.link = context.createQueue();
+  }
+
+  get bytes(): Uint8Array {
+    return this.onHost.array;
+  }
+
+  pack({ items, slices }: Manifest): Command<unknown>[][] {
+    const { queue } = this;
+    for (const { block, field, type, size, inBlock: source, inParcel: target } of items) {
+      block.buffer(field).copyRegionTo(this.as(type), { size, source, target, queue });
+    }
+    const packed = { queue: this.link, waitFor: [queue.marker()] };
+    return slices.map((spans) =>
+      joined(spans).map(({ start, end }) =>
+        this.onDevice.read({ offset: start, into: this.bytes.subarray(start, end), ...packed }),
+      ),
+    );
+  }
+
+  accept(spans: readonly Span[]): void {
+    const free = { queue: this.link, waitFor: this.unpacked };
+    for (const { start, end } of joined(spans)) {
+      const bytes = this.bytes.subarray(start, end);
+      this.uploads.push(this.onDevice.write(bytes, { offset: start, ...free }));
     }
   }
-  return slices;
+
+  unpack({ items }: Manifest, targets: readonly DeviceBuffer[]): Command[] {
+    const arrived = { queue: this.queue, waitFor: this.uploads.slice(-1) };
+    for (const [index, { type, size, inBlock: target, inParcel: source }] of items.entries()) {
+      this.as(type).copyRegionTo(targets[index]!, { size, source, target, ...arrived });
+    }
+    this.unpacked = [this.queue.marker()];
+    return this.uploads.splice(0);
+  }
+
+  async close(): Promise<void> {
+    await this.link.close();
+    this.onDevice.close();
+    this.onHost.close();
+  }
+
+  private as(type: FieldType): DeviceBuffer {
+    return (this.views[type] ??= this.onDevice.as(arrayTypeOf(type) as TypedArrayType));
+  }
 }
 
 function joined(spans: readonly Span[]): Span[] {
@@ -31,57 +139,4 @@ function joined(spans: readonly Span[]): Span[] {
     runs.push({ ...span, start });
   }
   return runs;
-}
-
-/** The halos that go in one direction, packed: on the device, and on the host. */
-export class Parcel {
-  private readonly onDevice: DeviceBuffer<Uint8Array>;
-  private readonly onHost: { readonly array: Uint8Array; close(): void };
-  private readonly views = new Map<FieldType, DeviceBuffer>();
-  private readonly link: Queue;
-
-  /** @param compute The queue that packs and unpacks. */
-  constructor(
-    context: Context,
-    private readonly compute: Queue,
-    bytes: number,
-  ) {
-    this.onDevice = context.buffer(Uint8Array, bytes, { zeroed: false });
-    this.onHost = context.pinned(Uint8Array, bytes);
-    // A device with memory of its own copies to and from the host while it computes.
-    this.link = context.device.unifiedMemory ? compute : context.createQueue();
-  }
-
-  as(type: FieldType): DeviceBuffer {
-    const view = this.views.get(type) ?? this.onDevice.as(arrayTypeOf(type) as TypedArrayType);
-    this.views.set(type, view);
-    return view;
-  }
-
-  messagesOf(spans: readonly Span[]): Message[] {
-    return spans.map(({ peer, start, end }) => ({
-      peer,
-      data: this.onHost.array.subarray(start, end),
-    }));
-  }
-
-  download(spans: readonly Span[], after: Command): Command<unknown>[] {
-    return joined(spans).map(({ start, end }) => {
-      const into = this.onHost.array.subarray(start, end);
-      return this.onDevice.read({ offset: start, into, queue: this.link, waitFor: [after] });
-    });
-  }
-
-  upload(spans: readonly Span[], after: Command): Command[] {
-    return joined(spans).map(({ start, end }) => {
-      const bytes = this.onHost.array.subarray(start, end);
-      return this.onDevice.write(bytes, { offset: start, queue: this.link, waitFor: [after] });
-    });
-  }
-
-  async close(): Promise<void> {
-    if (this.link !== this.compute) await this.link.close();
-    this.onDevice.close();
-    this.onHost.close();
-  }
 }

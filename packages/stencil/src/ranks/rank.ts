@@ -1,162 +1,191 @@
+import { PartsOnDevice } from '../chunks/on-device.js';
 import type { Workshop } from '../chunks/workshop.js';
-import { withHalo, type Domain } from '../decompose/halo.js';
-import { layoutOf } from '../kernel/layout.js';
-import { NO_REACH, type Reach, type Region } from '../model/space.js';
-import { Block } from '../run/device/block.js';
-import { fillBlock } from '../run/device/fill.js';
+import type { Part } from '../decompose/cuts.js';
+import { chained, NO_REACH, type Reach, type Region } from '../model/space.js';
 import type { Operation } from '../run/device/operation.js';
-import type { Executor, Sources, Targets, Timings } from '../run/executor.js';
+import type { Executor, Sources } from '../run/executor.js';
 import type { Findings } from '../run/observe/findings.js';
 import type { Moment, Order } from '../run/orders.js';
-import { covers, type Group, type Grouping } from './groups.js';
-import { HaloPost } from './halo-post.js';
+import { writtenFields } from '../run/sweeps.js';
+import { Balance, reachOfPlay } from './balance.js';
+import { covers, type Group } from './groups.js';
+import { HaloPost, type Shipment } from './halo-post.js';
 import { split, type Split } from './overlap.js';
-import type { Shares } from './shares.js';
+import { heldBy, type RankPlan } from './plan.js';
+import { trafficOf, type Traffic } from './routes.js';
+import { sharesOf, type Shares } from './shares.js';
 import type { Team } from './team.js';
 
-/** All that the ranks have agreed on. */
-export interface RankPlan {
-  readonly shares: Shares;
-  readonly domain: Domain;
-  readonly grouping: Grouping;
-  readonly stride: number;
+/** How a group is carried out. Working that out takes longer than queueing it, so it is kept. */
+interface Course {
+  readonly shipment: Shipment | undefined;
+  /** For each block. */
+  readonly splits: readonly Split[];
 }
 
-interface Member {
-  readonly block: Block;
-  readonly own: Region;
-}
+const MOST_COURSES = 64;
 
 /** One rank's parts of the grid. It loads and stores only those, and finds what all ranks found. */
-export class RankExecutor implements Executor {
-  readonly streams = false;
-  readonly storesInBackground = false;
+export class RankExecutor extends PartsOnDevice implements Executor {
   readonly chunks: number;
   readonly stride: number;
-  private readonly members: readonly Member[];
+  private shares: Shares;
   private readonly post: HaloPost;
+  private readonly balance: Balance | undefined;
   /** How far each field that has changed is still good in the halos. */
   private readonly goodFor = new Map<number, Reach>();
-  /** The counts of rounds that have been prepared, by sweep, gauge or probe. */
-  private readonly prepared = new Map<object, Set<number>>();
+  private readonly courses = new Map<string, Course>();
+  /** The signatures of the orders that have been prepared. */
+  private readonly prepared = new Set<string>();
 
   constructor(
-    private readonly workshop: Workshop,
+    workshop: Workshop,
     private readonly team: Team,
     private readonly plan: RankPlan,
   ) {
-    const { context, model, queue } = workshop.device;
-    const { shares, domain, grouping } = plan;
-    const { halo } = grouping;
-    const parts = shares.parts.filter((part) => shares.ownerOf(part) === team.rank);
-    this.members = parts.map(({ region }) => ({
-      block: new Block(context, model, layoutOf(withHalo(domain, region, halo)), { queue }),
-      own: region,
-    }));
-    const blocks = new Map(parts.map(({ index }, at) => [index, this.members[at]!.block]));
-    this.post = new HaloPost(workshop.device, team.exchange!, { shares, domain, halo }, blocks);
-    this.chunks = shares.parts.length;
+    super(workshop, heldBy(team.rank, plan));
+    this.shares = plan.shares;
+    this.post = new HaloPost(workshop.device, team.exchange!, this.blocks);
+    this.balance = plan.play && new Balance(plan.shares, plan.play);
+    this.chunks = plan.shares.parts.length;
     this.stride = plan.stride;
   }
 
-  get timings(): Timings | undefined {
-    return this.workshop.stopwatch.timings;
+  protected get own(): readonly Region[] {
+    return this.shares.partsOf(this.team.rank).map(({ region }) => region);
   }
 
-  async load(sources: Sources, moment: Moment): Promise<void> {
-    for (const { block } of this.members)
-      await fillBlock(this.workshop.device, block, sources, moment);
+  override async load(sources: Sources, moment: Moment): Promise<void> {
+    await super.load(sources, moment);
     this.goodFor.clear();
+    // Pinned memory is slow to get, so room for the deepest halos is made before the first step.
+    const fields = writtenFields(this.workshop.device.model.run);
+    await this.post.shipmentOf(this.trafficWithin(this.plan.grouping.halo), fields);
     await this.team.meet();
   }
 
   async prepare(orders: readonly Order[]): Promise<void> {
     const groups = this.plan.grouping.groupsOf(orders);
-    const pieces = groups.flatMap((group) => group.orders);
-    await this.workshop.device.prepare(pieces);
+    const known = this.prepared.size;
+    for (const { signatures } of groups) for (const each of signatures) this.prepared.add(each);
+    if (this.prepared.size === known) return;
+    await this.workshop.device.prepare(groups.flatMap((group) => group.orders));
     // Otherwise one rank's slower build would count as stepping on the others.
-    if (pieces.filter((order) => this.isNew(order)).length > 0) await this.team.meet();
+    await this.team.meet();
   }
 
   async perform(orders: readonly Order[]): Promise<Findings> {
+    await this.rebalance();
+    const started = performance.now();
     const groups = this.plan.grouping.groupsOf(orders);
     const { byOrder, findings } = await this.workshop.compile(
       groups.flatMap((group) => group.orders),
     );
-    let next = 0;
+    let [next, idle] = [0, 0];
     for (const group of groups) {
-      await this.performGroup(group, byOrder.slice(next, (next += group.orders.length)).flat());
+      const operations = byOrder.slice(next, next + group.orders.length).flat();
+      idle += await this.performGroup(group, operations);
+      next += group.orders.length;
     }
     const found = await findings();
     await this.settle();
+
+    const busy = await this.team.gatherNumbers([(performance.now() - started - idle) / 1000]);
+    this.balance?.learn(busy.map((seconds) => seconds[0]!));
     if (orders.some(({ kind }) => kind === 'measure' || kind === 'sample')) {
       const all = await this.team.gather(found.toData());
-      for (const [rank, data] of all.entries()) if (rank !== this.team.rank) found.mergeData(data);
+      for (const data of all.toSpliced(this.team.rank, 1)) found.mergeData(data);
     }
     return found;
   }
 
-  async settle(): Promise<void> {
-    await this.workshop.device.queue.finish();
-    await this.workshop.stopwatch.settle();
-  }
-
-  async store(targets: Targets): Promise<void> {
-    for (const [field, target] of targets) {
-      for (const { block, own } of this.members) await block.download(field, target, own);
-    }
-  }
-
-  async close(): Promise<void> {
+  override async close(): Promise<void> {
     await this.post.close();
-    for (const { block } of this.members) block.close();
-    await this.workshop.close();
+    await super.close();
   }
 
-  private isNew(order: Order): boolean {
-    if (order.kind === 'keep' || order.kind === 'handWritten') return false;
-    const subject =
-      order.kind === 'sweep' ? order.sweep : order.kind === 'measure' ? order.gauge : order.probe;
-    const rounds = order.kind === 'sweep' ? order.rounds : 0;
-    const seen = this.prepared.get(subject) ?? new Set();
-    if (seen.has(rounds)) return false;
-    this.prepared.set(subject, seen.add(rounds));
-    return true;
-  }
-
-  private async performGroup(group: Group, operations: readonly Operation[]): Promise<void> {
-    const { grouping, domain } = this.plan;
+  /** Gives the milliseconds that the device stood waiting for halos, if the cuts depend on that. */
+  private async performGroup(group: Group, operations: readonly Operation[]): Promise<number> {
     const { need } = group;
     const stale = [...group.reads].filter(
       (field) => !covers(this.goodFor.get(field) ?? need, need),
     );
-    const deliver = stale.length > 0 ? this.post.begin(stale, need) : undefined;
     for (const field of stale) this.goodFor.set(field, need);
     for (const field of group.writes) this.goodFor.set(field, NO_REACH);
 
+    const key = `${group.signatures} ${stale}`;
+    const course = this.courses.get(key) ?? (await this.courseOf(group, operations, stale));
+    if (this.courses.size >= MOST_COURSES) this.courses.clear();
+    this.courses.set(key, course);
+
+    const deliver = course.shipment && this.post.begin(course.shipment);
+    const launches = this.blocks.map((block) => operations.map((each) => block.bind(each)));
+    const launchAll = (when: keyof Split): void =>
+      course.splits.forEach((regions, member) =>
+        launches[member]!.forEach((launch, index) => regions[when][index]!.forEach(launch)),
+      );
+    launchAll('early');
+    const idle = deliver ? await this.idleDuring(deliver) : 0;
+    launchAll('late');
+    return idle;
+  }
+
+  private async idleDuring(deliver: () => Promise<void>): Promise<number> {
+    let idleSince = Infinity;
+    const noteIdle = (): number => (idleSince = performance.now());
+    // A failure is left to the queue's later commands.
+    if (this.balance) this.workshop.device.queue.marker().then(noteIdle, noteIdle);
+    await deliver();
+    return Math.max(0, performance.now() - idleSince);
+  }
+
+  private async courseOf(
+    { need, orders }: Group,
+    operations: readonly Operation[],
+    stale: readonly number[],
+  ): Promise<Course> {
+    const { grouping, domain } = this.plan;
+    const shipment =
+      stale.length > 0 ? await this.post.shipmentOf(this.trafficWithin(need), stale) : undefined;
     const works = operations.map(({ reach, writes, observes }) => ({
       reach: grouping.acrossCuts(reach),
       makes: writes.length > 0,
       observes,
     }));
-    const overlaps = deliver && group.orders.every(({ kind }) => kind !== 'handWritten');
+    const overlaps = shipment && orders.every(({ kind }) => kind !== 'handWritten');
     // A CPU is slow beside its network, so one launch hides the exchange.
     const isCpu = this.workshop.device.context.device.type === 'cpu';
-    const firstMaker = works.findIndex(({ makes }) => makes);
-    const levels = !overlaps ? 0 : isCpu ? firstMaker + 1 : works.length;
-    const bound = this.members.map(({ block, own }) => ({
-      launches: operations.map((operation) => block.bind(operation)),
-      regions: split(domain, own, block.layout.held, works, levels),
-    }));
-    const launchAll = (when: keyof Split): void => {
-      for (const { launches, regions } of bound) {
-        launches.forEach((launch, index) =>
-          regions[when][index]!.forEach((region) => launch(region)),
-        );
-      }
-    };
-    launchAll('early');
-    await deliver?.();
-    launchAll('late');
+    const levels = isCpu ? works.findIndex(({ makes }) => makes) + 1 : works.length;
+    const splits = this.own.map((own, member) =>
+      split(domain, own, this.blocks[member]!.layout.held, works, overlaps ? levels : 0),
+    );
+    return { shipment, splits };
+  }
+
+  /** Moves the cuts if that pays, and hands over the cells that change their owner. */
+  private async rebalance(): Promise<void> {
+    const { balance, blocks } = this;
+    const { model } = this.workshop.device;
+    // What is kept for a monitor is good only around the part as it is.
+    if (!balance || blocks[0]!.slots.slice(model.fields.length).some(Boolean)) return;
+    const cuts = balance.betterThan(this.shares.cuts);
+    if (!cuts) return;
+
+    const next = sharesOf(cuts, this.team.size);
+    const play = reachOfPlay(balance.play);
+    const traffic = this.trafficWithin(
+      chained(play, play),
+      ({ index }) => next.parts[index]!.region,
+    );
+    const fields = writtenFields(model.run);
+    await this.post.begin(await this.post.shipmentOf(traffic, fields))();
+    for (const field of fields) this.goodFor.set(field, NO_REACH);
+    this.shares = next;
+    this.courses.clear();
+  }
+
+  private trafficWithin(reach: Reach, wantedBy?: (part: Part) => Region): Traffic {
+    const place = { shares: this.shares, domain: this.plan.domain, rank: this.team.rank };
+    return trafficOf(place, reach, wantedBy);
   }
 }

@@ -10,11 +10,18 @@ export interface Shares {
   readonly cuts: Cuts;
   readonly parts: readonly Part[];
   ownerOf(part: Part): number;
+  partsOf(rank: number): Part[];
 }
 
 export function sharesOf(cuts: Cuts, ranks: number): Shares {
   const parts = partsOf(cuts);
-  return { cuts, parts, ownerOf: ({ index }) => Math.floor((index * ranks) / parts.length) };
+  const ownerOf = ({ index }: Part): number => Math.floor((index * ranks) / parts.length);
+  return {
+    cuts,
+    parts,
+    ownerOf,
+    partsOf: (rank) => parts.filter((part) => ownerOf(part) === rank),
+  };
 }
 
 function divisorsOf(count: number): number[] {
@@ -22,7 +29,7 @@ function divisorsOf(count: number): number[] {
 }
 
 /** The cells that cross between parts in one step. */
-function surfaceOf(model: Model, reach: Reach, counts: Vector): number {
+export function surfaceOf(model: Model, reach: Reach, counts: Vector): number {
   const across = (axis: Axis): number => {
     const planes = counts[axis] > 1 && wraps(model, axis) ? counts[axis] : counts[axis] - 1;
     const area = volumeOf(model.shape) / model.shape[axis];
@@ -63,15 +70,19 @@ export function weightedSlabs(
     .filter((candidate) => model.shape[candidate] >= count)
     .sort((a, b) => surface(a) - surface(b));
   if (axis === undefined) return undefined;
+  const edges = proportionalEdges(model.shape[axis], weights);
+  return perAxis((other) => (other === axis ? edges : [0, model.shape[other]]));
+}
 
-  const length = model.shape[axis];
+/** A length cut in proportion to the weights, with no part empty. */
+export function proportionalEdges(length: number, weights: readonly number[]): number[] {
   const total = weights.reduce((sum, weight) => sum + weight);
   const edges = [0];
   let share = 0;
   for (const [index, weight] of weights.entries()) {
     share += weight / total;
-    const roomLeft = length - (count - 1 - index);
+    const roomLeft = length - (weights.length - 1 - index);
     edges.push(Math.min(roomLeft, Math.max(edges.at(-1)! + 1, Math.round(share * length))));
   }
-  return perAxis((other) => (other === axis ? edges : [0, model.shape[other]]));
+  return edges;
 }

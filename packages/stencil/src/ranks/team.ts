@@ -28,14 +28,22 @@ export class Team {
     return (await this.gather(this.isLeader ? value : undefined))[0] as Value;
   }
 
+  /** The same for numbers, at a small part of the cost. */
+  async gatherNumbers(numbers: readonly number[]): Promise<ArrayLike<number>[]> {
+    if (!this.exchange) return [numbers];
+    const parts = await this.exchange.allGather(new Uint8Array(Float64Array.from(numbers).buffer));
+    // A copy, since a part may start at any byte.
+    return parts.map((part) => new Float64Array(new Uint8Array(part).buffer));
+  }
+
   /** The greatest of each number. */
   async greatest(numbers: readonly number[]): Promise<number[]> {
-    const all = await this.gather(numbers);
+    const all = await this.gatherNumbers(numbers);
     return numbers.map((_, index) => Math.max(...all.map((each) => each[index]!)));
   }
 
   /** Resolves once every rank has come this far. */
   async meet(): Promise<void> {
-    await this.gather(undefined);
+    await this.gatherNumbers([]);
   }
 }

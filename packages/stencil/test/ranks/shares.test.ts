@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { countsOf } from '../../src/decompose/cuts.js';
 import { loadModel } from '../../src/job/load.js';
-import { Grouping, reachOfRound } from '../../src/ranks/groups.js';
+import { reachOfRound } from '../../src/ranks/access.js';
+import { Grouping } from '../../src/ranks/groups.js';
 import { leastSurface, weightedSlabs } from '../../src/ranks/shares.js';
 import { sweepsOf } from '../../src/run/sweeps.js';
 
@@ -35,7 +36,7 @@ test('slabs follow the weights, and none is empty', async () => {
 test('one exchange serves as many whole launches as the halo is deep', async () => {
   const model = await modelOf([128, 128, 128]);
   const [sweep] = sweepsOf(model);
-  const grouping = new Grouping(model, [0, 0, 64], new Map([[sweep, 3]]));
+  const grouping = new Grouping(model, [0, 0, 64], new Map([[sweep, 3]]), 16);
   expect(grouping.halo).toEqual({ low: [0, 0, 6], high: [0, 0, 6] });
   const groups = grouping.groupsOf([{ kind: 'sweep', sweep, rounds: 14, step: 100, scalars: [] }]);
   expect(groups.map(({ orders: [{ step, rounds }], need }) => [step, rounds, need.low[2]])).toEqual(

@@ -1,0 +1,22 @@
+import { withHalo, type Domain } from '../decompose/halo.js';
+import { chained, NO_REACH, type Region } from '../model/space.js';
+import { reachOfPlay, type Play } from './balance.js';
+import type { Grouping } from './groups.js';
+import type { Shares } from './shares.js';
+
+/** All that the ranks have agreed on. */
+export interface RankPlan {
+  /** At the start. */
+  readonly shares: Shares;
+  readonly domain: Domain;
+  readonly grouping: Grouping;
+  readonly stride: number;
+  /** Absent where the cuts stay in place. */
+  readonly play?: Play | undefined;
+}
+
+/** For each of a rank's parts, the cells that its block holds. */
+export function heldBy(rank: number, { shares, domain, grouping, play }: RankPlan): Region[] {
+  const around = chained(grouping.halo, play ? reachOfPlay(play) : NO_REACH);
+  return shares.partsOf(rank).map(({ region }) => withHalo(domain, region, around));
+}
