@@ -54,13 +54,16 @@ const benchmarks: Record<string, Benchmark> = {
     load: () => import('./large/kills.js'),
   },
   ranks: {
-    summary:
-      'MPI ranks beside one process (--ranks 2,4, --first N, --count N, --cells N, or --traffic SHAPE)',
+    summary: 'MPI ranks beside one process (--ranks 2,4, --first N, --count N, --cells N)',
     load: () => import('./ranks/command.js'),
   },
   'rank-efficiency': {
     summary: 'two ranks beside two independent runs (--side N, --steps N, --repeats N)',
     load: () => import('./ranks/efficiency.js'),
+  },
+  'rank-model': {
+    summary: 'one rank of a cluster, with a modelled network (--sides N,N, --steps N,N)',
+    load: () => import('./ranks/model.js'),
   },
   namespaces: {
     summary: 'one run across two network namespaces, over TCP',

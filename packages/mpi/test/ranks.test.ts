@@ -102,7 +102,7 @@ test.each([1, 2, 3, 4, 8])('%i ranks write the same bytes as one process', async
   });
   expect(await differingFiles(join(root, 'alone'), join(root, `${ranks}`))).toEqual([]);
   expect(await cellsIn(`${ranks}.zarr`)).toEqual(await cellsIn('alone/u.npy'));
-  if (ranks > 1) expect(first.traffic.exchanges).toBeLessThan(alone.steps);
+  if (ranks > 1) expect(first.transfers).toBeLessThan(alone.steps);
 });
 
 test('a checkpoint that has passed through those launches ends in the same bits', async () => {

@@ -1,14 +1,12 @@
-/** MPI ranks beside one process: the same bits on random stencils, and the halos that they send. */
+/** MPI ranks beside one process: the same bits on random stencils. */
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { openContext, type Context } from '@halocline/core';
-import { formatBytes } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
 import { runJob } from '@halocline/stencil';
 import { randomStencil } from '../agreement/random-stencil.js';
-import { HEAT } from './heat.js';
 import { runOnRanks, workThroughJobs, type Job, type JobReport } from './launch.js';
 import { describeCells, differingFiles, jobOf } from './random-jobs.js';
 
@@ -20,7 +18,6 @@ export async function run(args: string[]): Promise<void> {
       first: { type: 'string', default: '0' },
       count: { type: 'string', default: '6' },
       cells: { type: 'string', default: '200000' },
-      traffic: { type: 'string' },
       jobs: { type: 'string' },
     },
   });
@@ -35,9 +32,7 @@ export async function run(args: string[]): Promise<void> {
   try {
     await using context = await openContext({ backends: [opencl] });
     console.log(`${context.device.name}, shared by all ranks`);
-    if (values.traffic)
-      await printTraffic(context, counts, values.traffic.split('x').map(Number), folder);
-    else await printAgreement(context, counts, seeds, Number(values.cells), folder);
+    await printAgreement(context, counts, seeds, Number(values.cells), folder);
   } finally {
     await rm(folder, { recursive: true });
   }
@@ -80,27 +75,5 @@ async function printAgreement(
       );
     }
     if (differing.length > 0) process.exitCode = 1;
-  }
-}
-
-async function printTraffic(
-  context: Context,
-  counts: readonly number[],
-  shape: readonly number[],
-  folder: string,
-): Promise<void> {
-  const options = { shape, steps: 320, tune: 'never' } as const;
-  const giga = (speed: number): string => (speed / 1e9).toPrecision(3);
-  console.log(`7-point heat, ${shape.join('x')}, ${options.steps} steps`);
-  console.log(
-    '| ranks | Gcell/s in all | exchanges | sent by rank 0 in each |\n| --- | --- | --- | --- |',
-  );
-  console.log(`| 1 | ${giga((await runJob(HEAT, { ...options, context })).cellsPerSecond)} | | |`);
-  for (const ranks of counts) {
-    const reports = await runOnRanks(ranks, [{ stencil: HEAT, options }], folder);
-    checkDevice(context, reports);
-    const { result, traffic } = reports[0]!;
-    const each = formatBytes(Math.round(traffic.bytes / traffic.exchanges));
-    console.log(`| ${ranks} | ${giga(result.cellsPerSecond)} | ${traffic.exchanges} | ${each} |`);
   }
 }

@@ -27,8 +27,8 @@ export interface Job {
 
 export interface JobReport {
   readonly result: RunResult;
-  /** What rank 0 sent. */
-  readonly traffic: { exchanges: number; bytes: number };
+  /** How often rank 0 sent or received cells. */
+  readonly transfers: number;
 }
 
 /** The command that starts this program again. */
@@ -54,13 +54,14 @@ export async function runOnRanks(
   return JSON.parse(await readFile(join(folder, 'reports.json'), 'utf8')) as JobReport[];
 }
 
-function metered(exchange: Exchange, traffic: JobReport['traffic']): Exchange {
+function watched(exchange: Exchange, onTransfer: () => void): Exchange {
   const { rank, size, localRank } = exchange;
   return {
-    ...{ rank, size, localRank },
+    rank,
+    size,
+    localRank,
     transfer(sends, receives) {
-      traffic.exchanges++;
-      for (const { data } of sends) traffic.bytes += data.length;
+      onTransfer();
       return exchange.transfer(sends, receives);
     },
     allGather: (data) => exchange.allGather(data),
@@ -75,10 +76,10 @@ export async function workThroughJobs(folder: string): Promise<void> {
   await using context = await openContext({ backends: [opencl] });
   const reports: JobReport[] = [];
   for (const { stencil, options } of jobs) {
-    const traffic = { exchanges: 0, bytes: 0 };
-    const exchange = metered(world, traffic);
+    let transfers = 0;
+    const exchange = watched(world, () => transfers++);
     const result = await runJob(stencil, { ...options, context, exchange, onWarning: () => {} });
-    reports.push({ result, traffic });
+    reports.push({ result, transfers });
   }
   if (world.rank === 0) await writeFile(join(folder, 'reports.json'), JSON.stringify(reports));
   await world.close();
