@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { openContext } from '@halocline/core';
-import { opencl } from '@halocline/opencl';
-import { webgpu } from '@halocline/webgpu';
+import { backendNamed } from '../backends.js';
+import { FAST_KINDS } from './random-schedule.js';
 import { compareSchedules } from './schedules.js';
 
 const OPTIONS = {
@@ -14,9 +14,10 @@ const OPTIONS = {
 
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  const backends = [values.backend === 'webgpu' ? webgpu : opencl];
+  const backends = [backendNamed(values.backend)];
   await using context = await openContext({ backends, device: values.device });
-  const kind = (['patches', 'tiles'] as const).find((name) => name === values.kind) ?? 'streaming';
+  const kind = FAST_KINDS.find((name) => name === values.kind);
+  if (!kind) throw new Error(`--kind is one of ${FAST_KINDS.join(', ')}, not ${values.kind}.`);
   const [first, count] = [Number(values.first), Number(values.count)];
   let agreed = 0;
   for (let seed = first; seed < first + count; seed++) {

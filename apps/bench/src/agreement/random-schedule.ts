@@ -3,7 +3,8 @@ import type { Device } from '@halocline/core';
 import type { Schedule } from '@halocline/stencil';
 import type { Random } from '../random-programs/random.js';
 
-export type FastKind = 'streaming' | 'patches' | 'tiles';
+export const FAST_KINDS = ['streaming', 'patches', 'tiles'] as const;
+export type FastKind = (typeof FAST_KINDS)[number];
 
 export function randomSchedule(
   random: Random,

@@ -1,7 +1,12 @@
-/** Peak resident memory of runs from disk to disk, on grids of rising size. */
+/**
+ * Peak resident memory of runs from disk to disk, on grids of rising size. A plan's buffers grow with
+ * the grid's cross-section until they reach the allowance, so each is shown beside its peak.
+ */
 import { tmpdir } from 'node:os';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import type { RunResult } from '@halocline/stencil';
+import { openContext } from '@halocline/core';
+import { explainStencil, type RunResult } from '@halocline/stencil';
+import { backendNamed } from '../backends.js';
 import { heatMode, MOST_ERROR } from './heat-mode.js';
 import { openWorkspace, outputOf } from './workspace.js';
 
@@ -24,10 +29,14 @@ const REPORT_PEAK =
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const mebibytes = Number(values['host-memory-mib']);
-  const limit = mebibytes * 2 ** 20 + ALLOWANCE_BYTES;
+  const hostMemory = mebibytes * 2 ** 20;
+  const limit = hostMemory + ALLOWANCE_BYTES;
+  await using context = await openContext({ backends: [backendNamed(values.backend)] });
   const common = ['--backend', values.backend, '--host-memory', `${mebibytes}MiB`, '--json'];
   console.log(`With --host-memory ${mebibytes}MiB, the limit is ${Math.round(limit / 1e6)} MB.`);
-  console.log('| grid | format | chunks | seconds | peak MB |\n| --- | --- | --- | --- | --- |');
+  console.log(
+    '| grid | format | chunks | seconds | peak MB | planned |\n| --- | --- | --- | --- | --- | --- |',
+  );
 
   for (const shape of values.shape) {
     for (const format of values.format) {
@@ -43,7 +52,10 @@ export async function run(args: string[]): Promise<void> {
       const seconds = ((performance.now() - started) / 1000).toFixed(0);
       const { chunks } = JSON.parse(stdout) as RunResult;
       const peak = 1024 * Number(/peak (\d+) KiB/.exec(stderr)?.[1]);
-      console.log(`| ${shape} | ${format} | ${chunks} | ${seconds} | ${Math.round(peak / 1e6)} |`);
+      const { plan } = await explainStencil(heat, { context, hostMemory });
+      const planned = plan.find((line) => line.startsWith('memory: '))?.replace('memory: ', '');
+      const row = [shape, format, chunks, seconds, Math.round(peak / 1e6), planned];
+      console.log(`| ${row.join(' | ')} |`);
 
       // With no step, the monitors compare the output file itself with the closed form.
       const check = await outputOf(

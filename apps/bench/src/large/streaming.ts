@@ -2,9 +2,8 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { parseArgs } from 'node:util';
 import { openContext, type Context } from '@halocline/core';
-import { opencl } from '@halocline/opencl';
 import { createSimulation, explainStencil, type RunResult } from '@halocline/stencil';
-import { webgpu } from '@halocline/webgpu';
+import { backendNamed } from '../backends.js';
 import { giga } from '../speed/report.js';
 import { heatMode, MOST_ERROR } from './heat-mode.js';
 
@@ -63,7 +62,7 @@ async function measure(context: Context, trial: Trial, steps: number): Promise<R
 
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  const backends = [values.backend === 'webgpu' ? webgpu : opencl];
+  const backends = [backendNamed(values.backend)];
   const [shape, steps] = [sizeOf(values.shape), Number(values.steps)];
   const memory = Number(values['memory-mib']) * 2 ** 20;
   await using context = await openContext({ backends });
@@ -72,22 +71,17 @@ export async function run(args: string[]): Promise<void> {
 
   const small = { title: 'a small grid', shape: sizeOf(values['small-shape']) };
   const baselines = [await measure(context, small, steps)];
-  const streamed = [
-    await measure(
-      values.breakdown ? profiled : context,
-      { title: 'streamed', shape, limits: { memory } },
-      steps,
-    ),
+  const trials: Trial[] = [
+    { title: 'streamed', shape, limits: { memory } },
+    ...(values.chunk ?? []).map((chunk) => ({
+      title: `chunks of ${chunk}`,
+      shape,
+      limits: { memory, chunk: sizeOf(chunk) },
+    })),
   ];
-  for (const chunk of values.chunk ?? []) {
-    const limits = { memory, chunk: sizeOf(chunk) };
-    streamed.push(
-      await measure(
-        values.breakdown ? profiled : context,
-        { title: `chunks of ${chunk}`, shape, limits },
-        steps,
-      ),
-    );
+  const streamed: RunResult[] = [];
+  for (const trial of trials) {
+    streamed.push(await measure(values.breakdown ? profiled : context, trial, steps));
   }
   const whole = await measure(context, { title: 'with no memory limit', shape }, steps);
   baselines.push(whole);
