@@ -1,7 +1,4 @@
 import assert from 'node:assert/strict';
-import { setTimeout } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { UnsupportedError, type Capabilities, type Device } from '@halocline/core';
 
 type ErrorClass<T extends Error> = new (...args: never[]) => T;
@@ -42,18 +39,4 @@ export async function withCapability(
 /** `[0, 1, …, length - 1]`, or `value` of each of those. */
 export function sequence(length: number, value = (index: number) => index): number[] {
   return Array.from({ length }, (_, index) => value(index));
-}
-
-export function collectGarbageNow(): void {
-  setFlagsFromString('--expose-gc');
-  (runInNewContext('gc') as () => void)();
-}
-
-/** Collects garbage and lets finalizers run, until a condition holds or it plainly never will. */
-export async function collectGarbageUntil(condition: () => boolean): Promise<void> {
-  for (let round = 0; round < 20; round++) {
-    collectGarbageNow();
-    await setTimeout(5);
-    if (condition()) return;
-  }
 }

@@ -93,6 +93,7 @@ export class Suite implements AsyncDisposable {
     return new Suite(target, observer, session);
   }
 
+  /** The device under test. */
   get device(): Device {
     return this.session.context.device;
   }
@@ -121,6 +122,7 @@ export class Suite implements AsyncDisposable {
     }
   }
 
+  /** Frees the device. */
   async close(): Promise<void> {
     const { context } = this.session;
     if (!context.closed) await context.close();

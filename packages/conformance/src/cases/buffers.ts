@@ -179,6 +179,7 @@ export const bufferCases: Cases = {
       [() => context.buffer(Int32Array, -1), 'length'],
       [() => context.buffer([1, 2] as never), 'typed array'],
       [() => context.buffer(Uint8Array, [256]), 'Element 0'],
+      [() => context.mirror(Int32Array.of(1) as never, { access: 'read' } as never), 'access'],
     ];
     for (const [mistake, mention] of mistakes) await assertFails(mistake, ArgumentError, mention);
     assertValues(await buffer.read(), [0, 0, 0, 0]);

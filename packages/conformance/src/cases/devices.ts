@@ -94,6 +94,14 @@ export const deviceCases: Cases = {
     }
   },
 
+  async 'a filter that would be ignored is an error'({ backend }) {
+    const backends = [backend];
+    const list = (): unknown => listDevices({ backends, device: 'gpu' } as never);
+    await assertFails(list, ArgumentError, 'no option device');
+    const find = (): unknown => findDevices({ backends, devise: 'gpu' } as never);
+    await assertFails(find, ArgumentError, 'Did you mean device?');
+  },
+
   async 'no driver gives an empty list, and an error that says what to install'({ backend }) {
     const discover = async () => ({ devices: [], problem: 'Install the driver.' }) as const;
     const absent = { ...backend, discover };

@@ -93,6 +93,7 @@ export const libraryCases: Cases = {
     assertValues(manager.kernel('bump').missing, ['x', 'by']);
     await assertFails(() => manager.kernel('bumb'), ArgumentError, 'Did you mean bump?');
     await assertFails(() => manager.load(library), ArgumentError, 'probe is already loaded');
+    await assertFails(() => manager.load(library, { cache }), ArgumentError, 'new Library');
     manager.close();
     await assertFails(() => manager.kernel('bump'), ClosedError);
     assertValues(await runProbe(await library.program(context)), [5]);

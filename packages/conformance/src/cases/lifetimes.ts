@@ -1,13 +1,8 @@
 import assert from 'node:assert/strict';
 import { ArgumentError, ClosedError, type DeviceBuffer } from '@halocline/core';
 import type { Cases } from '../case.js';
-import {
-  assertFails,
-  assertValues,
-  collectGarbageNow,
-  collectGarbageUntil,
-  withCapability,
-} from '../expectations.js';
+import { assertFails, assertValues, withCapability } from '../expectations.js';
+import { collectGarbageNow, collectGarbageUntil } from '../garbage.js';
 import { imageSource } from '../kernels.js';
 import { startSlowWork } from '../slow-work.js';
 

@@ -90,6 +90,7 @@ export const programCases: Cases = {
       [() => context.build(undefined as never), 'source'],
       [() => context.build(source, { defines: { 'A B': 1 } }), 'A B'],
       [() => context.build(source, { defines: { A: '1\n#error' } }), 'one line'],
+      [() => context.build(source, { options: { w: true } as never }), 'array of strings'],
       [() => context.build(source, { define: {} } as never), 'Did you mean defines?'],
     ];
     for (const [mistake, mention] of mistakes) await assertFails(mistake, ArgumentError, mention);

@@ -114,7 +114,7 @@ export const queueCases: Cases = {
       assert.ok(total > 0 && total <= elapsed, `${total} s on the device in ${elapsed} s`);
       assert.ok(timings.every(({ start, end }) => start <= end));
       assert.ok(timings[0]!.end <= timings.at(-1)!.start);
-      assert.ok((await state.read({ queue }).timings()).seconds >= 0);
+      assert.ok((await state.read({ queue }).timings()).start >= timings.at(-1)!.start);
       await assertFails(() => spin.launch({ global: 1 }).timings(), ArgumentError, 'profiling');
     });
   },

@@ -25,19 +25,16 @@ export const tunerCases: Cases = {
     const picky = (await context.build(pickySource, { cache })).kernel('picky');
     const result = await picky.tune(options);
     assertValues(result.local, [8]);
-    assertValues(
-      runs,
-      [4, 8, 16].flatMap((size) => Array(5).fill(size)),
-    );
+    assertValues(runs.splice(0), [...[4, 8, 16].flatMap((size) => Array(5).fill(size)), 8]);
     assert.equal(result.trials.length, 3);
     picky.launch({ global: [16] });
     assertValues(await out.read({ length: 1 }), [8]);
 
     const rebuilt = (await context.build(pickySource, { cache })).kernel('picky');
     assert.deepEqual([await picky.tune(options), await rebuilt.tune(options)], [result, result]);
-    assert.equal(runs.length, 15);
+    assertValues(runs.splice(0), [8, 8]);
     await picky.tune({ ...options, force: true });
-    assert.equal(runs.length, 30);
+    assert.equal(runs.length, 16);
   },
 
   async 'a required size is the only one tried'({ context, kernel }) {
@@ -58,6 +55,9 @@ export const tunerCases: Cases = {
       trials.map(({ local }) => local[0]!).sort((a, b) => a - b),
       [4, 6, 12],
     );
+    // A result that is remembered leaves the kernel as ready to launch as a search does.
+    await reverse.reset('scratch').tune({ global: 12, minimum: 4, setUp });
+    await reverse.launch({ global: 12 });
     await assertFails(() => reverse.tune({ global: 12, minimum: 13 }), ArgumentError, 'minimum');
   },
 };

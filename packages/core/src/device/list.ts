@@ -1,5 +1,5 @@
 import type { Backend, Discovery } from '../backend/backend.js';
-import { show } from '../checks.js';
+import { checkOptions, show } from '../checks.js';
 import { ArgumentError } from '../errors.js';
 import { createDevice, samePlatform, type Device, type DeviceOrigin } from './device.js';
 import type { DeviceType, PlatformInfo } from './info.js';
@@ -73,6 +73,7 @@ export async function surveyDevices(options: Partial<ListOptions> | undefined): 
  * integrated one. With no driver installed, the list is empty.
  */
 export async function listDevices(options: ListOptions): Promise<Device[]> {
+  checkOptions(options ?? {}, 'A list of devices', ['backends']);
   return (await surveyDevices(options)).devices;
 }
 

@@ -80,6 +80,7 @@ function describe({ index, name, type, backend, platform, vendor }: Device): str
 export async function findDevices(
   options: ListOptions & { readonly device?: DeviceFilter },
 ): Promise<[Device, ...Device[]]> {
+  checkOptions(options ?? {}, 'findDevices', ['backends', 'device']);
   const { devices, problems } = await surveyDevices(options);
   if (devices.length === 0) {
     throw new NoDriverError(['No compute device was found.', ...problems].join('\n  '));

@@ -42,14 +42,17 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
     this.#arguments = new ArgumentList(built.context, built.signature);
   }
 
+  /** As in the source. */
   get name(): string {
     return this.#built.signature.name;
   }
 
+  /** In the source's order. */
   get parameters(): readonly KernelParameter[] {
     return this.#built.signature.parameters;
   }
 
+  /** The context that its program was built in. */
   get context(): Context {
     return this.#built.context;
   }

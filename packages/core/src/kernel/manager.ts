@@ -25,6 +25,9 @@ export class KernelManager implements Disposable, AsyncDisposable {
   async load(source: ProgramSource | Library, options?: BuildOptions): Promise<Program> {
     this.#checkOpen();
     const isShared = source instanceof Library;
+    if (isShared && options) {
+      throw new ArgumentError('A library has its own build options. Pass them to new Library.');
+    }
     const program = await (isShared
       ? source.program(this.context)
       : this.context.build(source, options));

@@ -21,7 +21,10 @@ export interface TuneOptions<Types extends ArgumentTypes = AnyArguments> extends
   readonly minimum?: number;
   /** Timed runs of each size, after one to warm up. The fastest counts. By default 3. */
   readonly repeats?: number;
-  /** Called before each run: to restore the kernel's input, or to size its local memory. */
+  /**
+   * Restores the kernel's input, or sizes its local memory. It is called before each run, and at
+   * the end with the fastest size, also where that was remembered.
+   */
   readonly setUp?: (local: readonly number[]) => unknown;
   /** Searches even if a result is remembered. */
   readonly force?: boolean;
@@ -39,7 +42,17 @@ export interface TuneResult extends TuneTrial {
   readonly trials: readonly TuneTrial[];
 }
 
-const tuneOptions = 'global offset roundUp args queue minimum repeats setUp force'.split(' ');
+const tuneOptions = [
+  'global',
+  'offset',
+  'roundUp',
+  'args',
+  'queue',
+  'minimum',
+  'repeats',
+  'setUp',
+  'force',
+];
 
 /** For each power of two, the largest size up to it that the launch allows along one axis. */
 function axisSizes(extent: number, limit: number, roundUp: boolean): number[] {
@@ -149,5 +162,6 @@ export async function tuneLocalSize<Types extends ArgumentTypes>(
   }
   built.searches.set(question, result);
   built.rememberLocalSize(queue.deviceIndex, global, checkTriple(result.local, 'local', 1));
+  await options.setUp?.(result.local);
   return result;
 }

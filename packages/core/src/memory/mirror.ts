@@ -51,6 +51,7 @@ export abstract class Mirror<T extends TypedArray = TypedArray>
     return this.#host.length;
   }
 
+  /** Whether it or its context has been closed. */
   get closed(): boolean {
     return this.memory.closed;
   }
@@ -156,7 +157,8 @@ export class MirroredArray<T extends TypedArray = TypedArray> extends Mirror<T> 
 
   /** @internal */
   static create(context: Context, args: readonly unknown[]): MirroredArray {
-    const { type, length, data } = readContents(args);
+    const { type, length, data, options } = readContents(args);
+    checkOptions(options, 'mirror', []);
     const memory = data ? context.buffer(data) : context.buffer(type, length);
     return new MirroredArray(data ? copyArray(data) : allocateArray(type, length), memory);
   }
@@ -225,6 +227,7 @@ export class MirroredImage<Type extends ChannelType = ChannelType> extends Mirro
     return this.memory.size;
   }
 
+  /** The layout of its pixels. */
   get format(): ImageFormat<Type> {
     return this.memory.format;
   }

@@ -1,3 +1,4 @@
+import { show } from '../checks.js';
 import { ArgumentError } from '../errors.js';
 
 /** Build options, with those that every backend must understand taken out. */
@@ -15,8 +16,15 @@ function splitWords(line: string): string[] {
   return (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ''));
 }
 
+function wordsOf(options: unknown): string[] {
+  if (typeof options === 'string') return splitWords(options);
+  const isList = Array.isArray(options) && options.every((word) => typeof word === 'string');
+  if (isList) return [...options];
+  throw new ArgumentError(`options must be a string or an array of strings, not ${show(options)}.`);
+}
+
 export function readCommandLine(options: string | readonly string[]): CommandLine {
-  const words = typeof options === 'string' ? splitWords(options) : [...options];
+  const words = wordsOf(options);
   const defines: [string, string][] = [];
   const includeDirectories: string[] = [];
   const others: string[] = [];
