@@ -144,6 +144,9 @@ importers:
       '@halocline/webgpu':
         specifier: workspace:^
         version: link:../../packages/webgpu
+      '@petamoriken/float16':
+        specifier: ^3.9.3
+        version: 3.9.3
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2

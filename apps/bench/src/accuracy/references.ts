@@ -1,6 +1,6 @@
 /** What `Math` lacks, in double precision and by other methods than the kernels use. */
 
-export function isNegative(x: number): boolean {
+function isNegative(x: number): boolean {
   return x < 0 || Object.is(x, -0);
 }
 

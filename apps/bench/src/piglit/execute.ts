@@ -1,6 +1,7 @@
 import {
   BuildError,
   localMemory,
+  scalarArrays,
   UnsupportedError,
   type Argument,
   type ChannelType,
@@ -11,7 +12,7 @@ import {
   type TypedArray,
 } from '@halocline/core';
 import { compare } from './compare.js';
-import { arrayTypes, reinterpret } from './numbers.js';
+import { reinterpret } from './numbers.js';
 import type { Contents, TestArgument } from './test-argument.js';
 import type { KernelTest, TestFile } from './test-file.js';
 
@@ -124,7 +125,7 @@ async function checkOutputs(test: KernelTest, bound: readonly Bound[]): Promise<
 
 function blank(output: TestArgument): TestArgument {
   if (output.kind === 'sampler') return output;
-  const values = new arrayTypes[output.contents.scalar](output.contents.values.length);
+  const values = new scalarArrays[output.contents.scalar](output.contents.values.length);
   return { ...output, contents: { ...output.contents, values } };
 }
 

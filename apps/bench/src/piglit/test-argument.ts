@@ -1,12 +1,13 @@
-import type {
-  ChannelOrder,
-  ChannelType,
-  ImageFormat,
-  SamplerDescriptor,
-  ScalarName,
-  TypedArray,
+import {
+  scalarArrays,
+  type ChannelOrder,
+  type ChannelType,
+  type ImageFormat,
+  type SamplerDescriptor,
+  type ScalarName,
+  type TypedArray,
 } from '@halocline/core';
-import { arrayTypes, parseNumber } from './numbers.js';
+import { parseNumber } from './numbers.js';
 
 /** Numbers laid out as OpenCL does: a vector of three takes the room of four. */
 export interface Contents {
@@ -86,7 +87,7 @@ function parseContents([type = '', ...words]: readonly string[], length: number)
     .slice(0, end < 0 ? undefined : end)
     .filter((word) => !/^(repeat|random|null)$/i.test(word));
   const numbers = spellings.map((word) => parseNumber(word, scalar));
-  const values = new arrayTypes[scalar](length * stride);
+  const values = new scalarArrays[scalar](length * stride);
   for (let index = 0; numbers.length > 0 && index < length * lanes; index++) {
     const place = Math.floor(index / lanes) * stride + (index % lanes);
     values[place] = numbers[index % numbers.length]!;

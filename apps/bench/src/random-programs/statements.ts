@@ -14,7 +14,7 @@ export interface Callee {
 export type Members = readonly Place[];
 
 /** What a statement can see and do. */
-export interface Scope {
+interface Scope {
   readonly places: Place[];
   readonly depth: number;
   readonly inLoop: boolean;

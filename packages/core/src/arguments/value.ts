@@ -11,7 +11,7 @@ const scratch = new Uint8Array(64);
 const scratchView = new DataView(scratch.buffer);
 
 /** In bytes, or 0 if it is unknown. */
-export function sizeOf(type: ValueType): number {
+function sizeOf(type: ValueType): number {
   switch (type.kind) {
     case 'scalar':
       return scalarArrays[type.scalar].BYTES_PER_ELEMENT;

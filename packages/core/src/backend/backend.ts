@@ -59,7 +59,9 @@ export interface BackendContext extends BackendResource {
   /** Whether new buffers hold zeros. If not, core fills them. */
   readonly zeroesBuffers: boolean;
 
+  /** A further queue. Core releases it once it has ended. */
   createQueue(device: number, descriptor: QueueDescriptor): BackendQueue;
+  /** If memory runs out, it throws an `OutOfMemoryError`, or the commands that use it fail so. */
   createBuffer(descriptor: BufferDescriptor): BackendBuffer;
   /** Rejects with a `BuildError` if the source is at fault. */
   build(request: BuildRequest): Promise<BackendProgram>;

@@ -54,5 +54,6 @@ export interface KernelInfo {
 
 /** A kernel. It keeps no arguments: each launch carries them all. */
 export interface BackendKernel extends BackendResource {
+  /** Core asks once for each device. */
   info(device: number): KernelInfo;
 }

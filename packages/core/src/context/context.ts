@@ -62,6 +62,7 @@ export class Context implements AsyncDisposable {
     return this.held.handle;
   }
 
+  /** Whether `close` has been called. */
   get closed(): boolean {
     return this.#closing !== undefined;
   }

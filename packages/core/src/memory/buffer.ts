@@ -79,6 +79,7 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
     this.#root = window ? window.parent.#root : this;
   }
 
+  /** Its size in bytes. */
   get byteLength(): number {
     return this.length * this.type.BYTES_PER_ELEMENT;
   }

@@ -11,9 +11,9 @@ import { accessOptionNames, checkAccess, requireHostAccess, type AccessOptions }
 import { checkAllocation } from './allocate.js';
 import { allocateArray, checkArray, toTransferArray } from './host-array.js';
 import {
-  bytesPerPixel,
-  channelArrays,
-  channelCounts,
+  channelOrders,
+  channelTypes,
+  pixelLayoutOf,
   type ChannelOrder,
   type ChannelType,
   type ImageFormat,
@@ -45,8 +45,8 @@ const regionOptions = ['origin', 'size', ...commandOptionNames];
 
 function checkFormat(format: ImageFormat): ImageFormat {
   checkOptions(format, "An image's format", ['channels', 'type']);
-  const orders = Object.keys(channelCounts) as ChannelOrder[];
-  const types = Object.keys(channelArrays) as ChannelType[];
+  const orders = Object.keys(channelOrders) as ChannelOrder[];
+  const types = Object.keys(channelTypes) as ChannelType[];
   return {
     channels: checkChoice(format.channels, 'format.channels', orders),
     type: checkChoice(format.type, 'format.type', types),
@@ -54,7 +54,7 @@ function checkFormat(format: ImageFormat): ImageFormat {
 }
 
 function channelsIn(size: Triple, format: ImageFormat): number {
-  return size[0] * size[1] * size[2] * channelCounts[format.channels];
+  return size[0] * size[1] * size[2] * channelOrders[format.channels].count;
 }
 
 function checkPixels<T extends TypedArray>(pixels: T, size: Triple, format: ImageFormat): T {
@@ -86,8 +86,8 @@ export function describeImage(
     );
   }
   const format = checkFormat(options.format);
-  checkAllocation(context, size[0] * size[1] * size[2] * bytesPerPixel(format));
-  const type = channelArrays[format.type];
+  checkAllocation(context, size[0] * size[1] * size[2] * pixelLayoutOf(format).byteLength);
+  const type = channelTypes[format.type].array;
   const data = options.data
     ? checkPixels(toTransferArray<TypedArray>(options.data, type), size, format)
     : allocateArray<TypedArray>(type, channelsIn(size, format));
@@ -121,7 +121,7 @@ export class DeviceImage<Type extends ChannelType = ChannelType> extends Resourc
     checkOptions(options, 'read', [...regionOptions, 'into']);
     requireHostAccess(this, 'read');
     const box = this.#box(options);
-    const type = channelArrays[this.format.type];
+    const type = channelTypes[this.format.type].array;
     const host = options.into
       ? checkPixels(checkArray<TypedArray>(options.into, type, 'into'), box.size, this.format)
       : allocateArray<TypedArray>(type, channelsIn(box.size, this.format));
@@ -137,7 +137,7 @@ export class DeviceImage<Type extends ChannelType = ChannelType> extends Resourc
     checkOptions(options, 'write', regionOptions);
     requireHostAccess(this, 'write');
     const box = this.#box(options);
-    const pixels = toTransferArray<TypedArray>(data, channelArrays[this.format.type]);
+    const pixels = toTransferArray<TypedArray>(data, channelTypes[this.format.type].array);
     const host = checkPixels(pixels, box.size, this.format);
     const command = { kind: 'writeImage', image: this.held, host, ...box } as const;
     return this.#begin(options).submit(host.length > 0 ? command : undefined, undefined);

@@ -53,6 +53,7 @@ export class PinnedArray<T extends TypedArray = TypedArray> implements Disposabl
     context.resources.add(memory, this.#releaser);
   }
 
+  /** Whether it or its context has been closed. */
   get closed(): boolean {
     return this.#array === undefined || this.context.closed;
   }

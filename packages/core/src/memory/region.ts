@@ -35,7 +35,7 @@ function packed(offset: number, [rowBytes, rows]: Triple): Placement {
 }
 
 /** The offset just past a block's last byte or element. */
-export function endOf({ offset, rowPitch, slicePitch }: Placement, size: Triple): number {
+function endOf({ offset, rowPitch, slicePitch }: Placement, size: Triple): number {
   return offset + (size[2] - 1) * slicePitch + (size[1] - 1) * rowPitch + size[0];
 }
 

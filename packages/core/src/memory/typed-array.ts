@@ -30,8 +30,8 @@ export type SameKind<T extends TypedArray> = {
   [Kind in TypedArray as Kind[typeof Symbol.toStringTag]]: Kind;
 }[T[typeof Symbol.toStringTag]];
 
-/** The array that holds each scalar. A `half` is held as its bits. */
-export const scalarArrays = {
+/** The class of the array that holds each scalar of OpenCL C. A `half` is held as its bits. */
+export const scalarArrays: Readonly<Record<ScalarName, TypedArrayType>> = {
   char: Int8Array,
   uchar: Uint8Array,
   short: Int16Array,
@@ -43,7 +43,7 @@ export const scalarArrays = {
   half: Uint16Array,
   float: Float32Array,
   double: Float64Array,
-} as const satisfies Record<ScalarName, TypedArrayType>;
+};
 
 const arrayTypes = new Map<string, TypedArrayType>(
   [...Object.values(scalarArrays), Uint8ClampedArray].map((type) => [type.name, type]),

@@ -39,6 +39,7 @@ export class Queue implements AsyncDisposable {
     this.timeline = new Timeline(held);
   }
 
+  /** Whether it or its context has been closed. */
   get closed(): boolean {
     return this.#drained !== undefined;
   }

@@ -13,9 +13,10 @@ import { asWork } from '../addon/exit.js';
 import { attempt, codeOf, translate } from '../addon/failure.js';
 import { asNumber, asText } from '../addon/info.js';
 import { addon } from '../addon/load.js';
+import { analyzeSource, type Analysis } from './analysis.js';
 import { IncludeFolders } from './include-folders.js';
 import { OpenCLProgram, type ProgramHost } from './program.js';
-import { analyzeSource, readSignatures, type Analysis } from './signatures.js';
+import { readSignatures } from './signatures.js';
 import { JoinedSource } from './source.js';
 import { supportFor } from './support.js';
 

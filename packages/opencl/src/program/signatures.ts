@@ -2,30 +2,15 @@
  * Kernel signatures. The driver has the last word on which kernels and parameters there are, and
  * the compiler's front end adds what the driver cannot tell: layouts, typedefs, and what is written.
  */
-import { scalarTypes, tokenize, type FrontEndOptions, type SourceFile } from '@halocline/compiler';
-import {
-  parseRequest,
-  signaturesOf,
-  type BuildRequest,
-  type KernelParameter,
-  type KernelSignature,
-  type ScalarName,
-  type ValueType,
-} from '@halocline/core';
+import { scalarTypes } from '@halocline/compiler';
+import type { KernelParameter, KernelSignature, ScalarName, ValueType } from '@halocline/core';
 import type { Handle } from '../addon/binding.js';
 import { CL } from '../addon/constants.js';
 import { codeOf } from '../addon/failure.js';
 import { asNumber, asSizes, asText } from '../addon/info.js';
 import { addon } from '../addon/load.js';
 import type { OpenCLDevice } from '../device/device.js';
-import { outlineOf } from './outline.js';
-
-/** What the front end made of a source. */
-export interface Analysis {
-  readonly kernels: readonly KernelSignature[];
-  /** Whether the driver may have compiled other lines of it. */
-  readonly mayDiffer: boolean;
-}
+import type { Analysis } from './analysis.js';
 
 /** What the driver says of a kernel. A parameter is absent where it has no word on it. */
 interface Reflection {
@@ -43,37 +28,6 @@ const imageAccesses: Record<number, KernelParameter['access']> = {
   [CL.KERNEL_ARG_ACCESS_WRITE_ONLY]: 'write',
   [CL.KERNEL_ARG_ACCESS_READ_WRITE]: 'read-write',
 };
-
-/** Whether a condition tests a macro of the kind that drivers define for themselves. */
-function testsDriverMacro(file: SourceFile): boolean {
-  if (!file.text.includes('#')) return false;
-  let isCondition = false;
-  return tokenize(file).some(({ text, startsLine }, index, tokens) => {
-    if (startsLine) isCondition = text === '#' && /^(el)?if/.test(tokens[index + 1]?.text ?? '');
-    return isCondition && /^(_|CL_|FP_FAST|POCL)/.test(text);
-  });
-}
-
-function outlineSignatures(request: BuildRequest, options: FrontEndOptions): KernelSignature[] {
-  try {
-    const outline = { ...request, sources: request.sources.map(outlineOf) };
-    return signaturesOf(parseRequest(outline, options));
-  } catch {
-    return [];
-  }
-}
-
-/** Never throws: a source that the front end cannot read may still be one that the driver can. */
-export function analyzeSource(request: BuildRequest, { info }: OpenCLDevice): Analysis {
-  const options = { extensions: info.extensions };
-  try {
-    const program = parseRequest(request, options);
-    const mayDiffer = [...request.sources, ...program.includes].some(testsDriverMacro);
-    return { kernels: signaturesOf(program), mayDiffer };
-  } catch {
-    return { kernels: outlineSignatures(request, options), mayDiffer: true };
-  }
-}
 
 function typeNamed(typeName: string): ValueType {
   const [, name = '', width] = /^([a-z]+)(\d+)?\*?$/.exec(typeName) ?? [];

@@ -13,7 +13,7 @@ import { translate } from '../addon/failure.js';
 import { addon } from '../addon/load.js';
 import type { Quirks } from '../device/quirks.js';
 import { Held, nativeOf } from '../held.js';
-import type { OpenCLBuffer } from '../memory.js';
+import type { OpenCLBuffer } from '../memory/buffer.js';
 import type { OpenCLKernel } from '../program/kernel.js';
 import { EventTracker, OpenCLEvent, waitListOf } from './events.js';
 import type { Watched } from './pending-work.js';

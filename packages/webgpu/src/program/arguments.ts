@@ -2,7 +2,8 @@ import type { WgslKernel, WgslOptions } from '@halocline/compiler';
 import type { BackendArgument } from '@halocline/core';
 import { bufferGranule, roundUp } from '../memory/alignment.js';
 import type { Allocation, WebGpuBuffer } from '../memory/buffer.js';
-import type { WebGpuImage, WebGpuSampler } from '../memory/image.js';
+import type { WebGpuImage } from '../memory/image.js';
+import type { WebGpuSampler } from '../memory/sampler.js';
 
 /** What the arguments of a launch demand of the translation. */
 export type Specialization = Required<Pick<WgslOptions, 'aliases' | 'nullBuffers'>>;
