@@ -23,6 +23,7 @@ export interface Site {
 /** Launches with as little work on the host as can be, since a small grid's step takes microseconds. */
 export class BuiltKernel {
   private readonly values: Argument[] = [];
+  private readonly sites = new WeakMap<Region, Site>();
   private lastSite: Site | undefined;
   /** Where the step stands among the arguments. The scalars follow it. */
   private stepIndex = 0;
@@ -35,9 +36,11 @@ export class BuiltKernel {
   ) {}
 
   siteOf(layout: Layout, region: Region): Site {
-    const last = this.lastSite;
-    if (last?.layout === layout && last.region === region) return last;
-    return { layout, region, size: this.generated.workSize(region) };
+    const known = this.sites.get(region);
+    if (known?.layout === layout) return known;
+    const site = { layout, region, size: this.generated.workSize(region) };
+    this.sites.set(region, site);
+    return site;
   }
 
   /** @param leading The arguments before the tables. */
