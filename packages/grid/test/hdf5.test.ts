@@ -23,6 +23,9 @@ for kind in ${JSON.stringify(netcdfKinds)} + ['NETCDF3_64BIT_DATA']:
         sst = file.createVariable('sst', 'i2', ('time', 'lat', 'lon'), fill_value=-999)
         sst.scale_factor = 0.5; sst.add_offset = 10.0
         sst[:] = np.ma.masked_equal(ramp(2, 3, 3), 17)
+        counts = file.createVariable('counts', 'i2', 'lon', fill_value=-1)
+        counts._Unsigned = 'true'; counts.set_auto_maskandscale(False)
+        counts[:] = np.array([1, 40000, 65535], 'u2').view('i2')
 with netCDF4.Dataset('lone.nc', 'w', format='NETCDF3_CLASSIC') as file:
     file.createDimension('y', None); file.createDimension('x', 3)
     file.createVariable('a', 'i1', ('y', 'x'))[:] = ramp(2, 3)
@@ -48,6 +51,10 @@ it.each(netcdfKinds)('unpacks %s, with time as a batch', async (kind) => {
     values: [...Array(17).keys(), NaN],
     metadata: { axes: 'xyt', spacing: [2, 0.5, 6] },
   });
+});
+
+it.each(netcdfKinds)('reads integers of %s that are marked as unsigned', async (kind) => {
+  expect((await load(at(`${kind}.nc:counts`))).values).toEqual([1, 40000, NaN]);
 });
 
 it('reads a lone record variable, whose records are not padded', () =>

@@ -25,6 +25,7 @@ it.each([
   ['with a BOM and CRLF', '\uFEFF0,1\r\n2,3\r\n'],
   ['in UTF-16, with tabs', Buffer.from('\uFEFF0\t1\n2\t3', 'utf16le')],
   ['with a title and a heading', 'My data\n\nleft;right\n0;1\n2;3\n;\n'],
+  ["with Fortran's exponents", ' 0.0D+00  0.1D+01\n 2d0  30.0D-01\n'],
   ['with quotes, spaces and a last comma', '"0", "1",\n2.0 , +30e\u22121,\n'],
 ])('reads a table %s', async (_, contents) => {
   await expectRamp(saved(contents), [2, 2]);

@@ -1,4 +1,5 @@
-import type { ElementType } from '../model/element-type.js';
+import { type ElementType, integerRangeOf } from '../model/element-type.js';
+import type { StoredType } from '../storage/encoding.js';
 import type { Scaling } from './rescale.js';
 
 // The CF conventions, which NetCDF files follow, and Zarr and HDF5 files that xarray wrote.
@@ -25,15 +26,34 @@ export function numbersIn(attribute: unknown): number[] {
   return items.filter((item) => typeof item === 'number' || typeof item === 'bigint').map(Number);
 }
 
+/** A variable's attributes, by name. */
+export type Attributes = (name: string) => unknown;
+
+/** Classic NetCDF has no unsigned types, so an attribute says when signed ones stand for them. */
+function isUnsigned(attribute: Attributes): boolean {
+  return /^true/i.test(String(attribute('_Unsigned')));
+}
+
+export function meantType(attribute: Attributes, stored: StoredType): StoredType {
+  return isUnsigned(attribute) ? (stored.replace(/^i/, 'u') as StoredType) : stored;
+}
+
+/** An attribute's number as a cell of this type holds it. */
+function asCell(attribute: Attributes, value: number, type: ElementType): number {
+  if (type === 'f32') return Math.fround(value);
+  const range = integerRangeOf(type);
+  return range && value < 0 && isUnsigned(attribute) ? value + range.max + 1 : value;
+}
+
 /** How a variable's attributes say that its numbers are packed, and which mean "no value". */
-export function unpackingOf(attribute: (name: string) => unknown, type: ElementType): Scaling {
+export function unpackingOf(attribute: Attributes, type: ElementType): Scaling {
   const missing = ['_FillValue', 'missing_value']
     .flatMap((name) => numbersIn(attribute(name)))
     .filter((value) => !Number.isNaN(value));
   return {
     slope: numbersIn(attribute('scale_factor'))[0] ?? 1,
     intercept: numbersIn(attribute('add_offset'))[0] ?? 0,
-    missing: type === 'f32' ? missing.map(Math.fround) : missing,
+    missing: missing.map((value) => asCell(attribute, value, type)),
   };
 }
 

@@ -6,8 +6,15 @@ import { decoding, GridInputError } from '../model/errors.js';
 import type { GridMetadata } from '../model/grid.js';
 import { type Piece, readByPieces } from '../model/region.js';
 import { closingOnFailure } from '../storage/bytes.js';
-import { decode, decodedType, type Encoding, storedTypeOf } from '../storage/encoding.js';
-import { axesNamed, evenStep, numbersIn, unpackingOf } from './conventions.js';
+import { decode, decodedType, type StoredType, storedTypeOf } from '../storage/encoding.js';
+import {
+  type Attributes,
+  axesNamed,
+  evenStep,
+  meantType,
+  numbersIn,
+  unpackingOf,
+} from './conventions.js';
 import {
   checkedShape,
   chooseMember,
@@ -23,12 +30,11 @@ const LAST_BUILT_IN_FILTER = 6;
 /** The library copies what it reads through its own heap, which never shrinks. */
 const PIECE_CELLS = 2 ** 21;
 
-function encodingOf({ metadata }: h5.Dataset): Encoding | undefined {
+function typeOf({ metadata }: h5.Dataset): StoredType | undefined {
   const { type, signed, size } = metadata;
   if (![INTEGER_CLASS, FLOAT_CLASS, ENUM_CLASS].includes(type)) return undefined;
-  const stored = storedTypeOf(type === FLOAT_CLASS ? 'f' : signed ? 'i' : 'u', size);
-  // The library has put the bytes in this machine's order.
-  return stored && size <= 8 ? { stored } : undefined;
+  if (size > 8) return undefined;
+  return storedTypeOf(type === FLOAT_CLASS ? 'f' : signed ? 'i' : 'u', size);
 }
 
 function metadataOf(file: h5.File, dataset: h5.Dataset, shape: Shape): GridMetadata {
@@ -85,10 +91,13 @@ function openDataset(request: ReadRequest, file: h5.File): Omit<StoredArray, 'cl
   const members = file.paths().flatMap((name) => {
     const dataset = file.get(name);
     if (!(dataset instanceof h5.Dataset) || !dataset.shape) return [];
-    const encoding = encodingOf(dataset);
-    return encoding ? [{ name, dataset, encoding, rank: dataset.shape.length }] : [];
+    const stored = typeOf(dataset);
+    return stored ? [{ name, dataset, stored, rank: dataset.shape.length }] : [];
   });
-  const { name: member, dataset, encoding } = chooseMember(request, members);
+  const { name: member, dataset, stored } = chooseMember(request, members);
+  const attribute: Attributes = (name) => dataset.attrs[name]?.value;
+  // The library has put the bytes in this machine's order.
+  const encoding = { stored: meantType(attribute, stored) };
   const name = `${request.path}:${member}`;
   const plugIn = dataset.filters.find(({ id }) => id > LAST_BUILT_IN_FILTER);
   if (plugIn) {
@@ -111,7 +120,7 @@ function openDataset(request: ReadRequest, file: h5.File): Omit<StoredArray, 'cl
       yield { box, cells: decode(encoding, bytes), layout: denseLayout(box.size) };
     }
   });
-  const scaling = unpackingOf((attribute) => dataset.attrs[attribute]?.value, grid.type);
+  const scaling = unpackingOf(attribute, grid.type);
   return { grid: rescale({ ...grid, read }, scaling), format: 'HDF5', numberType: encoding.stored };
 }
 

@@ -6,7 +6,7 @@ import type { ReadableGrid } from '../model/grid.js';
 import { type ByteStore, closingOnFailure, openBytes, readUpTo } from '../storage/bytes.js';
 import { encodedSize, type StoredType } from '../storage/encoding.js';
 import { flatGrid } from '../storage/flat-grid.js';
-import { axesNamed, evenStep, unpackingOf } from './conventions.js';
+import { type Attributes, axesNamed, evenStep, meantType, unpackingOf } from './conventions.js';
 import {
   checkedShape,
   chooseMember,
@@ -43,6 +43,19 @@ export const read: Reader = async (request) => {
   return (await import('./hdf5.js')).read(request);
 };
 
+function attributesOf(variable: Variable): Attributes {
+  const attributes = variable.attributes as { name: string; type: string; value: unknown }[];
+  return (name) => {
+    const { type, value } = attributes.find((attribute) => attribute.name === name) ?? {};
+    // The library gives bytes without their sign.
+    return type === 'byte' ? Int8Array.from(value as number[]) : value;
+  };
+}
+
+function typeOf(variable: Variable): StoredType {
+  return meantType(attributesOf(variable), storedTypes[variable.type]!);
+}
+
 /** The library reads the header. The cells are flat arrays, which we can read by region. */
 async function openClassic(request: ReadRequest, store: ByteStore): Promise<StoredArray> {
   const header = new NetCDFReader(await readUpTo(store, 0, MAX_HEADER_BYTES));
@@ -55,7 +68,7 @@ async function openClassic(request: ReadRequest, store: ByteStore): Promise<Stor
   function gridOf(variable: Variable): ReadableGrid {
     const lengths = variable.dimensions.map((id) => dimensions[id]!.size || recordDimension.length);
     const shape = checkedShape(store.name, lengths).toReversed();
-    const encoding = { stored: storedTypes[variable.type]!, bigEndian: true };
+    const encoding = { stored: typeOf(variable), bigEndian: true };
     const stored = flatGrid(store, {
       start: variable.offset,
       shape,
@@ -64,13 +77,7 @@ async function openClassic(request: ReadRequest, store: ByteStore): Promise<Stor
         ? (recordBytes ?? cellCount(shape.slice(0, -1)) * encodedSize(encoding))
         : undefined,
     });
-    const attributes = variable.attributes as { name: string; type: string; value: unknown }[];
-    const valueOf = (name: string): unknown => {
-      const { type, value } = attributes.find((attribute) => attribute.name === name) ?? {};
-      // The library gives bytes without their sign.
-      return type === 'byte' ? Int8Array.from(value as number[]) : value;
-    };
-    return rescale(stored, unpackingOf(valueOf, stored.type));
+    return rescale(stored, unpackingOf(attributesOf(variable), stored.type));
   }
 
   async function stepAlong(dimension: string): Promise<number | undefined> {
@@ -86,7 +93,7 @@ async function openClassic(request: ReadRequest, store: ByteStore): Promise<Stor
   return {
     grid: { ...grid, metadata: { axes: axesNamed(names), spacing } },
     format: 'NetCDF',
-    numberType: storedTypes[variable.type]!,
+    numberType: typeOf(variable),
     close: store.close,
   };
 }

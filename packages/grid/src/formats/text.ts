@@ -12,7 +12,8 @@ import { likeInput, type Reader, type ReadRequest, type Writer } from './format.
 const MAX_BYTES = 2 ** 27;
 const MAX_CELLS = 2 ** 22;
 
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+/** Fortran writes the exponent of a double with a D. */
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)([ed][+-]?\d+)?$/i;
 /** A spreadsheet's `#N/A` or `#DIV/0!` is a bad value, and no comment. */
 const COMMENT = /^\s*(%|#(?!N\/A|[A-Z/0]+[!?]))/;
 
@@ -53,7 +54,7 @@ function splitterFor(sample: string): (line: Line) => string[] {
 }
 
 function numberIn(entry: string): number | undefined {
-  if (DECIMAL.test(entry)) return Number(entry);
+  if (DECIMAL.test(entry)) return Number(entry.replace(/d/i, 'e'));
   if (/^[+-]?nan$/i.test(entry)) return NaN;
   if (/^[+-]?inf(inity)?$/i.test(entry)) return entry.startsWith('-') ? -Infinity : Infinity;
   return undefined;
