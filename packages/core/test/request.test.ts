@@ -20,18 +20,32 @@ test('-D and -I leave the options, in every spelling', () => {
   expect(() => makeRequest('', { options: '-I "open' }, [])).toThrow(/unclosed quote/);
 });
 
+test('several options may share one entry of a list', () => {
+  expect(makeRequest('', { options: ['-w -DA=1', '-D B=1 + 2'] }, [])).toMatchObject({
+    defines: { A: '1', B: '1 + 2' },
+    options: ['-w'],
+  });
+});
+
+test('a file URL may be a string, and no other URL is a file', () => {
+  const { includeDirectories } = makeRequest('', { includeDirectories: ['file:///a%20b'] }, []);
+  expect(includeDirectories[0]).toBe('/a b');
+  expect(() => makeRequest(new URL('data:,x'), {}, [])).toThrow(/file URL, not 'data:,x'/);
+});
+
 test('a no-break space is a space, except in a string', () => {
   const [{ text }] = makeRequest('int\u00A0x;\r\nprintf("1\u00A0m");', {}, []).sources;
   expect(text).toBe('int x;\nprintf("1\u00A0m");');
 });
 
 test('numbers become literals that C can read', () => {
-  const defines = { A: 1e20, B: -Infinity, C: 2n ** 64n - 1n, D: 0.5 };
+  const defines = { A: 1e20, B: -Infinity, C: 2n ** 64n - 1n, D: 0.5, E: -(2n ** 63n) };
   expect(makeRequest('', { defines }, []).defines).toEqual({
     A: '1e+20',
     B: '-INFINITY',
     C: '18446744073709551615UL',
     D: '0.5',
+    E: 'LONG_MIN',
   });
 });
 

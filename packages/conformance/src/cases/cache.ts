@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Program } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertValues } from '../expectations.js';
@@ -59,12 +60,13 @@ export const cacheCases: Cases = {
     assert.equal((await build()).fromCache, device.capabilities.binaries);
   },
 
-  async 'builds that race leave one whole entry'({ context, device, folder: cache }) {
+  async 'builds that race leave one whole entry'({ context, device, folder }) {
+    const cache = pathToFileURL(folder);
     const build = (): Promise<Program> => context.build(probeSource('4'), { cache });
     for (const program of await Promise.all([build(), build(), build()])) {
       assertValues(await runProbe(program), [4]);
     }
-    assert.equal((await filesUnder(cache)).length, device.capabilities.binaries ? 1 : 0);
+    assert.equal((await filesUnder(folder)).length, device.capabilities.binaries ? 1 : 0);
     assert.equal((await build()).fromCache, device.capabilities.binaries);
   },
 

@@ -1,4 +1,5 @@
-import { ArgumentError, UnsupportedError } from '@halocline/core';
+import assert from 'node:assert/strict';
+import { ArgumentError, UnsupportedError, type ChannelOrder } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence, withCapability } from '../expectations.js';
 import { imageSource } from '../kernels.js';
@@ -63,6 +64,22 @@ export const imageCases: Cases = {
       await assertFails(() => invert.set('in', cube), ArgumentError, 'image2d_t', 'image3d_t');
       await assertFails(() => invert.set('in', inverse), ArgumentError, "access: 'write'");
       await assertFails(() => invert.set('in', pixel), ArgumentError, 'must be an image');
+    });
+  },
+
+  async 'a format is kept as it is given, or refused by name'({ context, device }) {
+    await withCapability(device, 'images', async () => {
+      const channelCounts = { r: 1, a: 1, luminance: 1, rg: 2, ra: 2, bgra: 4, argb: 4 };
+      for (const [channels, count] of Object.entries(channelCounts) as [ChannelOrder, number][]) {
+        const data = sequence(3 * count);
+        try {
+          using image = context.image({ size: [3, 1], format: { channels, type: 'snorm8' }, data });
+          assertValues(await image.read(), data);
+        } catch (error) {
+          if (!(error instanceof UnsupportedError)) throw error;
+          assert.match(error.message, new RegExp(`${channels} and snorm8`));
+        }
+      }
     });
   },
 

@@ -42,6 +42,17 @@ export const programCases: Cases = {
     }
   },
 
+  async 'each of several files includes the header beside it'({ context, folder }) {
+    const texts = { first: 'constant int first = VALUE;', second: probeSource('first', 'VALUE') };
+    for (const [index, [name, text]] of Object.entries(texts).entries()) {
+      await mkdir(join(folder, name));
+      await writeFile(join(folder, name, 'value.h'), `#undef VALUE\n#define VALUE ${index + 1}`);
+      await writeFile(join(folder, name, 'main.cl'), `#include "value.h"\n${text}`);
+    }
+    const files = Object.keys(texts).map((name) => ({ file: join(folder, name, 'main.cl') }));
+    assertValues(await runProbe(await context.build(files, { cache }), 2), [1, 2]);
+  },
+
   async "the vendor's macro is defined, and no other"({ context, device }) {
     const vendors = ['NVIDIA', 'AMD', 'INTEL', 'APPLE', 'ARM', 'QUALCOMM', 'IMAGINATION', 'OTHER'];
     const defaults = vendors.map(

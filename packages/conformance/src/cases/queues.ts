@@ -30,6 +30,14 @@ export const queueCases: Cases = {
     assert.ok(context.queue === first && !context.queues.includes(second));
   },
 
+  async 'a new queue is the current one if all others are closed'({ open }) {
+    const context = await open();
+    await context.queue.close();
+    const queue = context.createQueue();
+    assert.equal(context.queue, queue);
+    assertValues(await context.buffer(Int32Array, 1).read(), [0]);
+  },
+
   async 'wait lists order every kind of command across queues'(fixture) {
     const { context, kernel } = fixture;
     await using first = context.createQueue();

@@ -94,6 +94,7 @@ export class Context implements AsyncDisposable {
     const profiling = options.profiling ?? false;
     const queue = new Queue(this, index, this.held.createQueue(index, { profiling }));
     this.#queues.push(queue);
+    if (this.#current.closed) this.#current = queue;
     return queue;
   }
 

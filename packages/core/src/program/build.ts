@@ -7,7 +7,7 @@ import { requireCapability } from '../device/device.js';
 import { ArgumentError, ClosedError } from '../errors.js';
 import { withIncludeDigest } from './includes.js';
 import { Program, type KernelTypes, type Provenance } from './program.js';
-import { makeRequest, type BuildOptions, type ProgramSource } from './request.js';
+import { makeRequest, toPath, type BuildOptions, type ProgramSource } from './request.js';
 import { decodeProgram, encodeProgram, isSavedProgram } from './saved.js';
 
 /** Raise it when one request comes to give other binaries or signatures than before. */
@@ -77,7 +77,7 @@ export async function buildProgram<Kernels extends KernelTypes<Kernels>>(
 ): Promise<Program<Kernels>> {
   const { request, isComplete } = withIncludeDigest(makeRequest(source, options, context.devices));
   const { cache = true } = options;
-  const directory = typeof cache === 'string' ? cache : cacheDirectory();
+  const directory = typeof cache === 'boolean' ? cacheDirectory() : toPath(cache);
   const cacheKey = cache && isComplete ? cacheKeyOf(context, request, directory) : undefined;
   return adopt(context, await buildOrRecall(context, request, cacheKey));
 }

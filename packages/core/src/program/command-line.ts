@@ -31,7 +31,9 @@ export function readCommandLine(options: string | readonly string[]): CommandLin
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const flag = word.slice(0, 2);
     if (flag !== '-D' && flag !== '-I') {
-      others.push(word);
+      // A driver would split it too, so it may hide a -D that every backend must see.
+      if (/\s/.test(word)) words.unshift(...splitWords(word));
+      else others.push(word);
       continue;
     }
     const operand = word.slice(2).trim() || words.shift();

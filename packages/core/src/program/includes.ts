@@ -14,6 +14,10 @@ function isFile(path: string): boolean {
   }
 }
 
+function firstIn(folders: readonly string[], path: string): string | undefined {
+  return folders.map((folder) => resolve(folder, path)).find(isFile);
+}
+
 /** Finds an included file as a driver does, which sees all of a request's sources as one file. */
 export function findInclude(
   request: BuildRequest,
@@ -22,7 +26,7 @@ export function findInclude(
   const isIncluded = !request.sources.some(({ text }) => text === from.text);
   const ownFolder = isIncluded && !isAngled ? [dirname(from.name)] : [];
   const folders = [...ownFolder, ...request.includeDirectories];
-  const name = folders.map((folder) => resolve(folder, path)).find(isFile);
+  const name = firstIn(folders, path);
   return name === undefined ? undefined : { name, text: readSourceFile(name) };
 }
 
@@ -47,6 +51,33 @@ function includedPath(operand: readonly Token[]): { path: string; isAngled: bool
 }
 
 /**
+ * A driver has one list of folders for all of a request's sources. So where an earlier folder hides
+ * a header that lies beside a source file, this writes the header's whole path into the file's text.
+ */
+export function withOwnHeaders(file: SourceText, own: string, folders: readonly string[]): string {
+  let { text } = file;
+  if (folders[0] === resolve(own) || !text.includes('include')) return text;
+  for (const [name, header] of unlessFaulty(() => directivesOf(file))?.reverse() ?? []) {
+    if (name?.text !== 'include' || header?.kind !== 'string') continue;
+    const path = header.text.slice(1, -1);
+    const beside = firstIn([own], path);
+    if (!beside || beside === firstIn(folders, path)) continue;
+    text = `${text.slice(0, header.span.start)}"${beside}"${text.slice(header.span.end)}`;
+  }
+  return text;
+}
+
+/** Nothing for a source that cannot be read as tokens, which the build goes on to report. */
+function unlessFaulty<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof CompileError) return undefined;
+    throw error;
+  }
+}
+
+/**
  * Every file that a build might include, under any condition: a driver has macros of its own, so
  * which ones it does include cannot be known here. Nothing if even that cannot be told.
  */
@@ -68,17 +99,6 @@ function possibleIncludes(request: BuildRequest): SourceText[] | undefined {
   return [...found.values()];
 }
 
-function survey(request: BuildRequest): { files?: SourceText[]; isIncluding: boolean } {
-  if (!request.sources.some(({ text }) => text.includes('include'))) return { isIncluding: false };
-  try {
-    const files = possibleIncludes(request);
-    return { files, isIncluding: files === undefined || files.length > 0 };
-  } catch (error) {
-    if (error instanceof CompileError) return { isIncluding: true };
-    throw error;
-  }
-}
-
 /**
  * Puts a digest of the included files among a request's defines. A changed include then changes
  * the request, which our cache and the driver's own both notice.
@@ -89,8 +109,9 @@ export function withIncludeDigest(request: BuildRequest): {
   request: BuildRequest;
   isComplete: boolean;
 } {
-  const { files, isIncluding } = survey(request);
-  if (!isIncluding) {
+  const mayInclude = request.sources.some(({ text }) => text.includes('include'));
+  const files = mayInclude ? unlessFaulty(() => possibleIncludes(request)) : [];
+  if (files?.length === 0) {
     // The folders cannot matter, so one cache entry serves wherever the program is run from.
     return { request: { ...request, includeDirectories: [] }, isComplete: true };
   }

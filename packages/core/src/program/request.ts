@@ -3,9 +3,10 @@ import { fileURLToPath } from 'node:url';
 import type { BuildRequest, SourceText } from '../backend/program.js';
 import { checkOptions, show } from '../checks.js';
 import type { DeviceInfo } from '../device/info.js';
-import { vendorOf } from '../device/vendor.js';
 import { ArgumentError } from '../errors.js';
 import { readCommandLine } from './command-line.js';
+import { spellDefines } from './defines.js';
+import { withOwnHeaders } from './includes.js';
 import { cleanSource, readSourceFile } from './source-file.js';
 
 /** OpenCL C: text, text with a name for messages, or a file. */
@@ -29,7 +30,7 @@ export interface BuildOptions {
   /** Lets the compiler trade accuracy, infinities and NaN for speed. */
   readonly fastMath?: boolean;
   /** `false` for no disk cache, or a folder to use in place of `cacheDirectory()`. */
-  readonly cache?: boolean | string;
+  readonly cache?: boolean | string | URL;
 }
 
 const buildOptions: readonly (keyof BuildOptions)[] = [
@@ -44,10 +45,15 @@ const buildOptions: readonly (keyof BuildOptions)[] = [
 
 const ROUNDING_OPTION = '-cl-fp32-correctly-rounded-divide-sqrt';
 
-function toPath(path: unknown): string {
-  if (path instanceof URL) return fileURLToPath(path);
-  if (typeof path === 'string') return path;
-  throw new ArgumentError(`Expected a path or a file URL, not ${show(path)}.`);
+/** A file URL may be a string, as `import.meta.resolve` gives it. */
+export function toPath(path: unknown): string {
+  const isText = typeof path === 'string';
+  if ((isText || path instanceof URL) && String(path).startsWith('file://')) {
+    return fileURLToPath(path);
+  }
+  if (isText) return path;
+  const given = show(path instanceof URL ? path.href : path);
+  throw new ArgumentError(`Expected a path or a file URL, not ${given}.`);
 }
 
 function readSource(source: Source, name: string): SourceText & { readonly folder?: string } {
@@ -69,33 +75,6 @@ function readSource(source: Source, name: string): SourceText & { readonly folde
     }
   }
   throw new ArgumentError(`A source is a string, { name, text } or { file }, not ${show(source)}.`);
-}
-
-function spellNumber(value: number): string {
-  if (Number.isNaN(value)) return 'NAN';
-  const magnitude = Math.abs(value);
-  // Digits alone would be an integer literal that no type holds.
-  const digits = magnitude >= 2 ** 63 ? magnitude.toExponential() : String(magnitude);
-  return (value < 0 ? '-' : '') + (magnitude === Infinity ? 'INFINITY' : digits);
-}
-
-function spellDefine(name: string, value: unknown): string {
-  if (!/^[A-Za-z_]\w*(\([\w\s,.]*\))?$/.test(name) || name.includes('\n')) {
-    throw new ArgumentError(`${show(name)} is not a name that a macro can have.`);
-  }
-  if (typeof value === 'number') return spellNumber(value);
-  if (typeof value === 'boolean') return value ? '1' : '0';
-  if (typeof value === 'bigint') return value >= 2n ** 63n ? `${value}UL` : String(value);
-  if (typeof value === 'string' && !/[\r\n]|\\\s*$/.test(value)) return value;
-  throw new ArgumentError(
-    `The define ${name} must be a number, a boolean or one line of text, not ${show(value)}.`,
-  );
-}
-
-/** A vendor's macro is defined only where it is true of every device. */
-function vendorDefines(devices: readonly DeviceInfo[]): [string, string][] {
-  const vendors = [...new Set(devices.map(vendorOf))];
-  return vendors.length === 1 ? [[`DEVICE_VENDOR_${vendors[0]}`, '1']] : [];
 }
 
 /** Reads the sources and settles the options, for some devices or for none. */
@@ -121,15 +100,13 @@ export function makeRequest(
   }
 
   const commandLine = readCommandLine(options.options ?? []);
-  const given = [...commandLine.defines, ...Object.entries(options.defines ?? {})]
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => [name, spellDefine(name, value)]);
+  const defines = [...commandLine.defines, ...Object.entries(options.defines ?? {})];
   const folders = [
     ...read.flatMap(({ folder }) => folder ?? []),
     ...[options.includeDirectories ?? []].flat().map(toPath),
     ...commandLine.includeDirectories,
     '.',
-  ];
+  ].map((folder) => resolve(folder));
 
   const flags = [...commandLine.others];
   if (options.fastMath) flags.push('-cl-fast-relaxed-math');
@@ -137,9 +114,12 @@ export function makeRequest(
   const canRound = devices.every((device) => device.capabilities.correctlyRoundedDivideSqrt);
 
   return {
-    sources: read.map(({ name, text }) => ({ name, text })),
-    defines: Object.fromEntries([...vendorDefines(devices), ...given]),
-    includeDirectories: [...new Set(folders.map((folder) => resolve(folder)))],
+    sources: read.map(({ name, text, folder }) => ({
+      name,
+      text: folder ? withOwnHeaders({ name, text }, folder, folders) : text,
+    })),
+    defines: spellDefines(defines, devices),
+    includeDirectories: [...new Set(folders)],
     options: flags.filter((flag) => canRound || flag !== ROUNDING_OPTION),
   };
 }

@@ -17,7 +17,9 @@ export function createImage(host: MemoryHost, descriptor: ImageDescriptor): Back
     const native = addon.createImage(host.native, accessFlags[access], ...layout, size, data);
     return new Held(native, host.submitter);
   } catch (error) {
-    if (!codeOf(error)?.includes('IMAGE_FORMAT')) throw translate(error, 'create an image');
+    // PoCL's answer to a format that it lacks is meant for a device with no images at all.
+    const lacksFormat = /IMAGE_FORMAT|INVALID_OPERATION/.test(codeOf(error) ?? '');
+    if (!lacksFormat) throw translate(error, 'create an image');
     throw new UnsupportedError(
       `The device has no ${dimensions}-D images of ${format.channels} and ${format.type}. ` +
         'Every device has rgba of each integer and float type.',
