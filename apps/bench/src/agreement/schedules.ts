@@ -20,8 +20,9 @@ export async function compareSchedules(
   const random = new Random(seed);
   const cells =
     device.type === 'cpu' ? random.pick([60, 12_000, 12_000]) : random.pick([60, 1e5, 2e6]);
-  const stencil = randomStencil(seed, { f64: device.capabilities.fp64, cells, steps: 6 });
-  const rank = (await checkStencil(stencil.definition)).reach.low.length;
+  const extras = seed % 3 === 0;
+  const stencil = randomStencil(seed, { f64: device.capabilities.fp64, cells, steps: 6, extras });
+  const rank = (await checkStencil(stencil.definition, { onWarning: () => {} })).reach.low.length;
   const expected = await outcomeOf(stencil, { context, schedule: 'plain' });
   for (let draw = 0; draw < MOST_DRAWS; draw++) {
     const schedule = randomSchedule(random, kind, rank, device);

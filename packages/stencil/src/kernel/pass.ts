@@ -40,8 +40,10 @@ export interface Pass extends Sweep {
   readonly outputs: readonly { readonly field: number; readonly version: Version }[];
   /** Fields that take over the buffer that another field had before the pass. */
   readonly moves: readonly { readonly field: number; readonly from: number }[];
+  /** Values that the kernel reduces over its region. Only the streaming schedule can. */
+  readonly reduced: readonly Version[];
   readonly tables: readonly Table[];
-  /** Every version that an output depends on, each after those that it reads. */
+  /** Every version that a result depends on, each after those that it reads. */
   readonly versions: readonly Version[];
   readonly reach: Reach;
 }
@@ -114,7 +116,23 @@ export function usesDoubles(model: Model, { versions }: Pass): boolean {
   return model.real === 'f64' || inOrder(values).some((node) => node.type === 'f64');
 }
 
-export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
+/** The fields whose last values a pass leaves in memory, and those that it reduces. */
+interface Fates {
+  readonly stored: readonly number[];
+  readonly reduced: readonly number[];
+}
+
+/** The versions that a pass stores or reduces. */
+export function resultsOf({ outputs, reduced }: Pick<Pass, 'outputs' | 'reduced'>): Version[] {
+  return [...outputs.map(({ version }) => version), ...reduced];
+}
+
+export function makePass(
+  model: Model,
+  sweep: Sweep,
+  rounds: number,
+  fates: Fates = { stored: range(model.fields.length), reduced: [] },
+): Pass {
   const loaded = model.fields.map((_, field): Version => ({ field }));
   let current = loaded;
   for (const round of range(rounds)) {
@@ -127,7 +145,8 @@ export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
 
   const outputs: { field: number; version: Version }[] = [];
   const moves: { field: number; from: number }[] = [];
-  for (const [field, version] of current.entries()) {
+  for (const field of fates.stored) {
+    const version = versionOf(current, field);
     if (version === loaded[field]) continue;
     const from = version.field;
     const isFree =
@@ -136,8 +155,8 @@ export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
     else outputs.push({ field, version: version.made ? version : copyOf(model, from, loaded) });
   }
 
-  const stored = outputs.map((output) => output.version);
-  const reaches = reachesOf(model, stored);
+  const reduced = fates.reduced.map((field) => versionOf(current, field));
+  const reaches = reachesOf(model, resultsOf({ outputs, reduced }));
   const versions = [...reaches.keys()];
   const values = versions.flatMap((version) => (version.made ? [version.made.value] : []));
   return {
@@ -146,6 +165,7 @@ export function makePass(model: Model, sweep: Sweep, rounds: number): Pass {
     inputs: range(loaded.length).filter((field) => reaches.has(versionOf(loaded, field))),
     outputs,
     moves,
+    reduced,
     tables: tablesOf(model, values),
     versions,
     reach: [...reaches.values()].reduce(widest, NO_REACH),

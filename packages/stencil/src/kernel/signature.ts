@@ -47,6 +47,10 @@ export interface WorkSize {
   readonly extras: readonly number[];
 }
 
+export function groupsOf({ global, local = [] }: WorkSize): number {
+  return global.reduce((groups, items, axis) => (groups * items) / (local[axis] ?? 1), 1);
+}
+
 export interface GeneratedKernel {
   readonly name: string;
   readonly source: string;
@@ -99,6 +103,8 @@ interface SignatureOptions {
   readonly extras?: readonly string[];
   /** Whether the compiler may move loads of the inputs as it likes, even across a barrier. */
   readonly restrict?: boolean;
+  /** Whether it first takes a buffer for what it finds, and its place in that. */
+  readonly findings?: boolean;
 }
 
 /** A kernel's head, without the brace. */
@@ -106,12 +112,13 @@ export function printSignature(
   name: string,
   model: Model,
   ports: Ports,
-  { width = 1, extras = [], restrict = true }: SignatureOptions = {},
+  { width = 1, extras = [], restrict = true, findings = false }: SignatureOptions = {},
 ): string[] {
   const cells = (field: number): string =>
     STORAGE_TYPES[fieldAt(model, field).type] + (width > 1 ? width : '');
   const pointer = restrict ? '*restrict ' : '*';
   const parameters = [
+    ...(findings ? ['global uint *restrict findings, int first_word'] : []),
     ...ports.inputs.map(
       (field) => `global const ${cells(field)} ${pointer}${inputName(model, field)}`,
     ),

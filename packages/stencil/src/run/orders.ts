@@ -17,14 +17,18 @@ export interface Gauge {
   readonly monitors: readonly Monitor[];
   /** How many loops enclose the one that it looks at: 0 for the run itself. */
   readonly depth: number;
+  /** Whether it reads the grid as it was before the round, and so needs a `keep` order. */
+  readonly keeps?: boolean;
+  /** Whether it is taken often enough to be worth a larger build. */
+  readonly recurs?: boolean;
 }
 
 export interface SweepOrder extends Moment {
   readonly kind: 'sweep';
   readonly sweep: Sweep;
   readonly rounds: number;
-  /** Makes it one launch, which renews what this gauge keeps before its last round. */
-  readonly keeps?: Gauge;
+  /** Makes it a single launch, which also takes these monitors after its last round. */
+  readonly measures?: MeasureOrder;
 }
 
 export interface HandWrittenOrder extends Moment {

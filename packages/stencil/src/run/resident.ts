@@ -4,14 +4,13 @@ import { layoutOf } from '../kernel/layout.js';
 import type { Model } from '../model/model.js';
 import { bytesOfFields } from '../model/reach.js';
 import type { Region } from '../model/space.js';
-import { fusedRounds } from '../schedule/passes.js';
 import { Block } from './device/block.js';
 import { fillBlock } from './device/fill.js';
-import { bytesPerBlockCell, needsPooling } from './device/footprint.js';
-import { storedOnTheWay, withKeepsFused } from './device/keeping.js';
+import { bytesPerBlockCell } from './device/footprint.js';
 import type { ScheduleOptions } from './device/schedules.js';
 import { StencilDevice } from './device/stencil-device.js';
 import type { Executor, Sources, Targets } from './executor.js';
+import { withMeasuresFused } from './fuse-measures.js';
 import type { Findings } from './observe/findings.js';
 import type { Moment, Order } from './orders.js';
 import { writtenFields } from './sweeps.js';
@@ -32,7 +31,7 @@ export async function openResident(
   return new ResidentExecutor(device, options);
 }
 
-/** Beyond this share of the device's memory, none is spent on faster snapshots or monitors. */
+/** Beyond this share of the device's memory, none is spent on making snapshots faster. */
 const COMFORTABLE_SHARE = 0.75;
 
 class ResidentExecutor implements Executor {
@@ -42,8 +41,6 @@ class ResidentExecutor implements Executor {
   readonly storesInBackground: boolean;
   private readonly region: Region;
   private readonly block: Block;
-  /** For each cell, what is left of the memory that may be spent on speed. */
-  private readonly spareBytes: number;
   private storeQueue: Queue | undefined;
 
   constructor(
@@ -55,15 +52,14 @@ class ResidentExecutor implements Executor {
     this.region = wholeRegion(model.shape);
     this.block = new Block(context, model, layoutOf(this.region));
 
+    const bytesWhileStoring =
+      bytesPerBlockCell(model) + bytesOfFields(model, writtenFields(model.run));
     const room = Math.min(
       COMFORTABLE_SHARE * context.device.memory,
       memory,
       context.device.unifiedMemory ? hostMemory : Infinity,
     );
-    const storedBytes = bytesOfFields(model, writtenFields(model.run));
-    const spare = room / this.block.layout.length - bytesPerBlockCell(model);
-    this.storesInBackground = storedBytes <= spare;
-    this.spareBytes = spare - storedBytes;
+    this.storesInBackground = bytesWhileStoring * this.block.layout.length <= room;
   }
 
   load(sources: Sources, moment: Moment): Promise<void> {
@@ -71,11 +67,12 @@ class ResidentExecutor implements Executor {
   }
 
   prepare(orders: readonly Order[]): Promise<void> {
-    return this.device.prepare(this.fused(orders));
+    return this.device.prepare(withMeasuresFused(orders, this.device));
   }
 
   async perform(orders: readonly Order[]): Promise<Findings> {
-    const { operations, findings } = await this.device.compile(this.fused(orders));
+    const fused = withMeasuresFused(orders, this.device);
+    const { operations, findings } = await this.device.compile(fused);
     for (const operation of operations) this.block.bind(operation)(this.region);
     const found = await findings();
     if (!operations.at(-1)?.observes) await this.settle();
@@ -103,16 +100,5 @@ class ResidentExecutor implements Executor {
     this.block.close();
     this.device.close();
     await this.storeQueue?.close();
-  }
-
-  private fused(orders: readonly Order[]): Order[] {
-    const { context, model } = this.device;
-    return withKeepsFused(orders, (order, gauge) => {
-      const stored = storedOnTheWay(order, gauge);
-      const hasRoom =
-        bytesOfFields(model, stored) <= this.spareBytes &&
-        !needsPooling(model, context.device, stored.length);
-      return hasRoom ? fusedRounds(this.device.scheduleOf(order.sweep)) : 1;
-    });
   }
 }

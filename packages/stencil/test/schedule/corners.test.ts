@@ -1,7 +1,7 @@
 /** Cases that the random comparison with the plain schedule seldom draws. */
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
-import { withKeepsFused } from '../../src/run/device/keeping.js';
+import { withMeasuresFused } from '../../src/run/fuse-measures.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const SCHEDULES = {
@@ -23,8 +23,6 @@ const SCHEDULES = {
 };
 
 onEachBackend('a fast schedule', ({ backend, context }) => {
-  const kinds = backend === 'opencl' ? Object.keys(SCHEDULES) : ['streaming'];
-
   async function outcomeOf(stencil, schedule) {
     const options = { context: await context(), schedule, checkFinite: false };
     await using simulation = await createSimulation(stencil, options);
@@ -32,9 +30,9 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
     return { monitors, cells: await simulation.read() };
   }
 
-  test.each(kinds)('%s keeps the grid before the step for a monitor', async (kind) => {
+  test('takes monitors within its last launch', async () => {
     const stencil = {
-      shape: [37, 21],
+      shape: [77, 45],
       steps: 12,
       every: 6,
       fields: {
@@ -43,31 +41,48 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
         weight: { type: 'i32', init: 'x + y' },
       },
       update: ['u = (u(-1,0) + u(0,1) - before + t) % 97; before = u(0,0);', 'u += 1;'],
-      monitors: { change: { sum: 'weight(0,0) * (u - u(1,0)) + before(0,0)' } },
+      monitors: {
+        change: { sum: 'weight(0,0) * (u - u(1,-1)) + before(0,0) + t' },
+        large: { sum: '8e6 + x' },
+        heaviest: { max: 'weight' },
+      },
     };
-    expect(await outcomeOf(stencil, SCHEDULES[kind])).toEqual(await outcomeOf(stencil, 'plain'));
+    expect(await outcomeOf(stencil, SCHEDULES.streaming)).toEqual(
+      await outcomeOf(stencil, 'plain'),
+    );
   });
 
   if (backend !== 'opencl') return;
-  test.each(kinds)('%s leaves functions of a constant boundary to the device', async (kind) => {
-    const outside = 'u(0,1)';
-    const stencil = {
-      shape: [9, 5],
-      fields: { u: { type: 'f64', init: 'random(0)', boundary: 0.3 } },
-      update: `u = x == 0 ? fma(${outside}, 10, -3) : x == 1 ? exp(${outside} * 7.1)
+  test.each(Object.keys(SCHEDULES))(
+    '%s leaves functions of a constant boundary to the device',
+    async (kind) => {
+      const outside = 'u(0,1)';
+      const stencil = {
+        shape: [9, 5],
+        fields: { u: { type: 'f64', init: 'random(0)', boundary: 0.3 } },
+        update: `u = x == 0 ? fma(${outside}, 10, -3) : x == 1 ? exp(${outside} * 7.1)
         : x == 2 ? sinpi(${outside} / 0.3) : pow(${outside}, 2.7) + u;`,
-    };
-    expect(await outcomeOf(stencil, SCHEDULES[kind])).toEqual(await outcomeOf(stencil, 'plain'));
-  });
+      };
+      expect(await outcomeOf(stencil, SCHEDULES[kind])).toEqual(await outcomeOf(stencil, 'plain'));
+    },
+  );
 });
 
-test('the round after a keep joins the launch before it', () => {
-  const [sweep, gauge, scalars] = [{ countsSteps: true }, {}, []];
+describe('a measure that reads the grid before the round', () => {
+  const [sweep, gauge, scalars] = [{ countsSteps: true }, { keeps: true, recurs: true }, []];
   const rounds = (step, rounds) => ({ kind: 'sweep', sweep, step, rounds, scalars });
-  const keep = { kind: 'keep', gauge };
-  expect(withKeepsFused([rounds(100, 99), keep, rounds(199, 1)], () => 5)).toEqual([
-    rounds(100, 95),
-    keep,
-    { ...rounds(195, 5), keeps: gauge },
-  ]);
+  const [keep, measure] = ['keep', 'measure'].map((kind) => ({ kind, gauge }));
+  const fused = (orders, canMeasure = true) =>
+    withMeasuresFused(orders, { mostRounds: () => 8, canMeasure: () => canMeasure });
+
+  test('joins the last launch, if that has room', () => {
+    const orders = [rounds(100, 99), keep, rounds(199, 1), measure];
+    expect(fused(orders)).toEqual([rounds(100, 96), { ...rounds(196, 4), measures: measure }]);
+    expect(fused(orders, false)).toEqual(orders);
+  });
+
+  test('stays apart where that round is a whole inner loop', () => {
+    const orders = [keep, rounds(7, 20), measure];
+    expect(fused(orders)).toEqual(orders);
+  });
 });

@@ -47,8 +47,8 @@ function mostBufferArguments(model: Model): number {
 }
 
 /** Whether a kernel may take more buffers than the device allows, unless they share allocations. */
-export function needsPooling(model: Model, device: DeviceInfo, moreBuffers = 0): boolean {
+export function needsPooling(model: Model, device: DeviceInfo): boolean {
   const count = argumentCounts.get(model) ?? mostBufferArguments(model);
   argumentCounts.set(model, count);
-  return count + moreBuffers > device.limits.maxBufferArguments;
+  return count > device.limits.maxBufferArguments;
 }

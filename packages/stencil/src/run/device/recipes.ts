@@ -5,9 +5,10 @@ import type { Model, Probe } from '../../model/model.js';
 import { reachOf } from '../../model/reach.js';
 import { NO_REACH } from '../../model/space.js';
 import type { Findings } from '../observe/findings.js';
+import type { MeasuringKernel } from '../observe/measuring-pass.js';
 import { keptFields, type ObservingKernel } from '../observe/monitor-kernel.js';
-import { readTally, wordCount } from '../observe/tally.js';
-import type { Gauge, MeasureOrder, Moment, SampleOrder } from '../orders.js';
+import { readTallies } from '../observe/tally.js';
+import type { Gauge, MeasureOrder, Moment, SampleOrder, SweepOrder } from '../orders.js';
 import type { BuiltKernel } from './kernels.js';
 import type { Ledger } from './ledger.js';
 import { keptSlot, type Effect, type Operation } from './operation.js';
@@ -79,21 +80,28 @@ export function measureRecipe(
 ): Recipe<MeasureOrder> {
   const kept = ports.inputs.map((field) => keptSlot(model, gauge.depth, field));
   const reads = [...kept, ...ports.outputs.map(({ field }) => field)];
-  const stride = gauge.monitors.reduce((sum, monitor) => sum + wordCount(monitor), 0);
   return {
     effect: { ...NO_EFFECT, reach: reachOf(model, valuesOf(gauge)), reads, drops: kept },
     kernel,
     observer: {
       wordsFor,
-      note: (words, order, findings) => {
-        let next = 0;
-        const tallies = gauge.monitors.map((monitor) => {
-          const first = next;
-          next += wordCount(monitor);
-          return readTally(monitor, { words, first, stride });
-        });
-        findings.addTallies(order, tallies);
-      },
+      note: (words, order, findings) =>
+        findings.addTallies(order, readTallies(gauge.monitors, words)),
+    },
+  };
+}
+
+export function measuringRecipe(
+  { monitors }: Gauge,
+  { ports, wordsFor }: MeasuringKernel,
+  kernel: BuiltKernel,
+): Recipe<SweepOrder> {
+  return {
+    ...passRecipe(ports, kernel),
+    observer: {
+      wordsFor,
+      note: (words, order, findings) =>
+        findings.addTallies(order.measures!, readTallies(monitors, words)),
     },
   };
 }

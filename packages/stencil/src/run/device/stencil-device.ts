@@ -10,6 +10,7 @@ import { fusedRounds, passesOf } from '../../schedule/passes.js';
 import { generatePlain } from '../../schedule/plain/plain.js';
 import type { Schedule } from '../../schedule/schedule.js';
 import { Findings } from '../observe/findings.js';
+import { generateMeasuring, type MeasuringKernel } from '../observe/measuring-pass.js';
 import { generateMonitors } from '../observe/monitor-kernel.js';
 import { generateProbe } from '../observe/probe-kernel.js';
 import type {
@@ -24,13 +25,13 @@ import type {
 import { segmentsOf } from '../sweeps.js';
 import { Block } from './block.js';
 import { initPass } from './init.js';
-import { keepingPass } from './keeping.js';
 import { KernelBuilder } from './kernels.js';
 import { Ledger, PageStock } from './ledger.js';
 import type { Operation } from './operation.js';
 import {
   keepRecipe,
   measureRecipe,
+  measuringRecipe,
   operationOf,
   passRecipe,
   sampleRecipe,
@@ -48,6 +49,12 @@ export interface Compiled {
   findings(): Promise<Findings>;
 }
 
+/** A launch that takes monitors too: its kernel, if there can be one, and that once it is built. */
+interface Measuring {
+  readonly kernel: MeasuringKernel | undefined;
+  recipe?: Recipe<SweepOrder>;
+}
+
 export function checkSupport({ device }: Context, model: Model): void {
   if (model.real !== 'f64' || device.capabilities.fp64) return;
   throw new UnsupportedError(
@@ -62,7 +69,8 @@ export class StencilDevice {
   private readonly pages: PageStock;
   /** By the rounds that one launch does. */
   private readonly passes = new Map<Sweep, Recipe[][]>();
-  private readonly keepingPasses = new Map<Gauge, Recipe[]>();
+  /** By the rounds that the launch does before it measures. */
+  private readonly measuring = new Map<Gauge, Measuring[]>();
   private readonly gauges = new Map<Gauge, { keep: Recipe; measure: Recipe<MeasureOrder> }>();
   private readonly probes = new Map<Probe, Recipe<SampleOrder>>();
   private readonly initialisers = new Map<string, Recipe>();
@@ -100,13 +108,21 @@ export class StencilDevice {
     return schedule;
   }
 
+  mostRounds({ sweep }: SweepOrder): number {
+    return fusedRounds(this.scheduleOf(sweep));
+  }
+
+  canMeasure(order: SweepOrder, measure: MeasureOrder): boolean {
+    return this.measuringOf(order, measure).kernel !== undefined;
+  }
+
   async prepare(orders: readonly Order[]): Promise<void> {
     for (const order of orders) {
-      if (order.kind === 'sweep' && order.keeps) {
-        const isMissing = !this.keepingPasses.get(order.keeps)?.[order.rounds];
-        if (isMissing) await this.buildKeepingPass(order, order.keeps);
+      if (order.kind === 'sweep' && order.measures) {
+        const measuring = this.measuringOf(order, order.measures);
+        measuring.recipe ??= await this.buildMeasuring(order.measures.gauge, measuring.kernel!);
       } else if (order.kind === 'sweep') {
-        const most = fusedRounds(this.scheduleOf(order.sweep));
+        const most = this.mostRounds(order);
         for (const rounds of [order.rounds >= most ? most : 0, order.rounds % most]) {
           const isMissing = rounds > 0 && !this.passes.get(order.sweep)?.[rounds];
           if (isMissing) await this.buildPasses(order.sweep, rounds);
@@ -179,9 +195,9 @@ export class StencilDevice {
   }
 
   private sweepOperations(order: SweepOrder, report: Report): Operation[] {
-    const { sweep, rounds, step, scalars, keeps } = order;
-    if (keeps) return [operationOf(this.keepingPasses.get(keeps)![rounds]!, order, report)];
-    const most = fusedRounds(this.scheduleOf(sweep));
+    const { sweep, rounds, step, scalars, measures } = order;
+    if (measures) return [operationOf(this.measuringOf(order, measures).recipe!, order, report)];
+    const most = this.mostRounds(order);
     const recipes = this.passes.get(sweep)!;
     const operations: Operation[] = [];
     for (let done = 0; done < rounds; done += most) {
@@ -206,13 +222,22 @@ export class StencilDevice {
     this.passes.set(sweep, byRounds);
   }
 
-  private async buildKeepingPass(order: SweepOrder, gauge: Gauge): Promise<void> {
-    const { model, pass } = keepingPass(this.model, order, gauge);
-    const generate = (): GeneratedKernel =>
-      generateKernel(model, pass, this.scheduleOf(order.sweep), this.context.device);
-    const byRounds = this.keepingPasses.get(gauge) ?? [];
-    byRounds[order.rounds] = await this.rehearsed(await this.buildPass(pass, generate));
-    this.keepingPasses.set(gauge, byRounds);
+  private measuringOf(order: SweepOrder, { gauge }: MeasureOrder): Measuring {
+    const { model, context } = this;
+    const byRounds = this.measuring.get(gauge) ?? [];
+    this.measuring.set(gauge, byRounds);
+    const schedule = this.scheduleOf(order.sweep);
+    return (byRounds[order.rounds] ??= {
+      kernel: generateMeasuring(model, order, gauge.monitors, schedule, context.device),
+    });
+  }
+
+  private async buildMeasuring(
+    gauge: Gauge,
+    generated: MeasuringKernel,
+  ): Promise<Recipe<SweepOrder>> {
+    const kernel = await this.builder.build(generated, generated.ports);
+    return this.rehearsed(measuringRecipe(gauge, generated, kernel));
   }
 
   private async buildPass(pass: Pass, generate: () => GeneratedKernel): Promise<Recipe> {

@@ -152,7 +152,7 @@ export class Stepper {
     const segments = segmentsOf(this.model, loop);
     const stepOf = (round: number): number => (loop === this.model.run ? step + round : step);
     const isFusable = segments.length <= 1 && segments[0]?.kind !== 'loop';
-    const keepAt = gauge && this.gauges.keeps(gauge) ? count - 1 : count;
+    const keepAt = gauge?.keeps ? count - 1 : count;
     for (let done = 0; done < count;) {
       if (gauge && done === keepAt) this.keep(gauge);
       const rounds = isFusable && done < keepAt ? keepAt - done : 1;
@@ -175,7 +175,7 @@ export class Stepper {
   }
 
   private keep(gauge: Gauge): void {
-    if (this.gauges.keeps(gauge)) this.queue.issue({ kind: 'keep', gauge });
+    if (gauge.keeps) this.queue.issue({ kind: 'keep', gauge });
   }
 
   private measure(gauge: Gauge, step: number): void {

@@ -5,16 +5,13 @@
 import type { Monitor } from '../../model/model.js';
 import { limbCount, SPECIAL } from './tally.js';
 
-/** A window holds this many terms of at most 2⁵⁵ before it must be flushed. */
-export const TERMS_PER_WINDOW = 255;
-
 /** How one monitor is reduced. Its words in local memory start as zeros. */
 export interface Accumulator {
   /** Functions that the kernel needs, each once however many monitors ask for it. */
   readonly functions: readonly string[];
   readonly declare: readonly string[];
   add(value: string): string;
-  /** Statements that make room for {@link TERMS_PER_WINDOW} more terms. */
+  /** Statements that empty a window, which holds 255 terms of at most 2⁵⁵. */
   readonly flush: readonly string[];
   /** Statements that put the work-item's result in local memory, before a barrier and after it. */
   readonly finish: readonly [first: readonly string[], second: readonly string[]];

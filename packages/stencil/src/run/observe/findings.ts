@@ -13,7 +13,7 @@ export class Findings {
   private readonly samples = new Map<SampleOrder, Float64Array>();
 
   constructor(orders: readonly Order[]) {
-    for (const order of orders) {
+    for (const order of orders.map((each) => (each.kind === 'sweep' && each.measures) || each)) {
       if (order.kind === 'measure') {
         this.tallies.set(
           order,

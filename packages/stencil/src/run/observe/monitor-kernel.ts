@@ -3,7 +3,9 @@ import type { DeviceInfo } from '@halocline/core';
 import { nodesOf } from '../../graph/walk.js';
 import { indent } from '../../kernel/expression.js';
 import { tablesOf } from '../../kernel/pass.js';
+import { CELLS_PER_FLUSH, type Reductions } from '../../kernel/reductions.js';
 import {
+  groupsOf,
   inputName,
   outputName,
   printSignature,
@@ -18,19 +20,13 @@ import { range, roundDown, sizeOf, type Region } from '../../model/space.js';
 import { CellPrinter, type Loader } from '../../schedule/plain/cell.js';
 import { prologueFor } from '../../schedule/plain/plain.js';
 import type { Gauge } from '../orders.js';
-import { accumulatorOf, TERMS_PER_WINDOW, type Accumulator } from './accumulators.js';
-import { wordCount } from './tally.js';
+import { reductionsOf } from './reductions.js';
 
 /** A kernel with the common signature, and before that a buffer for what it finds. */
 export interface ObservingKernel extends GeneratedKernel {
   readonly ports: Ports;
   /** The 32-bit words that a launch writes, from the offset that is its second argument. */
   wordsFor(size: WorkSize): number;
-}
-
-/** A kernel's head, with the parameters for its findings. */
-export function withFindings([head, ...parameters]: readonly string[]): string[] {
-  return [head!, '    global uint *restrict findings, int first_word,', ...parameters];
 }
 
 /** The fields that a gauge reads as they were before the round. */
@@ -48,7 +44,7 @@ interface Geometry {
   readonly width: number;
   readonly groupSize: number;
   readonly mostLanes: number;
-  /** Enough groups to fill the device. */
+  /** Enough groups to fill the device several times, so that the last few hardly count. */
   readonly groups: number;
 }
 
@@ -60,10 +56,10 @@ function geometryOf(device: DeviceInfo, width: number): Geometry {
     return { width, groupSize: 8, mostLanes: 1, groups: 4 * device.computeUnits };
   }
   const groupSize = Math.min(256, device.limits.maxWorkGroupSize);
-  return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 8 * device.computeUnits) };
+  return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 32 * device.computeUnits) };
 }
 
-const loadsPerPiece = (width: number): number => Math.floor(TERMS_PER_WINDOW / 2 / width);
+const loadsPerPiece = (width: number): number => Math.floor(CELLS_PER_FLUSH / 2 / width);
 
 function workSizeOf({ width, groupSize, mostLanes, groups }: Geometry, region: Region): WorkSize {
   const [, height, depth] = sizeOf(region);
@@ -81,13 +77,13 @@ function printLoad(
   model: Model,
   gauge: Gauge,
   ports: Ports,
-  accumulators: readonly Accumulator[],
+  reductions: Reductions,
   width: number,
 ): string[] {
   const printCell = (load?: Loader): string[] => {
     const cell = new CellPrinter(model, ports, load);
     const values = cell.print(gauge.monitors.map(({ value }) => value));
-    return [...cell.lines, ...accumulators.map(({ add }, index) => add(values[index]!))];
+    return [...cell.lines, ...values.map((value, index) => reductions.add(index, value))];
   };
   if (width === 1) return ['const int x = load_x, cell = row_start + x;', ...printCell()];
 
@@ -144,44 +140,24 @@ export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo)
   };
   const isPointwise = nodesOf('read', roots).every(({ offset }) => offset.every((d) => d === 0));
   const geometry = geometryOf(device, isPointwise ? 4 : 1);
-  const { width, groupSize } = geometry;
+  const { width } = geometry;
 
-  let words = 0;
-  const accumulators = gauge.monitors.map((monitor, index) => {
-    const first = words;
-    words += wordCount(monitor);
-    return accumulatorOf(monitor, `${monitor.reduction}${index}_partial`, `words + ${first}`);
-  });
-  const eachWord = `for (int word = get_local_id(0); word < ${words}; word += ${groupSize})`;
-  const barrier = 'barrier(CLK_LOCAL_MEM_FENCE);';
-  const second = accumulators.flatMap(({ finish }) => finish[1]);
+  const reductions = reductionsOf(gauge.monitors);
+  const load = printLoad(model, gauge, ports, reductions, width);
   const body = [
-    `local uint words[${words}];`,
-    `${eachWord} words[word] = 0u;`,
-    barrier,
-    '',
-    ...accumulators.flatMap(({ declare }) => declare),
-    ...printMarch(
-      width,
-      printLoad(model, gauge, ports, accumulators, width),
-      accumulators.flatMap(({ flush }) => flush),
-    ),
-    '',
-    ...accumulators.flatMap(({ finish }) => finish[0]),
-    ...(second.length > 0 ? [barrier, ...second] : []),
-    barrier,
-    eachWord,
-    `  findings[first_word + (int)get_group_id(0) * ${words} + word] = words[word];`,
+    ...reductions.begin,
+    ...printMarch(width, load, reductions.flush),
+    ...reductions.end,
   ];
 
   const name = 'monitors';
-  const functions = new Set(accumulators.flatMap((accumulator) => accumulator.functions));
+  const extras = ['lanes', 'row_pieces'];
   const lines = [
     ...prologueFor(model, roots),
     `#define PIECE_LOADS ${loadsPerPiece(width)}`,
     '',
-    ...[...functions].flatMap((text) => [text, '']),
-    ...withFindings(printSignature(name, model, ports, { width, extras: ['lanes', 'row_pieces'] })),
+    ...reductions.functions,
+    ...printSignature(name, model, ports, { width, extras, findings: true }),
     '{',
     ...indent(body),
     '}',
@@ -192,6 +168,6 @@ export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo)
     source: lines.join('\n'),
     ports,
     workSize: (region) => workSizeOf(geometry, region),
-    wordsFor: ({ global }) => (global[0]! / groupSize) * words,
+    wordsFor: (size) => groupsOf(size) * reductions.words,
   };
 }

@@ -9,7 +9,7 @@ import { AXES, AXIS_NAMES, roundUp } from '../../model/space.js';
 import { CELL_INDEX, CellPrinter } from '../../schedule/plain/cell.js';
 import { wrapped } from '../../schedule/plain/fold.js';
 import { prologueFor } from '../../schedule/plain/plain.js';
-import { withFindings, type ObservingKernel } from './monitor-kernel.js';
+import type { ObservingKernel } from './monitor-kernel.js';
 
 const GROUP_SIZE = 64;
 
@@ -46,7 +46,7 @@ export function generateProbe(model: Model, probe: Probe): ObservingKernel {
   ];
 
   const name = 'probe';
-  const head = withFindings(printSignature(name, model, ports));
+  const head = printSignature(name, model, ports, { findings: true });
   return {
     name,
     source: [...prologueFor(model, [probe.value]), ...head, '{', ...indent(body), '}', ''].join(

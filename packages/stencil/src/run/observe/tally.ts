@@ -46,14 +46,21 @@ export function mergeTallies({ reduction }: Monitor, a: Tally, b: Tally): Tally 
 }
 
 /** Where each work-group's words for one monitor lie. */
-export interface Partials {
+interface Partials {
   readonly words: Uint32Array;
   readonly first: number;
   readonly stride: number;
 }
 
-export function readTally(monitor: Monitor, partials: Partials): Tally {
-  return monitor.reduction === 'sum' ? readSum(monitor, partials) : readExtreme(monitor, partials);
+/** Each monitor over all the work-groups that wrote these words. */
+export function readTallies(monitors: readonly Monitor[], words: Uint32Array): Tally[] {
+  const stride = monitors.reduce((sum, monitor) => sum + wordCount(monitor), 0);
+  let next = 0;
+  return monitors.map((monitor) => {
+    const partials = { words, first: next, stride };
+    next += wordCount(monitor);
+    return (monitor.reduction === 'sum' ? readSum : readExtreme)(monitor, partials);
+  });
 }
 
 function readSum({ value }: Monitor, { words, first, stride }: Partials): Tally {

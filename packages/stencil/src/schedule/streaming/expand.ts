@@ -11,7 +11,7 @@ import type { StreamingSchedule } from '../schedule.js';
 import { zoneOf, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
 import { compute } from './simplify.js';
-import { neededBy, shifted, TermTable, type Term, type Use } from './terms.js';
+import { neededBy, shifted, TermTable, type Term, type Use, type Work } from './terms.js';
 import type { Tiling } from './tiling.js';
 
 export interface Expansion {
@@ -60,15 +60,20 @@ class Expander {
     const vectors = range(this.schedule.lanes / this.tiling.width);
     const stores = pass.outputs.flatMap(({ field, version }) =>
       rows.flatMap((row) =>
-        vectors.map((vector): Term => {
-          const cells = this.vectorOf(version, row, vector);
-          // Its inputs are not shifted to one plane, as they would be in the table.
-          const { term } = this.table.use({ kind: 'store', field, row, vector }, 'bool');
-          return { ...term, inputs: cells };
-        }),
+        vectors.map((vector) =>
+          this.result({ kind: 'store', field, row, vector }, this.vectorOf(version, row, vector)),
+        ),
       ),
     );
-    return { terms: neededBy(stores), names: this.names, zones: this.zones };
+    const reductions = pass.reduced.flatMap((version, index) =>
+      rows.map((row) => this.result({ kind: 'reduce', index, row }, this.own.get(version)![row]!)),
+    );
+    return { terms: neededBy([...stores, ...reductions]), names: this.names, zones: this.zones };
+  }
+
+  /** Its inputs are not shifted to one plane, as they would be in the table. */
+  private result(work: Work, cells: readonly Use[]): Term {
+    return { ...this.table.use(work, 'bool').term, inputs: cells };
   }
 
   private evaluate(version: Version, cell: Cell): Use {

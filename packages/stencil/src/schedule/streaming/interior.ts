@@ -8,7 +8,7 @@ import { isOperation, type Operator } from '../../graph/node.js';
 import type { Axis } from '../../model/space.js';
 import { nearFace } from '../zones.js';
 import type { Expansion } from './expand.js';
-import { inputOf, type Term, type Use } from './terms.js';
+import { inputOf, isResult, type Term, type Use } from './terms.js';
 import type { Timing } from './timing.js';
 
 export interface Interior {
@@ -50,7 +50,7 @@ export function interiorOf(
 
   const needed = new Set([
     ...timing.carried.keys(),
-    ...terms.filter(({ kind }) => kind === 'store' || kind === 'publish'),
+    ...terms.filter((term) => isResult(term) || term.kind === 'publish'),
   ]);
   for (const term of needed) {
     const copied = copies.get(term);

@@ -1,5 +1,6 @@
 /** A streaming kernel as data: what is printed, and what the cost model counts. */
 import type { Pass } from '../../kernel/pass.js';
+import type { Reductions } from '../../kernel/reductions.js';
 import type { Model } from '../../model/model.js';
 import type { StreamingSchedule } from '../schedule.js';
 import { expand, type Expansion } from './expand.js';
@@ -11,6 +12,8 @@ export interface Pipeline extends Expansion {
   readonly model: Model;
   readonly pass: Pass;
   readonly schedule: StreamingSchedule;
+  /** Where the pass reduces anything. */
+  readonly reductions: Reductions | undefined;
   readonly tiling: Tiling;
   readonly timing: Timing;
   readonly interior: Interior;
@@ -23,7 +26,12 @@ export interface Pipeline extends Expansion {
   readonly pinsLoads: boolean;
 }
 
-export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule): Pipeline {
+export function pipelineOf(
+  model: Model,
+  pass: Pass,
+  schedule: StreamingSchedule,
+  reductions?: Reductions,
+): Pipeline {
   const tiling = tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload));
   const expansion = expand(model, pass, schedule, tiling);
   const publishedBytes = expansion.terms
@@ -38,6 +46,7 @@ export function pipelineOf(model: Model, pass: Pass, schedule: StreamingSchedule
     model,
     pass,
     schedule,
+    reductions,
     tiling,
     timing,
     publishedBytes,

@@ -128,6 +128,11 @@ export function printLookahead(pipeline: Pipeline): string[] {
   return [`if (item % ${Math.ceil(askers)}u == 0) {`, ...indent(requests), '}'];
 }
 
+/** The condition that a row's results are this work-group's to deliver. */
+export function ownsRow({ tiling }: Pipeline, row: number, lag: number): string {
+  return `owns_${planeName(lag)}${tiling.y ? ` & owns_row_${spellOffset(row)}` : ''}`;
+}
+
 /** `isInterior` says that the work-group owns no part of a vector without the rest. */
 export function printStore(
   pipeline: Pipeline,
@@ -141,7 +146,7 @@ export function printStore(
   const values = cells.map((cell) => (/char|short/.test(type) ? `(${type})${cell}` : cell));
   const target = `${outputName(model, slot.field)}[${rowStart(pipeline, slot, lag)} + column_${vector}]`;
   const storeAll = `${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`;
-  const owns = `owns_${planeName(lag)}${tiling.y ? ` & owns_row_${spellOffset(slot.row)}` : ''}`;
+  const owns = ownsRow(pipeline, slot.row, lag);
   if (isInterior) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
   const storeCell = (value: string, index: number): string => {
     const place = plus('x', slot.vector * tiling.width + index);

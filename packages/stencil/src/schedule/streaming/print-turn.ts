@@ -6,6 +6,7 @@ import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
 import { planeName, printLoad, printLookahead, printStore } from './print-memory.js';
+import { printFlush, printReduce } from './print-reduce.js';
 import { inputOf, type Term, type Use } from './terms.js';
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
@@ -39,6 +40,7 @@ class TurnPrinter {
     if (this.isInterior) lines.push(...printLookahead(pipeline));
     if (pipeline.pinsLoads) lines.push(BARRIER);
     for (const term of timed) if (term.kind !== 'load' && term.kind !== 'publish') this.emit(term);
+    lines.push(...printFlush(pipeline));
     if (published.length > 0) {
       lines.push(this.pages === 1 ? BARRIER : `page ^= ${pipeline.tiling.workItems};`);
       for (const term of published) this.emit(term);
@@ -122,16 +124,20 @@ class TurnPrinter {
   private emit(term: Term): void {
     const { pipeline } = this;
     const lag = pipeline.timing.lagOf(term);
-    if (term.kind === 'store') {
+    if (term.kind === 'store' || term.kind === 'reduce') {
       const plane = plus('turn', -lag);
-      this.declarePlane(lag);
+      if (term.kind === 'store') this.declarePlane(lag);
       this.declareOnce(
         'bool',
         `owns_${planeName(lag)}`,
         () => `(uint)(${plane} - slab_low) < (uint)slab_planes`,
       );
       const cells = term.inputs.map((input) => this.operand(input, lag));
-      this.lines.push(...printStore(pipeline, term, lag, cells, this.isInterior));
+      this.lines.push(
+        ...(term.kind === 'store'
+          ? printStore(pipeline, term, lag, cells, this.isInterior)
+          : printReduce(pipeline, term, lag, cells)),
+      );
       return;
     }
     const value = this.expression(term, lag);

@@ -6,8 +6,10 @@
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../../kernel/expression.js';
 import { usesDoubles, type Pass } from '../../kernel/pass.js';
+import type { Reductions } from '../../kernel/reductions.js';
 import { printPrologue, printSignature, type GeneratedKernel } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
+import { roundUp } from '../../model/space.js';
 import { obstacleToGroup } from '../group-limits.js';
 import { printWrapFunctions } from '../places.js';
 import { ScheduleError } from '../schedule-error.js';
@@ -16,6 +18,7 @@ import { pipelineOf, type Pipeline } from './pipeline.js';
 import { printMarch } from './print-march.js';
 import type { Pages } from './print-turn.js';
 import { printPosition } from './print-memory.js';
+import { obstacleToReducing } from './print-reduce.js';
 import { coverOf, TILE_PARAMETERS, workSizeOf, type Tiling } from './tiling.js';
 
 /** Why a device cannot run tiles like these, if it cannot. */
@@ -42,35 +45,46 @@ export function pagesOf(bytesPerPage: number, device: DeviceInfo): Pages {
 }
 
 function printKernel(name: string, pipeline: Pipeline, pages: Pages): string {
-  const { model, pass, tiling } = pipeline;
+  const { model, pass, tiling, reductions } = pipeline;
+  const { functions = [], begin = [], end = [] } = reductions ?? {};
   const tile = [tiling.x, tiling.y].flatMap((along) => (along ? [along.tile] : [])).join(' x ');
   return [
     `// Streaming schedule: ${pass.rounds} step(s) for each launch, on tiles of ${tile} cells.`,
     '// u_v2_r1c3 is field u after its second update, in row 1 and column 3 of a work-item.',
     ...printPrologue(model, usesDoubles(model, pass)),
     ...printWrapFunctions(model),
+    ...functions,
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
     ...printSignature(name, model, pass, {
       width: tiling.width,
       extras: TILE_PARAMETERS,
       restrict: !pipeline.pinsLoads,
+      findings: reductions !== undefined,
     }),
     '{',
-    ...indent([...printPosition(pipeline), ...printMarch(pipeline, pages)]),
+    ...indent([...begin, ...printPosition(pipeline), ...printMarch(pipeline, pages), ...end]),
     '}',
     '',
   ].join('\n');
+}
+
+function withLessLocalMemory(device: DeviceInfo, bytes: number): DeviceInfo {
+  const { limits } = device;
+  return { ...device, limits: { ...limits, localMemory: limits.localMemory - roundUp(bytes, 32) } };
 }
 
 export function generateStreaming(
   model: Model,
   pass: Pass,
   schedule: StreamingSchedule,
-  device: DeviceInfo,
+  wholeDevice: DeviceInfo,
+  reductions?: Reductions,
 ): GeneratedKernel {
-  const pipeline = pipelineOf(model, pass, schedule);
+  const device = reductions ? withLessLocalMemory(wholeDevice, 4 * reductions.words) : wholeDevice;
+  const pipeline = pipelineOf(model, pass, schedule, reductions);
   const { tiling, timing, publishedBytes } = pipeline;
-  const obstacle = obstacleTo(schedule, tiling, publishedBytes, device);
+  const obstacle =
+    obstacleTo(schedule, tiling, publishedBytes, device) ?? obstacleToReducing(pipeline);
   if (obstacle) throw new ScheduleError(schedule, device, obstacle);
 
   const name = 'stream';

@@ -20,6 +20,8 @@ export type Work =
   | { readonly kind: 'plane' }
   | ({ readonly kind: 'load' } & Slot)
   | ({ readonly kind: 'store' } & Slot)
+  /** Adds one row of the work-item's cells to one of the pass's reductions. */
+  | { readonly kind: 'reduce'; readonly index: number; readonly row: number }
   /** One cell of a load or a fetch. */
   | { readonly kind: 'component'; readonly index: number }
   /** The input as the work-item `distance` further along x has it. */
@@ -46,6 +48,9 @@ export interface Use {
   readonly term: Term;
   readonly plane: number;
 }
+
+/** Whether a term is done for its effect, and in the planes of its slab alone. */
+export const isResult = ({ kind }: Term): boolean => kind === 'store' || kind === 'reduce';
 
 export function inputOf(term: Term, index = 0): Use {
   const input = term.inputs[index];

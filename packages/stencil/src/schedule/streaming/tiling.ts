@@ -1,5 +1,5 @@
 /** How work-groups cover a region: overlapping tiles across it, and slabs along the march. */
-import { reachesOf, type Pass } from '../../kernel/pass.js';
+import { reachesOf, resultsOf, type Pass } from '../../kernel/pass.js';
 import type { WorkSize } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
 import { wraps } from '../../model/reach.js';
@@ -56,8 +56,7 @@ function tileCount(along: TileAxis, low: number, high: number): number {
 
 /** How far a pass's results look into other work-items. */
 export function exchangeReach(model: Model, pass: Pass, reload: boolean): Reach {
-  const outputs = pass.outputs.map((output) => output.version);
-  const reaches = reachesOf(model, outputs, (version) => reload && !version.made);
+  const reaches = reachesOf(model, resultsOf(pass), (version) => reload && !version.made);
   return [...reaches.values()].reduce(widest, NO_REACH);
 }
 

@@ -5,7 +5,7 @@
  * queue of planes for a star and the running partial sums for a box alike.
  */
 import { bestClosure } from './closure.js';
-import { inputOf, type Term, type Use } from './terms.js';
+import { inputOf, isResult, type Term, type Use } from './terms.js';
 
 export interface Timing {
   lagOf(term: Term): number;
@@ -122,7 +122,7 @@ export function timeTerms(allTerms: readonly Term[], prefetch: number): Timing {
   for (const term of terms.toReversed()) {
     const turn = firstTurn.get(term) ?? lagOf(term);
     start = Math.min(start, turn);
-    if (term.kind === 'store') end = Math.max(end, turn);
+    if (isResult(term)) end = Math.max(end, turn);
     for (const input of term.inputs.filter(isTimed)) {
       const delay = delayOf(term, input);
       firstTurn.set(input.term, Math.min(firstTurn.get(input.term) ?? Infinity, turn - delay));

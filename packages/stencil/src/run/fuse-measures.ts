@@ -1,0 +1,51 @@
+import type { MeasureOrder, Order, SweepOrder } from './orders.js';
+
+/** How a device would do a sweep. */
+export interface Launches {
+  mostRounds(order: SweepOrder): number;
+  /** Whether one launch can do the order, and take the monitors too. */
+  canMeasure(order: SweepOrder, measure: MeasureOrder): boolean;
+}
+
+const stepAfter = ({ sweep, step }: SweepOrder, rounds: number): number =>
+  sweep.countsSteps ? step + rounds : step;
+
+/** The rounds that lead up to a measure as one order, and how many of the last orders they were. */
+function leadingUpTo(
+  orders: readonly Order[],
+  { gauge }: MeasureOrder,
+): { sweep: SweepOrder; count: number } | undefined {
+  const [earlier, keep, last] = [orders.at(-3), orders.at(-2), orders.at(-1)];
+  if (last?.kind !== 'sweep' || last.measures) return undefined;
+  if (!gauge.keeps) return { sweep: last, count: 1 };
+  if (keep?.kind !== 'keep' || keep.gauge !== gauge || last.rounds > 1) return undefined;
+  const isContinued =
+    earlier?.kind === 'sweep' &&
+    earlier.sweep === last.sweep &&
+    !earlier.measures &&
+    earlier.scalars === last.scalars &&
+    stepAfter(earlier, earlier.rounds) === last.step;
+  if (!isContinued) return { sweep: last, count: 2 };
+  return { sweep: { ...earlier, rounds: earlier.rounds + 1 }, count: 3 };
+}
+
+/**
+ * Hands each recurring measure to the launch before it. Only for a block that holds the whole grid,
+ * where no launch works on a cell twice.
+ */
+export function withMeasuresFused(orders: readonly Order[], launches: Launches): Order[] {
+  const fused: Order[] = [];
+  const absorbs = (measure: MeasureOrder): boolean => {
+    const leading = measure.gauge.recurs && leadingUpTo(fused, measure);
+    if (!leading) return false;
+    const { sweep, count } = leading;
+    const rounds = 1 + ((sweep.rounds - 1) % launches.mostRounds(sweep));
+    const before = { ...sweep, rounds: sweep.rounds - rounds };
+    const last = { ...sweep, rounds, step: stepAfter(sweep, before.rounds), measures: measure };
+    if (!launches.canMeasure(last, measure)) return false;
+    fused.splice(-count, count, ...(before.rounds > 0 ? [before] : []), last);
+    return true;
+  };
+  for (const order of orders) if (order.kind !== 'measure' || !absorbs(order)) fused.push(order);
+  return fused;
+}

@@ -1,0 +1,85 @@
+/**
+ * A launch that takes monitors as it ends its last round. On their own they would read the grid once
+ * more, and those that see it before the step would also end the fusion a round early.
+ */
+import type { DeviceInfo } from '@halocline/core';
+import { constant, read, specialise } from '../../graph/build.js';
+import { makePass, type Pass, type Sweep } from '../../kernel/pass.js';
+import { groupsOf } from '../../kernel/signature.js';
+import type { Faces, Field, FieldType, Model, Monitor, Stage } from '../../model/model.js';
+import { valueTypeOf } from '../../model/model.js';
+import { perAxis, range, ZERO } from '../../model/space.js';
+import { needsPlain } from '../../schedule/passes.js';
+import { ScheduleError } from '../../schedule/schedule-error.js';
+import type { Schedule } from '../../schedule/schedule.js';
+import { generateStreaming } from '../../schedule/streaming/streaming.js';
+import type { ObservingKernel } from './monitor-kernel.js';
+import { reductionsOf } from './reductions.js';
+
+export interface MeasuringKernel extends ObservingKernel {
+  readonly ports: Pass;
+}
+
+const NEAREST: Faces = [{ rule: 'nearest' }, { rule: 'nearest' }];
+
+const fieldOf = ({ name, value }: Monitor): Field => ({
+  name,
+  type: value.type as FieldType,
+  boundary: perAxis(() => NEAREST),
+  init: constant(value.type, 0),
+  inputRequired: false,
+});
+
+/**
+ * Spells monitors as one more stage, in a model with more fields: a copy of each as it was before the
+ * round, and then one for each monitor. The pass stores none of these.
+ */
+function measuringPass(
+  model: Model,
+  sweep: Sweep,
+  rounds: number,
+  monitors: readonly Monitor[],
+): { widened: Model; pass: Pass } {
+  const count = model.fields.length;
+  const copies = model.fields.map(({ type }, field) => ({
+    field: count + field,
+    value: read(valueTypeOf(type), field, ZERO),
+  }));
+  const values = monitors.map(({ value }, index) => ({
+    field: 2 * count + index,
+    value: specialise(value, (node) => {
+      if (node.kind === 'read') return read(node.type, count + node.field, node.offset);
+      return node.kind === 'current' ? read(node.type, node.field, ZERO) : undefined;
+    }),
+  }));
+  const stages: Stage[] = [
+    { kind: 'stage', updates: copies },
+    ...sweep.stages,
+    { kind: 'stage', updates: values },
+  ];
+  const kept = model.fields.map((field) => ({ ...field, name: `${field.name}_kept` }));
+  const widened = { ...model, fields: [...model.fields, ...kept, ...monitors.map(fieldOf)] };
+  const fates = { stored: range(count), reduced: values.map(({ field }) => field) };
+  return { widened, pass: makePass(widened, { ...sweep, stages }, rounds, fates) };
+}
+
+/** Undefined where the schedule has no room for the monitors, which then take a launch of their own. */
+export function generateMeasuring(
+  model: Model,
+  { sweep, rounds }: { readonly sweep: Sweep; readonly rounds: number },
+  monitors: readonly Monitor[],
+  schedule: Schedule,
+  device: DeviceInfo,
+): MeasuringKernel | undefined {
+  if (schedule.kind !== 'streaming' || schedule.splitStages) return undefined;
+  const { widened, pass } = measuringPass(model, sweep, rounds, monitors);
+  if (pass.outputs.length === 0 || needsPlain(pass)) return undefined;
+  const reductions = reductionsOf(monitors);
+  try {
+    const kernel = generateStreaming(widened, pass, schedule, device, reductions);
+    return { ...kernel, ports: pass, wordsFor: (size) => groupsOf(size) * reductions.words };
+  } catch (error) {
+    if (error instanceof ScheduleError) return undefined;
+    throw error;
+  }
+}

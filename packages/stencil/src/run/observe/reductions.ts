@@ -1,0 +1,43 @@
+import type { Reductions } from '../../kernel/reductions.js';
+import type { Monitor } from '../../model/model.js';
+import { accumulatorOf } from './accumulators.js';
+import { wordCount } from './tally.js';
+
+const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
+const GROUP =
+  '(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)';
+
+/** A group's words hold the monitors one after another. */
+export function reductionsOf(monitors: readonly Monitor[]): Reductions {
+  let words = 0;
+  const accumulators = monitors.map((monitor, index) => {
+    const first = words;
+    words += wordCount(monitor);
+    return accumulatorOf(monitor, `${monitor.reduction}${index}_partial`, `words + ${first}`);
+  });
+  const eachWord = `for (int word = get_local_id(0); word < ${words}; word += get_local_size(0))`;
+  const functions = new Set(accumulators.flatMap((accumulator) => accumulator.functions));
+  const afterBarrier = accumulators.flatMap(({ finish }) => finish[1]);
+  return {
+    functions: [...functions].flatMap((text) => [text, '']),
+    words,
+    begin: [
+      `local uint words[${words}];`,
+      `${eachWord} words[word] = 0u;`,
+      BARRIER,
+      ...accumulators.flatMap(({ declare }) => declare),
+      '',
+    ],
+    add: (index, value) => accumulators[index]!.add(value),
+    flush: accumulators.flatMap(({ flush }) => flush),
+    end: [
+      '',
+      ...accumulators.flatMap(({ finish }) => finish[0]),
+      ...(afterBarrier.length > 0 ? [BARRIER, ...afterBarrier] : []),
+      BARRIER,
+      `const int group = (int)(${GROUP});`,
+      eachWord,
+      `  findings[first_word + group * ${words} + word] = words[word];`,
+    ],
+  };
+}
