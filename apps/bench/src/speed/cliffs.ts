@@ -12,7 +12,7 @@ interface Variant {
   readonly title: string;
   readonly rule?: string;
   readonly isAwkward?: boolean;
-  readonly monitor?: string;
+  readonly monitor?: (field: string, centre: string) => string;
 }
 
 const VARIANTS: readonly Variant[] = [
@@ -23,8 +23,11 @@ const VARIANTS: readonly Variant[] = [
   })),
   { title: 'awkward size', isAwkward: true },
   { title: 'awkward size, wrap', isAwkward: true, rule: 'wrap' },
-  { title: 'sum every 100 steps', monitor: '{ sum: u }' },
-  { title: 'largest change every 100 steps', monitor: '{ max: "fabs(u - u(0,0,0))" }' },
+  { title: 'sum every 100 steps', monitor: (u) => `{ sum: ${u} }` },
+  {
+    title: 'largest change every 100 steps',
+    monitor: (u, centre) => `{ max: "fabs(${u} - ${u}(${centre}))" }`,
+  },
 ];
 
 /** Takes 768³ to 751×769×773. */
@@ -45,11 +48,12 @@ export async function printCliffs(
   try {
     let first: number | undefined;
     for (const { title, rule, isAwkward, monitor } of VARIANTS) {
-      if (monitor && (base.shape.length < 3 || !problem.fields.includes('u'))) continue;
+      const watched = monitor?.(problem.fields[0]!, base.shape.map(() => 0).join());
       const ruled = rule ? text.replace(/boundary: \w+/g, `boundary: ${rule}`) : text;
+      if (rule && !isAwkward && ruled === text) continue;
       await writeFile(
         file,
-        ruled + (monitor ? `monitors: { watched: ${monitor} }\nevery: 100\n` : ''),
+        ruled + (watched ? `monitors: { watched: ${watched} }\nevery: 100\n` : ''),
       );
       const shape = base.shape.map((side, axis) => side + (isAwkward ? (AWKWARD[axis] ?? 0) : 0));
       const run = { file, shape, steps: Math.max(base.steps, 100) };

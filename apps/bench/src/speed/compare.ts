@@ -1,5 +1,6 @@
 /** One problem, timed for Halocline on each backend and for every peer. */
 import type { Context } from '@halocline/core';
+import { describeLaunches } from './launches.js';
 import { checkOurs, sampleStrideFor, timeOurs, tuneOurs, type Run } from './ours.js';
 import type { PeerRequest, PeerResult } from './peers.js';
 import { fileOf, SMALL, type Problem } from './problems.js';
@@ -102,6 +103,7 @@ export async function compare(
       cellsPerSecond: await timeOurs(context, run),
       untunedShare,
     });
+    if (problem === SMALL) console.log(await describeLaunches(context, run));
     const samples = await checkOurs(context, run, inputs, requestOf(problem, settings).checkSteps);
     for (const result of peers) checkAgreement(problem, samples, result);
   }

@@ -10,9 +10,9 @@ import { fastestFirst, type Task, type Workload } from './workload.js';
 /** A run that the plain schedule ends within this time would gain less than a build costs. */
 const BRIEF_SECONDS = { cpu: 0.25, other: 0.002 };
 
-/** A search gains about a tenth, so it gets a twentieth of the run, if that is time enough. */
-const SEARCH_SHARE = 0.05;
-const SEARCH_SECONDS = { least: 5, most: 120 };
+/** A search gains about a seventh, so it gets a fifteenth of the run, if that is time enough. */
+const SEARCH_SHARE = 1 / 15;
+const SEARCH_SECONDS = { least: 4, most: 120 };
 
 export async function chooseSchedule(
   context: Context,

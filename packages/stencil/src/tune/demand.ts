@@ -14,6 +14,8 @@ export interface Demand {
   readonly loaded: number;
   /** The most registers that hold values at one time, apart from loads in flight. */
   readonly live: number;
+  /** The registers that outlive a turn. */
+  readonly carried: number;
   readonly publishedBytes: number;
   /** Turns until the pipeline is full. */
   readonly fill: number;
@@ -98,6 +100,7 @@ export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline)
     }),
     loaded: total((term) => (term.kind === 'load' ? tiling.width * registersOf(term) : 0)),
     live: mostLive(interior, timing),
+    carried: [...timing.carried].reduce((sum, [term, turns]) => sum + turns * registersOf(term), 0),
     publishedBytes,
     fill: timing.end - timing.start,
   };
@@ -112,6 +115,7 @@ export function extrapolate(one: Demand, two: Demand, steps: number): Demand {
     exchanged: at('exchanged'),
     loaded: at('loaded'),
     live: at('live'),
+    carried: at('carried'),
     publishedBytes: at('publishedBytes'),
     fill: at('fill'),
   };

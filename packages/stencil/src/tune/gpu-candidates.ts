@@ -1,12 +1,18 @@
 /** The schedules that a GPU can run a sweep with, each with its expected time. */
 import { inOrder } from '../graph/walk.js';
 import { makePass, type Pass, type Sweep } from '../kernel/pass.js';
+import { wraps } from '../model/reach.js';
 import type { StreamingSchedule } from '../schedule/schedule.js';
 import { pipelineOf } from '../schedule/streaming/pipeline.js';
 import { obstacleTo } from '../schedule/streaming/streaming.js';
 import { exchangeReach, tilingOf } from '../schedule/streaming/tiling.js';
 import { demandOf, extrapolate, type Demand } from './demand.js';
-import { groupsPerUnit, isBoundByArithmetic, pressureOf, streamingSeconds } from './gpu-cost.js';
+import {
+  groupsPerUnit,
+  isBoundByArithmetic,
+  registersLacking,
+  streamingSeconds,
+} from './gpu-cost.js';
 import { fusibleSteps, type Rated, type Task } from './workload.js';
 
 /** The choices that decide what one work-item does. */
@@ -14,7 +20,7 @@ type Core = Pick<StreamingSchedule, 'lanes' | 'rows' | 'reload' | 'shuffle' | 's
 
 /** Beyond this, a kernel takes long to build and overflows the instruction cache. */
 const MOST_INSTRUCTIONS = 4000;
-const MOST_PRESSURE = 1.25;
+const MOST_REGISTERS_LACKING = 25;
 
 function coresOf({ model, sweep, device }: Task): Core[] {
   const shuffle = device.capabilities.subgroupShuffle && (device.subgroupSize ?? 0) >= 8;
@@ -22,12 +28,14 @@ function coresOf({ model, sweep, device }: Task): Core[] {
     sweep.stages.flatMap(({ updates }) => updates.map(({ value }) => value)),
   ).length;
   const lanes = model.real === 'f64' ? [2] : model.fields.length > 2 ? [2, 4] : [4];
+  // Vectors that are gathered cell by cell take too many registers to be loaded twice.
+  const reloads = wraps(model, 0) && model.shape[0] % 4 !== 0 ? [false] : [false, true];
   const rows = model.rank === 3 ? [1, 2, 3, 4] : [1];
   return (sweep.stages.length > 1 ? [false, true] : [false])
     .flatMap((splitStages) =>
       lanes.flatMap((lanes) =>
         rows.flatMap((rows) =>
-          [false, true].map((reload) => ({ lanes, rows, reload, shuffle, splitStages })),
+          reloads.map((reload) => ({ lanes, rows, reload, shuffle, splitStages })),
         ),
       ),
     )
@@ -75,7 +83,8 @@ function rate(
   launches: readonly Launch[],
 ): Rated[] {
   const { model, device } = task;
-  if (launches.some(({ demand }) => pressureOf(demand, shape) > MOST_PRESSURE)) return [];
+  if (launches.some(({ demand }) => registersLacking(demand, shape) > MOST_REGISTERS_LACKING))
+    return [];
   const perUnit = Math.max(
     1,
     Math.min(...launches.map(({ demand }) => groupsPerUnit(demand, shape, device))),
@@ -106,7 +115,7 @@ function streamingWith(task: Task, core: Core): Rated[] {
       ? [1, 2, 3, 4, 5, 6]
       : [1, 2, 3, 4, 6, 8, 10, 12, 16];
   // A turn in two dimensions is short, so its loads go further ahead and more copies fit the cache.
-  const pacing = model.rank === 3 ? { prefetch: 1, unroll: 2 } : { prefetch: 2, unroll: 4 };
+  const pacing = model.rank === 3 ? { prefetch: 1, unroll: 2 } : { prefetch: 2, unroll: 3 };
   const rated: Rated[] = [];
   for (const steps of fusibleSteps(task, depths)) {
     const launches = counted
@@ -119,7 +128,7 @@ function streamingWith(task: Task, core: Core): Rated[] {
       }));
     if (launches.length === 0) continue;
     const found = groupsOf(task, core).flatMap((group) =>
-      [0, 2].flatMap((lookahead) =>
+      [0, model.rank === 3 ? 1 : 2].flatMap((lookahead) =>
         rate(task, { kind: 'streaming', steps, ...core, group, lookahead, ...pacing }, launches),
       ),
     );

@@ -1,10 +1,11 @@
 /**
- * How long a GPU takes over a kernel. The constants describe one multiprocessor, and were fitted on an
- * H100; other GPUs differ more in how many they have than in these proportions.
+ * How long a GPU takes over a kernel. The constants describe one multiprocessor, and were fitted to some
+ * thousand timings on an H100; other GPUs differ more in how many they have than in these proportions.
  */
 import type { DeviceInfo } from '@halocline/core';
 import { inOrder } from '../graph/walk.js';
 import type { Pass } from '../kernel/pass.js';
+import { bytesOf } from '../model/model.js';
 import { roundDown, roundUp, ZERO } from '../model/space.js';
 import type { StreamingSchedule } from '../schedule/schedule.js';
 import { pagesOf } from '../schedule/streaming/streaming.js';
@@ -13,10 +14,10 @@ import { instructionsOf, type Demand } from './demand.js';
 import { cellsOf, overlapped, sumOverStages, trafficOf, type Task } from './workload.js';
 
 export const CLOCK_HERTZ = 1.75e9;
-export const BYTES_PER_CLOCK = 11;
+export const BYTES_PER_CLOCK = 10.2;
 export const LAUNCH_SECONDS = 3e-6;
 /** What the host takes to queue a launch. Shorter kernels leave the device waiting. */
-export const QUEUEING_SECONDS = 20e-6;
+export const QUEUEING_SECONDS = 14e-6;
 export const WARP = 32;
 export const REGISTER_FILE = 65536;
 const MOST_REGISTERS = 255;
@@ -26,8 +27,11 @@ const MOST_GROUPS = 32;
 type Shape = Omit<StreamingSchedule, 'concurrentGroups'>;
 
 /** What a compiler takes where it is free to. */
-function registersWanted({ live, loaded, exchanged }: Demand, { prefetch }: Shape): number {
-  return 37 + 1.07 * live + loaded * (0.34 + 0.52 * prefetch) + 0.27 * exchanged;
+function registersWanted(
+  { live, carried, loaded, exchanged }: Demand,
+  { prefetch }: Shape,
+): number {
+  return 27 + 0.78 * live + 0.55 * carried + loaded * (0.61 + 0.65 * prefetch) + 0.36 * exchanged;
 }
 
 function registersAllowed({ group }: Shape): number {
@@ -36,9 +40,14 @@ function registersAllowed({ group }: Shape): number {
   return Math.min(MOST_REGISTERS, roundDown(REGISTER_FILE / workItems, 8));
 }
 
-/** Above 1, a kernel begins to spill registers. */
-export function pressureOf({ live, loaded }: Demand, shape: Shape): number {
-  return (20 + 1.3 * live + loaded * 0.5 * shape.prefetch) / registersAllowed(shape);
+/** How many registers a kernel lacks, even if the compiler squeezes. Their values go to memory. */
+export function registersLacking(
+  { live, carried, loaded, exchanged }: Demand,
+  shape: Shape,
+): number {
+  const inFlight = loaded * (0.09 + 0.84 * shape.prefetch);
+  const needed = 12 + 0.27 * live + 0.77 * carried + inFlight + 0.83 * exchanged;
+  return Math.max(0, needed - registersAllowed(shape));
 }
 
 /** How many groups a multiprocessor holds at once. */
@@ -71,6 +80,46 @@ function overlapOf({ x, y }: Tiling, { reach }: Pass): number {
   }, 1);
 }
 
+/** The clocks of one turn of all the groups on a multiprocessor. */
+function turnClocks(
+  pass: Pass,
+  schedule: StreamingSchedule,
+  tiling: Tiling,
+  demand: Demand,
+  { warps, slabDepth }: { readonly warps: number; readonly slabDepth: number },
+): number {
+  const looksAhead = schedule.lookahead > 0;
+  // Where the loop is not unrolled, carried values are moved from register to register.
+  const instructions = 10 + demand.instructions + (0.39 * demand.carried) / schedule.unroll;
+  // Few warps cannot hide an instruction's wait for the one before it.
+  const issue = instructions * (0.195 * warps + 0.7);
+  const vectors = (pass.inputs.length * schedule.rows * schedule.lanes) / tiling.width;
+  const transfer =
+    warps * (demand.exchanged + 0.33 * demand.loaded + (looksAhead ? 18 * vectors : 0));
+  // While the pipeline fills, and near the grid's ends, nothing has been fetched ahead.
+  const filling = demand.fill / (demand.fill + slabDepth);
+  const latency =
+    1.04 * instructions + (looksAhead ? 65 : 700) + filling * (4.3 * instructions + 540);
+  return overlapped(issue, transfer, latency);
+}
+
+/** For each cell, what memory is asked for. */
+function bytesMoved(
+  { model }: Task,
+  pass: Pass,
+  schedule: StreamingSchedule,
+  tiling: Tiling,
+  slabDepth: number,
+): number {
+  const { read, written } = trafficOf(model, pass);
+  // The cache serves most of what tiles share, until they drift apart on a long march.
+  const missed = (schedule.reload ? 0.79 : 0.17) + 0.14 * Math.min(1, slabDepth / 256);
+  const secondLooks = schedule.lookahead > 0 ? 0.06 * pass.inputs.length : 0;
+  const loaded = read * (1 + missed * (overlapOf(tiling, pass) - 1)) * (1 + secondLooks);
+  // Each row of a tile wastes part of a sector at its ends.
+  return (loaded + written) * (1 + 34 / (tiling.x.stride * bytesOf(model.real)));
+}
+
 export function streamingSeconds(
   task: Task,
   pass: Pass,
@@ -79,38 +128,19 @@ export function streamingSeconds(
   demand: Demand,
 ): number {
   const units = task.device.computeUnits;
-  const cover = coverOf(
-    tiling,
-    { low: ZERO, high: task.size },
-    demand.fill,
-    schedule.concurrentGroups,
-  );
-  const groups = cover.tiles[0] * cover.tiles[1] * cover.slabs;
-  const resident = Math.ceil(Math.min(groups, schedule.concurrentGroups) / units);
+  const { concurrentGroups } = schedule;
+  const region = { low: ZERO, high: task.size };
+  const { tiles, slabs, slabDepth, turns } = coverOf(tiling, region, demand.fill, concurrentGroups);
+  const resident = Math.ceil(Math.min(tiles[0] * tiles[1] * slabs, concurrentGroups) / units);
   const warps = resident * Math.ceil(tiling.workItems / WARP);
-  const looksAhead = schedule.lookahead > 0;
-  const { read, written } = trafficOf(task.model, pass);
-  // Where the loop is not unrolled, carried values are moved from register to register.
-  const instructions = 10 + demand.instructions + (0.3 * demand.live) / schedule.unroll;
-  const issue = (warps * instructions) / 4;
-  const requests = looksAhead
-    ? (pass.inputs.length * schedule.rows * schedule.lanes) / tiling.width
-    : 0;
-  const transfer = warps * (0.5 * demand.exchanged + 2 * demand.loaded + 12 * requests);
-  // While the pipeline fills, and near the grid's ends, nothing has been fetched ahead.
-  const filling = demand.fill / (demand.fill + cover.slabDepth);
-  const latency =
-    1.2 * instructions + (looksAhead ? 50 : 1100) + filling * (3 * instructions + 500);
-  const spilling = 1 + 3 * Math.max(0, pressureOf(demand, schedule) - 0.87);
-  const computing = cover.turns * overlapped(issue, transfer, latency) * spilling;
-  // The cache serves most of what tiles share, but a request ahead of time costs it a second look.
-  const sharedCost = schedule.reload ? 0.4 : 0.25;
-  const loaded =
-    read *
-    (1 + sharedCost * (overlapOf(tiling, pass) - 1)) *
-    (looksAhead ? 1 + 0.1 * pass.inputs.length : 1);
-  const memory = ((loaded + written) * cellsOf(task)) / (units * BYTES_PER_CLOCK);
-  return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + overlapped(computing, memory) / CLOCK_HERTZ);
+  const computing = turns * turnClocks(pass, schedule, tiling, demand, { warps, slabDepth });
+  const bytes = bytesMoved(task, pass, schedule, tiling, slabDepth) * cellsOf(task);
+  const lacking = registersLacking(demand, schedule);
+  const clocks = overlapped(
+    computing * (1 + 0.0033 * lacking),
+    (bytes / (units * BYTES_PER_CLOCK)) * (1 + 0.007 * lacking),
+  );
+  return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + clocks / CLOCK_HERTZ);
 }
 
 function plainSeconds(task: Task, pass: Pass): number {

@@ -1,9 +1,15 @@
 /** The patches schedules that a GPU can run a sweep with, each with its expected time. */
-import { inOrder } from '../graph/walk.js';
+import { foldGraph, inOrder } from '../graph/walk.js';
 import { makePass, type Pass } from '../kernel/pass.js';
 import type { Vector } from '../model/space.js';
 import { obstacleToGroup } from '../schedule/group-limits.js';
-import { patchCounts, patchOf, patchWorkOf, type Patch } from '../schedule/patches/patch.js';
+import {
+  patchCounts,
+  patchOf,
+  patchWorkOf,
+  type Patch,
+  type PatchWork,
+} from '../schedule/patches/patch.js';
 import { workItemsOf } from '../schedule/patches/patches.js';
 import type { PatchesSchedule } from '../schedule/schedule.js';
 import { instructionsOf } from './demand.js';
@@ -23,6 +29,7 @@ const MOST_INSTRUCTIONS = 2000;
 const BARRIER_CLOCKS = 70;
 const LOAD_CLOCKS = 1500;
 
+const CELLS = [1, 2, 4, 8, 12];
 const GROUPS: Record<number, readonly Vector[]> = {
   1: [[256, 1, 1]],
   2: [
@@ -31,6 +38,8 @@ const GROUPS: Record<number, readonly Vector[]> = {
     [64, 8, 1],
     [48, 12, 1],
     [64, 16, 1],
+    [80, 10, 1],
+    [96, 8, 1],
   ],
   3: [
     [16, 16, 1],
@@ -45,6 +54,24 @@ interface Work {
   readonly localAccesses: number;
 }
 
+/** @param cells Of a work-item. They lie along the last axis, and read each other in registers. */
+function workOf({ model, stages, shared }: PatchWork, cells: number): Work {
+  let [instructions, localAccesses] = [0, shared.length];
+  for (const values of stages.map((updates) => updates.map(({ value }) => value))) {
+    // The rest is computed once, before the rounds.
+    const varies = foldGraph<boolean>(
+      values,
+      (node, operands) => node.kind === 'read' || node.kind === 'step' || operands.includes(true),
+    );
+    for (const node of inOrder(values).filter(varies)) {
+      instructions += instructionsOf(node);
+      if (node.kind !== 'read' || !node.offset.some(Boolean)) continue;
+      localAccesses += node.offset.slice(0, model.rank - 1).some(Boolean) ? 1 : 1 / cells;
+    }
+  }
+  return { instructions: instructions + localAccesses, localAccesses };
+}
+
 function secondsOf(
   task: Task,
   pass: Pass,
@@ -55,45 +82,50 @@ function secondsOf(
   const [x, y, z] = patchCounts(patch, task.size);
   const groups = Math.ceil((x * y * z) / task.device.computeUnits);
   const vectors = (groups * workItemsOf(schedule) * schedule.cells) / WARP;
-  const latency = 2 * schedule.cells * work.instructions + BARRIER_CLOCKS * patch.stages.length;
+  const latency = 2 * schedule.cells * work.instructions;
   const round =
-    overlapped((vectors * work.instructions) / 4, vectors * work.localAccesses) + latency;
+    overlapped((vectors * work.instructions) / 4, vectors * work.localAccesses, latency) +
+    BARRIER_CLOCKS * patch.stages.length;
   const { read, written } = trafficOf(task.model, pass);
   // The cache serves what patches share, several times as fast as memory.
   const loading = LOAD_CLOCKS + (vectors * WARP * (read + written)) / (4 * BYTES_PER_CLOCK);
-  return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + (pass.rounds * round + loading) / CLOCK_HERTZ);
+  return overlapped(
+    QUEUEING_SECONDS,
+    LAUNCH_SECONDS + (pass.rounds * round + loading) / CLOCK_HERTZ,
+  );
 }
 
 export function patchCandidates(task: Task): Rated[] {
   const { model, sweep, device } = task;
   if (cellsOf(task) > MOST_CELLS * device.computeUnits) return [];
   const patchWork = patchWorkOf(model, makePass(model, sweep, 2));
-  const nodes = patchWork.stages.flatMap((updates) => inOrder(updates.map(({ value }) => value)));
-  const localAccesses =
-    patchWork.shared.length +
-    nodes.filter((node) => node.kind === 'read' && node.offset.some(Boolean)).length;
-  const work = {
-    localAccesses,
-    instructions: nodes.reduce((sum, node) => sum + instructionsOf(node), localAccesses),
-  };
+  const works = CELLS.map((cells) => ({ cells, work: workOf(patchWork, cells) }));
 
-  return fusibleSteps(task, [1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48]).flatMap((steps) => {
-    const pass = makePass(model, sweep, steps);
-    const schedules = GROUPS[model.rank]!.flatMap((group) =>
-      [1, 2, 4, 8].map((cells) => ({ kind: 'patches', steps, group, cells }) as const),
-    );
-    return schedules.flatMap((schedule) => {
-      const patch = patchOf(patchWork, pass.reach, schedule);
-      const workItems = workItemsOf(schedule);
-      const registers = workItems * schedule.cells * (2 * model.fields.length + localAccesses);
-      const isTooLarge =
-        registers > 0.75 * REGISTER_FILE || schedule.cells * work.instructions > MOST_INSTRUCTIONS;
-      if (
-        isTooLarge ||
-        obstacleToGroup({ strides: patch.stride, workItems, localBytes: patch.localBytes }, device)
-      )
-        return [];
-      return [{ schedule, seconds: secondsOf(task, pass, schedule, patch, work) / steps }];
-    });
-  });
+  return fusibleSteps(task, [1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 28, 32, 40, 48]).flatMap(
+    (steps) => {
+      const pass = makePass(model, sweep, steps);
+      const shapes = GROUPS[model.rank]!.flatMap((group) =>
+        works.map((each) => ({ ...each, group })),
+      );
+      return shapes.flatMap(({ group, cells, work }) => {
+        const schedule = { kind: 'patches', steps, group, cells } as const;
+        const patch = patchOf(patchWork, pass.reach, schedule);
+        const workItems = workItemsOf(schedule);
+        const registers =
+          workItems * schedule.cells * (2 * model.fields.length + work.localAccesses);
+        const isTooLarge =
+          registers > 0.75 * REGISTER_FILE ||
+          schedule.cells * work.instructions > MOST_INSTRUCTIONS;
+        if (
+          isTooLarge ||
+          obstacleToGroup(
+            { strides: patch.stride, workItems, localBytes: patch.localBytes },
+            device,
+          )
+        )
+          return [];
+        return [{ schedule, seconds: secondsOf(task, pass, schedule, patch, work) / steps }];
+      });
+    },
+  );
 }

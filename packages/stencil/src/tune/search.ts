@@ -24,6 +24,9 @@ const MOST_FAVOURITES = 32;
 /** A schedule that is expected to take this much longer than the best only fills the first batch. */
 const HOPELESS = 2;
 
+/** A warp for each quarter of a multiprocessor. */
+const MORE_ITEMS = 128;
+
 const keyOf = (schedule: Schedule): string => JSON.stringify(schedule);
 
 /** What sets the amount of work. Schedules of one family differ only in how well it overlaps. */
@@ -52,11 +55,14 @@ function neighboursOf(schedule: Schedule, mostSteps: number): Schedule[] {
   const groups = [
     [x / 2, y * 2],
     [x * 2, y / 2],
-    [x, y * 1.5],
-    [x, y / 1.5],
+    [x, y + MORE_ITEMS / x],
+    [x, y - MORE_ITEMS / x],
   ] as const;
   const changes: Partial<StreamingSchedule>[] = [
-    ...(isVolume ? groups.filter((sizes) => sizes.every(Number.isInteger)) : []).map((group) => ({
+    ...(isVolume
+      ? groups.filter((sizes) => sizes.every((size) => Number.isInteger(size) && size > 0))
+      : []
+    ).map((group) => ({
       group,
     })),
     ...[1, 2, 3, 4].map((unroll) => ({ unroll })),
