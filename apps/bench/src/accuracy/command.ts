@@ -1,7 +1,6 @@
 import { parseArgs } from 'node:util';
 import { openContext } from '@halocline/core';
-import { opencl } from '@halocline/opencl';
-import { webgpu } from '@halocline/webgpu';
+import { backendNamed } from '../backends.js';
 import { requirements } from './functions.js';
 import { measure } from './measure.js';
 import { drawSamples } from './samples.js';
@@ -14,14 +13,12 @@ const options = {
 /** Prints each math function's largest error, and fails if any exceeds OpenCL's bound. */
 export async function run(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const backend = [opencl, webgpu].find(({ name }) => name === values.backend);
-  if (!backend) throw new Error('--backend takes opencl or webgpu.');
   const chosen = requirements.filter(
     ({ call }) => positionals.length === 0 || positionals.includes(call.split('(')[0]!),
   );
   if (chosen.length === 0) throw new Error(`No function is named ${positionals.join(' or ')}.`);
 
-  await using context = await openContext({ backends: [backend] });
+  await using context = await openContext({ backends: [backendNamed(values.backend)] });
   const samples = drawSamples(Number(values.samples));
   console.log(
     `Largest error in ulps, and the bound, over ${samples.x.length} samples on ${context.device.name}`,
