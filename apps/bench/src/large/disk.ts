@@ -19,7 +19,7 @@ const OPTIONS = {
   folder: { type: 'string', default: tmpdir() },
 } satisfies ParseArgsConfig['options'];
 
-/** For Node, the driver and its compiler. */
+/** For Node and the driver. PoCL's compiler takes 150 MB of it, unless its builds are cached. */
 const ALLOWANCE_BYTES = 400e6;
 
 const REPORT_PEAK =

@@ -9,7 +9,7 @@ import {
   slabShape,
   slabsOf,
 } from '../model/box.js';
-import { bytesOf, elementTypeOf } from '../model/element-type.js';
+import { elementTypeOf } from '../model/element-type.js';
 import { cutOff } from '../model/errors.js';
 import type { ReadableGrid, WritableGrid } from '../model/grid.js';
 import { copyRegion, forEachRun, type Region } from '../model/copy.js';
@@ -36,6 +36,19 @@ const ROWS_AT_A_TIME = 2 ** 13;
 const SMALL_GAP_BYTES = 4096;
 /** A transposed copy takes this many cells along the caller's rows, to use whole cache lines. */
 const TRANSPOSED_CELLS = 64;
+
+let spareBytes: ArrayBuffer | undefined;
+
+/** A streamed run converts thousands of boxes, and a new buffer for each would pile up as garbage. */
+function borrowBytes(length: number): { readonly bytes: Uint8Array } & Disposable {
+  const memory =
+    spareBytes && spareBytes.byteLength >= length ? spareBytes : new ArrayBuffer(length);
+  spareBytes = undefined;
+  return {
+    bytes: new Uint8Array(memory, 0, length),
+    [Symbol.dispose]: () => (spareBytes = memory),
+  };
+}
 
 /** A grid over a flat array. Only one with a plain little-endian encoding can be written. */
 export function flatGrid(store: ByteStore, array: FlatArray): ReadableGrid & WritableGrid {
@@ -88,10 +101,10 @@ export function flatGrid(store: ByteStore, array: FlatArray): ReadableGrid & Wri
       const target = checkedRegion(grid, box, cells, layout);
       if (isDirect(box, target)) return moveDirectly(store.read, box, target);
       const size = partShape(widened(box).size, target.layout);
-      const buffer = new Uint8Array(cellCount(size) * cellBytes);
+      using buffer = borrowBytes(cellCount(size) * cellBytes);
       for (const part of partsOf(box, size)) {
         const fetched = shape[0] === size[0] ? widened(part) : part;
-        const bytes = buffer.subarray(0, cellCount(fetched.size) * cellBytes);
+        const bytes = buffer.bytes.subarray(0, cellCount(fetched.size) * cellBytes);
         const dense = denseLayout(fetched.size);
         await store.read(spansOf(fetched, bytes, dense));
         const source = regionWithin(
@@ -106,11 +119,12 @@ export function flatGrid(store: ByteStore, array: FlatArray): ReadableGrid & Wri
       const source = checkedRegion(grid, box, cells, layout);
       if (isDirect(box, source)) return moveDirectly(store.write, box, source);
       const size = partShape(box.size, source.layout);
-      const buffer = decode(encoding, new Uint8Array(cellCount(size) * cellBytes));
+      using buffer = borrowBytes(cellCount(size) * cellBytes);
+      const converted = decode(encoding, buffer.bytes);
       for (const part of partsOf(box, size)) {
         const dense = denseLayout(part.size);
-        copyRegion(part.size, regionWithin(source, box, part), { cells: buffer, layout: dense });
-        await store.write(spansOf(part, bytesOf(buffer), dense));
+        copyRegion(part.size, regionWithin(source, box, part), { cells: converted, layout: dense });
+        await store.write(spansOf(part, buffer.bytes, dense));
       }
     },
   };
