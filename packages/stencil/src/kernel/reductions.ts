@@ -1,3 +1,9 @@
+export interface ReducedCell {
+  readonly value: string;
+  /** A condition, where the cell may not be the work-item's to add. */
+  readonly counts?: string;
+}
+
 /**
  * Source text that reduces values over a work-group, to some words of the kernel's `findings`. Any
  * kernel whose groups are one row of work-items can hold it.
@@ -5,15 +11,16 @@
 export interface Reductions {
   /** Before the kernel. */
   readonly functions: readonly string[];
-  /** What a group writes, and keeps in local memory until then. */
-  readonly words: number;
+  readonly localBytes: number;
   readonly begin: readonly string[];
-  /** A statement that adds one cell's value to a reduction. */
-  add(index: number, value: string): string;
+  /** Statements that add some cells to a reduction. Four at a time are fastest. */
+  add(index: number, cells: readonly ReducedCell[]): string[];
   /** Statements that must run before any reduction has had {@link CELLS_PER_FLUSH} more cells. */
   readonly flush: readonly string[];
   /** Every work-item must reach these. */
   readonly end: readonly string[];
+  /** The words that a launch needs, all zeros at first. */
+  wordsFor(groups: number): number;
 }
 
 export const CELLS_PER_FLUSH = 255;

@@ -1,3 +1,4 @@
+import { range } from '../model/space.js';
 import type { MeasureOrder, Order, SweepOrder } from './orders.js';
 
 /** How a device would do a sweep. */
@@ -9,6 +10,18 @@ export interface Launches {
 
 const stepAfter = ({ sweep, step }: SweepOrder, rounds: number): number =>
   sweep.countsSteps ? step + rounds : step;
+
+/** One order for each launch, the longer ones last. A short remainder would wait for memory. */
+function evenly(order: SweepOrder, mostRounds: number): SweepOrder[] {
+  const count = Math.ceil(order.rounds / mostRounds);
+  let done = 0;
+  return range(count).map((launch) => {
+    const rounds = Math.floor((order.rounds + launch) / count);
+    const step = stepAfter(order, done);
+    done += rounds;
+    return { ...order, rounds, step };
+  });
+}
 
 /** The rounds that lead up to a measure as one order, and how many of the last orders they were. */
 function leadingUpTo(
@@ -39,11 +52,10 @@ export function withMeasuresFused(orders: readonly Order[], launches: Launches):
     const leading = measure.gauge.recurs && leadingUpTo(fused, measure);
     if (!leading) return false;
     const { sweep, count } = leading;
-    const rounds = 1 + ((sweep.rounds - 1) % launches.mostRounds(sweep));
-    const before = { ...sweep, rounds: sweep.rounds - rounds };
-    const last = { ...sweep, rounds, step: stepAfter(sweep, before.rounds), measures: measure };
+    const parts = evenly(sweep, launches.mostRounds(sweep));
+    const last = { ...parts.pop()!, measures: measure };
     if (!launches.canMeasure(last, measure)) return false;
-    fused.splice(-count, count, ...(before.rounds > 0 ? [before] : []), last);
+    fused.splice(-count, count, ...parts, last);
     return true;
   };
   for (const order of orders) if (order.kind !== 'measure' || !absorbs(order)) fused.push(order);

@@ -38,10 +38,11 @@ export const fastestFirst = (rated: readonly Rated[]): Rated[] =>
 export const roundsInARow = ({ rounds, unbroken = Infinity }: Workload): number =>
   Math.max(1, Math.min(rounds, unbroken));
 
-/** Counts in the last launch before a break, which fuses fewer rounds in nearly the same time. */
+/** Launches before a break may fuse fewer rounds, which saves only half as much of their time. */
 export function perRound(task: Task, { schedule, seconds }: Rated): Rated {
   const rounds = Math.min(roundsInARow(task), Number.MAX_SAFE_INTEGER);
-  return { schedule, seconds: (seconds * roundUp(rounds, fusedRounds(schedule))) / rounds };
+  const charged = (rounds + roundUp(rounds, fusedRounds(schedule))) / 2;
+  return { schedule, seconds: (seconds * charged) / rounds };
 }
 
 /** The time of one round with the plain schedule, given that of a pass. */

@@ -60,6 +60,14 @@ async function checkReals(simulation, Type, powers, largest) {
   expect(await totalOf(largest, largest)).toBe(Infinity);
   expect(await totalOf(-Infinity, 1)).toBe(-Infinity);
   expect(await totalOf(Infinity, -Infinity)).toBeNaN();
+  for (const power of [-120, -104, -103, 0, 96, 97, 98, 120]) {
+    // The first term places the window; the next load's terms lie at and beyond its two ends.
+    const terms = Type.from(
+      [0, -24, 7, 0, -24, 7, 0, 0, -25, 8],
+      (shift, index) => (-1) ** index * 1.37 * 2 ** Math.min(power + shift, 125),
+    );
+    expect(await totalOf(...terms), `2^${power}`).toBe(Type.of(exactSum(terms))[0]);
+  }
   const halfStep = Type === Float32Array ? 2 ** -24 : 2 ** -53;
   expect(await totalOf(1, halfStep)).toBe(1);
   expect(await totalOf(1, halfStep, 2 ** -120)).toBe(1 + 2 * halfStep);

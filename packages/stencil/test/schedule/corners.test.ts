@@ -76,8 +76,9 @@ describe('a measure that reads the grid before the round', () => {
     withMeasuresFused(orders, { mostRounds: () => 8, canMeasure: () => canMeasure });
 
   test('joins the last launch, if that has room', () => {
-    const orders = [rounds(100, 99), keep, rounds(199, 1), measure];
-    expect(fused(orders)).toEqual([rounds(100, 96), { ...rounds(196, 4), measures: measure }]);
+    const orders = [rounds(100, 19), keep, rounds(119, 1), measure];
+    const last = { ...rounds(113, 7), measures: measure };
+    expect(fused(orders)).toEqual([rounds(100, 6), rounds(106, 7), last]);
     expect(fused(orders, false)).toEqual(orders);
   });
 

@@ -9,22 +9,27 @@ interface Page {
 
 type Reader = (words: Uint32Array) => void;
 
-/** Device memory that ledgers borrow. */
+/** Device memory that ledgers borrow, all zeros. */
 export class PageStock {
   private readonly all: DeviceBuffer<Uint32Array>[] = [];
   private readonly free: DeviceBuffer<Uint32Array>[] = [];
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    readonly queue: Queue,
+  ) {}
 
   take(words: number): DeviceBuffer<Uint32Array> {
     const index = this.free.findIndex(({ length }) => length >= words);
     if (index >= 0) return this.free.splice(index, 1)[0]!;
     const page = this.context.buffer(Uint32Array, Math.max(words, PAGE_WORDS), { zeroed: false });
+    page.fill(0, { queue: this.queue });
     this.all.push(page);
     return page;
   }
 
-  giveBack(page: DeviceBuffer<Uint32Array>): void {
+  giveBack(page: DeviceBuffer<Uint32Array>, usedWords: number): void {
+    page.fill(0, { length: usedWords, queue: this.queue });
     this.free.push(page);
   }
 
@@ -52,11 +57,12 @@ export class Ledger {
     return [page.buffer, first];
   }
 
-  async read(queue: Queue): Promise<void> {
+  async read(): Promise<void> {
+    const { queue } = this.stock;
     for (const page of this.pages.splice(0)) {
       const words = await page.buffer.read({ length: usedWords(page), queue });
       for (const { first, end, take } of page.entries) take(words.subarray(first, end));
-      this.stock.giveBack(page.buffer);
+      this.stock.giveBack(page.buffer, words.length);
     }
   }
 }

@@ -82,7 +82,7 @@ export class StencilDevice {
     private readonly schedules: ReadonlyMap<Sweep, Schedule>,
   ) {
     this.builder = new KernelBuilder(context, queue);
-    this.pages = new PageStock(context);
+    this.pages = new PageStock(context, queue);
   }
 
   static async open(
@@ -151,7 +151,7 @@ export class StencilDevice {
       operations: byOrder.flat(),
       byOrder,
       findings: async () => {
-        await report.ledger.read(this.queue);
+        await report.ledger.read();
         return report.findings;
       },
     };
@@ -278,7 +278,7 @@ export class StencilDevice {
     const block = new Block(context, model, layout, { queue });
     try {
       block.bind({ ...effect, observes: false, launch })(corner);
-      await ledger.read(queue);
+      await ledger.read();
       await queue.finish();
     } finally {
       block.close();

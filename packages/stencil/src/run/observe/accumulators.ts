@@ -1,102 +1,54 @@
 /**
  * Monitors in OpenCL C. Every reduction works on integers, so neither the order of cells nor a
- * driver's liberties with NaN can change it, and only 32-bit atomics on local memory are needed.
+ * driver's liberties with NaN can change it, and only 32-bit atomics are needed.
  */
+import type { ReducedCell } from '../../kernel/reductions.js';
 import type { Monitor } from '../../model/model.js';
-import { limbCount, SPECIAL } from './tally.js';
+import { range } from '../../model/space.js';
+import { ADD_DOUBLE, ADD_FLOATS, MERGE_SUM, USUAL_LOWEST_BIT, WINDOW } from './exact-sum.js';
+import { limbCount, wordCount } from './tally.js';
 
 /** How one monitor is reduced. Its words in local memory start as zeros. */
 export interface Accumulator {
   /** Functions that the kernel needs, each once however many monitors ask for it. */
   readonly functions: readonly string[];
   readonly declare: readonly string[];
-  add(value: string): string;
+  add(cells: readonly ReducedCell[]): string[];
   /** Statements that empty a window, which holds 255 terms of at most 2⁵⁵. */
   readonly flush: readonly string[];
   /** Statements that put the work-item's result in local memory, before a barrier and after it. */
   readonly finish: readonly [first: readonly string[], second: readonly string[]];
+  /** Statements that take the group's words to a `global uint *`, after another barrier. */
+  deliver(target: string): string[];
 }
 
-const WINDOW = `/* A work-item adds terms of like size in one long, and all else goes to the group's limbs. */
-typedef struct {
-  long sum;
-  int lowest_bit;
-} Window;
-
-uint add_to_limb(local uint *limb, uint digits, uint carry) {
-  const uint addend = digits + carry;
-  if (addend == 0u) return carry;
-  return atomic_add(limb, addend) + addend < addend ? 1u : 0u;
-}
-
-void flush_window(Window *window, local uint *limbs, int limb_count) {
-  if (window->sum == 0) return;
-  const ulong magnitude = window->sum < 0 ? -window->sum : window->sum;
-  const int shift = window->lowest_bit & 31;
-  const ulong low = magnitude << shift;
-  int limb = (window->sum < 0 ? limb_count : 0) + (window->lowest_bit >> 5);
-  uint carry = add_to_limb(limbs + limb, (uint)low, 0u);
-  carry = add_to_limb(limbs + limb + 1, (uint)(low >> 32), carry);
-  carry = add_to_limb(limbs + limb + 2, (uint)((magnitude >> 32) >> (32 - shift)), carry);
-  for (limb += 3; carry != 0u; limb++) carry = add_to_limb(limbs + limb, 0u, carry);
-  window->sum = 0;
-}
-
-/* Adds digits * 2^bit. The window spans as many bits as keep a term below 2^55. */
-void add_term(Window *window, local uint *limbs, int limb_count, int digits, int bit, int span) {
-  if ((uint)(bit - window->lowest_bit) >= (uint)span && digits != 0) {
-    flush_window(window, limbs, limb_count);
-    window->lowest_bit = max(bit - (span - 8), 0);
-  }
-  window->sum += (long)((ulong)(long)digits << ((bit - window->lowest_bit) & 31));
-}`;
-
-const noteSpecial = (isNan: string, isNegative: string, limbs: number): string =>
-  `atomic_or(limbs + ${2 * limbs}, ${isNan} ? ${SPECIAL.nan}u : ` +
-  `${isNegative} ? ${SPECIAL.below}u : ${SPECIAL.above}u);`;
-
-const ADD_FLOAT = `void add_float(Window *window, local uint *limbs, float value) {
-  const int bits = as_int(value);
-  const int exponent = (bits >> 23) & 0xff;
-  const int fraction = bits & 0x7fffff;
-  if (exponent == 0xff) {
-    ${noteSpecial('fraction != 0', 'bits < 0', limbCount('f32'))}
-    return;
-  }
-  const int digits = exponent == 0 ? fraction : fraction | 0x800000;
-  add_term(window, limbs, ${limbCount('f32')}, bits < 0 ? -digits : digits, max(exponent - 1, 0), 32);
-}`;
-
-const ADD_DOUBLE = `void add_double(Window *high, Window *low, local uint *limbs, double value) {
-  const long bits = as_long(value);
-  const int exponent = (int)(bits >> 52) & 0x7ff;
-  const long fraction = bits & 0xfffffffffffffL;
-  if (exponent == 0x7ff) {
-    ${noteSpecial('fraction != 0', 'bits < 0', limbCount('f64'))}
-    return;
-  }
-  const long digits = exponent == 0 ? fraction : fraction | 0x10000000000000L;
-  const int sign = bits < 0 ? -1 : 1;
-  const int bit = max(exponent - 1, 0);
-  add_term(high, limbs, ${limbCount('f64')}, sign * (int)(digits >> 26), bit + 26, 29);
-  add_term(low, limbs, ${limbCount('f64')}, sign * (int)(digits & 0x3ffffff), bit, 29);
-}`;
+const counted = ({ value, counts }: ReducedCell, otherwise = '0'): string =>
+  counts ? `((${counts}) ? ${value} : ${otherwise})` : value;
 
 function sumAccumulator({ value: { type } }: Monitor, name: string, words: string): Accumulator {
   const windows = type === 'f64' ? [`${name}_high`, `${name}_low`] : [name];
   const pointers = windows.map((window) => `&${window}`);
   const flush = pointers.map((window) => `flush_window(${window}, ${words}, ${limbCount(type)});`);
-  const adder = type === 'f32' ? ADD_FLOAT : type === 'f64' ? ADD_DOUBLE : undefined;
-  const adderName = type === 'f32' ? 'add_float' : 'add_double';
+  const into = `${pointers.join(', ')}, ${words}`;
+  const addFloats = (cells: readonly ReducedCell[]): string[] =>
+    range(Math.ceil(cells.length / 4)).map((vector) => {
+      const terms = range(4).map((lane) =>
+        counted(cells[4 * vector + lane] ?? { value: '0.0f' }, '0.0f'),
+      );
+      return `add_floats(${into}, (float4)(${terms.join(', ')}));`;
+    });
+  const addOne = (term: string): string =>
+    type === 'f64' ? `add_double(${into}, ${term});` : `${name}.sum += ${term};`;
+  const adder = { f32: [ADD_FLOATS], f64: [ADD_DOUBLE] }[type as string] ?? [];
   return {
-    functions: adder ? [WINDOW, adder] : [WINDOW],
-    declare: windows.map((window) => `Window ${window} = {0, 0};`),
-    add: (value) =>
-      adder
-        ? `${adderName}(${pointers.join(', ')}, ${words}, ${value});`
-        : `${name}.sum += ${value};`,
+    functions: [WINDOW, ...adder, MERGE_SUM],
+    declare: windows.map(
+      (window) => `Window ${window} = {0, ${type === 'f32' ? USUAL_LOWEST_BIT : 0}};`,
+    ),
+    add: type === 'f32' ? addFloats : (cells) => cells.map((cell) => addOne(counted(cell))),
     flush,
     finish: [flush, []],
+    deliver: (target) => [`merge_sum(${target}, ${words}, ${limbCount(type)});`],
   };
 }
 
@@ -125,10 +77,12 @@ function extremeAccumulator(monitor: Monitor, name: string, words: string): Accu
   const isWide = type === 'f64';
   const flip = monitor.reduction === 'max' ? '0u' : isWide ? 'ULONG_MAX' : 'UINT_MAX';
   const high = `(uint)(${name} >> 32)`;
+  const keyOf = (cell: ReducedCell): string =>
+    counted({ ...cell, value: `key_of_${type}(${cell.value}, ${flip})` }, '0u');
   return {
     functions: [KEYS[type]],
     declare: [`${isWide ? 'ulong' : 'uint'} ${name} = 0;`],
-    add: (value) => `${name} = max(${name}, key_of_${type}(${value}, ${flip}));`,
+    add: (cells) => cells.map((cell) => `${name} = max(${name}, ${keyOf(cell)});`),
     flush: [],
     finish: isWide
       ? [
@@ -136,6 +90,10 @@ function extremeAccumulator(monitor: Monitor, name: string, words: string): Accu
           [`if (*(${words} + 1) == ${high}) atomic_max(${words}, (uint)${name});`],
         ]
       : [[`atomic_max(${words}, ${name});`], []],
+    deliver: (target) =>
+      range(wordCount(monitor)).map(
+        (word) => `if (get_local_id(0) == 0) (${target})[${word}] = (${words})[${word}];`,
+      ),
   };
 }
 

@@ -77,7 +77,7 @@ export function generateMeasuring(
   const reductions = reductionsOf(monitors);
   try {
     const kernel = generateStreaming(widened, pass, schedule, device, reductions);
-    return { ...kernel, ports: pass, wordsFor: (size) => groupsOf(size) * reductions.words };
+    return { ...kernel, ports: pass, wordsFor: (size) => reductions.wordsFor(groupsOf(size)) };
   } catch (error) {
     if (error instanceof ScheduleError) return undefined;
     throw error;

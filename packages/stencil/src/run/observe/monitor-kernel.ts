@@ -1,9 +1,9 @@
 /** The kernel that reduces a gauge's monitors over a region, to a few words for each work-group. */
 import type { DeviceInfo } from '@halocline/core';
 import { nodesOf } from '../../graph/walk.js';
-import { indent } from '../../kernel/expression.js';
+import { C_TYPES, indent } from '../../kernel/expression.js';
 import { tablesOf } from '../../kernel/pass.js';
-import { CELLS_PER_FLUSH, type Reductions } from '../../kernel/reductions.js';
+import { CELLS_PER_FLUSH, type ReducedCell, type Reductions } from '../../kernel/reductions.js';
 import {
   groupsOf,
   inputName,
@@ -17,7 +17,7 @@ import {
 import type { Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { range, roundDown, sizeOf, type Region } from '../../model/space.js';
-import { CellPrinter, type Loader } from '../../schedule/plain/cell.js';
+import { CellPrinter } from '../../schedule/plain/cell.js';
 import { prologueFor } from '../../schedule/plain/plain.js';
 import type { Gauge } from '../orders.js';
 import { reductionsOf } from './reductions.js';
@@ -56,7 +56,7 @@ function geometryOf(device: DeviceInfo, width: number): Geometry {
     return { width, groupSize: 8, mostLanes: 1, groups: 4 * device.computeUnits };
   }
   const groupSize = Math.min(256, device.limits.maxWorkGroupSize);
-  return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 32 * device.computeUnits) };
+  return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 16 * device.computeUnits) };
 }
 
 const loadsPerPiece = (width: number): number => Math.floor(CELLS_PER_FLUSH / 2 / width);
@@ -80,12 +80,14 @@ function printLoad(
   reductions: Reductions,
   width: number,
 ): string[] {
-  const printCell = (load?: Loader): string[] => {
-    const cell = new CellPrinter(model, ports, load);
-    const values = cell.print(gauge.monitors.map(({ value }) => value));
-    return [...cell.lines, ...values.map((value, index) => reductions.add(index, value))];
-  };
-  if (width === 1) return ['const int x = load_x, cell = row_start + x;', ...printCell()];
+  const roots = gauge.monitors.map(({ value }) => value);
+  if (width === 1) {
+    const cell = new CellPrinter(model, ports);
+    const additions = cell
+      .print(roots)
+      .flatMap((value, index) => reductions.add(index, [{ value }]));
+    return ['const int x = load_x, cell = row_start + x;', ...cell.lines, ...additions];
+  }
 
   const buffers = [
     ...ports.inputs.map((field) => ({ field, name: inputName(model, field) })),
@@ -95,15 +97,27 @@ function printLoad(
     const type = STORAGE_TYPES[fieldAt(model, field).type] + width;
     return `const ${type} ${name}_cells = ${name}[(row_start + load_x) >> ${Math.log2(width)}];`;
   });
-  const lanes = range(width).flatMap((lane) => [
-    `if (load_x + ${lane} >= low_x && load_x + ${lane} < high_x) {`,
-    ...indent([
-      `const int x = load_x + ${lane};`,
-      ...printCell((name) => `${name}_cells.s${lane}`),
-    ]),
-    '}',
-  ]);
-  return [...loads, ...lanes];
+  const cellsOf = (index: number): Required<ReducedCell>[] =>
+    range(width).map((lane) => ({ value: `term${index}_${lane}`, counts: `holds_${lane}` }));
+  const terms = roots.map(
+    ({ type }, index) =>
+      `${C_TYPES[type]} ${cellsOf(index)
+        .map(({ value }) => `${value} = 0`)
+        .join(', ')};`,
+  );
+  // A loop that depends on data might never end on what lies outside the region.
+  const lanes = range(width).flatMap((lane) => {
+    const cell = new CellPrinter(model, ports, (name) => `${name}_cells.s${lane}`);
+    const values = cell.print(roots).map((value, index) => `term${index}_${lane} = ${value};`);
+    return [
+      `const bool holds_${lane} = load_x + ${lane} >= low_x && load_x + ${lane} < high_x;`,
+      `if (holds_${lane}) {`,
+      ...indent([`const int x = load_x + ${lane};`, ...cell.lines, ...values]),
+      '}',
+    ];
+  });
+  const additions = roots.flatMap((_, index) => reductions.add(index, cellsOf(index)));
+  return [...loads, ...terms, ...lanes, ...additions];
 }
 
 function printMarch(width: number, load: readonly string[], flush: readonly string[]): string[] {
@@ -168,6 +182,6 @@ export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo)
     source: lines.join('\n'),
     ports,
     workSize: (region) => workSizeOf(geometry, region),
-    wordsFor: (size) => groupsOf(size) * reductions.words,
+    wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
   };
 }

@@ -1,13 +1,12 @@
 import type { Reductions } from '../../kernel/reductions.js';
 import type { Monitor } from '../../model/model.js';
 import { accumulatorOf } from './accumulators.js';
-import { wordCount } from './tally.js';
+import { findingsLayoutOf, wordCount } from './tally.js';
 
 const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
 const GROUP =
   '(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)';
 
-/** A group's words hold the monitors one after another. */
 export function reductionsOf(monitors: readonly Monitor[]): Reductions {
   let words = 0;
   const accumulators = monitors.map((monitor, index) => {
@@ -15,20 +14,24 @@ export function reductionsOf(monitors: readonly Monitor[]): Reductions {
     words += wordCount(monitor);
     return accumulatorOf(monitor, `${monitor.reduction}${index}_partial`, `words + ${first}`);
   });
-  const eachWord = `for (int word = get_local_id(0); word < ${words}; word += get_local_size(0))`;
+  const layout = findingsLayoutOf(monitors);
+  const targets = layout.places.map(
+    ({ first, stride }) =>
+      `findings + first_word + ${first}${stride > 0 ? ` + group * ${stride}` : ''}`,
+  );
   const functions = new Set(accumulators.flatMap((accumulator) => accumulator.functions));
   const afterBarrier = accumulators.flatMap(({ finish }) => finish[1]);
   return {
     functions: [...functions].flatMap((text) => [text, '']),
-    words,
+    localBytes: 4 * words,
     begin: [
       `local uint words[${words}];`,
-      `${eachWord} words[word] = 0u;`,
+      `for (int word = get_local_id(0); word < ${words}; word += get_local_size(0)) words[word] = 0u;`,
       BARRIER,
       ...accumulators.flatMap(({ declare }) => declare),
       '',
     ],
-    add: (index, value) => accumulators[index]!.add(value),
+    add: (index, cells) => accumulators[index]!.add(cells),
     flush: accumulators.flatMap(({ flush }) => flush),
     end: [
       '',
@@ -36,8 +39,8 @@ export function reductionsOf(monitors: readonly Monitor[]): Reductions {
       ...(afterBarrier.length > 0 ? [BARRIER, ...afterBarrier] : []),
       BARRIER,
       `const int group = (int)(${GROUP});`,
-      eachWord,
-      `  findings[first_word + group * ${words} + word] = words[word];`,
+      ...accumulators.flatMap(({ deliver }, index) => deliver(targets[index]!)),
     ],
+    wordsFor: layout.wordsFor,
   };
 }

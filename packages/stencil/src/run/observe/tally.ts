@@ -32,7 +32,7 @@ export function limbCount(type: ValueType): number {
 }
 
 /**
- * The words that a work-group writes for a monitor. Of a sum: the positive terms' limbs, the
+ * The words that hold a monitor over some cells. Of a sum: the positive terms' limbs, the
  * negative terms' limbs, and the specials. Of an extreme: its key. Low words come first.
  */
 export function wordCount({ reduction, value }: Monitor): number {
@@ -45,42 +45,47 @@ export function mergeTallies({ reduction }: Monitor, a: Tally, b: Tally): Tally 
   return { total: a.total + b.total, specials: a.specials | b.specials };
 }
 
-/** Where each work-group's words for one monitor lie. */
-interface Partials {
-  readonly words: Uint32Array;
+/** Where a monitor's words lie among those of a launch. With no stride, all work-groups share them. */
+interface Place {
   readonly first: number;
   readonly stride: number;
 }
 
-/** Each monitor over all the work-groups that wrote these words. */
-export function readTallies(monitors: readonly Monitor[], words: Uint32Array): Tally[] {
-  const stride = monitors.reduce((sum, monitor) => sum + wordCount(monitor), 0);
-  let next = 0;
-  return monitors.map((monitor) => {
-    const partials = { words, first: next, stride };
-    next += wordCount(monitor);
-    return (monitor.reduction === 'sum' ? readSum : readExtreme)(monitor, partials);
+/** The sums come first. Then each group has its own extremes, as no atomic spans the key of a double. */
+export function findingsLayoutOf(monitors: readonly Monitor[]): {
+  places: Place[];
+  wordsFor(groups: number): number;
+} {
+  const wordsOf = (some: readonly Monitor[], isSum: boolean): number =>
+    some
+      .filter(({ reduction }) => (reduction === 'sum') === isSum)
+      .reduce((words, monitor) => words + wordCount(monitor), 0);
+  const [shared, stride] = [wordsOf(monitors, true), wordsOf(monitors, false)];
+  const places = monitors.map(({ reduction }, index) => {
+    const before = wordsOf(monitors.slice(0, index), reduction === 'sum');
+    return reduction === 'sum' ? { first: before, stride: 0 } : { first: shared + before, stride };
   });
+  return { places, wordsFor: (groups) => shared + groups * stride };
 }
 
-function readSum({ value }: Monitor, { words, first, stride }: Partials): Tally {
+/** Each monitor over the cells of the launch that wrote these words. */
+export function readTallies(monitors: readonly Monitor[], words: Uint32Array): Tally[] {
+  const { places } = findingsLayoutOf(monitors);
+  return monitors.map((monitor, index) =>
+    (monitor.reduction === 'sum' ? readSum : readExtreme)(monitor, words, places[index]!),
+  );
+}
+
+function readSum({ value }: Monitor, words: Uint32Array, { first }: Place): Tally {
   const limbs = limbCount(value.type);
-  // A double holds these sums exactly, for up to 2²¹ work-groups.
-  const columns = new Float64Array(limbs);
-  let specials = 0;
-  for (let start = first; start < words.length; start += stride) {
-    for (let limb = 0; limb < limbs; limb++) {
-      columns[limb]! += words[start + limb]! - words[start + limbs + limb]!;
-    }
-    specials |= words[start + 2 * limbs]!;
+  let total = 0n;
+  for (let limb = first + limbs - 1; limb >= first; limb--) {
+    total = (total << 32n) + BigInt(words[limb]! - words[limb + limbs]!);
   }
-  return {
-    total: columns.reduceRight((sum, column) => (sum << 32n) + BigInt(column), 0n),
-    specials,
-  };
+  return { total, specials: words[first + 2 * limbs]! };
 }
 
-function readExtreme(monitor: Monitor, { words, first, stride }: Partials): Tally {
+function readExtreme(monitor: Monitor, words: Uint32Array, { first, stride }: Place): Tally {
   const isWide = wordCount(monitor) === 2;
   let [bestLow, bestHigh] = [0, 0];
   for (let start = first; start < words.length; start += stride) {

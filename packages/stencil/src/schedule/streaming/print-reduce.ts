@@ -22,10 +22,11 @@ export function printReduce(
   lag: number,
   cells: readonly string[],
 ): string[] {
-  const additions = cells.map((cell, lane) => {
+  const reduced = cells.map((value, lane) => {
     const place = plus('x', lane);
-    return `if ((${place} >= own_low_x) & (${place} < own_high_x)) ${pipeline.reductions?.add(index, cell)}`;
+    return { value, counts: `(${place} >= own_low_x) & (${place} < own_high_x)` };
   });
+  const additions = pipeline.reductions?.add(index, reduced) ?? [];
   return [`if (${ownsRow(pipeline, row, lag)}) {`, ...indent(additions), '}'];
 }
 

@@ -80,7 +80,7 @@ export function generateStreaming(
   wholeDevice: DeviceInfo,
   reductions?: Reductions,
 ): GeneratedKernel {
-  const device = reductions ? withLessLocalMemory(wholeDevice, 4 * reductions.words) : wholeDevice;
+  const device = reductions ? withLessLocalMemory(wholeDevice, reductions.localBytes) : wholeDevice;
   const pipeline = pipelineOf(model, pass, schedule, reductions);
   const { tiling, timing, publishedBytes } = pipeline;
   const obstacle =
