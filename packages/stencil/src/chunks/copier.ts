@@ -1,6 +1,7 @@
 /**
  * Copies boxes between device buffers with a kernel. A driver's region copy takes only strides that
- * nest, which a winding window's do not, and would share an engine with the transfers.
+ * nest, which a winding window's do not, is slow on short rows, and would share an engine with the
+ * transfers.
  */
 import type {
   Command,
@@ -32,14 +33,17 @@ export function sideIn(buffer: DeviceBuffer, layout: Layout, low: Vector): Side 
 
 const GROUP: Vector = [128, 1, 1];
 
+/** For short rows on a GPU. A CPU's driver would build the kernel again for a second group size. */
+const NARROW_GROUP: Vector = [8, 16, 1];
+
 function printKernel(type: FieldType): string {
   return `kernel void copy_${type}(
     global const ${STORAGE_TYPES[type]} *restrict source, int source_offset, int source_row, int source_plane,
     global ${STORAGE_TYPES[type]} *restrict target, int target_offset, int target_row, int target_plane,
-    int width)
+    int width, int height)
 {
   const int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
-  if (x >= width) return;
+  if (x >= width || y >= height) return;
   target[target_offset + x + y * target_row + z * target_plane] =
       source[source_offset + x + y * source_row + z * source_plane];
 }
@@ -65,8 +69,11 @@ export class Copier {
 
   copy(type: FieldType, size: Vector, source: Side, target: Side): Command {
     const sides = [source, target].flatMap((side) => [side.buffer, side.offset, ...side.strides]);
-    const global = perAxis((axis) => roundUp(size[axis], GROUP[axis]));
-    const launch = { global, local: GROUP, args: [...sides, size[0]], queue: this.queue };
+    const [width, height] = size;
+    const isNarrow = width < GROUP[0] / 2 && this.queue.device.type !== 'cpu';
+    const local = isNarrow ? NARROW_GROUP : GROUP;
+    const global = perAxis((axis) => roundUp(size[axis], local[axis]));
+    const launch = { global, local, args: [...sides, width, height], queue: this.queue };
     return this.kernels.get(type)!.launch(launch);
   }
 

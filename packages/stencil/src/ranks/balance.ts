@@ -21,8 +21,8 @@ const GRAIN = [8, 1, 1] as const;
 /** Times shorter than this are mostly chance. */
 const LEAST_SECONDS = 0.02;
 
-/** A move costs an exchange, so it must save this share of the time. */
-const LEAST_GAIN = 0.03;
+/** A move must save this share of the time, since exchanges are planned anew after it. */
+const LEAST_GAIN = 0.02;
 
 /** Along the slowest axis that is cut, where the cells that move lie together in memory. */
 export function playOf(cuts: Cuts): Play | undefined {

@@ -35,7 +35,7 @@ export interface Group {
 }
 
 /** Halos are computed twice, so they stay within this share of a part's thickness, or a few cells. */
-const HALO_SHARE = 1 / 8;
+const HALO_SHARE = 1 / 4;
 const SMALL_HALO = 4;
 
 const SIDES = ['low', 'high'] as const;
@@ -44,7 +44,7 @@ export function covers(outer: Reach, inner: Reach): boolean {
   return SIDES.every((side) => AXES.every((axis) => outer[side][axis] >= inner[side][axis]));
 }
 
-function times({ low, high }: Reach, count: number): Reach {
+export function times({ low, high }: Reach, count: number): Reach {
   return { low: perAxis((axis) => count * low[axis]), high: perAxis((axis) => count * high[axis]) };
 }
 
@@ -62,6 +62,8 @@ function timesWithin(reach: Reach, room: (side: keyof Reach, axis: Axis) => numb
 export class Grouping {
   /** The cells that a rank holds around its own. */
   readonly halo: Reach;
+  /** For each sweep, the rounds that one exchange serves. */
+  readonly rounds = new Map<Sweep, number>();
   private readonly accesses = new Map<object, KnownAccess>();
   /** Orders are grouped once to be prepared, and again to be performed. */
   private readonly grouped = new WeakMap<readonly Order[], Group[]>();
@@ -82,7 +84,9 @@ export class Grouping {
       const reach = this.acrossCuts(accessOfSweep(model, sweep).reach);
       const fitting = timesWithin(reach, (_, axis) => room[axis]);
       const launches = Math.min(Math.round(bestRounds / stride), Math.floor(fitting / stride));
-      return times(reach, stride * Math.max(1, launches));
+      const rounds = stride * Math.max(1, launches);
+      this.rounds.set(sweep, rounds);
+      return times(reach, rounds);
     });
     const watched = [...loopsIn(model.run).flatMap(({ monitors }) => monitors), ...model.probes];
     const others = [

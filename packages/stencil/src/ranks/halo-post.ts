@@ -1,9 +1,9 @@
 /** Carries cells between the blocks of ranks, in one message for each peer. */
 import type { Command } from '@halocline/core';
+import type { Workshop } from '../chunks/workshop.js';
 import type { Block } from '../run/device/block.js';
-import type { StencilDevice } from '../run/device/stencil-device.js';
 import type { Exchange, Message } from '../run/exchange.js';
-import { ITEM_ALIGNMENT, manifestOf, type Manifest, type Span } from './manifest.js';
+import { manifestOf, type Manifest, type Span } from './manifest.js';
 import { createParcel, type Parcel } from './parcel.js';
 import type { Traffic } from './routes.js';
 
@@ -13,28 +13,27 @@ export interface Shipment {
   readonly received: Manifest;
 }
 
-function messagesOf({ bytes }: Parcel, spans: readonly Span[] = []): Message[] {
-  return spans.map(({ peer, start, end }) => ({ peer, data: bytes.subarray(start, end) }));
+function messagesOf(parcel: Parcel | undefined, spans: readonly Span[] = []): Message[] {
+  return spans.map(({ peer, start, end }) => ({ peer, data: parcel!.bytes.subarray(start, end) }));
 }
 
 export class HaloPost {
-  private outgoing: Parcel;
-  private incoming: Parcel;
+  /** Each is absent until something travels that way. */
+  private outgoing: Parcel | undefined;
+  private incoming: Parcel | undefined;
   private unpacking: Command[] = [];
 
   constructor(
-    private readonly device: StencilDevice,
+    private readonly workshop: Workshop,
     private readonly exchange: Exchange,
     private readonly blocks: readonly Block[],
-  ) {
-    this.outgoing = createParcel(device.context, device.queue, ITEM_ALIGNMENT);
-    this.incoming = createParcel(device.context, device.queue, ITEM_ALIGNMENT);
-  }
+  ) {}
 
   /** Makes room for it too, so none may be under way. */
   async shipmentOf(traffic: Traffic, fields: readonly number[]): Promise<Shipment> {
-    const sent = manifestOf(this.device.model, this.blocks, traffic.outgoing, fields);
-    const received = manifestOf(this.device.model, this.blocks, traffic.incoming, fields);
+    const { model } = this.workshop.device;
+    const sent = manifestOf(model, this.blocks, traffic.outgoing, fields);
+    const received = manifestOf(model, this.blocks, traffic.incoming, fields);
     this.outgoing = await this.withRoom(this.outgoing, sent);
     this.incoming = await this.withRoom(this.incoming, received);
     return { sent, received };
@@ -46,7 +45,7 @@ export class HaloPost {
    */
   begin({ sent, received }: Shipment): () => Promise<void> {
     const { outgoing, incoming } = this;
-    const packing = outgoing.pack(sent);
+    const packing = outgoing?.pack(sent) ?? [];
     // The work in between gives the fields other buffers.
     const targets = received.items.map(({ block, field }) => block.buffer(field));
     return async () => {
@@ -58,20 +57,24 @@ export class HaloPost {
           messagesOf(outgoing, sent.slices[index]),
           messagesOf(incoming, received.slices[index]),
         );
-        incoming.accept(received.slices[index] ?? []);
+        incoming?.accept(received.slices[index] ?? []);
       }
-      this.unpacking = incoming.unpack(received, targets);
+      this.unpacking = incoming?.unpack(received, targets) ?? [];
     };
   }
 
   async close(): Promise<void> {
-    await this.outgoing.close();
-    await this.incoming.close();
+    await this.outgoing?.close();
+    await this.incoming?.close();
   }
 
-  private async withRoom(parcel: Parcel, { bytes }: Manifest): Promise<Parcel> {
-    if (bytes <= parcel.bytes.length) return parcel;
-    await parcel.close();
-    return createParcel(this.device.context, this.device.queue, bytes);
+  private async withRoom(
+    parcel: Parcel | undefined,
+    { bytes }: Manifest,
+  ): Promise<Parcel | undefined> {
+    if (bytes <= (parcel?.bytes.length ?? 0)) return parcel;
+    const larger = await createParcel(this.workshop, bytes);
+    await parcel?.close();
+    return larger;
   }
 }

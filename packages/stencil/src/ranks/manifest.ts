@@ -1,14 +1,13 @@
 /** Where the cells that travel in one direction lie: in their blocks, and packed in a parcel. */
-import { placeIn, type Place } from '../chunks/place.js';
 import { cellsOf } from '../decompose/region.js';
 import { bytesOf, type FieldType, type Model } from '../model/model.js';
 import { fieldAt } from '../model/reach.js';
-import { roundUp, sizeOf, type Vector } from '../model/space.js';
+import { roundUp, type Region } from '../model/space.js';
 import type { Block } from '../run/device/block.js';
 import type { Routes } from './routes.js';
 
 /** Every item starts at a multiple of this many bytes, which suits all types. */
-export const ITEM_ALIGNMENT = 8;
+const ITEM_ALIGNMENT = 8;
 
 /** Long messages travel in slices, so that download, network and upload all work at once. */
 const SLICE_BYTES = 2 ** 22;
@@ -18,9 +17,9 @@ export interface Item {
   readonly block: Block;
   readonly field: number;
   readonly type: FieldType;
-  readonly size: Vector;
-  readonly inBlock: Place;
-  readonly inParcel: { readonly offset: number };
+  readonly region: Region;
+  /** In the parcel, in elements. */
+  readonly offset: number;
 }
 
 /** The bytes of a parcel that go to or come from one peer. */
@@ -61,10 +60,7 @@ export function manifestOf(
     for (const field of fields) {
       const { type } = fieldAt(model, field);
       for (const { member, region } of pieces) {
-        const block = blocks[member]!;
-        const inBlock = placeIn(block.layout, region.low);
-        const inParcel = { offset: bytes / bytesOf(type) };
-        items.push({ block, field, type, size: sizeOf(region), inBlock, inParcel });
+        items.push({ block: blocks[member]!, field, type, region, offset: bytes / bytesOf(type) });
         bytes += roundUp(cellsOf(region) * bytesOf(type), ITEM_ALIGNMENT);
       }
     }

@@ -7,7 +7,7 @@ import { requestedCuts } from '../chunks/plan/request.js';
 import { Stopwatch } from '../chunks/stopwatch.js';
 import { Workshop } from '../chunks/workshop.js';
 import { countsOf, largestPart, partCount, thicknessesOf, type Cuts } from '../decompose/cuts.js';
-import { domainOf } from '../decompose/halo.js';
+import { domainOf, withHalo } from '../decompose/halo.js';
 import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
 import { layoutOf } from '../kernel/layout.js';
@@ -18,6 +18,7 @@ import { StencilDevice } from '../run/device/stencil-device.js';
 import type { Executor } from '../run/executor.js';
 import { sweepsOf } from '../run/sweeps.js';
 import { fusedRounds } from '../schedule/passes.js';
+import { reachOfRound } from './access.js';
 import { playOf } from './balance.js';
 import {
   checkMemory,
@@ -28,7 +29,7 @@ import {
   roundsPerExchange,
   type Member,
 } from './fit.js';
-import { Grouping } from './groups.js';
+import { Grouping, times } from './groups.js';
 import { heldBy, type RankPlan } from './plan.js';
 import { RankExecutor } from './rank.js';
 import { sharesOf, weightedSlabs } from './shares.js';
@@ -58,13 +59,17 @@ export async function openRank(
   const cuts = requested ?? (await chooseCuts(context, model, options, team, members));
   const shares = sharesOf(cuts, team.size);
   const mine = shares.partsOf(team.rank);
-  const size = mine[0] ? sizeOf(mine[0].region) : largestPart(cuts);
+  const domain = domainOf(model, countsOf(cuts));
+  const rounds = roundsPerExchange(model, cuts, members);
 
   const wantsTimes = handWrittenPhase(model) !== undefined && context.device.capabilities.timings;
   const stopwatch = new Stopwatch(context, wantsTimes);
   const queue = stopwatch.createQueue();
   try {
     const { schedule, tune } = options;
+    // Launches cover some of the halo too, and a schedule may be fitted to their very width.
+    const halo = times(reachOfRound(model), Math.ceil(rounds));
+    const size = sizeOf(withHalo(domain, (mine[0] ?? shares.parts[0]!).region, halo));
     const regions = Math.max(1, mine.length);
     const device = await StencilDevice.open(context, model, {
       size,
@@ -75,11 +80,12 @@ export async function openRank(
     });
     const sweeps = sweepsOf(model);
     const fused = sweeps.map((sweep) => fusedRounds(device.scheduleOf(sweep)));
-    const [stride = 1, ...strides] = await team.greatest([device.stride, ...fused]);
+    const [steps = 1, ...strides] = await team.greatest([device.stride, ...fused]);
     const agreed = new Map(sweeps.map((sweep, index) => [sweep, strides[index]!]));
-    const rounds = roundsPerExchange(model, cuts, members);
     const grouping = new Grouping(model, thinnestOf(cuts), agreed, rounds);
-    const fixed = { shares, domain: domainOf(model, countsOf(cuts)), grouping, stride };
+    // Where steps are fused, batches of whole exchanges leave none that serves only a few.
+    const stride = steps > 1 ? grouping.rounds.get(sweeps[0]!)! : 1;
+    const fixed = { shares, domain, grouping, stride };
     checkRoom(context, model, options, team, fixed);
     const mayMove = !requested && members.some(({ isCpu }) => isCpu);
     const plan = mayMove ? await withPlay(context, model, options, team, fixed) : fixed;

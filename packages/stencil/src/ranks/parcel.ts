@@ -9,8 +9,12 @@ import type {
   TypedArrayType,
 } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
+import { sideIn, type Copier, type Side } from '../chunks/copier.js';
+import { placeIn } from '../chunks/place.js';
+import type { Workshop } from '../chunks/workshop.js';
 import { bytesOf, type FieldType } from '../model/model.js';
-import type { Manifest, Span } from './manifest.js';
+import { sizeOf } from '../model/space.js';
+import type { Item, Manifest, Span } from './manifest.js';
 
 export interface Parcel {
   readonly bytes: Uint8Array;
@@ -23,10 +27,10 @@ export interface Parcel {
   close(): Promise<void>;
 }
 
-/** @param queue The one that computes. */
-export function createParcel(context: Context, queue: Queue, length: number): Parcel {
-  const Kind = context.device.unifiedMemory ? DirectParcel : StagedParcel;
-  return new Kind(context, queue, length);
+export async function createParcel(workshop: Workshop, length: number): Promise<Parcel> {
+  const { context, queue } = workshop.device;
+  if (context.device.unifiedMemory) return new DirectParcel(queue, length);
+  return new StagedParcel(context, queue, await workshop.copier(), length);
 }
 
 /** Where the device shares the host's memory, one copy takes a box between block and parcel. */
@@ -35,7 +39,6 @@ class DirectParcel implements Parcel {
   private readonly views: Partial<Record<FieldType, TypedArray>> = {};
 
   constructor(
-    _context: Context,
     private readonly queue: Queue,
     length: number,
   ) {
@@ -44,9 +47,12 @@ class DirectParcel implements Parcel {
 
   pack({ items, slices }: Manifest): Command<unknown>[][] {
     const { queue } = this;
-    const reads = items.map(({ block, field, type, size, inBlock: source, inParcel: target }) =>
-      block.buffer(field).readRegion(this.as(type), { size, source, target, queue }),
-    );
+    const reads = items.map(({ block, field, type, region, offset }) => {
+      const [size, source] = [sizeOf(region), placeIn(block.layout, region.low)];
+      return block
+        .buffer(field)
+        .readRegion(this.as(type), { size, source, target: { offset }, queue });
+    });
     return slices.map(() => reads);
   }
 
@@ -54,9 +60,15 @@ class DirectParcel implements Parcel {
 
   unpack({ items }: Manifest, targets: readonly DeviceBuffer[]): Command[] {
     const { queue } = this;
-    return items.map(({ type, size, inBlock: target, inParcel: source }, index) =>
-      targets[index]!.writeRegion(this.as(type), { size, source, target, queue }),
-    );
+    return items.map(({ block, type, region, offset }, index) => {
+      const [size, target] = [sizeOf(region), placeIn(block.layout, region.low)];
+      return targets[index]!.writeRegion(this.as(type), {
+        size,
+        source: { offset },
+        target,
+        queue,
+      });
+    });
   }
 
   async close(): Promise<void> {}
@@ -80,6 +92,7 @@ class StagedParcel implements Parcel {
   constructor(
     context: Context,
     private readonly queue: Queue,
+    private readonly copier: Copier,
     length: number,
   ) {
     this.onDevice = context.buffer(Uint8Array, length, { zeroed: false });
@@ -92,11 +105,12 @@ class StagedParcel implements Parcel {
   }
 
   pack({ items, slices }: Manifest): Command<unknown>[][] {
-    const { queue } = this;
-    for (const { block, field, type, size, inBlock: source, inParcel: target } of items) {
-      block.buffer(field).copyRegionTo(this.as(type), { size, source, target, queue });
+    for (const item of items) {
+      const { block, field, type, region } = item;
+      const source = sideIn(block.buffer(field), block.layout, region.low);
+      this.copier.copy(type, sizeOf(region), source, this.sideOf(item));
     }
-    const packed = { queue: this.link, waitFor: [queue.marker()] };
+    const packed = { queue: this.link, waitFor: [this.queue.marker()] };
     return slices.map((spans) =>
       joined(spans).map(({ start, end }) =>
         this.onDevice.read({ offset: start, into: this.bytes.subarray(start, end), ...packed }),
@@ -113,9 +127,11 @@ class StagedParcel implements Parcel {
   }
 
   unpack({ items }: Manifest, targets: readonly DeviceBuffer[]): Command[] {
-    const arrived = { queue: this.queue, waitFor: this.uploads.slice(-1) };
-    for (const [index, { type, size, inBlock: target, inParcel: source }] of items.entries()) {
-      this.as(type).copyRegionTo(targets[index]!, { size, source, target, ...arrived });
+    this.queue.marker({ waitFor: this.uploads.slice(-1) });
+    for (const [index, item] of items.entries()) {
+      const { block, type, region } = item;
+      const target = sideIn(targets[index]!, block.layout, region.low);
+      this.copier.copy(type, sizeOf(region), this.sideOf(item), target);
     }
     this.unpacked = [this.queue.marker()];
     return this.uploads.splice(0);
@@ -127,8 +143,10 @@ class StagedParcel implements Parcel {
     this.onHost.close();
   }
 
-  private as(type: FieldType): DeviceBuffer {
-    return (this.views[type] ??= this.onDevice.as(arrayTypeOf(type) as TypedArrayType));
+  private sideOf({ type, region, offset }: Item): Side {
+    const [width, height] = sizeOf(region);
+    const buffer = (this.views[type] ??= this.onDevice.as(arrayTypeOf(type) as TypedArrayType));
+    return { buffer, offset, strides: [width, width * height] };
   }
 }
 

@@ -1,6 +1,7 @@
 import { PartsOnDevice } from '../chunks/on-device.js';
 import type { Workshop } from '../chunks/workshop.js';
 import type { Part } from '../decompose/cuts.js';
+import { withHalo } from '../decompose/halo.js';
 import { chained, NO_REACH, type Reach, type Region } from '../model/space.js';
 import type { Operation } from '../run/device/operation.js';
 import type { Executor, Sources } from '../run/executor.js';
@@ -8,7 +9,7 @@ import type { Findings } from '../run/observe/findings.js';
 import type { Moment, Order } from '../run/orders.js';
 import { writtenFields } from '../run/sweeps.js';
 import { Balance, reachOfPlay } from './balance.js';
-import { covers, type Group } from './groups.js';
+import { covers, times, type Group } from './groups.js';
 import { HaloPost, type Shipment } from './halo-post.js';
 import { split, type Split } from './overlap.js';
 import { heldBy, type RankPlan } from './plan.js';
@@ -45,7 +46,7 @@ export class RankExecutor extends PartsOnDevice implements Executor {
   ) {
     super(workshop, heldBy(team.rank, plan));
     this.shares = plan.shares;
-    this.post = new HaloPost(workshop.device, team.exchange!, this.blocks);
+    this.post = new HaloPost(workshop, team.exchange!, this.blocks);
     this.balance = plan.play && new Balance(plan.shares, plan.play);
     this.chunks = plan.shares.parts.length;
     this.stride = plan.stride;
@@ -172,14 +173,15 @@ export class RankExecutor extends PartsOnDevice implements Executor {
     if (!cuts) return;
 
     const next = sharesOf(cuts, this.team.size);
-    const play = reachOfPlay(balance.play);
+    const { domain, grouping } = this.plan;
+    // The new halos come along, which saves the next exchange.
     const traffic = this.trafficWithin(
-      chained(play, play),
-      ({ index }) => next.parts[index]!.region,
+      chained(grouping.halo, times(reachOfPlay(balance.play), 2)),
+      ({ index }) => withHalo(domain, next.parts[index]!.region, grouping.halo),
     );
     const fields = writtenFields(model.run);
     await this.post.begin(await this.post.shipmentOf(traffic, fields))();
-    for (const field of fields) this.goodFor.set(field, NO_REACH);
+    for (const field of fields) this.goodFor.set(field, grouping.halo);
     this.shares = next;
     this.courses.clear();
   }

@@ -36,7 +36,7 @@ test('slabs follow the weights, and none is empty', async () => {
 test('one exchange serves as many whole launches as the halo is deep', async () => {
   const model = await modelOf([128, 128, 128]);
   const [sweep] = sweepsOf(model);
-  const grouping = new Grouping(model, [0, 0, 64], new Map([[sweep, 3]]), 16);
+  const grouping = new Grouping(model, [0, 0, 64], new Map([[sweep, 3]]), 7);
   expect(grouping.halo).toEqual({ low: [0, 0, 6], high: [0, 0, 6] });
   const groups = grouping.groupsOf([{ kind: 'sweep', sweep, rounds: 14, step: 100, scalars: [] }]);
   expect(groups.map(({ orders: [{ step, rounds }], need }) => [step, rounds, need.low[2]])).toEqual(
