@@ -42,11 +42,11 @@ export function instructionsOf(node: Node): number {
   if (node.kind === 'call') {
     if (CHEAP_BUILT_INS.includes(node.name)) return width;
     if (node.name.startsWith('native_')) return 2;
-    return (['exp', 'exp2', 'sqrt', 'rsqrt'].includes(node.name) ? 9 : 25) * width ** 2;
+    return (['exp', 'exp2', 'rsqrt'].includes(node.name) ? 9 : 25) * width ** 2;
   }
   if (node.kind === 'lookup') return 4;
   if (node.kind !== 'operation') return 0;
-  if (node.operator === 'divide' || node.operator === 'remainder') return 10 * width ** 2;
+  if (node.operator === 'divide' || node.operator === 'remainder') return 20 * width ** 2;
   return node.operator === 'negate' && isFloat(node.type) ? 0 : width;
 }
 

@@ -20,7 +20,7 @@ type Core = Pick<StreamingSchedule, 'lanes' | 'rows' | 'reload' | 'shuffle' | 's
 
 /** Beyond this, a kernel takes long to build and overflows the instruction cache. */
 const MOST_INSTRUCTIONS = 4000;
-const MOST_REGISTERS_LACKING = 25;
+const MOST_REGISTERS_LACKING = 50;
 
 function coresOf({ model, sweep, device }: Task): Core[] {
   const shuffle = device.capabilities.subgroupShuffle && (device.subgroupSize ?? 0) >= 8;
@@ -128,7 +128,7 @@ function streamingWith(task: Task, core: Core): Rated[] {
       }));
     if (launches.length === 0) continue;
     const found = groupsOf(task, core).flatMap((group) =>
-      [0, model.rank === 3 ? 1 : 2].flatMap((lookahead) =>
+      [0, 1].flatMap((lookahead) =>
         rate(task, { kind: 'streaming', steps, ...core, group, lookahead, ...pacing }, launches),
       ),
     );

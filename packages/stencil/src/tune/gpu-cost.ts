@@ -14,7 +14,7 @@ import { instructionsOf, type Demand } from './demand.js';
 import { cellsOf, overlapped, sumOverStages, trafficOf, type Task } from './workload.js';
 
 export const CLOCK_HERTZ = 1.75e9;
-export const BYTES_PER_CLOCK = 10.2;
+export const BYTES_PER_CLOCK = 10.5;
 export const LAUNCH_SECONDS = 3e-6;
 /** What the host takes to queue a launch. Shorter kernels leave the device waiting. */
 export const QUEUEING_SECONDS = 14e-6;
@@ -45,8 +45,8 @@ export function registersLacking(
   { live, carried, loaded, exchanged }: Demand,
   shape: Shape,
 ): number {
-  const inFlight = loaded * (0.09 + 0.84 * shape.prefetch);
-  const needed = 12 + 0.27 * live + 0.77 * carried + inFlight + 0.83 * exchanged;
+  const inFlight = loaded * (0.26 + 0.85 * shape.prefetch);
+  const needed = 11 + 0.34 * live + 1.02 * carried + inFlight + 0.64 * exchanged;
   return Math.max(0, needed - registersAllowed(shape));
 }
 
@@ -80,26 +80,15 @@ function overlapOf({ x, y }: Tiling, { reach }: Pass): number {
   }, 1);
 }
 
-/** The clocks of one turn of all the groups on a multiprocessor. */
-function turnClocks(
-  pass: Pass,
-  schedule: StreamingSchedule,
-  tiling: Tiling,
-  demand: Demand,
-  { warps, slabDepth }: { readonly warps: number; readonly slabDepth: number },
-): number {
-  const looksAhead = schedule.lookahead > 0;
-  // Where the loop is not unrolled, carried values are moved from register to register.
-  const instructions = 10 + demand.instructions + (0.39 * demand.carried) / schedule.unroll;
+/** The clocks of one turn of all the warps on a multiprocessor. */
+function turnClocks(demand: Demand, looksAhead: boolean, warps: number, slabDepth: number): number {
+  const instructions = 10 + demand.instructions;
   // Few warps cannot hide an instruction's wait for the one before it.
-  const issue = instructions * (0.195 * warps + 0.7);
-  const vectors = (pass.inputs.length * schedule.rows * schedule.lanes) / tiling.width;
-  const transfer =
-    warps * (demand.exchanged + 0.33 * demand.loaded + (looksAhead ? 18 * vectors : 0));
+  const issue = instructions * (0.23 * warps + 0.8);
+  const transfer = 1.5 * warps * demand.exchanged;
   // While the pipeline fills, and near the grid's ends, nothing has been fetched ahead.
   const filling = demand.fill / (demand.fill + slabDepth);
-  const latency =
-    1.04 * instructions + (looksAhead ? 65 : 700) + filling * (4.3 * instructions + 540);
+  const latency = instructions * (1.18 + 4.7 * filling) + (looksAhead ? 0 : 600);
   return overlapped(issue, transfer, latency);
 }
 
@@ -113,7 +102,7 @@ function bytesMoved(
 ): number {
   const { read, written } = trafficOf(model, pass);
   // The cache serves most of what tiles share, until they drift apart on a long march.
-  const missed = (schedule.reload ? 0.79 : 0.17) + 0.14 * Math.min(1, slabDepth / 256);
+  const missed = (schedule.reload ? 0.61 : 0) + 0.2 * Math.min(1, slabDepth / 256);
   const secondLooks = schedule.lookahead > 0 ? 0.06 * pass.inputs.length : 0;
   const loaded = read * (1 + missed * (overlapOf(tiling, pass) - 1)) * (1 + secondLooks);
   // Each row of a tile wastes part of a sector at its ends.
@@ -133,12 +122,12 @@ export function streamingSeconds(
   const { tiles, slabs, slabDepth, turns } = coverOf(tiling, region, demand.fill, concurrentGroups);
   const resident = Math.ceil(Math.min(tiles[0] * tiles[1] * slabs, concurrentGroups) / units);
   const warps = resident * Math.ceil(tiling.workItems / WARP);
-  const computing = turns * turnClocks(pass, schedule, tiling, demand, { warps, slabDepth });
+  const computing = turns * turnClocks(demand, schedule.lookahead > 0, warps, slabDepth);
   const bytes = bytesMoved(task, pass, schedule, tiling, slabDepth) * cellsOf(task);
   const lacking = registersLacking(demand, schedule);
   const clocks = overlapped(
-    computing * (1 + 0.0033 * lacking),
-    (bytes / (units * BYTES_PER_CLOCK)) * (1 + 0.007 * lacking),
+    computing * (1 + 0.0023 * lacking),
+    (bytes / (units * BYTES_PER_CLOCK)) * (1 + 0.005 * lacking),
   );
   return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + clocks / CLOCK_HERTZ);
 }
