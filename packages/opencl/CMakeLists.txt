@@ -42,6 +42,11 @@ else()
   target_compile_options(halocline_opencl PRIVATE -Wall -Wextra)
 endif()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # Node unloads a worker's addons when it ends, and a driver may call back after that.
+  target_link_options(halocline_opencl PRIVATE LINKER:-z,nodelete)
+endif()
+
 if(HALOCLINE_SANITIZE)
   target_compile_options(halocline_opencl PRIVATE -fsanitize=address -fno-omit-frame-pointer -O1 -g1)
   target_link_options(halocline_opencl PRIVATE -fsanitize=address)

@@ -21,7 +21,7 @@
   X(clCreateCommandQueue) X(clRetainCommandQueue) X(clReleaseCommandQueue)                       \
   X(clGetCommandQueueInfo) X(clFlush) X(clFinish)                                                \
   X(clCreateBuffer) X(clCreateSubBuffer) X(clCreateImage) X(clReleaseMemObject)                  \
-  X(clCreateSampler) X(clReleaseSampler)                                                         \
+  X(clSetMemObjectDestructorCallback) X(clCreateSampler) X(clReleaseSampler)                     \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clBuildProgram)                    \
   X(clGetProgramInfo) X(clGetProgramBuildInfo) X(clReleaseProgram)                               \
   X(clCreateKernel) X(clSetKernelArg) X(clGetKernelInfo) X(clGetKernelArgInfo)                   \

@@ -1,24 +1,19 @@
+// Linux gives huge pages only to memory that asks for them, which neither Node nor a driver does.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "handle.h"
 
 namespace halocline {
 
 // Asks for huge pages under memory that is about to be written in full. A new array has no pages
 // yet, and faulting in small ones takes ten times as long as the copy.
-inline void PreferHugePages([[maybe_unused]] void* data, [[maybe_unused]] size_t size) {
-#ifdef MADV_HUGEPAGE
-  constexpr uintptr_t kHugePage = 2 << 20;
-  const uintptr_t address = reinterpret_cast<uintptr_t>(data);
-  const uintptr_t start = (address + kHugePage - 1) / kHugePage * kHugePage;
-  const uintptr_t end = (address + size) / kHugePage * kHugePage;
-  if (start < end) madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE);
-#endif
-}
+void PreferHugePages(void* data, size_t size);
+
+// A buffer over huge pages of its own, for a driver that computes in the memory that it is given.
+// `contents` may be null. Where there are no huge pages to ask for, it is an ordinary buffer.
+Ref<cl_mem> CreateBufferInHugePages(cl_context context, cl_mem_flags flags, size_t size,
+                                    void* contents);
 
 }  // namespace halocline

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "binding.h"
+#include "huge_pages.h"
 #include "lifetime.h"
 
 namespace halocline {
@@ -9,10 +10,13 @@ namespace {
 
 // `flags` says whether `host` is copied or becomes the buffer's storage.
 Napi::Value CreateBuffer(Napi::Env env, const Ref<cl_context>& context, cl_mem_flags flags,
-                         size_t size, const std::optional<Bytes>& host) {
+                         size_t size, const std::optional<Bytes>& host,
+                         std::optional<bool> in_huge_pages) {
   if (host && host->size < size) throw std::invalid_argument("The array is too short.");
   void* data = host ? host->data : nullptr;
-  auto buffer = Own(CL_CREATE(clCreateBuffer, context.get(), flags, size, data));
+  auto buffer = in_huge_pages.value_or(false)
+                    ? CreateBufferInHugePages(context.get(), flags, size, data)
+                    : Own(CL_CREATE(clCreateBuffer, context.get(), flags, size, data));
   if (flags & CL_MEM_USE_HOST_PTR) Instance::Of(env).NoteHostStorage();
   return Handle::Wrap(env, buffer, size);
 }

@@ -58,7 +58,13 @@ export interface Binding {
   argumentInfo(kernel: Kernel, index: number, name: number): Buffer;
   workGroupInfo(kernel: Kernel, device: bigint, name: number): Buffer;
 
-  createBuffer(context: Context, flags: number, size: number, host?: ArrayBufferView): Memory;
+  createBuffer(
+    context: Context,
+    flags: number,
+    size: number,
+    host?: ArrayBufferView,
+    inHugePages?: boolean,
+  ): Memory;
   createSubBuffer(parent: Memory, offset: number, size: number): Memory;
   allocatePinned(
     context: Context,

@@ -12,18 +12,22 @@ export interface Quirks {
   readonly hasInlinePtx: boolean;
   /** `tanh` of a large float is one unit in the last place below 1. */
   readonly tanhStopsShortOfOne: boolean;
+  /** Its CPU devices compute in the very memory that a buffer is laid over, at no cost. */
+  readonly computesInHostMemory: boolean;
   /** Bytes of its own that it may add to a kernel's local memory, without counting them at launch. */
   readonly localMemorySlack: number;
 }
 
 export function quirksOf(platform: PlatformInfo): Quirks {
   const isNvidia = platform.name === 'NVIDIA CUDA';
+  const isPocl = platform.name === 'Portable Computing Language';
   return {
     pageableTransfersBlock: isNvidia,
     fillLimit: isNvidia ? 2 ** 30 : Infinity,
     rectsNeedWholePitches: isNvidia,
     hasInlinePtx: isNvidia,
     localMemorySlack: isNvidia ? 32 : 0,
-    tanhStopsShortOfOne: platform.name === 'Portable Computing Language',
+    tanhStopsShortOfOne: isPocl,
+    computesInHostMemory: isPocl,
   };
 }

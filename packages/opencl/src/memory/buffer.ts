@@ -37,12 +37,29 @@ export class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
   }
 }
 
+/** A smaller buffer holds too few whole huge pages to gain by them. */
+const LEAST_BYTES_IN_HUGE_PAGES = 8 << 20;
+
+function suitsHugePages(
+  { devices }: MemoryHost,
+  { byteLength, storage }: BufferDescriptor,
+): boolean {
+  if (storage || byteLength < LEAST_BYTES_IN_HUGE_PAGES) return false;
+  return devices.every(({ info, quirks }) => info.type === 'cpu' && quirks.computesInHostMemory);
+}
+
 export function createBuffer(host: MemoryHost, descriptor: BufferDescriptor): BackendBuffer {
   const { byteLength, access, hostAccess, data, storage } = descriptor;
   const hostFlags = (data ? CL.MEM_COPY_HOST_PTR : 0) | (storage ? CL.MEM_USE_HOST_PTR : 0);
   const flags = accessFlags[access] | hostAccessFlags[hostAccess] | hostFlags;
   const native = attempt(`allocate ${byteLength} bytes`, () =>
-    addon.createBuffer(host.native, flags, byteLength, data ?? storage),
+    addon.createBuffer(
+      host.native,
+      flags,
+      byteLength,
+      data ?? storage,
+      suitsHugePages(host, descriptor),
+    ),
   );
   return new OpenCLBuffer(native, byteLength, host, storage);
 }
