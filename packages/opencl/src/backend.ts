@@ -8,8 +8,8 @@ import { describeDevice, isAvailable, type OpenCLDevice } from './device/device.
 let discovered: Discovery | undefined;
 
 /**
- * Khronos's loader, which NVIDIA ships, splits its list of drivers in place. Every child process would
- * then inherit only the first.
+ * Khronos's loader, which NVIDIA ships, splits its list of drivers in place. Every child process
+ * would then inherit only the first.
  */
 function keepingDriverList<Result>(load: () => Result): Result {
   const drivers = process.env.OCL_ICD_FILENAMES;

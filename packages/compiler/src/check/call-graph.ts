@@ -13,8 +13,9 @@ export function checkCallGraph(functions: readonly DeclaredFunction[]): void {
     callers.push(caller);
     for (const [callee, { span }] of caller.calls) {
       const { name } = callee.definition;
-      if (!callee.isDefined)
+      if (!callee.isDefined) {
         fail(span, `${name} is declared but never defined`, 'Add its body to the program.');
+      }
       if (callers.includes(callee)) {
         const cycle = [...callers.slice(callers.indexOf(callee)), callee].map(
           ({ definition }) => definition.name,
@@ -23,8 +24,9 @@ export function checkCallGraph(functions: readonly DeclaredFunction[]): void {
       }
       const below =
         depths.get(callee) ?? (callers.length > LIMITS.nesting ? Infinity : visit(callee));
-      if (below >= LIMITS.nesting)
+      if (below >= LIMITS.nesting) {
         fail(span, `calls are nested deeper than the limit of ${LIMITS.nesting}`);
+      }
       depth = Math.max(depth, below + 1);
     }
     callers.pop();

@@ -32,6 +32,7 @@ export function check(unit: Syntax.TranslationUnit, options: CheckOptions = {}):
 /** Checks one declaration or function at program scope. Errors go to the context. */
 export function checkItem(context: Context, item: Syntax.TranslationUnit['items'][number]): void {
   if (item.kind === 'function') return defineFunction(context, item);
-  for (const global of context.attempt(() => checkDeclaration(context, item)) ?? [])
+  for (const global of context.attempt(() => checkDeclaration(context, item)) ?? []) {
     context.globals.push(global);
+  }
 }

@@ -88,8 +88,9 @@ function storedIn(place: Typed.Expression): Typed.Expression | 'zero' | undefine
 
 function partIndex(place: Typed.Index | Typed.MemberAccess): number | undefined {
   const { type } = place.base;
-  if (place.kind === 'member')
+  if (place.kind === 'member') {
     return type.kind === 'record' ? type.members.indexOf(place.member) : undefined;
+  }
   const index = Number(evaluate(place.index)?.[0]);
   return type.kind === 'array' && index >= 0 && index < type.length ? index : undefined;
 }

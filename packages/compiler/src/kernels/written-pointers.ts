@@ -38,9 +38,9 @@ class PointerFlow {
     switch (expression.kind) {
       case 'assignment':
         this.#write(holdersOfPlace(expression.target));
-        if (expression.target.kind === 'variable')
+        if (expression.target.kind === 'variable') {
           this.#copy(expression.target.variable, expression.value);
-        else this.#write(holdersOf(expression.value));
+        } else this.#write(holdersOf(expression.value));
         return;
       case 'compoundAssignment':
       case 'increment':

@@ -126,7 +126,7 @@ function compareWithZero(operator: '==' | '!=', value: Expression): Expression {
   return build.binary(operator, value, build.number(value.type as NumericType, 0));
 }
 
-/** Walks a chain such as `a + b + c` in a loop, and cuts a long one, so that no pass recurses far. */
+/** Walks a chain such as `a + b + c` in a loop, and cuts a long one to keep passes shallow. */
 function lowerBinary(builder: Builder, source: Typed.Binary): Expression {
   const chain = [source];
   for (let { left } = source; left.kind === 'binary'; left = left.left) chain.push(left);
@@ -173,8 +173,9 @@ function lowerConversion(builder: Builder, source: Typed.Conversion, type: Type)
     case 'sampler':
       return operand;
     case 'pointerToInteger':
-      if (type === scalarTypes.bool)
+      if (type === scalarTypes.bool) {
         return build.binary('!=', operand, build.constant(operand.type, 0));
+      }
       return build.convert(build.convert(operand, scalarTypes.ulong), type);
     case 'integerToPointer':
       if (operand.type.size < 8 && evaluateConstant(source.operand) === undefined) {
@@ -188,7 +189,7 @@ function lowerConversion(builder: Builder, source: Typed.Conversion, type: Type)
   }
 }
 
-/** A constant that is only computed in `double`, such as `(float)M_PI`, needs no `double` device. */
+/** A constant that only passes through `double`, such as `(float)M_PI`, needs no such device. */
 function foldAwayDouble(source: Typed.Conversion): Expression | undefined {
   const from = source.operand.type;
   if (!isNumeric(from) || elementOf(from) !== scalarTypes.double) return undefined;

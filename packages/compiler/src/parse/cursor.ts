@@ -55,8 +55,9 @@ export class Cursor {
   /** Reads the bracket that closes `open`. */
   close(open: Token, text: string): void {
     if (this.accept(text)) return;
-    if (this.token.kind === 'end')
+    if (this.token.kind === 'end') {
       fail(open.span, `this '${open.text}' is never closed`, `Add '${text}'.`);
+    }
     this.unexpected(`'${text}'`);
   }
 

@@ -22,8 +22,9 @@ export function parseItem(cursor: Cursor): Syntax.Declaration | Syntax.FunctionD
   if (cursor.at(';')) return finishDeclaration(cursor, specifiers, undefined);
   const declarator = parseDeclarator(cursor, 'named');
   const last = declarator.derivations.at(-1);
-  if (last?.kind !== 'function' || !cursor.at('{'))
+  if (last?.kind !== 'function' || !cursor.at('{')) {
     return finishDeclaration(cursor, specifiers, declarator);
+  }
   cursor.typeNames.openScope();
   for (const parameter of last.parameters) {
     const { name } = parameter.declarator;
@@ -79,8 +80,9 @@ export function parseMemberDeclaration(cursor: Cursor): Syntax.Declaration {
   const declarators: Syntax.InitializedDeclarator[] = [];
   while (declarators.length === 0 ? !cursor.at(';') : cursor.accept(',')) {
     declarators.push({ ...parseDeclarator(cursor, 'named'), initializer: undefined });
-    if (cursor.at(':'))
+    if (cursor.at(':')) {
       fail(cursor.token.span, 'OpenCL C has no bit-fields', 'Use masks and shifts.');
+    }
   }
   if (!cursor.at('}')) cursor.expect(';');
   return { kind: 'declaration', span: cursor.spanFrom(specifiers.span), specifiers, declarators };

@@ -98,8 +98,9 @@ function combineTypeWords(cursor: Cursor, words: readonly Token[]): Syntax.Named
   if (!first) {
     if (!cursor.atName()) cursor.unexpected('the type of a declaration');
     const { text, span } = cursor.token;
-    if (cursor.peek().text === '(')
+    if (cursor.peek().text === '(') {
       fail(span, `${text} needs a return type`, 'Write void if it returns nothing.');
+    }
     const visible = [...cursor.typeNames.visibleTypes(), ...SPECIFIER_KEYWORDS.keys()];
     return failUndefined(span, text, `${text} is not a type`, visible);
   }

@@ -44,8 +44,9 @@ function parseBody(cursor: Cursor): Syntax.Statement {
   if (cursor.at('{')) return parseBlock(cursor);
   const start = cursor.token.span;
   const statements: Syntax.Statement[] = [];
-  for (let marker = parseMarker(cursor); marker; marker = parseMarker(cursor))
+  for (let marker = parseMarker(cursor); marker; marker = parseMarker(cursor)) {
     statements.push(marker);
+  }
   cursor.enter();
   const statement = parseStatement(cursor);
   cursor.leave();
@@ -127,8 +128,9 @@ function parseSimpleStatement(
   // Two names in a row can only be a declaration, even where the first is no known type.
   const next = cursor.peek();
   const isMisspelledType = next.kind === 'word' && !next.startsLine && cursor.atName();
-  if (isMisspelledType || startsSpecifiers(cursor, token))
+  if (isMisspelledType || startsSpecifiers(cursor, token)) {
     return parseDeclaration(cursor, attributes);
+  }
   const expression = parseExpression(cursor);
   return { kind: 'expression', span: endStatement(cursor, token.span), expression };
 }

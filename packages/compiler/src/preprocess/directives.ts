@@ -79,8 +79,9 @@ export class DirectiveReader {
       first.kind === 'number'
         ? { name: 'line', span, operands: line }
         : { name: first.text, span, operands: line.slice(1) };
-    if (!this.#followConditional(directive, current) && current.isActive)
+    if (!this.#followConditional(directive, current) && current.isActive) {
       this.#obey(directive, current);
+    }
   }
 
   /** Returns false for any other kind of directive. */

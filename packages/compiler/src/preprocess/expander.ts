@@ -109,8 +109,9 @@ export class Expander {
     const args: Token[][] = [[]];
     for (let depth = 0; ;) {
       const token = this.nextUnexpanded();
-      if (!token)
+      if (!token) {
         return fail(name.span, `the arguments of the macro ${macro.name} have no closing )`);
+      }
       this.state.budget.spend(1, name.span);
       if (token.text === ')' && depth-- === 0) {
         return fitArguments({ macro, span: joinSpans(name.span, token.span), followsSpace, args });
@@ -127,8 +128,9 @@ function fitArguments(invocation: Invocation): Invocation {
   const { macro, args, span } = invocation;
   const wanted = macro.parameters!.length;
   if (args.length === wanted) return invocation;
-  if (wanted === 0 && args.length === 1 && args[0]!.length === 0)
+  if (wanted === 0 && args.length === 1 && args[0]!.length === 0) {
     return { ...invocation, args: [] };
+  }
   if (macro.isVariadic && args.length === wanted - 1) return { ...invocation, args: [...args, []] };
   const count = macro.isVariadic ? `at least ${wanted - 1}` : wanted;
   const noun = wanted === 1 ? 'argument' : 'arguments';

@@ -90,7 +90,8 @@ function paste(left: Token, right: Token, span: Span, budget: ExpansionBudget): 
   const text = left.text + right.text;
   budget.spend(text.length >> 3, span);
   const tokens = text.startsWith('/*') ? [] : tokenize({ name: '<pasted>', text });
-  if (tokens.length !== 1)
+  if (tokens.length !== 1) {
     fail(span, `pasting ${left.text} and ${right.text} does not give one token`);
+  }
   return makeToken(tokens[0]!.kind, text, span, left.followsSpace);
 }

@@ -29,8 +29,9 @@ function buildNamedTypes(): Map<string, Type> {
   for (const scalar of Object.values(scalarTypes)) {
     types.set(scalar.name, scalar);
     if (scalar.category === 'bool') continue;
-    for (const width of VECTOR_WIDTHS)
+    for (const width of VECTOR_WIDTHS) {
       types.set(`${scalar.name}${width}`, withWidth(scalar, width));
+    }
   }
   return types;
 }

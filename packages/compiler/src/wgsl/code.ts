@@ -128,8 +128,9 @@ export function recast(code: Code, from: WordType, to: WordType): Code {
   if (from === to) return code;
   if (code.uncast) return recast(code.uncast.code, code.uncast.type, to);
   const uncast = { code, type: from };
-  if (to === 'f32' && code.isConstant)
+  if (to === 'f32' && code.isConstant) {
     return { ...floatFromBits(recast(code, from, 'u32')), uncast };
+  }
   if (code.integer !== undefined) return (to === 'i32' ? i32Literal : u32Literal)(code.integer);
   const cast = from === 'f32' || to === 'f32' ? `bitcast<${to}>` : to;
   return { ...invoke(cast, [code]), isConstant: code.isConstant, uncast };

@@ -42,7 +42,7 @@ export type WgslBinding =
     }
   /** A uniform buffer that holds the launch block. */
   | { readonly kind: 'launch'; readonly binding: number }
-  /** A writable storage buffer of 4 KiB for 64-bit atomics. It is zeroed once, and may be shared. */
+  /** A writable storage buffer of 4 KiB for 64-bit atomics. Zero it once; it may be shared. */
   | { readonly kind: 'locks'; readonly binding: number }
   /** A writable storage buffer whose first word is 0 before the launch. */
   | { readonly kind: 'printf'; readonly binding: number };

@@ -64,8 +64,9 @@ function convertPiece(out: Writer, value: Code, from: NumericType, to: NumericTy
     if (source.category !== 'float') return out.binary('!=', value, filled(from, 0));
     return out.unary('!', out.binary('==', value, filled(from, 0)));
   }
-  if (source.category === 'bool' || target.category === 'float')
+  if (source.category === 'bool' || target.category === 'float') {
     return out.builtin(wgslType(to), value);
+  }
   if (source.category === 'float') {
     if (target.size === 4) return out.builtin(wgslType(to), value);
     const whole = withWidth(scalarTypes.int, widthOf(to));

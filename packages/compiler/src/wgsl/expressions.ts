@@ -84,8 +84,9 @@ export function emit(context: Context, node: Expression): Code {
       return unary(out, node.operator, numericType(node), emit(context, node.operands[0]));
     case 'binary': {
       const { type } = node.operands[0];
-      if (type.kind === 'pointer')
+      if (type.kind === 'pointer') {
         return comparePointers(context, node.operator, pointerAt(0), pointerAt(1));
+      }
       const operands = emitAll(context, node.operands);
       return binary(out, node.operator, type as NumericType, numericType(node), operands);
     }

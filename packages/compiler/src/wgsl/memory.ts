@@ -56,8 +56,9 @@ export function atSite(
   const regions = module.pointers.regionsOf(pointer.roots);
   for (const region of regions) module.touched.add(region);
   const sole = soleStorage(context, pointer.roots);
-  if (sole)
+  if (sole) {
     return use({ storage: sole, offset: pointer.code, unit: sole.unit, alignment }) ?? undefined;
+  }
   const storages = regions.map((region) => module.storages.get(region)!);
   const wide = storages.length > 1 ? out.repeatable(pointer.code, 'address') : pointer.code;
   const useIn = (storage: Storage): Code | undefined =>

@@ -61,8 +61,9 @@ export function printModule(kernel: Kernel, features: WgslFeatures): WgslKernel 
   if (launchBlock === 'immediate') scope.variables.push('var<immediate> launch: Launch;');
   if (launchBlock === 'uniform') scope.bind({ kind: 'launch' }, 'var<uniform> launch: Launch;');
   const printf = printfTable(module);
-  if (printf)
+  if (printf) {
     scope.bind({ kind: 'printf' }, `var<storage, read_write> ${PRINT_BUFFER}: array<atomic<u32>>;`);
+  }
 
   const sections = [
     directives(launch, features).join('\n'),
@@ -103,8 +104,9 @@ function launchBlockFor(wordCount: number, features: WgslFeatures): WgslKernel['
 /** OpenCL asks the programmer, and not the compiler, to see that all work-items take part. */
 function directives(launch: Launch, features: WgslFeatures): string[] {
   const enables = launch.usesSubgroups ? ['subgroups'] : [];
-  if (launch.hasBarriers && features.uncheckedBarriers)
+  if (launch.hasBarriers && features.uncheckedBarriers) {
     enables.push('chromium_disable_uniformity_analysis');
+  }
   const lines = enables.map((extension) => `enable ${extension};`);
   return launch.usesSubgroups ? [...lines, 'diagnostic(off, subgroup_uniformity);'] : lines;
 }

@@ -19,8 +19,9 @@ export function unary(out: Writer, operator: string, type: NumericType, operand:
   const piece = pieceOf(type);
   const pieces = mapPieces(out, type, [operand], (value) => {
     const lacksNegation = isLong(piece) || elementOf(piece).category === 'unsigned';
-    if (operator === '-' && lacksNegation)
+    if (operator === '-' && lacksNegation) {
       return arithmetic(out, '-', piece, filled(piece, 0), value);
+    }
     const result = out.unary(operator, value);
     return operator === '!' ? result : wrap(out, result, piece);
   });
@@ -53,8 +54,9 @@ function arithmetic(
   left: Code,
   right: Code,
 ): Code {
-  if (piece.kind === 'scalar' && isLong(piece))
+  if (piece.kind === 'scalar' && isLong(piece)) {
     return longArithmetic(out, operator, piece, left, right);
+  }
   let operand = right;
   if (operator === '<<' || operator === '>>') {
     operand = shiftCount(out, piece, right);
@@ -78,8 +80,9 @@ function shiftCount(out: Writer, piece: NumericType, count: Code): Code {
 
 /** A `bool`, or a vector of them. */
 function compare(out: Writer, operator: string, piece: NumericType, left: Code, right: Code): Code {
-  if (piece.kind === 'scalar' && isLong(piece))
+  if (piece.kind === 'scalar' && isLong(piece)) {
     return compareLongs(out, operator, piece, left, right);
+  }
   if (elementOf(piece).category !== 'float') return out.binary(operator, left, right);
   if ((operator === '==' || operator === '!=') && left.text === right.text) {
     // This is how C asks for NaN, and a driver that assumes there is none would fold it.

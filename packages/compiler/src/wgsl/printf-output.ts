@@ -82,8 +82,9 @@ function formatLane(conversion: Conversion, lane: Lane, strings: PrintfTable['st
     return letter < 'a' ? text.toUpperCase() : text;
   }
   const integer = typeof lane === 'bigint' ? lane : BigInt(lane | 0);
-  if (letter === 'c')
+  if (letter === 'c') {
     return pad(conversion, '', String.fromCharCode(Number(integer & 0xffn)), false);
+  }
   if (letter === 'p') return pad(conversion, '0x', BigInt.asUintN(64, integer).toString(16), false);
   if (letter !== 's') return formatInteger(conversion, integer);
   const bytes = new TextEncoder().encode(strings[Number(integer >> 32n)] ?? '(null)');
@@ -117,7 +118,8 @@ function pad(
   takesZeros: boolean,
 ): string {
   if (flags.includes('-')) return (prefix + digits).padEnd(width);
-  if (takesZeros && flags.includes('0'))
+  if (takesZeros && flags.includes('0')) {
     return prefix + digits.padStart(width - prefix.length, '0');
+  }
   return (prefix + digits).padStart(width);
 }

@@ -157,8 +157,9 @@ export function toWords(out: Writer, value: Code, type: Type): Code[] {
   const words: Code[] = [];
   lanes.forEach((lane, index) => {
     let bits = recast(lane, wordTypeOf(type), 'u32');
-    if (size < 4 && category === 'signed')
+    if (size < 4 && category === 'signed') {
       bits = out.binary('&', bits, u32Literal(2 ** (8 * size) - 1));
+    }
     const shift = (index * size * 8) % 32;
     if (shift === 0) words.push(bits);
     else words.push(out.binary('|', words.pop()!, out.binary('<<', bits, u32Literal(shift))));

@@ -29,7 +29,7 @@ export function storageType({ cell, isAtomic, length }: Storage, lengthName?: st
   return count === undefined ? `array<${cellType}>` : `array<${cellType}, ${count}>`;
 }
 
-/** A `constant` variable or a string. One that holds an address is written when the kernel starts. */
+/** A `constant` variable or a string. One that holds an address is written as the kernel starts. */
 export function tableDeclaration(storage: Storage, contents: Uint8Array): string {
   const { cell, name, length = 0 } = storage;
   const padded = new Uint8Array(length * cell.size);

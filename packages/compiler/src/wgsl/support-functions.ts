@@ -82,8 +82,9 @@ export function supportFunctionsFor(code: string): string[] {
   const needed: string[] = [];
   for (const [name, definition] of Object.entries(SUPPORT_FUNCTIONS).reverse()) {
     const call = new RegExp(`\\b${name}\\(`);
-    if ([code, ...needed].some((text) => call.test(text)))
+    if ([code, ...needed].some((text) => call.test(text))) {
       needed.unshift(`fn ${name}${definition}`);
+    }
   }
   return needed;
 }

@@ -93,8 +93,9 @@ export function wrapArray<T extends TypedArray>(
   options: BufferOptions,
 ): DeviceBuffer<T> {
   requireCapability(context.devices, 'hostMemory', "A buffer over the caller's memory");
-  if (!isTypedArray(array))
+  if (!isTypedArray(array)) {
     throw new ArgumentError(`wrap takes a typed array, not ${show(array)}.`);
+  }
   const contents = { type: typeOfArray(array), length: array.length, options };
   return allocate(context, contents, { storage: array });
 }

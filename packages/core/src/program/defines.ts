@@ -37,7 +37,7 @@ function vendorDefines(devices: readonly DeviceInfo[]): [string, string][] {
   return vendors.length === 1 ? [[`DEVICE_VENDOR_${vendors[0]}`, '1']] : [];
 }
 
-/** Each macro's replacement text, the vendor's among them. Of two with one name, the later counts. */
+/** Each macro's replacement text, the vendor's among them. The last of a name counts. */
 export function spellDefines(
   defines: readonly (readonly [name: string, value: unknown])[],
   devices: readonly DeviceInfo[],

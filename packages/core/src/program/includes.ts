@@ -52,7 +52,7 @@ function includedPath(operand: readonly Token[]): { path: string; isAngled: bool
 
 /**
  * A driver has one list of folders for all of a request's sources. So where an earlier folder hides
- * a header that lies beside a source file, this writes the header's whole path into the file's text.
+ * a header that lies beside a source file, this writes the header's whole path into the text.
  */
 export function withOwnHeaders(file: SourceText, own: string, folders: readonly string[]): string {
   let { text } = file;

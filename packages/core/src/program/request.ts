@@ -88,8 +88,9 @@ export function makeRequest(
   const read = list.map((one, index) =>
     readSource(one, list.length > 1 ? `<source ${index + 1}>` : '<source>'),
   );
-  if (options.preamble)
+  if (options.preamble) {
     read.unshift(readSource({ name: '<preamble>', text: options.preamble }, ''));
+  }
 
   const binary = read.find(({ text }) => text.includes('\0'));
   if (binary) {

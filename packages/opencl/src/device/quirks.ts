@@ -14,7 +14,7 @@ export interface Quirks {
   readonly tanhStopsShortOfOne: boolean;
   /** Its CPU devices compute in the very memory that a buffer is laid over, at no cost. */
   readonly computesInHostMemory: boolean;
-  /** Bytes of its own that it may add to a kernel's local memory, without counting them at launch. */
+  /** Bytes that it may add to a kernel's local memory, without counting them at launch. */
   readonly localMemorySlack: number;
 }
 

@@ -1,6 +1,6 @@
 /**
  * Kernel signatures. The driver has the last word on which kernels and parameters there are, and
- * the compiler's front end adds what the driver cannot tell: layouts, typedefs, and what is written.
+ * the compiler's front end adds what the driver cannot: layouts, typedefs, and what is written.
  */
 import { scalarTypes } from '@halocline/compiler';
 import type { KernelParameter, KernelSignature, ScalarName, ValueType } from '@halocline/core';

@@ -12,7 +12,7 @@ const shuffles = {
 
 const HEAD = 'static inline __attribute__((overloadable, always_inline))';
 
-/** Each has a name of our own behind a macro, so it cannot clash with one that a driver declares. */
+/** Each has a name of our own behind a macro, so it cannot clash with a driver's. */
 function defineShuffle([name, instruction]: [string, string]): string {
   const own = `halocline_${name}`;
   const asWord = (type: string): string =>

@@ -41,8 +41,9 @@ const LOAD_OR_STORE = /^(v(?:load|store)(?:a?_half)?)(2|3|4|8|16)?(?:_(rt[ezpn])
 
 export function findBuiltin(name: string): Builtin | undefined {
   if (name === 'shuffle' || name === 'shuffle2' || name === 'printf') return { kind: name };
-  if (name.startsWith('as_') && namesNumber(name.slice(3)))
+  if (name.startsWith('as_') && namesNumber(name.slice(3))) {
     return { kind: 'reinterpret', target: name.slice(3) };
+  }
   return (
     overloaded.get(name.startsWith('atom_') ? `atomic_${name.slice(5)}` : name) ??
     findConversion(name) ??
@@ -70,8 +71,9 @@ function findLoadOrStore(name: string): Builtin | undefined {
   const [, stem, width, rounding] = LOAD_OR_STORE.exec(name) ?? [];
   const builtin = loadsAndStores.get(stem ?? '');
   const isHalf = name.includes('_half');
-  if (!builtin || (!width && !isHalf) || (rounding && !(isHalf && name.startsWith('vstore'))))
+  if (!builtin || (!width && !isHalf) || (rounding && !(isHalf && name.startsWith('vstore')))) {
     return undefined;
+  }
   return { ...builtin, width: Number(width ?? 1), rounding: rounding as Rounding | undefined };
 }
 

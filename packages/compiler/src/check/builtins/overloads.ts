@@ -97,8 +97,9 @@ function instantiate(
     const parameter = pattern.endsWith('*')
       ? matchPointer(context, pattern, generic, argument)
       : typeFor(context, pattern, generic);
-    if (!parameter || (pattern.length === 1 && dropsFraction(argument, parameter)))
+    if (!parameter || (pattern.length === 1 && dropsFraction(argument, parameter))) {
       return undefined;
+    }
     parameters.push(parameter);
     cost += conversionCost(argument, parameter, context.literalType);
   }

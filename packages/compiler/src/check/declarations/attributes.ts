@@ -46,8 +46,9 @@ export function requestedAlignment(
   for (const attribute of attributes) {
     if (attribute.name !== 'aligned') continue;
     const [alignment = LARGEST_ALIGNMENT] = positiveArguments(context, attribute);
-    if (!Number.isInteger(Math.log2(alignment)))
+    if (!Number.isInteger(Math.log2(alignment))) {
       fail(attribute.span, 'an alignment must be a power of two');
+    }
     largest = Math.max(largest, alignment);
   }
   return largest;
@@ -67,11 +68,12 @@ export function workGroupSize(
   const attribute = attributes.find((each) => each.name === name);
   if (!attribute) return undefined;
   const [x, y, z, extra] = positiveArguments(context, attribute);
-  if (!x || !y || !z || extra)
+  if (!x || !y || !z || extra) {
     return fail(
       attribute.span,
       `${name} takes three sizes`,
       'Give 1 for an axis that is not used.',
     );
+  }
   return [x, y, z];
 }

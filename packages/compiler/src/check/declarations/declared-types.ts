@@ -76,8 +76,9 @@ export function applyDeclarator(
       const derived = derivation.kind === 'array' ? 'arrays of' : 'pointers to';
       fail(span, `there are no ${derived} ${typeName(type)}`);
     }
-    if (depthOf(type) >= LIMITS.nesting)
+    if (depthOf(type) >= LIMITS.nesting) {
       fail(span, `this type is nested deeper than the limit of ${LIMITS.nesting}`);
+    }
     declared =
       derivation.kind === 'pointer'
         ? { type: context.pointerTo(declared), ...derivation.qualifiers }

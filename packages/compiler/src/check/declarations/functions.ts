@@ -68,12 +68,13 @@ export function declareFunction(
   const conflicts = earlier
     ? !sameType(earlier.definition.returnType, signature.returnType)
     : overloads.length > 0 && !hasAttribute(attributes, 'overloadable');
-  if (conflicts)
+  if (conflicts) {
     fail(
       span,
       `${name} is already declared with other types`,
       'Make the declarations agree, or rename one.',
     );
+  }
   if (earlier) return merge(earlier, signature, hasBody);
   const declared = { definition: signature, calls: new Map(), isDefined: hasBody };
   context.programScope.names.set(name, { kind: 'function', overloads: [...overloads, declared] });
@@ -94,8 +95,9 @@ function merge(
   hasBody: boolean,
 ): DeclaredFunction {
   const { definition } = earlier;
-  if (hasBody && earlier.isDefined)
+  if (hasBody && earlier.isDefined) {
     fail(later.span, `${later.name} is already defined`, 'Remove or rename one of the two.');
+  }
   if (hasBody) {
     earlier.isDefined = true;
     definition.span = later.span;

@@ -31,8 +31,9 @@ export function checkInitializer(
   syntax: Syntax.Initializer,
 ): Typed.Expression {
   if (type.kind !== 'array') requireComplete(type, syntax.span);
-  if (syntax.kind !== 'list')
+  if (syntax.kind !== 'list') {
     return initializeWith(context, type, checkExpression(context, syntax));
+  }
   const [first, second] = syntax.items;
   if (first?.value.kind === 'string' && !second && isCharacterArray(type)) {
     return checkInitializer(context, type, first.value);
@@ -62,8 +63,9 @@ function initializeWith(context: Context, type: Type, value: Typed.Expression): 
     }));
     return { kind: 'aggregate', type: sizedArray(element, length, span), span, entries };
   }
-  if (type.kind === 'array')
+  if (type.kind === 'array') {
     fail(span, 'an array is initialised by a list', 'Put its values in braces.');
+  }
   return convert(context, decay(context, value), type);
 }
 
@@ -74,8 +76,9 @@ function checkPlainList(
   { items, span }: Syntax.InitializerList,
 ): Typed.Expression {
   const values = items.map(({ designators, value }) => {
-    if (designators[0])
+    if (designators[0]) {
       fail(designators[0].span, `${typeName(type)} has no members or elements to designate`);
+    }
     return value.kind === 'list'
       ? checkPlainList(context, type.kind === 'vector' ? type.element : type, value)
       : checkValue(context, value);
@@ -169,8 +172,9 @@ class AggregateBuilder {
   }
 
   #slot(span: Span): Type {
-    if (this.#current.isFull)
+    if (this.#current.isFull) {
       fail(span, `there is no room for this in ${typeName(this.#current.type)}`);
+    }
     const { slotType } = this.#current;
     requireComplete(slotType, span);
     return slotType;
@@ -178,8 +182,9 @@ class AggregateBuilder {
 
   #skipFull(span: Span): void {
     while (this.#current.isFull) {
-      if (this.#path.length === 1)
+      if (this.#path.length === 1) {
         fail(span, `there are too many values for ${typeName(this.#current.type)}`);
+      }
       this.#path.pop();
       this.#current.advance();
     }
@@ -217,9 +222,9 @@ class AggregateBuilder {
     this.#path.length = 1;
     designators.forEach((designator, position) => {
       if (position > 0) this.#descend(designator.span);
-      if (designator.kind === 'memberDesignator')
+      if (designator.kind === 'memberDesignator') {
         this.#designateMember(designator.name, designator.span);
-      else this.#designateElement(designator.index);
+      } else this.#designateElement(designator.index);
     });
   }
 

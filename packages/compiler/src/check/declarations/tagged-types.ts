@@ -46,8 +46,9 @@ export function resolveRecord(context: Context, syntax: Syntax.RecordSpecifier):
   if (record.isComplete) fail(span, `${kind} ${tag} is already defined`);
   layOut(context, record, fields, syntax.attributes);
   requireWithinLimit(record, span);
-  if (depthOf(record) > LIMITS.nesting)
+  if (depthOf(record) > LIMITS.nesting) {
     fail(span, `this type is nested deeper than the limit of ${LIMITS.nesting}`);
+  }
   return record;
 }
 
@@ -92,8 +93,9 @@ function layOut(
   for (const field of fields) {
     const { name, declared } = field;
     const { type } = declared;
-    if (name !== '' && names.has(name))
+    if (name !== '' && names.has(name)) {
       fail(field.span, `${typeName(record)} has two members called ${name}`);
+    }
     names.add(name);
     checkField(field, field === fields.at(-1));
     const isPacked = hasAttribute(attributes, 'packed') || hasAttribute(field.attributes, 'packed');
@@ -140,8 +142,9 @@ export function resolveEnum(
     const value = syntax
       ? checkIntegerConstant(context, syntax, 'the value of an enumerator')
       : next;
-    if (value < -(2n ** 31n) || value >= 2n ** 32n)
+    if (value < -(2n ** 31n) || value >= 2n ** 32n) {
       fail(nameSpan, `${name} does not fit in 32 bits`);
+    }
     const ownType = value < 2n ** 31n ? int : uint;
     context.declare(
       name,

@@ -52,8 +52,9 @@ export function declareVariable(
     scope === 'program' || isStatic
       ? staticSpace(declared, declarator)
       : blockSpace(context, declared, declarator);
-  if (declared.type.kind === 'image')
+  if (declared.type.kind === 'image') {
     fail(span, `only a parameter can have the type ${typeName(declared.type)}`);
+  }
   if (!syntax || declared.type.kind !== 'array') requireComplete(declared.type, span);
   if (!syntax && space === 'constant') fail(span, `${name} is constant, so it needs a value`);
   let variable = scope === 'program' ? takeExtern(context, declared.type, declarator) : undefined;

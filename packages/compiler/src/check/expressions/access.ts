@@ -19,10 +19,12 @@ type Value = Typed.Expression;
 
 export function dereference(pointer: Value, span: Span): Value {
   const { type } = pointer;
-  if (type.kind !== 'pointer')
+  if (type.kind !== 'pointer') {
     return fail(span, `this has type ${typeName(type)}, which is not a pointer`);
-  if (type.target.kind === 'void')
+  }
+  if (type.target.kind === 'void') {
     fail(span, 'a void pointer cannot be read through', 'Cast it first.');
+  }
   requireStride(pointer);
   return { kind: 'dereference', type: type.target, span, pointer };
 }

@@ -20,8 +20,9 @@ export function applyAssignment(
 ): Value {
   noteAssignment(target);
   const { type } = target;
-  if (!operator)
+  if (!operator) {
     return { kind: 'assignment', type, span, target, value: convert(context, value, type) };
+  }
   if (type.kind === 'pointer' && (operator === '+' || operator === '-') && isInteger(value.type)) {
     requireStride(target);
     return {

@@ -24,8 +24,9 @@ export function checkCall(context: Context, { callee, args, span }: Syntax.Call)
   const entity = context.scope.find(name);
   const checkArguments = (): Typed.Expression[] =>
     args.map((argument) => checkValue(context, argument));
-  if (entity?.kind === 'function')
+  if (entity?.kind === 'function') {
     return callFunction(context, entity.overloads, checkArguments(), span);
+  }
   if (entity?.kind === 'broken') throw new FollowOnError();
   const builtin = findBuiltin(name);
   if (entity) {

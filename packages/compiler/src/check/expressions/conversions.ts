@@ -82,8 +82,9 @@ export function convert(context: Context, value: Typed.Expression, type: Type): 
   if ((type.kind === 'pointer' || type.kind === 'event') && isNullConstant(value)) {
     return converted('nullPointer', value, type);
   }
-  if (from.kind === 'pointer' && type.kind === 'pointer')
+  if (from.kind === 'pointer' && type.kind === 'pointer') {
     return convertPointer(context, value, from, type);
+  }
   if (from.kind === 'pointer' && type === bool) return toCondition(value);
   if (type.kind === 'sampler' && isInteger(from)) {
     return converted('sampler', convertNumber(value, uint), type);
@@ -106,8 +107,9 @@ function convertPointer(
 ): Typed.Expression {
   if (from.space !== to.space) rejectConversion(value.span, from, to);
   const hasSameTarget = sameType(from.target, to.target);
-  if (hasSameTarget && from.isConst === to.isConst && from.isVolatile === to.isVolatile)
+  if (hasSameTarget && from.isConst === to.isConst && from.isVolatile === to.isVolatile) {
     return value;
+  }
   const isUntyped = from.target.kind === 'void' || to.target.kind === 'void';
   const dropsConst = from.isConst && !to.isConst && to.space !== 'constant';
   if (dropsConst || (!hasSameTarget && !isUntyped)) {
@@ -131,14 +133,17 @@ export function cast(value: Typed.Expression, type: Type, span: Span): Typed.Exp
     const lane = asLane(value, type);
     return explicit('splat', lane.type === type.element ? lane : cast(lane, type.element, span));
   }
-  if ((type.kind === 'pointer' || type.kind === 'event') && isNullConstant(value))
+  if ((type.kind === 'pointer' || type.kind === 'event') && isNullConstant(value)) {
     return explicit('nullPointer');
-  if (type.kind === 'pointer' && from.kind === 'pointer' && from.space === type.space)
+  }
+  if (type.kind === 'pointer' && from.kind === 'pointer' && from.space === type.space) {
     return explicit('pointer');
+  }
   if (type.kind === 'pointer' && isInteger(from)) return explicit('integerToPointer');
   if (from.kind === 'pointer' && isInteger(type)) return explicit('pointerToInteger');
-  if (type.kind === 'sampler' && isInteger(from))
+  if (type.kind === 'sampler' && isInteger(from)) {
     return explicit('sampler', convertNumber(value, uint));
+  }
   return sameType(from, type) ? value : rejectConversion(span, from, type);
 }
 

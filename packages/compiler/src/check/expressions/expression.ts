@@ -54,8 +54,9 @@ export function checkIntegerConstant(
   hint?: string,
 ): bigint {
   const checked = checkValue(context, syntax);
-  if (!isInteger(checked.type))
+  if (!isInteger(checked.type)) {
     fail(syntax.span, `${what} must be an integer, not ${typeName(checked.type)}`);
+  }
   const value = evaluateConstant(checked) as Typed.ScalarValue | undefined;
   return BigInt(value ?? fail(syntax.span, `${what} must be known at compile time`, hint));
 }
@@ -155,8 +156,9 @@ function checkName(context: Context, { name, span }: Syntax.Name): Typed.Express
   if (entity?.kind === 'enumerator') return constant(entity.type, entity.value, span);
   if (entity?.kind === 'broken') throw new FollowOnError();
   if (entity?.kind === 'typedef') fail(span, `${name} is a type, not a value`);
-  if (entity || findBuiltin(name))
+  if (entity || findBuiltin(name)) {
     fail(span, `${name} is a function, not a value`, `Call it: ${name}(...).`);
+  }
   const named = NAMED_CONSTANTS.get(name);
   if (named) return constant(named.type, named.value, span);
   if (name === '__func__' && context.currentFunction) {
@@ -176,8 +178,9 @@ function checkName(context: Context, { name, span }: Syntax.Name): Typed.Express
 }
 
 function checkUnary(context: Context, { operator, operand, span }: Syntax.Unary): Typed.Expression {
-  if (operator === '&')
+  if (operator === '&') {
     return takeAddress(context, 'addressOf', checkExpression(context, operand), span);
+  }
   if (operator === '*') return dereference(checkValue(context, operand), span);
   if (operator === '++' || operator === '--') {
     return applyIncrement(operator, true, checkExpression(context, operand), span);
@@ -188,8 +191,9 @@ function checkUnary(context: Context, { operator, operand, span }: Syntax.Unary)
 function checkVectorLiteral(context: Context, syntax: Syntax.VectorLiteral): Typed.Expression {
   const { type } = resolveTypeName(context, syntax.type);
   const parts = syntax.parts.map((part) => checkValue(context, part));
-  if (type.kind !== 'vector')
+  if (type.kind !== 'vector') {
     return fail(syntax.type.span, `${typeName(type)} is not a vector type`);
+  }
   // Unlike a cast, a literal leaves true as 1.
   return parts.length === 1
     ? cast(promoteBool(parts[0]!), type, syntax.span)

@@ -101,8 +101,9 @@ export function operationType(operator: string, left: Type, right: Type, span: S
     );
   }
   if (operator === '<<' || operator === '>>') {
-    if (right.kind === 'vector' && right.width !== widthOf(left))
+    if (right.kind === 'vector' && right.width !== widthOf(left)) {
       rejectOperands(operator, left, right, span);
+    }
     return left.kind === 'scalar' ? promoted(left) : left;
   }
   if (left.kind === 'scalar' && right.kind === 'scalar') return commonScalar(left, right);

@@ -53,8 +53,9 @@ export function noteAssignment(target: Typed.Expression): void {
     const reason = place.space === 'constant' ? 'in the constant address space' : 'const';
     fail(span, `${place.root?.name || 'this'} cannot be changed: it is ${reason}`);
   }
-  if (type.kind === 'array')
+  if (type.kind === 'array') {
     fail(span, 'an array cannot be assigned to', 'Copy its elements in a loop.');
+  }
   if (type.kind === 'image' || type.kind === 'sampler' || type.kind === 'void') {
     fail(span, `a value of type ${typeName(type)} cannot be assigned to`);
   }

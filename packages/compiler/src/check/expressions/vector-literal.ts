@@ -16,8 +16,9 @@ export function joinLanes(
     convert(context, value, withWidth(type.element, widthOf(value.type))),
   );
   const given = laneCount(parts);
-  if (given !== type.width)
+  if (given !== type.width) {
     fail(span, `${typeName(type)} has ${type.width} lanes, but this gives ${given}`);
+  }
   return { kind: 'vector', type, span, parts };
 }
 

@@ -69,8 +69,9 @@ class BodyChecker {
       case 'case':
         return this.#checkNestedCase(syntax);
       case 'label':
-        if (this.#labels.has(syntax.name))
+        if (this.#labels.has(syntax.name)) {
           fail(span, `this function already has a label ${syntax.name}`);
+        }
         this.#labels.add(syntax.name);
         return syntax;
       case 'goto':
@@ -78,8 +79,9 @@ class BodyChecker {
         return syntax;
       case 'break':
       case 'continue':
-        if (this.#loopDepth > 0 || (syntax.kind === 'break' && this.#innermostSwitch))
+        if (this.#loopDepth > 0 || (syntax.kind === 'break' && this.#innermostSwitch)) {
           return syntax;
+        }
         return fail(span, `this ${syntax.kind} is not inside a loop`);
       case 'return':
         return this.#checkReturn(syntax);
@@ -135,8 +137,9 @@ class BodyChecker {
 
   #checkSwitch(syntax: Syntax.Switch): Typed.Switch {
     const value = promote(checkValue(this.context, syntax.value));
-    if (!isInteger(value.type))
+    if (!isInteger(value.type)) {
       fail(value.span, `a switch takes an integer, not ${typeName(value.type)}`);
+    }
     const clauses = new SwitchClauses(this.context, value.type as ScalarType);
     const outer = this.#innermostSwitch;
     this.#innermostSwitch = clauses;
@@ -166,8 +169,9 @@ class BodyChecker {
     }
     const plain: Typed.Return = { kind: 'return', span, value: undefined };
     if (!value) return plain;
-    if (value.type.kind !== 'void')
+    if (value.type.kind !== 'void') {
       fail(value.span, `${name} returns nothing`, 'Write return; with no value.');
+    }
     return [{ kind: 'expression', span, expression: value }, plain];
   }
 }

@@ -40,16 +40,18 @@ export class SwitchClauses {
   }
 
   addStatements(statements: readonly Typed.Statement[]): void {
-    for (const statement of statements)
+    for (const statement of statements) {
       (this.#clauses.at(-1) ?? open(this.#clauses)).statements.push(statement);
+    }
   }
 
   #select(clause: OpenClause, { value: syntax, span }: Syntax.Case): void {
     const value = syntax
       ? convertScalar(checkIntegerConstant(this.context, syntax, 'a case'), this.type)
       : 'default';
-    if (this.#seen.has(value))
+    if (this.#seen.has(value)) {
       fail(span, `this switch already has a ${syntax ? 'case ' : ''}${value}`);
+    }
     this.#seen.add(value);
     if (value === 'default') clause.isDefault = true;
     else clause.values.push(value);

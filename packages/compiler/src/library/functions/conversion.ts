@@ -20,8 +20,9 @@ const TO_WHOLE_NUMBER: Readonly<Record<Rounding, string>> = {
 
 function convert({ element: from, result, rounding, saturates }: Overload): string {
   const to = elementOf(result);
-  if (from.category === 'float')
+  if (from.category === 'float') {
     return to === from ? 'return x;' : floatToInteger(to, rounding ?? 'rtz');
+  }
   if (to.category === 'float') return integerToFloat(from, rounding ?? 'rte');
   return saturates ? saturateInteger(from, to) : 'return x;';
 }

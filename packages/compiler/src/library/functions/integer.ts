@@ -77,10 +77,12 @@ export const integer: Topic = {
     },
 
     'mad_sat(x, y, z)': ({ element }) => {
-      if (element.size < 8)
+      if (element.size < 8) {
         return `return convert_${element.name}_sat((${wider(element)})x * y + z);`;
-      if (element.category === 'unsigned')
+      }
+      if (element.category === 'unsigned') {
         return 'return mul_hi(x, y) == 0 ? add_sat(x * y, z) : ULONG_MAX;';
+      }
       return `
         ulong low = (ulong)x * (ulong)y + (ulong)z;
         long high = mul_hi(x, y) + (z >> 63) + (low < (ulong)z);

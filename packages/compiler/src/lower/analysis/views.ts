@@ -125,8 +125,9 @@ function viewOf(region: Region, usage: Usage): View {
   const isAtomic = usage.needsAtomics && isWritten && isVisible(region);
   let cell = usage.cell ?? scalarTypes.uint;
   if (isAtomic && cell !== scalarTypes.int) cell = scalarTypes.uint;
-  if (elementOf(cell) === scalarTypes.float && holdsUnwritableFloat(region))
+  if (elementOf(cell) === scalarTypes.float && holdsUnwritableFloat(region)) {
     cell = scalarTypes.uint;
+  }
   const strides = usage.strides | cell.size;
   return { cell, unit: strides & -strides, isAtomic, isWritten, isShared };
 }

@@ -1,4 +1,4 @@
-/** An image is a pointer to its header. Reads and writes call the functions of `image-source.ts`. */
+/** An image is a pointer to its header. Reads and writes call into `image-source.ts`. */
 import { analyze } from '../../analyze.js';
 import type * as Typed from '../../check/typed.js';
 import {

@@ -56,8 +56,9 @@ export function foldExpression(original: Expression, known: Known): Expression {
   }
   const { type } = expression;
   if (type.kind !== 'scalar') return expression;
-  if (expression.kind === 'convert')
+  if (expression.kind === 'convert') {
     return constant(type, convertScalar(first.value, type, first.type));
+  }
   if (expression.kind === 'unary') {
     if (expression.operator === '!') return constant(scalarTypes.bool, first.value ? 0 : 1);
     return constant(type, foldUnary(expression.operator, type, first.value));

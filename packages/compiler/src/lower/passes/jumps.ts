@@ -16,8 +16,9 @@ export function structureJumps(body: Body): Body {
   const restate = (statements: Body): Body =>
     statements.map((original) => {
       const statement = mapBodies(original, restate);
-      if (statement.kind === 'loop' && hasUserLabel(statement))
+      if (statement.kind === 'loop' && hasUserLabel(statement)) {
         return openLoop(statement, newLabel);
+      }
       if (statement.kind !== 'switch') return statement;
       const fallsThrough = statement.cases.slice(0, -1).some((clause) => !endsInJump(clause.body));
       return fallsThrough || hasUserLabel(statement) ? openSwitch(statement, newLabel) : statement;
