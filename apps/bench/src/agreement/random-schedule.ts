@@ -15,8 +15,10 @@ export function randomSchedule(
   const isGpu = device.type !== 'cpu';
   const steps = random.pick(isGpu ? [1, 2, 2, 3, 4] : [1, 2, 2, 3]);
   const fusion = { steps, splitStages: steps === 1 && random.chance(0.5) };
-  if (kind === 'tiles')
-    return { kind, ...fusion, tile: [random.pick([8, 24, 64]), random.pick([2, 5, 16])] };
+  if (kind === 'tiles') {
+    const tile = [random.pick([8, 24, 64]), random.pick([2, 5, 16])] as const;
+    return { kind, ...fusion, tile, rows: random.pick([1, 2, 3]), planes: random.pick([1, 2]) };
+  }
   if (kind === 'patches') {
     const group = (
       [

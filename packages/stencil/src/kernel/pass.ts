@@ -2,7 +2,7 @@
 import { read } from '../graph/build.js';
 import type { Node, Table } from '../graph/node.js';
 import { inOrder, nodesOf } from '../graph/walk.js';
-import { valueTypeOf, type Model, type Stage } from '../model/model.js';
+import { outsideValuesOf, valueTypeOf, type Model, type Stage } from '../model/model.js';
 import { fieldAt, reachOfRead } from '../model/reach.js';
 import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../model/space.js';
 
@@ -57,10 +57,7 @@ export function versionOf(versions: readonly Version[], field: number): Version 
 /** The tables that graphs need, those behind the boundaries of the fields they read included. */
 export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
   const fields = new Set(nodesOf('read', roots).map((cell) => cell.field));
-  const faces = [...fields].flatMap((field) => fieldAt(model, field).boundary.flat());
-  const outside = faces.flatMap((face) =>
-    face.rule === 'value' ? [face.value] : 'about' in face && face.about ? [face.about] : [],
-  );
+  const outside = [...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)));
   return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
 }
 

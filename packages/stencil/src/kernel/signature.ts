@@ -10,6 +10,7 @@ import type { Table } from '../graph/node.js';
 import type { FieldType, Model } from '../model/model.js';
 import { fieldAt } from '../model/reach.js';
 import { AXIS_NAMES, type Region, type Vector } from '../model/space.js';
+import { printCpuFunctions } from './cpu-functions.js';
 import { C_TYPES } from './expression.js';
 import type { Layout } from './layout.js';
 
@@ -91,6 +92,7 @@ export function printPrologue(model: Model, usesDoubles = model.real === 'f64'):
   return [
     '#pragma OPENCL FP_CONTRACT OFF',
     ...(usesDoubles ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable'] : []),
+    ...printCpuFunctions(model, usesDoubles),
     '',
     ...AXIS_NAMES.map((name, axis) => `#define N${name.toUpperCase()} ${model.shape[axis]}`),
     '',

@@ -45,6 +45,14 @@ export function labelOf({ name, component }: Field): string {
   return component ? `${name}[${component.index}]` : name;
 }
 
+/** The expressions in a field's boundary rules. */
+export function outsideValuesOf({ boundary }: Field): Node[] {
+  return boundary.flat().flatMap((face) => {
+    if (face.rule === 'value') return [face.value];
+    return 'about' in face && face.about ? [face.about] : [];
+  });
+}
+
 export interface Update {
   readonly field: number;
   /** Complete: rounded, saturated to the field's range, and with its fixed layers kept. */

@@ -47,6 +47,10 @@ export interface TilesSchedule {
   readonly splitStages?: boolean;
   /** The most cells of a tile along x and, in three dimensions, along y. */
   readonly tile: readonly [x: number, y: number];
+  /** Rows along y that are computed together, and share loads and partial sums. By default 1. */
+  readonly rows?: number;
+  /** The same along z. */
+  readonly planes?: number;
 }
 
 /** For small grids on GPUs. A work-group keeps a patch in local memory, and takes many steps there. */

@@ -17,8 +17,13 @@ function flawOf(schedule: Schedule): string | undefined {
     return 'its kind is none of plain, streaming, patches and tiles';
   if (!isWhole(schedule.steps, 1, MOST)) return `steps must be a whole number from 1 to ${MOST}`;
   if (schedule.splitStages && schedule.steps !== 1) return 'with splitStages, steps must be 1';
-  if (schedule.kind === 'tiles')
-    return areSizes(schedule.tile, 2) ? undefined : 'tile must be two positive whole numbers';
+  if (schedule.kind === 'tiles') {
+    if (!areSizes(schedule.tile, 2)) return 'tile must be two positive whole numbers';
+    const { rows = 1, planes = 1 } = schedule;
+    return isWhole(rows, 1) && isWhole(planes, 1) && rows * planes <= MOST
+      ? undefined
+      : `rows and planes must be positive whole numbers, with a product of at most ${MOST}`;
+  }
   if (schedule.kind === 'patches') {
     if (!areSizes(schedule.group, 3)) return 'group must be three positive whole numbers';
     return isWhole(schedule.cells, 1, MOST)

@@ -2,6 +2,7 @@
 import { constant, specialise, valueOf } from '../graph/build.js';
 import type { Node } from '../graph/node.js';
 import {
+  AXES,
   NO_REACH,
   widest,
   withComponent,
@@ -49,16 +50,17 @@ export function nearFace(
   return depth <= Math.min(DEEPEST_ZONE, size / 2) ? { side, depth } : undefined;
 }
 
-/** Graphs as they are away from all faces, and how far from each face that begins. */
+/** Graphs as they are away from the faces of some axes, and how far from each face that begins. */
 export function awayFromFaces(
   roots: readonly Node[],
   shape: Vector,
+  axes: readonly Axis[] = AXES,
 ): { values: Node[]; depth: Reach } {
   let depth = NO_REACH;
   const values = roots.map((root) =>
     specialise(root, (node) => {
       const zone = zoneOf(node, shape);
-      const near = zone && nearFace(zone, shape[zone.axis]);
+      const near = zone && axes.includes(zone.axis) && nearFace(zone, shape[zone.axis]);
       if (!near) return undefined;
       depth = widest(depth, {
         ...NO_REACH,

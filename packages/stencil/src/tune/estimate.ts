@@ -1,7 +1,8 @@
 import type { DeviceInfo } from '@halocline/core';
 import { needsPlain } from '../schedule/passes.js';
 import { PLAIN } from '../schedule/schedule.js';
-import { cpuCandidates, cpuPlainSeconds } from './cpu-candidates.js';
+import { cpuCandidates } from './cpu-candidates.js';
+import { cpuPlainSeconds } from './cpu-cost.js';
 import { gpuCandidates } from './gpu-candidates.js';
 import { gpuPlainSeconds } from './gpu-cost.js';
 import { patchCandidates } from './patch-candidates.js';

@@ -2,60 +2,109 @@
 import { C_TYPES } from '../../kernel/expression.js';
 import { STORAGE_TYPES } from '../../kernel/signature.js';
 import { valueTypeOf, type FieldType } from '../../model/model.js';
-import { fieldAt, wraps } from '../../model/reach.js';
+import { wraps } from '../../model/reach.js';
 import { range } from '../../model/space.js';
-import { plus, printHeld } from '../places.js';
-import type { TilePlan } from './levels.js';
+import { printHeld } from '../places.js';
+import type { TilePlan } from './plan.js';
 
-function printFor({ model, lanes }: TilePlan, type: FieldType): string[] {
+const UNPACK_ROW =
+  '  const int origin_x = launch->origin_x, held_low_x = launch->held_low_x, held_high_x = launch->held_high_x;';
+
+/** The vector at `x` of a row that may hold just one turn of a wrapped axis. There must be room. */
+function printWrappedLoad({ model, lanes }: TilePlan, type: FieldType, value: string): string[] {
   const cell = STORAGE_TYPES[type];
-  const [stored, value] = [`${cell}${lanes}`, `${C_TYPES[valueTypeOf(type)]}${lanes}`];
-  const converted = (target: string, text: string): string =>
-    stored === value ? text : `convert_${target}(${text})`;
+  const places = `(${type === 'f64' ? 'long' : 'int'}${lanes})(${range(lanes).join(', ')})`;
+  const body =
+    model.shape[0] < lanes
+      ? [`  return load_lanes_${cell}(launch, row, x);`]
+      : [
+          UNPACK_ROW,
+          '  const int first = unrolled(x, held_low_x, held_high_x, NX);',
+          `  const ${value} before = load_${cell}(row + (first - origin_x));`,
+          `  if (first + ${lanes} <= NX || held_low_x != 0 || held_high_x != NX) return before;`,
+          `  return ${places} < NX - first ? before : load_${cell}(row + (first - NX - origin_x));`,
+        ];
+  return [
+    `${value} load_wrapped_${cell}(const Launch *launch, global const ${cell} *row, int x) {`,
+    ...body,
+    '}',
+    '',
+  ];
+}
+
+function printLoads(plan: TilePlan, type: FieldType): string[] {
+  const { model, lanes } = plan;
+  const [cell, scalar] = [STORAGE_TYPES[type], C_TYPES[valueTypeOf(type)]];
+  const value = `${scalar}${lanes}`;
+  const loose = `((global const loose_${cell} *)cells)->vector`;
+  const parameters = `const Launch *launch, global const ${cell} *row, int x`;
   // Unless x wraps, any values will do beyond a row's ends, as long as they are in the buffer.
-  const isAtHand = `${wraps(model, 0) ? '' : 'has_room || '}(x >= held_low_x && x + ${lanes} <= held_high_x)`;
-  const gathered = range(lanes).map((lane) => `row[${printHeld(model, 0, plus('x', lane))}]`);
+  const quickly = wraps(model, 0)
+    ? [
+        '  if (__builtin_expect(can_stray(launch, row - buffer, row - buffer), 1))',
+        `    return load_wrapped_${cell}(launch, row, x);`,
+      ]
+    : [
+        '  const long index = row - buffer + (x - launch->origin_x);',
+        `  if (__builtin_expect(index >= 0 && index + ${lanes} <= launch->length, 1))`,
+        `    return load_${cell}(buffer + index);`,
+      ];
   return [
     `${value} load_${cell}(global const ${cell} *cells) {`,
-    `  return ${converted(value, `((global const loose_${cell} *)cells)->vector`)};`,
+    `  return ${cell === scalar ? loose : `convert_${value}(${loose})`};`,
     '}',
     '',
-    `${value} gather_${cell}(global const ${cell} *row, int x, int origin_x, int held_low_x, int held_high_x, bool has_room) {`,
-    `  if (${isAtHand}) return load_${cell}(row + (x - origin_x));`,
-    `  return (${value})(`,
-    `      ${gathered.join(',\n      ')});`,
+    '__attribute__((noinline))',
+    `${value} load_lanes_${cell}(${parameters}) {`,
+    UNPACK_ROW,
+    `  if (x >= held_low_x && x + ${lanes} <= held_high_x) return load_${cell}(row + (x - origin_x));`,
+    `  ${scalar} cells[${lanes}];`,
+    `  for (int lane = 0; lane < ${lanes}; lane++) cells[lane] = row[${printHeld(model, 0, 'x + lane')}];`,
+    `  return vload${lanes}(0, cells);`,
     '}',
     '',
-    `void store_${cell}(global ${cell} *cells, ${value} value) {`,
-    `  ((global loose_${cell} *)cells)->vector = ${converted(stored, 'value')};`,
+    ...(wraps(model, 0) ? printWrappedLoad(plan, type, value) : []),
+    `${value} gather_${cell}(const Launch *launch, global const ${cell} *buffer, global const ${cell} *row, int x) {`,
+    ...quickly,
+    `  return load_lanes_${cell}(launch, row, x);`,
     '}',
     '',
-    `void scatter_${cell}(global ${cell} *cells, ${value} value, int first, int end) {`,
-    `  if (first <= 0 && end >= ${lanes}) {`,
-    `    store_${cell}(cells, value);`,
-    '    return;',
-    '  }',
+  ];
+}
+
+function printStores({ lanes }: TilePlan, type: FieldType): string[] {
+  const [cell, scalar] = [STORAGE_TYPES[type], C_TYPES[valueTypeOf(type)]];
+  const parameters = `global ${cell} *cells, ${scalar}${lanes} value`;
+  return [
+    `void store_${cell}(${parameters}) {`,
+    `  ((global loose_${cell} *)cells)->vector = ${cell === scalar ? 'value' : `convert_${cell}${lanes}(value)`};`,
+    '}',
+    '',
+    '__attribute__((noinline))',
+    `void store_lanes_${cell}(${parameters}, int first, int end) {`,
     ...range(lanes).map(
       (lane) => `  if (first <= ${lane} && end > ${lane}) cells[${lane}] = value.s${lane};`,
     ),
+    '}',
+    '',
+    `void scatter_${cell}(${parameters}, int first, int end) {`,
+    `  if (__builtin_expect(first <= 0 && end >= ${lanes}, 1)) store_${cell}(cells, value);`,
+    `  else store_lanes_${cell}(cells, value, first, end);`,
     '}',
     '',
   ];
 }
 
 export function printAccess(plan: TilePlan): string[] {
-  const types = [...new Set(plan.model.fields.map((_, field) => fieldAt(plan.model, field).type))];
+  const types = [...new Set(plan.model.fields.map(({ type }) => type))];
   const cells = new Set(types.flatMap((type) => [STORAGE_TYPES[type], C_TYPES[valueTypeOf(type)]]));
   return [
-    '// Clang warns of passing vectors wider than the processor has, which is harmless within a program.',
-    '#pragma clang diagnostic ignored "-Wpsabi"',
-    '',
     '// A vector at any address. Unlike vloadn, it compiles to one instruction on PoCL.',
     ...[...cells].map(
       (cell) =>
         `typedef struct __attribute__((packed)) { ${cell}${plan.lanes} vector; } loose_${cell};`,
     ),
     '',
-    ...types.flatMap((type) => printFor(plan, type)),
+    ...types.flatMap((type) => [...printLoads(plan, type), ...printStores(plan, type)]),
   ];
 }

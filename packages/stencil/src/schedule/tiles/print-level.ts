@@ -1,282 +1,206 @@
 /**
- * One level's loops over a row of the tile. Vectors well inside the grid and the block run the graph
- * with no boundary code. The few others run it with its boundaries resolved, and check their loads and stores.
+ * The function that computes one band of a level. A band well inside the grid and the block runs with
+ * no boundary code but at its ends. The few others go row by row, and check their loads and stores.
+ *
+ * The text does not say which round it is, so most rounds of a pass share one function.
  */
-import type { Node, NodeOf, Table } from '../../graph/node.js';
-import { foldGraph } from '../../graph/walk.js';
-import {
-  C_TYPES,
-  indent,
-  isComputation,
-  printComputation,
-  printConstant,
-} from '../../kernel/expression.js';
-import { versionOf, type Version } from '../../kernel/pass.js';
-import {
-  fieldName,
-  inputName,
-  outputName,
-  scalarName,
-  STORAGE_TYPES,
-  tableName,
-} from '../../kernel/signature.js';
-import { valueTypeOf } from '../../model/model.js';
-import { fieldAt, wraps } from '../../model/reach.js';
-import {
-  AXIS_NAMES,
-  range,
-  widest,
-  type Axis,
-  type Reach,
-  type Vector,
-} from '../../model/space.js';
-import { resolveBoundaries } from '../boundaries.js';
-import { plus, printHeld, printPlace, sizeName, spellOffset } from '../places.js';
-import { awayFromFaces } from '../zones.js';
-import type { Level, Ring, TilePlan } from './levels.js';
-import {
-  asVector,
-  printVectorComputation,
-  vectorTypeOf,
-  type Operand,
-} from './vector-expression.js';
+import { C_TYPES, indent } from '../../kernel/expression.js';
+import { HELD_LOW, scalarName, tableName } from '../../kernel/signature.js';
+import { wraps } from '../../model/reach.js';
+import { AXIS_NAMES, type Axis } from '../../model/space.js';
+import { plus, printPlace, sizeName } from '../places.js';
+import { bandGraphsOf, type BandGraphs } from './band.js';
+import type { Level } from './levels.js';
+import type { TilePlan } from './plan.js';
+import { UNPACK_LAUNCH } from './print-support.js';
+import { printVectors } from './print-vectors.js';
+import { Rows, type Form, type Parameter } from './rows.js';
+
+export interface LevelFunction {
+  readonly parameters: readonly Parameter[];
+  readonly body: readonly string[];
+}
+
+const all = (conditions: readonly string[]): string => conditions.join('\n    && ');
 
 class LevelPrinter {
-  /** Declarations of the rows that the loops read and write, by name. */
-  private readonly rows = new Map<string, string>();
-  /** The level's values in the interior, and how far from the faces that lies. */
-  private readonly interior: { readonly values: readonly Node[]; readonly depth: Reach };
+  private readonly rows: Rows;
+  private readonly graphs: BandGraphs;
+  /** The axes along which bands lie. */
+  private readonly axes: readonly Axis[];
+  private readonly readsMemory: boolean;
+  private readonly writesMemory: boolean;
+  private readonly fillsRing: boolean;
 
   constructor(
     private readonly plan: TilePlan,
     private readonly level: Level,
+    private readonly prefetches: readonly Parameter[],
   ) {
-    const { values, depth } = awayFromFaces(
-      level.versions.map(({ made }) => made.value),
-      plan.model.shape,
-    );
-    this.interior = { values, depth: widest(depth, level.reach) };
+    const versions = new Set<unknown>(level.versions);
+    this.rows = new Rows(plan, level);
+    this.graphs = bandGraphsOf(plan.model, level, plan.band);
+    this.axes = plan.march === 2 ? [1, 2] : [1];
+    this.readsMemory = level.sources.some(({ version }) => !version.made);
+    this.writesMemory = plan.pass.outputs.some(({ version }) => versions.has(version));
+    this.fillsRing = level.versions.some((version) => plan.rings.has(version));
   }
 
-  print(): string[] {
-    const { plan, level } = this;
-    const { lanes, march } = plan;
-    const inner = this.printVector(false);
-    const outer = this.printVector(true);
-    const isInnerRow = ([1, 2] as const)
-      .filter((axis) => axis <= march)
-      .map((axis) => {
-        const place = printPlace(plan.model, axis, AXIS_NAMES[axis]);
-        return `${place} >= ${this.interior.depth.low[axis]} && ${place} < ${plus(sizeName(axis), -this.interior.depth.high[axis])}`;
-      });
-    const row = [
-      ...this.rows.values(),
-      `const bool has_room = ${this.roomAround()};`,
-      `const bool owns_row = ${this.ownership()};`,
-      `const int inner_end = ${isInnerRow.join(' && ')} ? inner_high : inner_low;`,
+  print(): LevelFunction {
+    const { model, pass, lanes, band } = this.plan;
+    const isNeeded = this.axes.map((axis) => {
+      const name = AXIS_NAMES[axis];
+      return `first_${name} + ${band[axis]} > needed->low_${name} && first_${name} < needed->high_${name}`;
+    });
+    const body = [
+      `if (!(${all(isNeeded)})) return;`,
+      ...UNPACK_LAUNCH,
+      `const int first_x = needed->low_x & -${lanes}, end_x = needed->high_x;`,
+      ...this.printPlaceInBlock(),
+      `if (${all(this.wholeBandConditions())}) {`,
+      ...indent([...this.printWholeBand(), 'return;']),
+      '}',
+      ...this.printRowByRow(),
+    ].flatMap((line) => line.split('\n'));
+    const passedOn = (type: string, name: string): Parameter => ({
+      declaration: `${type}${name}`,
+      argument: name,
+    });
+    const parameters = [
+      ...this.rows.parameters.values(),
+      ...pass.tables.map((table) =>
+        passedOn(`global const ${C_TYPES[table.type]} *restrict `, tableName(pass, table)),
+      ),
+      ...model.scalars.map((_, index) =>
+        passedOn(`${C_TYPES[model.real]} `, scalarName(model, index)),
+      ),
+      ...this.prefetches,
+    ];
+    return { parameters, body };
+  }
+
+  /** Where the band lies in the block, and whether loads beyond its rows' ends stay in the buffer. */
+  private printPlaceInBlock(): string[] {
+    if (!this.readsMemory && !this.writesMemory) return [];
+    const { model, band, lanes, march } = this.plan;
+    const { low, high } = this.level.reach;
+    const held = this.axes.map((axis) => {
+      const name = AXIS_NAMES[axis];
+      const place = wraps(model, axis)
+        ? `unrolled(first_${name}, ${HELD_LOW[axis]}, held_high_${name}, ${sizeName(axis)})`
+        : `first_${name}`;
+      return `const int held_${name} = ${place};`;
+    });
+    const start = `(held_y - origin_y) * row_pitch${march === 2 ? ' + (held_z - origin_z) * plane_pitch' : ''}`;
+    const isHeld = this.axes.map((axis) => {
+      const name = AXIS_NAMES[axis];
+      const [first, end] = [-low[axis], band[axis] + high[axis]].map((offset) =>
+        plus(`held_${name}`, offset),
+      );
+      return `${first} >= origin_${name} && ${end} <= held_high_${name}`;
+    });
+    const isWithinRows = `${plus('first_x', -low[0])} >= held_low_x && ((end_x + ${lanes - 1}) & -${lanes}) + ${high[0]} <= held_high_x`;
+    const firstRow = `band_start - ${low[1]} * row_pitch - ${low[2]} * plane_pitch`;
+    const lastRow = `band_start + ${band[1] + high[1] - 1} * row_pitch + ${band[2] + high[2] - 1} * plane_pitch`;
+    return [
+      ...held,
+      `const long band_start = ${start};`,
+      `const bool is_held = ${all(isHeld)};`,
+      `const bool has_room = (${isWithinRows})\n    || can_stray(launch, ${firstRow}, ${lastRow});`,
+    ];
+  }
+
+  private owns(axis: Axis, first: string, count: number): string {
+    const name = AXIS_NAMES[axis];
+    return `${first} >= own_low_${name} && ${first} + ${count} <= own_high_${name}`;
+  }
+
+  private ownsBand(): string {
+    const { band } = this.plan;
+    return all(this.axes.map((axis) => this.owns(axis, `first_${AXIS_NAMES[axis]}`, band[axis])));
+  }
+
+  private wholeBandConditions(): string[] {
+    const { model, band } = this.plan;
+    const { low, high } = this.graphs.depth;
+    const isInner = this.axes.map((axis) => {
+      const place = printPlace(model, axis, `first_${AXIS_NAMES[axis]}`);
+      return `${place} >= ${low[axis]} && ${place} <= ${sizeName(axis)} - ${band[axis] + high[axis]}`;
+    });
+    const isForeign = this.axes.map((axis) => {
+      const name = AXIS_NAMES[axis];
+      return `first_${name} + ${band[axis]} <= own_low_${name} || first_${name} >= own_high_${name}`;
+    });
+    const ownership = [`(${this.ownsBand()})`, ...(this.fillsRing ? isForeign : [])];
+    return [
+      ...isInner,
+      ...(this.readsMemory ? ['is_held && has_room'] : []),
+      ...(this.writesMemory ? [`(${ownership.join('\n    || ')})`] : []),
+    ];
+  }
+
+  private printForm(form: Form): string[] {
+    return printVectors(this.plan, this.graphs[form], this.rows.memoryFor(form));
+  }
+
+  private printWholeBand(): string[] {
+    const { lanes } = this.plan;
+    const { low, high } = this.graphs.depth;
+    const [inner, edge] = [this.printForm('inner'), this.printForm('edge')];
+    const [from, to] = this.writesMemory ? ['own_low_x', 'own_high_x'] : ['first_x', 'end_x'];
+    const prefetches = this.prefetches.map(
+      (_, index) => `PREFETCH(ahead${index} + (x - origin_x));`,
+    );
+    return [
+      'const int y = first_y, z = first_z;',
+      ...(this.writesMemory
+        ? [`const bool is_own = ${this.fillsRing ? this.ownsBand() : 'true'};`]
+        : []),
+      `const int inner_low = (max(${from}, ${plus('max(held_low_x, 0)', low[0])}) + ${lanes - 1}) & -${lanes};`,
+      `const int inner_high = min(${to}, ${plus('min(held_high_x, NX)', -high[0])}) & -${lanes};`,
+      ...this.rows.takePointers(),
       `for (int x = first_x; x < end_x; x += ${lanes}) {`,
       '  if (x == inner_low) {',
-      `    for (; x < inner_end; x += ${lanes}) {`,
-      ...indent(indent(indent(inner))),
+      `    for (; x < inner_high; x += ${lanes}) {`,
+      ...indent(indent(indent([...prefetches, ...inner]))),
       '    }',
       '    if (x >= end_x) break;',
       '  }',
-      ...indent(outer),
-      '}',
-    ];
-    const across = [
-      { axis: march, place: plus('turn', -level.lag) },
-      ...(march === 2 ? [{ axis: 1 as const, place: plus('row_turn', -level.rowLag) }] : []),
-    ];
-    const isNeeded = across.map(({ axis }) => {
-      const [low, high] = this.extent(axis);
-      return `${AXIS_NAMES[axis]} >= ${low} && ${AXIS_NAMES[axis]} < ${high}`;
-    });
-    return [
-      ...across.map(({ axis, place }) => `const int ${AXIS_NAMES[axis]} = ${place};`),
-      `if (${isNeeded.join(' && ')}) {`,
-      ...indent([...this.printColumns(), ...row]),
+      ...indent(edge),
       '}',
     ];
   }
 
-  /** The places along an axis at which this level is needed. */
-  private extent(axis: Axis): [low: string, high: string] {
-    const { surplus } = this.level;
-    const name = AXIS_NAMES[axis];
-    const [low, high] = [
-      plus(`own_low_${name}`, -surplus.low[axis]),
-      plus(`own_high_${name}`, surplus.high[axis]),
+  private printRowByRow(): string[] {
+    const { lanes, band } = this.plan;
+    const vectors = this.printForm('anywhere');
+    const isOwn = this.axes.map((axis) => this.owns(axis, AXIS_NAMES[axis], 1));
+    const row = [
+      ...(this.writesMemory ? [`const bool is_own = ${all(isOwn)};`] : []),
+      ...this.rows.takePointers(),
+      `for (int x = first_x; x < end_x; x += ${lanes}) {`,
+      ...indent(vectors),
+      '}',
     ];
-    return wraps(this.plan.model, axis)
-      ? [low, high]
-      : [`max(${low}, 0)`, `min(${high}, ${sizeName(axis)})`];
-  }
-
-  /** Whether the buffer goes on, before and after every row that is read, for more than a read can stray. */
-  private roomAround(): string {
-    const { pass, lanes, march } = this.plan;
-    const { low, high } = this.level.reach;
-    const name = AXIS_NAMES[march];
-    const stray = pass.reach.low[0] + pass.reach.high[0] + 2 * lanes;
-    return [
-      `${march === 2 ? 'plane' : 'row'}_pitch >= ${stray}`,
-      `${plus(name, -low[march])} > origin_${name}`,
-      `${plus(name, high[march] + 1)} < held_high_${name}`,
-    ].join(' && ');
-  }
-
-  private ownership(): string {
-    return AXIS_NAMES.slice(1, this.plan.march + 1)
-      .map((name) => `${name} >= own_low_${name} && ${name} < own_high_${name}`)
-      .join(' && ');
-  }
-
-  private printColumns(): string[] {
-    const { lanes } = this.plan;
-    const { depth } = this.interior;
-    const [low, high] = this.extent(0);
-    const innerLow = `max(own_low_x, ${plus('max(held_low_x, 0)', depth.low[0])})`;
-    const innerHigh = `min(own_high_x, ${plus('min(held_high_x, NX)', -depth.high[0])})`;
-    return [
-      `const int first_x = (${low}) & -${lanes}, end_x = ${high};`,
-      `const int inner_low = (${innerLow} + ${lanes - 1}) & -${lanes};`,
-      `const int inner_high = ${innerHigh} & -${lanes};`,
-    ];
-  }
-
-  private declareRow(stem: string, [, dy, dz]: Vector, type: string, start: string): string {
-    const name = `${stem}_at_${spellOffset(dy)}_${spellOffset(dz)}`;
-    this.rows.set(name, `${type} *${name} = ${start};`);
-    return name;
-  }
-
-  private globalRow(buffer: string, type: string, offset: Vector): string {
-    const held = (axis: Axis): string =>
-      printHeld(this.plan.model, axis, plus(AXIS_NAMES[axis], offset[axis]));
-    const planes = this.plan.march === 2 ? ` + ${held(2)} * plane_pitch` : '';
-    return this.declareRow(buffer, offset, type, `${buffer} + (${held(1)} * row_pitch${planes})`);
-  }
-
-  private ringVector({ field }: Version, ring: Ring, offset: Vector): string {
-    const { model, march, inset, ringPitch, ringRows } = this.plan;
-    const type = C_TYPES[valueTypeOf(fieldAt(model, field).type)];
-    // Counted from a plane before any that is read, so that the remainder is not negative.
-    const plane = `(${plus(AXIS_NAMES[march], offset[march])} - ring_start) % ${ring.planes}`;
-    const rows =
-      march === 2
-        ? `${plane} * ${ringRows} + ${plus('y - own_low_y', inset[1] + offset[1])}`
-        : plane;
-    const row = this.declareRow(
-      ring.name,
-      offset,
-      `local ${type}`,
-      `${ring.name} + (${rows}) * ${ringPitch}`,
-    );
-    return `((local loose_${type} *)(${plus(`${row} + (x - tile_x)`, inset[0] + offset[0])}))->vector`;
-  }
-
-  private printRead(version: Version, offset: Vector, isChecked: boolean): string {
-    const { model, rings } = this.plan;
-    const ring = rings.get(version);
-    if (ring) return this.ringVector(version, ring, offset);
-    const cell = STORAGE_TYPES[fieldAt(model, version.field).type];
-    const row = this.globalRow(inputName(model, version.field), `global const ${cell}`, offset);
-    return isChecked
-      ? `gather_${cell}(${row}, ${plus('x', offset[0])}, origin_x, held_low_x, held_high_x, has_room)`
-      : `load_${cell}(${plus(`${row} + (x - origin_x)`, offset[0])})`;
-  }
-
-  private printWrites(version: Version, value: string, isChecked: boolean): string[] {
-    const { model, pass, rings } = this.plan;
-    const ring = rings.get(version);
-    const stores = pass.outputs
-      .filter((output) => output.version === version)
-      .map(({ field }) => {
-        const cell = STORAGE_TYPES[fieldAt(model, field).type];
-        const cells = `${this.globalRow(outputName(model, field), `global ${cell}`, [0, 0, 0])} + (x - origin_x)`;
-        return isChecked
-          ? `if (owns_row) scatter_${cell}(${cells}, ${value}, own_low_x - x, own_high_x - x);`
-          : `if (owns_row) store_${cell}(${cells}, ${value});`;
-      });
-    return ring ? [`${this.ringVector(version, ring, [0, 0, 0])} = ${value};`, ...stores] : stores;
-  }
-
-  private printPlace({ axis }: NodeOf<'place'>, isChecked: boolean): Operand {
-    const { model, lanes, march } = this.plan;
-    if (axis > march) return { text: '0', isVector: false };
-    if (axis > 0) return { text: printPlace(model, axis, AXIS_NAMES[axis]), isVector: false };
-    const places =
-      isChecked && wraps(model, 0)
-        ? `(${range(lanes)
-            .map((lane) => printPlace(model, 0, plus('x', lane)))
-            .join(', ')})`
-        : `(${range(lanes).join(', ')}) + x`;
-    return { text: `(int${lanes})${places}`, isVector: true };
-  }
-
-  private printNode(node: Node, operands: readonly Operand[], isChecked: boolean): Operand {
-    const { model, pass, lanes } = this.plan;
-    const { before, stepOffset } = this.level.made;
-    if (isComputation(node)) {
-      const isVector = operands.some((each) => each.isVector);
-      const nameOf = (table: Table): string => tableName(pass, table);
-      const text = isVector
-        ? printVectorComputation(node, operands, lanes, nameOf)
-        : printComputation(
-            node,
-            operands.map((each) => each.text),
-            nameOf,
-          );
-      return { text, isVector };
-    }
-    switch (node.kind) {
-      case 'read':
-        return {
-          text: this.printRead(versionOf(before, node.field), node.offset, isChecked),
-          isVector: true,
-        };
-      case 'place':
-        return this.printPlace(node, isChecked);
-      case 'step':
-        return { text: plus('first_step', stepOffset), isVector: false };
-      case 'scalar':
-        return { text: scalarName(model, node.index), isVector: false };
-      default:
-        throw new TypeError(`The tiles schedule cannot run a ${node.kind} node.`);
-    }
-  }
-
-  private printVector(isChecked: boolean): string[] {
-    const { model, lanes } = this.plan;
-    const results = this.level.versions.map((version, index) => ({
-      version,
-      root: isChecked ? resolveBoundaries(model, version.made) : this.interior.values[index]!,
-    }));
-    const lines: string[] = [];
-    const operandOf = foldGraph<Operand>(
-      results.map(({ root }) => root),
-      (node, operands) => {
-        if (node.kind === 'constant')
-          return { text: printConstant(node.type, node.value), isVector: false };
-        const { text, isVector } = this.printNode(node, operands, isChecked);
-        const name =
-          node.kind === 'read'
-            ? [fieldName(model, node.field), ...node.offset.map(spellOffset)].join('_')
-            : `t${lines.length}`;
-        lines.push(
-          `${isVector ? vectorTypeOf(node.type, lanes) : C_TYPES[node.type]} ${name} = ${text};`,
-        );
-        return { text: name, isVector };
-      },
-    );
-    const writes = results.flatMap(({ version, root }) =>
-      this.printWrites(version, asVector(operandOf(root), root.type, lanes), isChecked),
-    );
-    return [...lines, ...writes];
+    return ([1, 2] as const).reduce((body, axis) => {
+      const name = AXIS_NAMES[axis];
+      const first = `max(first_${name}, needed->low_${name})`;
+      const end = `min(first_${name} + ${band[axis]}, needed->high_${name})`;
+      return [
+        '#pragma nounroll',
+        `for (int ${name} = ${first}; ${name} < ${end}; ${name}++) {`,
+        ...indent(body),
+        '}',
+      ];
+    }, row);
   }
 }
 
-export function printLevel(plan: TilePlan, level: Level): string[] {
-  return new LevelPrinter(plan, level).print();
+/** @param prefetches Rows to fetch into the cache meanwhile, named `ahead0` and so on. */
+export function printLevel(
+  plan: TilePlan,
+  level: Level,
+  prefetches: readonly Parameter[],
+): LevelFunction {
+  return new LevelPrinter(plan, level, prefetches).print();
 }

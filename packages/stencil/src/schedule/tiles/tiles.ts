@@ -1,95 +1,141 @@
 /**
  * The CPU schedule. Each work-item is a task for one core: it owns a tile and marches along the grid's
- * last axis. Each fused stage trails the one before it, through a ring of planes in local memory,
- * which on a CPU is its cache. Tiles overlap by the fused reach, so no core waits for another.
+ * last axis. Each fused stage trails the one before it, through a ring in local memory, which on a CPU
+ * is its cache. Tiles overlap by the fused reach, so no core waits for another.
  */
 import type { DeviceInfo } from '@halocline/core';
-import { C_TYPES, indent } from '../../kernel/expression.js';
+import { indent } from '../../kernel/expression.js';
 import { usesDoubles, type Pass } from '../../kernel/pass.js';
-import {
-  printPrologue,
-  printSignature,
-  type GeneratedKernel,
-  type WorkSize,
-} from '../../kernel/signature.js';
-import { valueTypeOf, type Model } from '../../model/model.js';
-import { fieldAt } from '../../model/reach.js';
-import { AXIS_NAMES, range, roundDown, roundUp, sizeOf, type Region } from '../../model/space.js';
-import { plus, printWrapFunctions } from '../places.js';
+import { printPrologue, printSignature, type GeneratedKernel } from '../../kernel/signature.js';
+import type { Model } from '../../model/model.js';
+import { wraps } from '../../model/reach.js';
+import { AXES, AXIS_NAMES, type Axis } from '../../model/space.js';
+import { plus, sizeName } from '../places.js';
 import { ScheduleError } from '../schedule-error.js';
 import type { TilesSchedule } from '../schedule.js';
-import { planTiles, type TilePlan } from './levels.js';
+import { levelsOf, type Level } from './levels.js';
+import { planTiles, type TilePlan } from './plan.js';
+import { prefetchesOf } from './prefetch.js';
 import { printAccess } from './print-access.js';
 import { printLevel } from './print-level.js';
+import { LAUNCH_MEMBERS, printSupport } from './print-support.js';
+import { ringName, ringType, type Parameter } from './rows.js';
+import { TILE_PARAMETERS, workSizeOf } from './work-size.js';
 
-const TILE_PARAMETERS = ['first_tile_x', 'tile_size_x', 'tile_size_y', 'tile_size_z'];
+const listed = (head: string, items: readonly string[], tail: string): string[] => [
+  head,
+  ...items.map((item, index) => `    ${item}${index < items.length - 1 ? ',' : tail}`),
+];
 
-function overRows({ levels }: TilePlan, body: readonly string[]): string[] {
-  const before = Math.max(...levels.map(({ surplus }) => surplus.low[1]));
-  const after = Math.max(...levels.map(({ surplus, rowLag }) => surplus.high[1] + rowLag));
-  const [first, end] = [plus('own_low_y', -before), plus('own_high_y', after)];
-  return [`for (int row_turn = ${first}; row_turn < ${end}; row_turn++) {`, ...indent(body), '}'];
+/** The levels' distinct functions, and one turn's calls of them. */
+function printLevels(plan: TilePlan): { functions: string[]; calls: string[] } {
+  const names = new Map<string, string>();
+  const functions: string[] = [];
+  const prefetches = prefetchesOf(plan);
+  const calls = plan.levels.flatMap((level, index) => {
+    const { parameters, body } = printLevel(plan, level, prefetches[index]!);
+    const place = [plus('turn_y', -level.lag[1]), plus('turn_z', -level.lag[2])];
+    const common: Parameter = {
+      declaration:
+        'const Launch *restrict launch, const Box *restrict needed, int first_y, int first_z, long turn, int time_step',
+      argument: `&launch, &needed${index}, ${place.join(', ')}, turn, ${plus('first_step', level.made.stepOffset)}`,
+    };
+    const declarations = [common, ...parameters].map(({ declaration }) => declaration);
+    const text = [...declarations, ...body].join('\n');
+    const name = names.get(text) ?? `compute_band${names.size}`;
+    if (!names.has(text)) {
+      names.set(text, name);
+      const head = listed(`void ${name}(`, declarations, ')');
+      functions.push('__attribute__((noinline))', ...head, '{', ...indent(body), '}', '');
+    }
+    return listed(
+      `${name}(`,
+      [common, ...parameters].map(({ argument }) => argument),
+      ');',
+    );
+  });
+  return { functions, calls };
 }
 
-function printKernel(name: string, plan: TilePlan): string {
-  const { model, pass, levels, march } = plan;
-  const rings = [...plan.rings].map(([{ field }, ring]) => {
-    const type = C_TYPES[valueTypeOf(fieldAt(model, field).type)];
-    return `local ${type} ${ring.name}[${ring.planes} * ${plan.ringRows} * ${plan.ringPitch}] __attribute__((aligned(64)));`;
+/** The cells of a level that the tile needs. */
+function printNeeded({ model }: TilePlan, { surplus }: Level, index: number): string {
+  const low = AXES.map((axis) => {
+    const place = plus(`own_low_${AXIS_NAMES[axis]}`, -surplus.low[axis]);
+    return wraps(model, axis) ? place : `max(${place}, 0)`;
   });
-  const ownership = AXIS_NAMES.slice(0, march + 1).flatMap((axis, index) => [
+  const high = AXES.map((axis) => {
+    const place = plus(`own_high_${AXIS_NAMES[axis]}`, surplus.high[axis]);
+    return wraps(model, axis) ? place : `min(${place}, ${sizeName(axis)})`;
+  });
+  return `const Box needed${index} = { ${[...low, ...high].join(', ')} };`;
+}
+
+function printTile(plan: TilePlan): string[] {
+  const { band, levels, inset } = plan;
+  const rings = [...plan.rings].map(
+    ([version, { bands }]) =>
+      `local ${ringType(plan, version)} ${ringName(plan, version)}[${bands} * ${band[1] * band[2]} * RING_PITCH] __attribute__((aligned(64)));`,
+  );
+  const ownership = AXIS_NAMES.flatMap((axis, index) => [
     `const int tile_${axis} = ${index === 0 ? 'first_tile_x' : `low_${axis}`} + (int)get_group_id(${index}) * tile_size_${axis};`,
     `const int own_low_${axis} = max(tile_${axis}, low_${axis});`,
     `const int own_high_${axis} = min(tile_${axis} + tile_size_${axis}, high_${axis});`,
   ]);
-  const along = AXIS_NAMES[march];
-  const before = Math.max(
-    ...levels.map(({ surplus, reach }) => surplus.low[march] + reach.low[march]),
-  );
-  const after = Math.max(...levels.map(({ surplus, lag }) => surplus.high[march] + lag));
-  const rows = levels.flatMap((level) => ['{', ...indent(printLevel(plan, level)), '}']);
+  return [
+    ...rings,
+    ...ownership,
+    'const int length = plane_pitch * (held_high_z - origin_z);',
+    `const int ring_x = ${plus('tile_x', -inset)};`,
+    ...listed(
+      'const Launch launch = {',
+      LAUNCH_MEMBERS.map((names) => names.join(', ')),
+      ' };',
+    ),
+    ...levels.map((level, index) => printNeeded(plan, level, index)),
+  ];
+}
+
+function printTurns(plan: TilePlan, calls: readonly string[]): string[] {
+  const { band, overrun, turnsPerPlane, march } = plan;
+  const first = (axis: Axis): string => plus(`own_low_${AXIS_NAMES[axis]}`, -overrun.low[axis]);
+  const end = (axis: Axis): string => plus(`own_high_${AXIS_NAMES[axis]}`, overrun.high[axis]);
+  const oldest = Math.max(0, ...[...plan.rings.values()].map(({ bands }) => bands));
+  const next =
+    march === 2
+      ? [
+          `const bool is_last = turn_y + ${band[1]} >= ${end(1)};`,
+          `const int next_y = is_last ? ${first(1)} : turn_y + ${band[1]};`,
+          `const int next_z = is_last ? turn_z + ${band[2]} : turn_z;`,
+        ]
+      : [`const int next_y = turn_y + ${band[1]};`];
+  return [
+    "// Counted so that the turn of a ring's oldest band is never negative.",
+    `long first_turn = ${oldest};`,
+    `for (int turn_z = ${first(2)}; turn_z < ${end(2)}; turn_z += ${band[2]}, first_turn += ${turnsPerPlane}) {`,
+    '  long turn = first_turn;',
+    `  for (int turn_y = ${first(1)}; turn_y < ${end(1)}; turn_y += ${band[1]}, turn++) {`,
+    ...indent(indent([...next, ...calls])),
+    '  }',
+    '}',
+  ];
+}
+
+function printKernel(name: string, plan: TilePlan): string {
+  const { model, pass } = plan;
+  const { functions, calls } = printLevels(plan);
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
     ...printPrologue(model, usesDoubles(model, pass)),
-    ...printWrapFunctions(model),
+    ...printSupport(plan),
     ...printAccess(plan),
+    ...functions,
     '__attribute__((reqd_work_group_size(1, 1, 1)))',
     ...printSignature(name, model, pass, { extras: TILE_PARAMETERS }),
     '{',
-    ...indent([
-      ...rings,
-      ...ownership,
-      `const int ring_start = ${plus(`own_low_${along}`, -before)};`,
-      `for (int turn = ring_start; turn < ${plus(`own_high_${along}`, after)}; turn++) {`,
-      ...indent(march === 2 ? overRows(plan, rows) : rows),
-      '}',
-    ]),
+    ...indent([...printTile(plan), ...printTurns(plan, calls)]),
     '}',
     '',
   ].join('\n');
-}
-
-/** Equal tiles, and along the march as many slabs as keep every core busy to the end. */
-function workSizeOf(plan: TilePlan, region: Region, cores: number): WorkSize {
-  const { march, lanes, tile, pass } = plan;
-  const firstX = roundDown(region.low[0], lanes);
-  const [width, size] = [region.high[0] - firstX, sizeOf(region)];
-  const evenly = (extent: number, most: number): number =>
-    Math.ceil(extent / Math.ceil(extent / most));
-  const tileSize = [roundUp(evenly(width, tile[0]), lanes), evenly(size[1], tile[1]), 1];
-  const counts = (): number[] =>
-    [width, size[1], size[2]].map((extent, axis) => Math.ceil(extent / (tileSize[axis] ?? 1)));
-  const perSlab = counts()
-    .slice(0, march)
-    .reduce((product, count) => product * count);
-  const overlap = (pass.reach.low[march] + pass.reach.high[march]) / 2 + 1;
-  const timeWith = (slabs: number): number =>
-    Math.ceil((perSlab * slabs) / cores) * (Math.ceil(size[march] / slabs) + overlap);
-  const slabs = range(2 * cores)
-    .map((index) => index + 1)
-    .reduce((best, count) => (timeWith(count) < timeWith(best) ? count : best));
-  tileSize[march] = Math.ceil(size[march] / slabs);
-  return { global: counts(), local: [1, 1, 1], extras: [firstX, ...tileSize] };
 }
 
 export function generateTiles(
@@ -98,7 +144,7 @@ export function generateTiles(
   schedule: TilesSchedule,
   device: DeviceInfo,
 ): GeneratedKernel {
-  const plan = planTiles(model, pass, schedule);
+  const plan = planTiles(model, pass, levelsOf(model, pass), schedule);
   if (plan.ringBytes > device.limits.localMemory) {
     throw new ScheduleError(schedule, device, `it needs ${plan.ringBytes} bytes of local memory`);
   }

@@ -7,6 +7,7 @@ import {
   type Table,
   type ValueType,
 } from '../../graph/node.js';
+import { VECTOR_BUILT_INS } from '../../kernel/cpu-functions.js';
 import { C_TYPES, printComputation, type Computation } from '../../kernel/expression.js';
 import { range } from '../../model/space.js';
 
@@ -26,7 +27,7 @@ export function asVector({ text, isVector }: Operand, type: ValueType, lanes: nu
     : `(${vectorTypeOf(type, lanes)})(${type === 'bool' ? `${text} ? -1 : 0` : text})`;
 }
 
-/** A driver's vector form of any other built-in may differ from its scalar form in the last bit. */
+/** These have the same bits in any form. */
 const EXACT_BUILT_INS = [
   'fabs',
   'sqrt',
@@ -46,7 +47,8 @@ const isWide = (type: ValueType): boolean => type.endsWith('64');
 
 /** Whether a node is computed on whole vectors, and not lane by lane. */
 export function isVectorised(node: Node): boolean {
-  if (node.kind === 'call') return EXACT_BUILT_INS.includes(node.name);
+  if (node.kind === 'call')
+    return EXACT_BUILT_INS.includes(node.name) || VECTOR_BUILT_INS.includes(node.name);
   if (node.kind !== 'operation') return node.kind !== 'lookup';
   if (node.operator === 'divide' || node.operator === 'remainder') return isFloat(node.type);
   const isToInteger = node.operator === 'convert' && !isFloat(node.type) && node.type !== 'bool';
