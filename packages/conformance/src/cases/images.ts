@@ -73,7 +73,7 @@ export const imageCases: Cases = {
       for (const [channels, count] of Object.entries(channelCounts) as [ChannelOrder, number][]) {
         const data = sequence(3 * count);
         try {
-          using image = context.image({ size: [3, 1], format: { channels, type: 'snorm8' }, data });
+          const image = context.image({ size: [3, 1], format: { channels, type: 'snorm8' }, data });
           assertValues(await image.read(), data);
         } catch (error) {
           if (!(error instanceof UnsupportedError)) throw error;
