@@ -8,7 +8,7 @@ import type { Executor, Sources } from '../run/executor.js';
 import type { Findings } from '../run/observe/findings.js';
 import type { Moment, Order } from '../run/orders.js';
 import { PartsOnDevice } from './on-device.js';
-import { placeIn } from './place.js';
+import { placeIn } from '../kernel/layout.js';
 import type { BlockPlan } from './plan/plan.js';
 import type { Workshop } from './workshop.js';
 

@@ -13,11 +13,10 @@ import type {
   TypedArrayType,
 } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
-import type { Layout } from '../kernel/layout.js';
+import { placeIn, type Layout } from '../kernel/layout.js';
 import { STORAGE_TYPES } from '../kernel/signature.js';
 import type { FieldType, Model } from '../model/model.js';
 import { perAxis, roundUp, type Vector } from '../model/space.js';
-import { placeIn } from './place.js';
 
 /** Where a box lies in a buffer: its first element, and the elements from row to row and plane to plane. */
 export interface Side {

@@ -87,13 +87,20 @@ export function scalarName(model: Model, index: number): string {
 const ints = (names: readonly string[]): string => names.map((name) => `int ${name}`).join(', ');
 const eachAxis = (prefix: string): string[] => AXIS_NAMES.map((axis) => `${prefix}_${axis}`);
 
-/** The pragmas and constants that every generated source starts with. */
-export function printPrologue(model: Model, usesDoubles = model.real === 'f64'): string[] {
+/** What every generated source starts with, so that all round alike. */
+export function printDirectives(model: Model, usesDoubles: boolean): string[] {
   return [
     '#pragma OPENCL FP_CONTRACT OFF',
     ...(usesDoubles ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable'] : []),
     ...printCpuFunctions(model, usesDoubles),
     '',
+  ];
+}
+
+/** The directives, and the grid's size. */
+export function printPrologue(model: Model, usesDoubles = model.real === 'f64'): string[] {
+  return [
+    ...printDirectives(model, usesDoubles),
     ...AXIS_NAMES.map((name, axis) => `#define N${name.toUpperCase()} ${model.shape[axis]}`),
     '',
   ];

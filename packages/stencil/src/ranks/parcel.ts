@@ -10,8 +10,8 @@ import type {
 } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
 import { sideIn, type Copier, type Side } from '../chunks/copier.js';
-import { placeIn } from '../chunks/place.js';
 import type { Workshop } from '../chunks/workshop.js';
+import { placeIn } from '../kernel/layout.js';
 import { bytesOf, type FieldType } from '../model/model.js';
 import { sizeOf } from '../model/space.js';
 import type { Item, Manifest, Span } from './manifest.js';

@@ -28,8 +28,8 @@ export class PageStock {
     return page;
   }
 
-  giveBack(page: DeviceBuffer<Uint32Array>, usedWords: number): void {
-    page.fill(0, { length: usedWords, queue: this.queue });
+  giveBack(page: DeviceBuffer<Uint32Array>, dirtied: number): void {
+    page.fill(0, { length: dirtied, queue: this.queue });
     this.free.push(page);
   }
 

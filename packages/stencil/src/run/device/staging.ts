@@ -10,10 +10,9 @@ import {
   type ReadableGrid,
   type WritableGrid,
 } from '@halocline/grid';
-import { placeIn, type Place } from '../../chunks/place.js';
 import { unwrap } from '../../decompose/halo.js';
 import { cellsOf } from '../../decompose/region.js';
-import type { Layout } from '../../kernel/layout.js';
+import { placeIn, type Layout, type Place } from '../../kernel/layout.js';
 import { bytesOf, type FieldType } from '../../model/model.js';
 import { perAxis, sizeOf, type Region, type Vector } from '../../model/space.js';
 

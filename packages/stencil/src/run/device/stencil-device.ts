@@ -1,18 +1,10 @@
 import { UnsupportedError, type Context, type Queue } from '@halocline/core';
-import { domainOf, withHalo } from '../../decompose/halo.js';
-import { layoutOf } from '../../kernel/layout.js';
-import type { Pass, Sweep } from '../../kernel/pass.js';
-import type { GeneratedKernel } from '../../kernel/signature.js';
+import type { Sweep } from '../../kernel/pass.js';
 import type { Model, Probe } from '../../model/model.js';
-import { ZERO, type Region } from '../../model/space.js';
-import { generateKernel } from '../../schedule/generate.js';
-import { fusedRounds, passesOf } from '../../schedule/passes.js';
-import { generatePlain } from '../../schedule/plain/plain.js';
+import { fusedRounds } from '../../schedule/passes.js';
 import type { Schedule } from '../../schedule/schedule.js';
 import { Findings } from '../observe/findings.js';
 import { generateMeasuring, type MeasuringKernel } from '../observe/measuring-pass.js';
-import { generateMonitors } from '../observe/monitor-kernel.js';
-import { generateProbe } from '../observe/probe-kernel.js';
 import type {
   Gauge,
   HandWrittenOrder,
@@ -23,21 +15,10 @@ import type {
   SweepOrder,
 } from '../orders.js';
 import { segmentsOf } from '../sweeps.js';
-import { Block } from './block.js';
-import { initPass } from './init.js';
-import { KernelBuilder } from './kernels.js';
 import { Ledger, PageStock } from './ledger.js';
 import type { Operation } from './operation.js';
-import {
-  keepRecipe,
-  measureRecipe,
-  measuringRecipe,
-  operationOf,
-  passRecipe,
-  sampleRecipe,
-  type Recipe,
-  type Report,
-} from './recipes.js';
+import { RecipeMaker } from './recipe-maker.js';
+import { keepRecipe, operationOf, type Recipe, type Report } from './recipes.js';
 import { chooseSchedules, type ScheduleOptions } from './schedules.js';
 
 /** Orders, ready to be launched on any regions of any of the device's blocks. */
@@ -55,6 +36,11 @@ interface Measuring {
   recipe?: Recipe<SweepOrder>;
 }
 
+function entriesOf<Key, Entry>(lists: Map<Key, Entry[]>, key: Key): Entry[] {
+  if (!lists.has(key)) lists.set(key, []);
+  return lists.get(key)!;
+}
+
 export function checkSupport({ device }: Context, model: Model): void {
   if (model.real !== 'f64' || device.capabilities.fp64) return;
   throw new UnsupportedError(
@@ -65,7 +51,7 @@ export function checkSupport({ device }: Context, model: Model): void {
 
 /** A model on one device. It turns orders into operations, and builds kernels as they are needed. */
 export class StencilDevice {
-  private readonly builder: KernelBuilder;
+  private readonly maker: RecipeMaker;
   private readonly pages: PageStock;
   /** By the rounds that one launch does. */
   private readonly passes = new Map<Sweep, Recipe[][]>();
@@ -81,8 +67,8 @@ export class StencilDevice {
     readonly queue: Queue,
     private readonly schedules: ReadonlyMap<Sweep, Schedule>,
   ) {
-    this.builder = new KernelBuilder(context, queue);
     this.pages = new PageStock(context, queue);
+    this.maker = new RecipeMaker(context, model, this.pages);
   }
 
   static async open(
@@ -117,20 +103,24 @@ export class StencilDevice {
   }
 
   async prepare(orders: readonly Order[]): Promise<void> {
+    const { model, maker, gauges, probes } = this;
     for (const order of orders) {
       if (order.kind === 'sweep' && order.measures) {
         const measuring = this.measuringOf(order, order.measures);
-        measuring.recipe ??= await this.buildMeasuring(order.measures.gauge, measuring.kernel!);
+        measuring.recipe ??= await maker.measuringSweep(order.measures.gauge, measuring.kernel!);
       } else if (order.kind === 'sweep') {
+        const { sweep } = order;
         const most = this.mostRounds(order);
+        const byRounds = entriesOf(this.passes, sweep);
         for (const rounds of [order.rounds >= most ? most : 0, order.rounds % most]) {
-          const isMissing = rounds > 0 && !this.passes.get(order.sweep)?.[rounds];
-          if (isMissing) await this.buildPasses(order.sweep, rounds);
+          if (rounds > 0)
+            byRounds[rounds] ??= await maker.sweep(sweep, this.scheduleOf(sweep), rounds);
         }
       } else if (order.kind === 'sample') {
-        if (!this.probes.has(order.probe)) await this.buildProbe(order.probe);
-      } else if (order.kind !== 'handWritten' && !this.gauges.has(order.gauge)) {
-        await this.buildGauge(order.gauge);
+        if (!probes.has(order.probe)) probes.set(order.probe, await maker.sample(order.probe));
+      } else if (order.kind !== 'handWritten' && !gauges.has(order.gauge)) {
+        const { gauge } = order;
+        gauges.set(gauge, { keep: keepRecipe(model, gauge), measure: await maker.measure(gauge) });
       }
     }
   }
@@ -159,19 +149,14 @@ export class StencilDevice {
 
   /** Operations that set every field but the loaded ones, which they may read, by its `init`. */
   async initialiser(loaded: readonly number[], moment: Moment): Promise<Operation[]> {
-    const { model } = this;
-    if (loaded.length === model.fields.length) return [];
-    let recipe = this.initialisers.get(loaded.join());
-    if (!recipe) {
-      const pass = initPass(model, loaded);
-      recipe = await this.buildPass(pass, () => generatePlain(model, pass, 'init'));
-      this.initialisers.set(loaded.join(), recipe);
-    }
+    if (loaded.length === this.model.fields.length) return [];
+    const recipe = this.initialisers.get(loaded.join()) ?? (await this.maker.initialiser(loaded));
+    this.initialisers.set(loaded.join(), recipe);
     return [operationOf(recipe, moment, this.newReport([]))];
   }
 
   close(): void {
-    this.builder.close();
+    this.maker.close();
     this.pages.close();
   }
 
@@ -209,80 +194,11 @@ export class StencilDevice {
     return operations;
   }
 
-  private async buildPasses(sweep: Sweep, rounds: number): Promise<void> {
-    const { model, context } = this;
-    const schedule = this.scheduleOf(sweep);
-    const recipes: Recipe[] = [];
-    for (const pass of passesOf(model, sweep, schedule, rounds)) {
-      const generate = (): GeneratedKernel => generateKernel(model, pass, schedule, context.device);
-      recipes.push(await this.rehearsed(await this.buildPass(pass, generate)));
-    }
-    const byRounds = this.passes.get(sweep) ?? [];
-    byRounds[rounds] = recipes;
-    this.passes.set(sweep, byRounds);
-  }
-
   private measuringOf(order: SweepOrder, { gauge }: MeasureOrder): Measuring {
     const { model, context } = this;
-    const byRounds = this.measuring.get(gauge) ?? [];
-    this.measuring.set(gauge, byRounds);
     const schedule = this.scheduleOf(order.sweep);
-    return (byRounds[order.rounds] ??= {
+    return (entriesOf(this.measuring, gauge)[order.rounds] ??= {
       kernel: generateMeasuring(model, order, gauge.monitors, schedule, context.device),
     });
-  }
-
-  private async buildMeasuring(
-    gauge: Gauge,
-    generated: MeasuringKernel,
-  ): Promise<Recipe<SweepOrder>> {
-    const kernel = await this.builder.build(generated, generated.ports);
-    return this.rehearsed(measuringRecipe(gauge, generated, kernel));
-  }
-
-  private async buildPass(pass: Pass, generate: () => GeneratedKernel): Promise<Recipe> {
-    const isEmpty = pass.outputs.length === 0;
-    return passRecipe(pass, isEmpty ? undefined : await this.builder.build(generate(), pass));
-  }
-
-  private async buildGauge(gauge: Gauge): Promise<void> {
-    const { model } = this;
-    const generated = generateMonitors(model, gauge, this.context.device);
-    const kernel = await this.builder.build(generated, generated.ports);
-    const measure = await this.rehearsed(measureRecipe(model, gauge, generated, kernel));
-    this.gauges.set(gauge, { keep: keepRecipe(model, gauge), measure });
-  }
-
-  private async buildProbe(probe: Probe): Promise<void> {
-    const generated = generateProbe(this.model, probe);
-    const kernel = await this.builder.build(generated, generated.ports);
-    this.probes.set(
-      probe,
-      await this.rehearsed(sampleRecipe(this.model, probe, generated, kernel)),
-    );
-  }
-
-  /** Launches a kernel on no cells, since drivers leave most of a build for the first launch. */
-  private async rehearsed<When extends Moment>(recipe: Recipe<When>): Promise<Recipe<When>> {
-    const { context, model, queue } = this;
-    const { kernel, effect, observer } = recipe;
-    if (!kernel) return recipe;
-    const corner: Region = { low: ZERO, high: [1, 1, 1] };
-    const layout = layoutOf(withHalo(domainOf(model, [1, 1, 1]), corner, effect.reach));
-    const site = { ...kernel.siteOf(layout, corner), region: { low: ZERO, high: ZERO } };
-    const moment = { step: 0, scalars: model.scalars.map(() => 0) };
-    const ledger = new Ledger(this.pages);
-    const ignored = observer ? ledger.reserve(observer.wordsFor(site.size), () => {}) : [];
-    const launch: Operation['launch'] = (buffers) =>
-      kernel.launch([...ignored, ...buffers], site, moment);
-    const block = new Block(context, model, layout, { queue });
-    try {
-      block.bind({ ...effect, observes: false, launch })(corner);
-      await ledger.read();
-      await queue.finish();
-    } finally {
-      block.close();
-    }
-    return recipe;
   }
 }

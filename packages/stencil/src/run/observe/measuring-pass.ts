@@ -6,8 +6,15 @@ import type { DeviceInfo } from '@halocline/core';
 import { constant, read, specialise } from '../../graph/build.js';
 import { makePass, type Pass, type Sweep } from '../../kernel/pass.js';
 import { groupsOf } from '../../kernel/signature.js';
-import type { Faces, Field, FieldType, Model, Monitor, Stage } from '../../model/model.js';
-import { valueTypeOf } from '../../model/model.js';
+import {
+  valueTypeOf,
+  type Faces,
+  type Field,
+  type FieldType,
+  type Model,
+  type Monitor,
+  type Stage,
+} from '../../model/model.js';
 import { perAxis, range, ZERO } from '../../model/space.js';
 import { needsPlain } from '../../schedule/passes.js';
 import { ScheduleError } from '../../schedule/schedule-error.js';

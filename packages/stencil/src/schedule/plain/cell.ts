@@ -20,7 +20,8 @@ import {
   type PerAxis,
   type Vector,
 } from '../../model/space.js';
-import { printFold, shifted, spellDistance, wrapped, type Crossing } from './fold.js';
+import { spellOffset } from '../places.js';
+import { printFold, shifted, wrapped, type Crossing } from './fold.js';
 import { Statements, type Leaf } from './statements.js';
 
 const PITCHES = ['', ' * row_pitch', ' * plane_pitch'] as const;
@@ -72,7 +73,7 @@ export class CellPrinter {
       this.shift(axis, offset[axis], boundary[axis][0].rule === 'wrap', folds[axis].place),
     );
 
-    const distances = offset.slice(0, model.rank).map(spellDistance);
+    const distances = offset.slice(0, model.rank).map(spellOffset);
     const name = [fieldName(model, field), 'at', ...distances].join('_');
     const define = (text: string): string => statements.define(valueTypeOf(type), text, name);
     let value = define(this.widened(field, this.load(inputName(model, field), shift)));
@@ -110,7 +111,7 @@ export class CellPrinter {
       cells = `${isHeld} ? ${distance} : ${cells}`;
     }
     const text = axis === 0 ? cells : `(${cells})${PITCHES[axis]}`;
-    return this.statements.define('i32', text, `to_${name}_${spellDistance(distance)}`);
+    return this.statements.define('i32', text, `to_${name}_${spellOffset(distance)}`);
   }
 
   private widened(field: number, element: string): string {

@@ -1,6 +1,7 @@
 /** Where a read past a face lands: index arithmetic along one axis, done at run time. */
 import type { FaceRule, Faces } from '../../model/model.js';
 import { AXIS_NAMES, type Axis } from '../../model/space.js';
+import { plus, spellOffset } from '../places.js';
 import type { Statements } from './statements.js';
 
 /** A face that a read may pass. */
@@ -28,13 +29,8 @@ export interface AxisRead {
   readonly distance: number;
 }
 
-/** `m2` for -2 and `p2` for 2, for use in a name. */
-export function spellDistance(distance: number): string {
-  return distance === 0 ? '0' : `${distance < 0 ? 'm' : 'p'}${Math.abs(distance)}`;
-}
-
 export function shifted(place: string, distance: number): string {
-  return distance === 0 ? place : `(${place} ${distance < 0 ? '-' : '+'} ${Math.abs(distance)})`;
+  return distance === 0 ? place : `(${plus(place, distance)})`;
 }
 
 export function wrapped(place: string, size: number): string {
@@ -52,7 +48,7 @@ function mirrorGap({ rule }: FaceRule, size: number): number | undefined {
 
 export function printFold(statements: Statements, read: AxisRead): Fold {
   const { axis, size, faces, from, distance } = read;
-  const name = `${AXIS_NAMES[axis]}_${spellDistance(distance)}`;
+  const name = `${AXIS_NAMES[axis]}_${spellOffset(distance)}`;
   let place = shifted(from, distance);
   if (distance === 0) return { place, crossings: [] };
   if (faces[0].rule === 'wrap') return { place: `(${wrapped(place, size)})`, crossings: [] };

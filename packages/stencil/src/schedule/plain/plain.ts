@@ -5,7 +5,7 @@ import { indent } from '../../kernel/expression.js';
 import type { Pass } from '../../kernel/pass.js';
 import {
   outputName,
-  printPrologue,
+  printDirectives,
   printSignature,
   STORAGE_TYPES,
   type GeneratedKernel,
@@ -15,11 +15,10 @@ import { fieldAt } from '../../model/reach.js';
 import { AXIS_NAMES, perAxis, roundUp, sizeOf, type Vector } from '../../model/space.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
-/** The common pragmas. Leaving the grid's size out lets stencils share builds of pointwise kernels. */
+/** Leaving the grid's size out lets stencils share builds of pointwise kernels. */
 export function prologueFor(model: Model, roots: readonly Node[]): string[] {
   const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
-  const lines = printPrologue(model, usesDoubles);
-  return lines.slice(0, lines.indexOf('') + 1);
+  return printDirectives(model, usesDoubles);
 }
 
 /** One size for all regions, since some drivers compile again for each. */
