@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Context } from '@halocline/core';
 import { runOf, type Settings } from './compare.js';
 import { timeOurs, tuneOurs } from './ours.js';
-import type { Problem } from './problems.js';
+import { cellsIn, type Problem } from './problems.js';
 import { giga } from './report.js';
 
 interface Variant {
@@ -33,6 +33,9 @@ const VARIANTS: readonly Variant[] = [
 /** Takes 768³ to 751×769×773. */
 const AWKWARD = [-17, 1, 5];
 
+/** In a shorter run, the device's waking up would blur differences of a few percent. */
+const LEAST_SECONDS = 0.8;
+
 export async function printCliffs(
   problem: Problem,
   context: Context,
@@ -45,6 +48,8 @@ export async function printCliffs(
   console.log(
     `\n| ${problem.title}, ${context.device.backend} | Gcell/s | share |\n| --- | --- | --- |`,
   );
+  const seconds = (cellsIn(base.shape) * base.steps) / (await timeOurs(context, base));
+  const steps = base.steps * Math.ceil(LEAST_SECONDS / seconds);
   try {
     let first: number | undefined;
     for (const { title, rule, isAwkward, monitor } of VARIANTS) {
@@ -56,9 +61,9 @@ export async function printCliffs(
         ruled + (watched ? `monitors: { watched: ${watched} }\nevery: 100\n` : ''),
       );
       const shape = base.shape.map((side, axis) => side + (isAwkward ? (AWKWARD[axis] ?? 0) : 0));
-      const run = { file, shape, steps: Math.max(base.steps, 100) };
-      const [seconds] = settings.tuneSeconds;
-      if (seconds && !monitor) await tuneOurs(context, run, seconds);
+      const run = { file, shape, steps };
+      const [tuneSeconds] = settings.tuneSeconds;
+      if (tuneSeconds && !monitor) await tuneOurs(context, run, tuneSeconds);
       const speed = await timeOurs(context, run);
       first ??= speed;
       console.log(`| ${title} | ${giga(speed)} | ${Math.round((100 * speed) / first)}% |`);
