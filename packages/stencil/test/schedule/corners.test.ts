@@ -52,6 +52,20 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
     );
   });
 
+  test('joins a condition on the place along the march with one on the cell', async () => {
+    const stencil = {
+      shape: [20, 20],
+      steps: 2,
+      every: 1,
+      fields: { u: { type: 'i32', init: 'x * (y + 3) % 7', boundary: 'wrap' } },
+      update: 'u = y < 2 && u > u(1,0) ? 9 : u(0,3);',
+      monitors: { count: { sum: 'y == 0 && u > 3' } },
+    };
+    expect(await outcomeOf(stencil, SCHEDULES.streaming)).toEqual(
+      await outcomeOf(stencil, 'plain'),
+    );
+  });
+
   if (backend !== 'opencl') return;
   test.each(Object.keys(SCHEDULES))(
     '%s leaves functions of a constant boundary to the device',

@@ -42,8 +42,10 @@ export function interiorOf(
     const is = (operator: Operator): boolean => isOperation(term.node, operator);
     const others = term.inputs.filter((input) => !falses.has(input.term));
     const hasFalse = others.length < term.inputs.length;
-    if (isNearFace(term) || (is('and') && hasFalse) || (is('or') && others.length === 0))
-      falses.add(term);
+    const isFalse =
+      isNearFace(term) || (is('and') && hasFalse) || (is('or') && others.length === 0);
+    // A term that depends on data may be used turns later, with the value that it had near an end.
+    if (isFalse && term.varies !== 'byData') falses.add(term);
     else if (is('or') && hasFalse && others[0]) copies.set(term, others[0]);
     else if (is('select') && falses.has(inputOf(term).term)) copies.set(term, inputOf(term, 2));
   }
