@@ -134,6 +134,7 @@ const BUILT_INS = new Map<string, (a: number, b: number, c: number) => number>([
   ['ldexp', (a, b) => a * 2 ** b],
   ['max', fmax],
   ['min', fmin],
+  ['native_exp2', (a) => 2 ** a],
   ['pow', power],
   ['pown', power],
   ['powr', power],

@@ -32,4 +32,22 @@ onEachBackend('exp', ({ context }) => {
       expect(Math.max(...errors), name).toBeLessThanOrEqual(1);
     }
   });
+
+  test('may stand in `until` and in scalars, which the host computes', async () => {
+    await using simulation = await createSimulation(
+      {
+        shape: [4],
+        steps: 20,
+        fields: { u: {} },
+        update: 'u += 1;',
+        monitors: { most: { max: 'u' } },
+        scalars: { decay: { init: 1, next: 'exp(-0.1 * most)' } },
+        until: 'exp(-most / 3) < 0.2',
+      },
+      { context: await context(), schedule: 'plain' },
+    );
+    const { steps, scalars } = await simulation.run();
+    expect(steps).toBe(5);
+    expect(scalars.decay).toBeCloseTo(Math.exp(-0.5), 6);
+  });
 });
