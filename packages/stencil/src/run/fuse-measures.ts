@@ -42,22 +42,30 @@ function leadingUpTo(
   return { sweep: { ...earlier, rounds: earlier.rounds + 1 }, count: 3 };
 }
 
+/** Sweeps that end by measuring, and how many of the last orders they replace. */
+function fusionOf(
+  orders: readonly Order[],
+  measure: MeasureOrder,
+  launches: Launches,
+): { sweeps: SweepOrder[]; replaced: number } | undefined {
+  const leading = measure.gauge.recurs && leadingUpTo(orders, measure);
+  if (!leading) return undefined;
+  const parts = evenly(leading.sweep, launches.mostRounds(leading.sweep));
+  const last = { ...parts.pop()!, measures: measure };
+  if (!launches.canMeasure(last, measure)) return undefined;
+  return { sweeps: [...parts, last], replaced: leading.count };
+}
+
 /**
  * Hands each recurring measure to the launch before it. Only for a block that holds the whole grid,
  * where no launch works on a cell twice.
  */
 export function withMeasuresFused(orders: readonly Order[], launches: Launches): Order[] {
   const fused: Order[] = [];
-  const absorbs = (measure: MeasureOrder): boolean => {
-    const leading = measure.gauge.recurs && leadingUpTo(fused, measure);
-    if (!leading) return false;
-    const { sweep, count } = leading;
-    const parts = evenly(sweep, launches.mostRounds(sweep));
-    const last = { ...parts.pop()!, measures: measure };
-    if (!launches.canMeasure(last, measure)) return false;
-    fused.splice(-count, count, ...parts, last);
-    return true;
-  };
-  for (const order of orders) if (order.kind !== 'measure' || !absorbs(order)) fused.push(order);
+  for (const order of orders) {
+    const fusion = order.kind === 'measure' ? fusionOf(fused, order, launches) : undefined;
+    if (fusion) fused.splice(-fusion.replaced, fusion.replaced, ...fusion.sweeps);
+    else fused.push(order);
+  }
   return fused;
 }

@@ -1,7 +1,10 @@
 /** Cases that the random comparison with the plain schedule seldom draws. */
 import { describe, expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
+import { loadModel } from '../../src/job/load.js';
 import { withMeasuresFused } from '../../src/run/fuse-measures.js';
+import { generateMeasuring } from '../../src/run/observe/measuring-pass.js';
+import { sweepsOf } from '../../src/run/sweeps.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const SCHEDULES = {
@@ -67,6 +70,22 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
   });
 
   if (backend !== 'opencl') return;
+  test.each([
+    [2, true],
+    [40, false],
+  ])('a monitor that looks %i rows ahead joins a launch: %s', async (distance, joins) => {
+    const model = await loadModel({
+      shape: [64, 64],
+      fields: { u: { boundary: 'wrap' } },
+      update: 'u = u(0,-2);',
+      monitors: { correlation: { sum: `u * u(0,${distance})` } },
+    });
+    const order = { sweep: sweepsOf(model)[0], rounds: 3 };
+    const { device } = await context();
+    const kernel = generateMeasuring(model, order, model.run.monitors, SCHEDULES.streaming, device);
+    expect(kernel !== undefined).toBe(joins);
+  });
+
   test.each(Object.keys(SCHEDULES))(
     '%s leaves functions of a constant boundary to the device',
     async (kind) => {

@@ -55,7 +55,7 @@ export class StencilDevice {
   private readonly pages: PageStock;
   /** By the rounds that one launch does. */
   private readonly passes = new Map<Sweep, Recipe[][]>();
-  /** By the rounds that the launch does before it measures. */
+  /** By the rounds that the launch does before it measures. A gauge always follows the same sweep. */
   private readonly measuring = new Map<Gauge, Measuring[]>();
   private readonly gauges = new Map<Gauge, { keep: Recipe; measure: Recipe<MeasureOrder> }>();
   private readonly probes = new Map<Probe, Recipe<SampleOrder>>();

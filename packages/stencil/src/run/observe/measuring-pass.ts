@@ -15,7 +15,8 @@ import {
   type Monitor,
   type Stage,
 } from '../../model/model.js';
-import { perAxis, range, ZERO } from '../../model/space.js';
+import { reachOf } from '../../model/reach.js';
+import { perAxis, range, ZERO, type Reach } from '../../model/space.js';
 import { needsPlain } from '../../schedule/passes.js';
 import { ScheduleError } from '../../schedule/schedule-error.js';
 import type { Schedule } from '../../schedule/schedule.js';
@@ -70,6 +71,14 @@ function measuringPass(
   return { widened, pass: makePass(widened, { ...sweep, stages }, rounds, fates) };
 }
 
+const furthest = ({ low, high }: Reach): number => Math.max(1, ...low, ...high);
+
+/** Such monitors would hold more planes in registers than the schedule was chosen for. */
+function looksBeyondRound(model: Model, sweep: Sweep, monitors: readonly Monitor[]): boolean {
+  const values = monitors.map(({ value }) => value);
+  return furthest(reachOf(model, values)) > furthest(makePass(model, sweep, 1).reach);
+}
+
 /** Undefined where the schedule has no room for the monitors, which then take a launch of their own. */
 export function generateMeasuring(
   model: Model,
@@ -79,6 +88,7 @@ export function generateMeasuring(
   device: DeviceInfo,
 ): MeasuringKernel | undefined {
   if (schedule.kind !== 'streaming' || schedule.splitStages) return undefined;
+  if (looksBeyondRound(model, sweep, monitors)) return undefined;
   const { widened, pass } = measuringPass(model, sweep, rounds, monitors);
   if (pass.outputs.length === 0 || needsPlain(pass)) return undefined;
   const reductions = reductionsOf(monitors);
