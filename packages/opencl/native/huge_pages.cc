@@ -42,7 +42,9 @@ size_t NextStagger() {
   constexpr size_t kPage = 4096;
   constexpr size_t kWidestType = 128;
   static std::atomic<size_t> count{0};
-  return kPage / 4 + count++ % 16 * (9 * kPage + kWidestType);
+  // Neighbours lie well apart, or a load would seem to depend on the store just before it.
+  const size_t place = count++ * 5 % 16;
+  return kPage / 4 + place * (9 * kPage + kWidestType);
 }
 
 void CL_CALLBACK DeleteMapping(cl_mem, void* mapping) { delete static_cast<Mapping*>(mapping); }
