@@ -1,6 +1,6 @@
 /** How long a CPU takes for a pass. The figures are for one core, and were fitted on a Zen 3. */
 import type { Node } from '../graph/node.js';
-import { inOrder, useCounts } from '../graph/walk.js';
+import { inOrder, nodesOf, useCounts } from '../graph/walk.js';
 import { lanesOf } from '../kernel/cpu-functions.js';
 import type { Pass } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
@@ -26,10 +26,12 @@ const ROW_START_VECTORS = 16;
 const CROWDING = 0.15;
 const LAUNCH_SECONDS = 20e-6;
 const VECTOR_REGISTERS = 14;
+const CACHED_ROWS = 16;
 
 // In instructions.
 const BAND_START = 250;
 const FROM_OUTER_CACHE = 3.3;
+const CROWDED_ROW = 4.5;
 const SPILL = 2;
 const POWER_OF_TWO = 14;
 
@@ -72,11 +74,13 @@ function countBand(model: Model, { versions }: Level, band: Vector): BandWork {
     (sum, node) => sum + instructionsAt(node, lanesOf(model)),
     roots.length + SPILL * spillsOf(nodes, useCounts(roots)),
   );
-  // Along y, the last band has left its rows in the nearest cache. Other planes' rows have left it.
-  const planes = new Set(
-    nodes.flatMap((node) => (node.kind === 'read' ? [`${node.field} ${node.offset[2]}`] : [])),
-  );
-  return { instructions, effort: instructions + planes.size * band[1] * FROM_OUTER_CACHE };
+  const reads = nodesOf('read', roots);
+  const planes = new Set(reads.map(({ field, offset }) => `${field} ${offset[2]}`));
+  const rows = new Set(reads.map(({ field, offset }) => `${field} ${offset[1]} ${offset[2]}`));
+  // Along y, the last band has left its rows in the nearest cache, unless they are too many.
+  const waits =
+    planes.size * band[1] * FROM_OUTER_CACHE + Math.max(0, rows.size - CACHED_ROWS) * CROWDED_ROW;
+  return { instructions, effort: instructions + waits };
 }
 
 const bandWorks = new WeakMap<object, Map<string, BandWork>>();

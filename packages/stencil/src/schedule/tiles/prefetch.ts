@@ -9,14 +9,20 @@ import { rowsOf } from './band.js';
 import type { TilePlan } from './plan.js';
 import { cellType, type Parameter } from './rows.js';
 
-/** The row at which a field is first read, counted from the turn's. */
-function leadOf({ levels }: TilePlan, field: number): Vector {
-  const rows = levels.flatMap(({ sources, lag }) =>
+/** The rows of a field that a turn is the first to read, counted from the turn's own. */
+function freshRowsOf({ levels, band }: TilePlan, field: number): Vector[] {
+  const leads = levels.flatMap(({ sources, lag }) =>
     sources
       .filter(({ version }) => !version.made && version.field === field)
       .map(({ reach }) => perAxis((axis) => reach.high[axis] - lag[axis])),
   );
-  return rows.reduce((lead, row) => ((row[2] - lead[2] || row[1] - lead[1]) > 0 ? row : lead));
+  const furthest = (among: readonly Vector[], axis: Axis): number =>
+    among.reduce((most, lead) => Math.max(most, lead[axis]), -Infinity);
+  const firstPlane = furthest(leads, 2);
+  return rowsOf(band).map(([, row, plane]) => {
+    const reaching = leads.filter((lead) => lead[2] + band[2] > firstPlane + plane);
+    return [0, furthest(reaching, 1) + row, firstPlane + plane];
+  });
 }
 
 /** A row's place along an axis as an index into the block. */
@@ -28,31 +34,32 @@ const printOwned: Indexer = (axis, place) => {
   return `(clamp(${place}, own_low_${name}, own_high_${name} - 1) - origin_${name})`;
 };
 
-function nextBand(plan: TilePlan, buffer: string, lead: Vector, indexOf: Indexer): string[] {
-  return rowsOf(plan.band).map((row) => {
-    const along = (axis: Axis): string =>
-      indexOf(axis, plus(`next_${AXIS_NAMES[axis]}`, lead[axis] + row[axis]));
-    const planes = plan.march === 2 ? ` + ${along(2)} * plane_pitch` : '';
-    return `${buffer} + (${along(1)} * row_pitch${planes})`;
-  });
+function printNext(plan: TilePlan, buffer: string, row: Vector, indexOf: Indexer): string {
+  const along = (axis: Axis): string => indexOf(axis, plus(`next_${AXIS_NAMES[axis]}`, row[axis]));
+  const planes = plan.march === 2 ? ` + ${along(2)} * plane_pitch` : '';
+  return `${buffer} + (${along(1)} * row_pitch${planes})`;
 }
 
 /** For each level. The arguments speak of `next_y` and `next_z`. */
 export function prefetchesOf(plan: TilePlan): Parameter[][] {
-  const { model, pass, levels } = plan;
-  const read = pass.inputs.flatMap((field) => {
-    const held: Indexer = (axis, place) => printHeld(model, axis, place);
-    const starts = nextBand(plan, inputName(model, field), leadOf(plan, field), held);
-    return starts.map((start) => ({ field, start }));
-  });
+  const { model, pass, levels, band } = plan;
+  const printAnywhere: Indexer = (axis, place) => printHeld(model, axis, place);
+  const read = pass.inputs.flatMap((field) =>
+    freshRowsOf(plan, field).map((row) => ({
+      field,
+      start: printNext(plan, inputName(model, field), row, printAnywhere),
+    })),
+  );
   const written = pass.outputs.flatMap(({ field, version }) => {
     const { lag } = levels.find(({ made }) => made.order === version.made?.order)!;
-    const starts = nextBand(plan, outputName(model, field), [0, -lag[1], -lag[2]], printOwned);
-    return starts.map((start) => ({ field, start }));
+    return rowsOf(band).map((row) => {
+      const lagging = perAxis((axis) => row[axis] - lag[axis]);
+      return { field, start: printNext(plan, outputName(model, field), lagging, printOwned) };
+    });
   });
 
   // Some rows are fetched twice if that gives all levels as many, so that they can share a function.
-  const rows = [...read, ...written];
+  const rows = [...written, ...read];
   const share = Math.ceil(rows.length / levels.length);
   const stride = rows.length / (share * levels.length);
   return levels.map((_, level) =>

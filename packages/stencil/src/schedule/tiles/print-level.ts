@@ -5,9 +5,10 @@
  * The text does not say which round it is, so most rounds of a pass share one function.
  */
 import { C_TYPES, indent } from '../../kernel/expression.js';
+import { layoutOf } from '../../kernel/layout.js';
 import { HELD_LOW, scalarName, tableName } from '../../kernel/signature.js';
 import { wraps } from '../../model/reach.js';
-import { AXIS_NAMES, type Axis } from '../../model/space.js';
+import { AXIS_NAMES, ZERO, type Axis } from '../../model/space.js';
 import { plus, printPlace, sizeName } from '../places.js';
 import { bandGraphsOf, type BandGraphs } from './band.js';
 import type { Level } from './levels.js';
@@ -20,6 +21,10 @@ export interface LevelFunction {
   readonly parameters: readonly Parameter[];
   readonly body: readonly string[];
 }
+
+const POINTER_REGISTERS = 12;
+/** Of a loop's statements. */
+const COSTLY_SHARE = 0.15;
 
 const all = (conditions: readonly string[]): string => conditions.join('\n    && ');
 
@@ -143,14 +148,41 @@ class LevelPrinter {
     return printVectors(this.plan, this.graphs[form], this.rows.memoryFor(form));
   }
 
-  private printWholeBand(): string[] {
-    const { lanes } = this.plan;
-    const { low, high } = this.graphs.depth;
-    const [inner, edge] = [this.printForm('inner'), this.printForm('edge')];
-    const [from, to] = this.writesMemory ? ['own_low_x', 'own_high_x'] : ['first_x', 'end_x'];
+  /**
+   * Each row of a buffer needs a pointer of its own, unless the pitches are constants. Where that
+   * costs much, the loop has a second form for a block that holds whole planes of the grid.
+   */
+  private printInnerLoop(): string[] {
+    const { model, lanes } = this.plan;
     const prefetches = this.prefetches.map(
       (_, index) => `PREFETCH(ahead${index} + (x - origin_x));`,
     );
+    const body = [...prefetches, ...this.printForm('inner')];
+    const pointers = this.rows.takePointers();
+    const loop = [...pointers, `for (; x < inner_high; x += ${lanes}) {`, ...indent(body), '}'];
+    const spilled = pointers.length + prefetches.length - POINTER_REGISTERS;
+    if (!this.readsMemory || spilled < body.length * COSTLY_SHARE) return loop;
+    const { rowPitch, planePitch } = layoutOf({ low: ZERO, high: model.shape });
+    const isWhole = [
+      `row_pitch == ${rowPitch}`,
+      ...(model.rank === 3 ? [`plane_pitch == ${planePitch}`] : []),
+    ];
+    return [
+      `if (${isWhole.join(' && ')}) {`,
+      `  const long row_pitch = ${rowPitch}, plane_pitch = ${planePitch};`,
+      ...indent(loop),
+      '} else {',
+      ...indent(loop),
+      '}',
+    ];
+  }
+
+  private printWholeBand(): string[] {
+    const { lanes } = this.plan;
+    const { low, high } = this.graphs.depth;
+    const inner = this.printInnerLoop();
+    const edge = this.printForm('edge');
+    const [from, to] = this.writesMemory ? ['own_low_x', 'own_high_x'] : ['first_x', 'end_x'];
     return [
       'const int y = first_y, z = first_z;',
       ...(this.writesMemory
@@ -161,9 +193,7 @@ class LevelPrinter {
       ...this.rows.takePointers(),
       `for (int x = first_x; x < end_x; x += ${lanes}) {`,
       '  if (x == inner_low) {',
-      `    for (; x < inner_high; x += ${lanes}) {`,
-      ...indent(indent(indent([...prefetches, ...inner]))),
-      '    }',
+      ...indent(indent(inner)),
       '    if (x >= end_x) break;',
       '  }',
       ...indent(edge),
