@@ -16,13 +16,13 @@ constexpr int kTag = 0;
 // MPI counts with `int`, so a longer message travels as several.
 constexpr size_t kMostBytes = size_t{1} << 30;
 
-// MPI makes progress only while it is called, but a rank that spins takes a core from a CPU device.
-// So a wait spins briefly, and then sleeps between calls, for longer as it goes on.
+// MPI makes progress only while it is called, and waking from a sleep takes as long as a message.
+// So a wait spins at first, yielding to any thread that has work, and only a long one sleeps.
 class Backoff {
  public:
   void Pause() const {
     const auto waited = std::chrono::duration_cast<microseconds>(Clock::now() - started_);
-    if (waited < microseconds(50)) return;
+    if (waited < microseconds(4000)) return std::this_thread::yield();
     std::this_thread::sleep_for(std::min(waited / 16, microseconds(1000)));
   }
 

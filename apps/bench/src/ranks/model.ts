@@ -14,7 +14,7 @@ import { HEAT } from './heat.js';
 const RANKS_ACROSS = [2, 4, 8];
 
 /** Gigabytes a second in each direction, for each device. */
-const LINKS = [Infinity, 50, 12.5];
+const LINKS = [50, 12.5];
 
 /** For each round of messages. */
 const LATENCY_MILLISECONDS = 0.1;
@@ -58,12 +58,12 @@ export async function run(args: string[]): Promise<void> {
     args,
     options: {
       sides: { type: 'string', default: '1024,512' },
-      steps: { type: 'string', default: '320,1280' },
+      steps: { type: 'string', default: '640,1920' },
     },
   });
   await using context = await openContext({ backends: [opencl] });
   const printRow = (...cells: unknown[]): void => console.log(`| ${cells.join(' | ')} |`);
-  const speeds = LINKS.map((link) => (link < Infinity ? `at ${link} GB/s` : 'with no limit'));
+  const speeds = LINKS.map((link) => `at ${link} GB/s`);
   const heads = ['ranks', 'cells each', 'Gcell/s alone', 'neighbours', 'sent a step', ...speeds];
   console.log(`7-point heat on ${context.device.name}: one rank's speed, as a share of that alone`);
   printRow(...heads);

@@ -10,6 +10,9 @@ import {
   type Vector,
 } from '../model/space.js';
 
+/** Kernels are fastest on regions whose edges are multiples of this: whole vectors, and sectors of memory. */
+export const GRAIN: Vector = [8, 1, 1];
+
 export function wholeRegion(shape: Vector): Region {
   return { low: ZERO, high: shape };
 }

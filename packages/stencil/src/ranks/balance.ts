@@ -3,6 +3,7 @@
  * So the cuts across one axis may move during a run, towards the slower side.
  */
 import { countsOf, intervalAt, thicknessesOf, type Cuts } from '../decompose/cuts.js';
+import { GRAIN } from '../decompose/region.js';
 import { AXES, perAxis, withComponent, ZERO, type Axis, type Reach } from '../model/space.js';
 import { proportionalEdges, type Shares } from './shares.js';
 
@@ -14,9 +15,6 @@ export interface Play {
 
 /** Of the thinnest part. Each block holds that much more on each side. */
 const PLAY_SHARE = 1 / 4;
-
-/** A cut across x moves by whole vectors. */
-const GRAIN = [8, 1, 1] as const;
 
 /** Times shorter than this are mostly chance. */
 const LEAST_SECONDS = 0.02;

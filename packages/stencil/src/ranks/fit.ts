@@ -38,7 +38,7 @@ const PART_SHARE = 0.7;
 const CPU_ROW_WEIGHT = 3;
 
 /** For a light stencil. A CPU's figure is that of one core. */
-const CELLS_PER_EXCHANGE = { cpu: 2e6, other: 1e8 };
+const CELLS_PER_EXCHANGE = { cpu: 3e6, other: 1e8 };
 
 /** Beyond this many rounds, the exchanges that are saved no longer count. */
 const MOST_ROUNDS = 16;

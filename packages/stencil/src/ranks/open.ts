@@ -7,12 +7,12 @@ import { requestedCuts } from '../chunks/plan/request.js';
 import { Stopwatch } from '../chunks/stopwatch.js';
 import { Workshop } from '../chunks/workshop.js';
 import { countsOf, largestPart, partCount, thicknessesOf, type Cuts } from '../decompose/cuts.js';
-import { domainOf, withHalo } from '../decompose/halo.js';
+import { domainOf, withHalo, type Domain } from '../decompose/halo.js';
 import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
 import { layoutOf } from '../kernel/layout.js';
 import type { Model } from '../model/model.js';
-import { perAxis, sizeOf, type Vector } from '../model/space.js';
+import { perAxis, sizeOf, withComponent, type Region, type Vector } from '../model/space.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
 import { StencilDevice } from '../run/device/stencil-device.js';
 import type { Executor } from '../run/executor.js';
@@ -55,6 +55,7 @@ export async function openRank(
   team: Team,
 ): Promise<Executor> {
   const members = await team.gather(memberOf(context, model));
+  const [ranksOnMachine = 1] = await team.greatest([team.exchange!.localRank + 1]);
   const requested = requestedCuts(model, options);
   const cuts = requested ?? (await chooseCuts(context, model, options, team, members));
   const shares = sharesOf(cuts, team.size);
@@ -67,9 +68,7 @@ export async function openRank(
   const queue = stopwatch.createQueue();
   try {
     const { schedule, tune } = options;
-    // Launches cover some of the halo too, and a schedule may be fitted to their very width.
-    const halo = times(reachOfRound(model), Math.ceil(rounds));
-    const size = sizeOf(withHalo(domain, (mine[0] ?? shares.parts[0]!).region, halo));
+    const size = launchSize(context, model, domain, (mine[0] ?? shares.parts[0]!).region, rounds);
     const regions = Math.max(1, mine.length);
     const device = await StencilDevice.open(context, model, {
       size,
@@ -85,15 +84,29 @@ export async function openRank(
     const grouping = new Grouping(model, thinnestOf(cuts), agreed, rounds);
     // Where steps are fused, batches of whole exchanges leave none that serves only a few.
     const stride = steps > 1 ? grouping.rounds.get(sweeps[0]!)! : 1;
-    const fixed = { shares, domain, grouping, stride };
+    const isLocal = ranksOnMachine === team.size;
+    const fixed = { shares, domain, grouping, stride, isLocal };
     checkRoom(context, model, options, team, fixed);
-    const mayMove = !requested && members.some(({ isCpu }) => isCpu);
-    const plan = mayMove ? await withPlay(context, model, options, team, fixed) : fixed;
+    const mayMove = !requested && members.some((member) => member.isCpu);
+    const room = (SPARING_SHARE * roomOn(context, options)) / ranksOnMachine;
+    const plan = mayMove ? await withPlay(device, team, fixed, room) : fixed;
     return new RankExecutor(await Workshop.open(device, stopwatch, cuts), team, plan);
   } catch (error) {
     await queue.close();
     throw error;
   }
+}
+
+/** What a schedule is chosen for. A CPU's tiles are fitted to the very width, halo included. */
+function launchSize(
+  { device }: Context,
+  model: Model,
+  domain: Domain,
+  own: Region,
+  rounds: number,
+): Vector {
+  const halo = times(reachOfRound(model), device.type === 'cpu' ? Math.ceil(rounds) : 0);
+  return withComponent(sizeOf(own), 0, sizeOf(withHalo(domain, own, halo))[0]);
 }
 
 async function chooseCuts(
@@ -125,22 +138,19 @@ function blockLengths(rank: number, plan: RankPlan): number[] {
   return heldBy(rank, plan).map((held) => layoutOf(held).length);
 }
 
-/** Lets the cuts move, if each rank has one part and memory to spare. */
+/** Lets the cuts move, if each rank has one part, and its block then takes at most `room` bytes. */
 async function withPlay(
-  context: Context,
-  model: Model,
-  options: RankOptions,
+  { context, model }: StencilDevice,
   team: Team,
   fixed: RankPlan,
+  room: number,
 ): Promise<RankPlan> {
   const { cuts } = fixed.shares;
   if (partCount(cuts) !== team.size || handWrittenPhase(model)) return fixed;
   const plan = { ...fixed, play: playOf(cuts) };
   const [length = 0] = blockLengths(team.rank, plan);
-  const [ranksOnMachine = 1] = await team.greatest([team.exchange!.localRank + 1]);
   const hasRoom =
-    length <= mostCellsInBuffer(context, model) &&
-    length * bytesPerBlockCell(model) * ranksOnMachine <= SPARING_SHARE * roomOn(context, options);
+    length <= mostCellsInBuffer(context, model) && length * bytesPerBlockCell(model) <= room;
   return (await team.gather(hasRoom)).every(Boolean) ? plan : fixed;
 }
 

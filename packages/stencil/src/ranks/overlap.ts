@@ -1,15 +1,18 @@
 /** Splits a group's work in two: what a part can do alone, and what must wait for its halo. */
 import { withHalo, type Domain } from '../decompose/halo.js';
-import { isEmpty, shell } from '../decompose/region.js';
+import { GRAIN, isEmpty, shell } from '../decompose/region.js';
 import {
   chained,
   NO_REACH,
   perAxis,
+  roundDown,
+  roundUp,
   sizeOf,
   widest,
   type Axis,
   type Reach,
   type Region,
+  type Vector,
 } from '../model/space.js';
 
 /** A thinner slab across x would fill a kernel's vectors and tiles badly. */
@@ -57,19 +60,22 @@ export function split(
   levels: number,
 ): Split {
   const outer = outerRegions(domain, own, works);
-  const head = perAxis((axis) =>
-    axis === 0 ? Math.min(SLAB_WIDTH, Math.floor(sizeOf(own)[0] / 4)) : 0,
-  );
   const hasHalo = (axis: Axis, side: keyof Region): boolean => held[side][axis] !== own[side][axis];
-  let margin: Reach = { low: head, high: head };
+  const inset = ({ low, high }: Region, margin: Reach): Region => ({
+    low: perAxis((axis) =>
+      hasHalo(axis, 'low') ? roundUp(low[axis] + margin.low[axis], GRAIN[axis]) : low[axis],
+    ),
+    high: perAxis((axis) =>
+      hasHalo(axis, 'high') ? roundDown(high[axis] - margin.high[axis], GRAIN[axis]) : high[axis],
+    ),
+  });
+  const slab: Vector = [Math.min(SLAB_WIDTH, Math.floor(sizeOf(own)[0] / 4)), 0, 0];
+  let level = inset(own, { low: slab, high: slab });
   let before = NO_REACH;
   const inner = works.slice(0, levels).map(({ reach }): Region => {
-    margin = chained(margin, widest(reach, { low: before.high, high: before.low }));
+    level = inset(level, widest(reach, { low: before.high, high: before.low }));
     before = reach;
-    return {
-      low: perAxis((axis) => own.low[axis] + (hasHalo(axis, 'low') ? margin.low[axis] : 0)),
-      high: perAxis((axis) => own.high[axis] - (hasHalo(axis, 'high') ? margin.high[axis] : 0)),
-    };
+    return level;
   });
   const early = works.map((_, index) =>
     inner.slice(index, index + 1).filter((region) => !isEmpty(region)),

@@ -11,6 +11,8 @@ export interface RankPlan {
   readonly domain: Domain;
   readonly grouping: Grouping;
   readonly stride: number;
+  /** All ranks are on one machine, where a message is a copy that its processor makes. */
+  readonly isLocal: boolean;
   /** Absent where the cuts stay in place. */
   readonly play?: Play | undefined;
 }

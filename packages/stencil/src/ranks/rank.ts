@@ -11,7 +11,7 @@ import { writtenFields } from '../run/sweeps.js';
 import { Balance, reachOfPlay } from './balance.js';
 import { covers, times, type Group } from './groups.js';
 import { HaloPost, type Shipment } from './halo-post.js';
-import { split, type Split } from './overlap.js';
+import { split, type Split, type Work } from './overlap.js';
 import { heldBy, type RankPlan } from './plan.js';
 import { trafficOf, type Traffic } from './routes.js';
 import { sharesOf, type Shares } from './shares.js';
@@ -154,13 +154,18 @@ export class RankExecutor extends PartsOnDevice implements Executor {
       observes,
     }));
     const overlaps = shipment && orders.every(({ kind }) => kind !== 'handWritten');
-    // A CPU is slow beside its network, so one launch hides the exchange.
-    const isCpu = this.workshop.device.context.device.type === 'cpu';
-    const levels = isCpu ? works.findIndex(({ makes }) => makes) + 1 : works.length;
+    const levels = overlaps ? this.earlyLevels(works) : 0;
     const splits = this.own.map((own, member) =>
-      split(domain, own, this.blocks[member]!.layout.held, works, overlaps ? levels : 0),
+      split(domain, own, this.blocks[member]!.layout.held, works, levels),
     );
     return { shipment, splits };
+  }
+
+  /** How many of a group's works compute their interior while the halos travel. */
+  private earlyLevels(works: readonly Work[]): number {
+    if (this.workshop.device.context.device.type !== 'cpu') return works.length;
+    // On one machine, computing would only hold up the copies. A network takes less than a launch.
+    return this.plan.isLocal ? 0 : works.findIndex(({ makes }) => makes) + 1;
   }
 
   /** Moves the cuts if that pays, and hands over the cells that change their owner. */
