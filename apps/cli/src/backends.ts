@@ -67,8 +67,16 @@ async function peersOfBest(flags: DeviceFlags, filter?: string): Promise<Device[
 
 async function chooseDevices(flags: DeviceFlags): Promise<Device[]> {
   if (flags.device?.trim().toLowerCase() === 'all') return peersOfBest(flags);
-  const filters = flags.device?.split(',') ?? [undefined];
-  return Promise.all(filters.map(async (filter) => (await matchesOf(flags, filter))[0]));
+  const filters = (flags.device ?? '').split(',').flatMap((filter) => filter.trim() || []);
+  if (filters.length === 0) return [(await matchesOf(flags, undefined))[0]];
+  return Promise.all(
+    filters.map(async (filter, position) => {
+      // A repeated entry takes the next such device, so that `gpu,gpu` is two cards.
+      const repeats = filters.slice(0, position).filter((earlier) => earlier === filter).length;
+      const peers = await peersOfBest(flags, filter);
+      return peers[repeats % peers.length]!;
+    }),
+  );
 }
 
 /** The ranks on one machine take its devices in turn. */

@@ -23,6 +23,18 @@ it('lists the devices of both backends, by the index that --device takes', async
   expect(await json(`run one.yaml --device ${index}`)).toMatchObject({ backend, device: name });
 });
 
+it.each([
+  ['all', ['basic', 'pthread']],
+  ['opencl,opencl', ['basic', 'pthread']],
+  ['pthread,', ['pthread']],
+])('shares a run among the devices of --device %s', async (list, drivers) => {
+  const twoDevices = { POCL_DEVICES: 'basic pthread' };
+  const command = `run one.yaml --backend opencl --device ${list}`;
+  const { device, chunks, monitors } = await json(command, twoDevices);
+  expect(device.match(/basic|pthread/g).sort()).toEqual(drivers);
+  expect([chunks, monitors.total]).toEqual([drivers.length, 64]);
+});
+
 it('runs a kernel on every device in `doctor`', async () => {
   const { ok, backends } = await json('doctor');
   expect([ok, ...backends.map((backend) => backend.ok)]).toEqual([true, true, true]);
