@@ -59,6 +59,12 @@ export class Block {
     return (region) => operation.launch(buffers, this.layout, region);
   }
 
+  /** Allocates now what an operation that writes these slots would. */
+  reserveSpares(written: Iterable<Slot>): void {
+    const slots = [...this.slots];
+    for (const slot of written) slots[slot] = this.takeSpare(slot, slots);
+  }
+
   /** Keeps a slot's present values from being overwritten, at the price of another spare buffer. */
   hold(slot: Slot): HeldField {
     const field: HeldField = { ...this.fieldIn(slot), release: () => this.held.delete(field) };
