@@ -26,7 +26,7 @@ const ROW_START_VECTORS = 16;
 const CROWDING = 0.15;
 const LAUNCH_SECONDS = 20e-6;
 const VECTOR_REGISTERS = 14;
-const CACHED_ROWS = 16;
+const CACHED_ROWS = 18;
 
 // In instructions.
 const BAND_START = 250;

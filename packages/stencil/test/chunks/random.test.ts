@@ -15,7 +15,7 @@ type Limits = Omit<ExecutionOptions, 'context'>;
 /** Each schedule takes regions in its own way, so the seeds go round them. */
 const SCHEDULES: Limits['schedule'][] = [
   'plain',
-  { kind: 'tiles', steps: 3, tile: [32, 8] },
+  { kind: 'tiles', steps: 3, tile: [32, 8], rows: 2, planes: 2 },
   'plain',
   {
     kind: 'streaming',

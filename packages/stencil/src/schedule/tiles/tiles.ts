@@ -84,7 +84,9 @@ function printTile(plan: TilePlan): string[] {
   return [
     ...rings,
     ...ownership,
-    'const int length = plane_pitch * (held_high_z - origin_z);',
+    '// Up to the last cell that is held. In a sliding window, rows and planes outrun their pitch.',
+    'const int length = (held_high_z - 1 - origin_z) * plane_pitch',
+    '    + (held_high_y - 1 - origin_y) * row_pitch + (held_high_x - origin_x);',
     `const int ring_x = ${plus('tile_x', -inset)};`,
     ...listed(
       'const Launch launch = {',
