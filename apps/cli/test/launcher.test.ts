@@ -14,7 +14,7 @@ const { at, start, halocline, python, entries } = workspace({
   'without-mpi.mjs': "(await import('node:module')).register('./hooks.mjs', import.meta.url);",
 });
 python(
-  'np.save("in.npy", np.arange(8.0)); np.save("bad.npy", np.where(np.arange(64) == 48, 7.5, 0))',
+  'np.save("in.npy", np.arange(8.0)); np.save("bad.npy", np.where(np.arange(64) == 44, 7.5, 0))',
 );
 
 const mpirun = ['mpirun', ...ON_THIS_MACHINE, '--bind-to', 'none', '-n', '2'];

@@ -13,7 +13,7 @@ import type { Executor, Sources, Targets } from './executor.js';
 import { withMeasuresFused } from './fuse-measures.js';
 import type { Findings } from './observe/findings.js';
 import type { Moment, Order } from './orders.js';
-import { stagesIn, writtenFields } from './sweeps.js';
+import { writtenFields } from './sweeps.js';
 
 export interface ResidentOptions extends Omit<ScheduleOptions, 'size'> {
   /** Limits in bytes. The caller has checked that the grid itself fits. */
@@ -62,15 +62,8 @@ class ResidentExecutor implements Executor {
     this.storesInBackground = bytesWhileStoring * this.block.layout.length <= room;
   }
 
-  async load(sources: Sources, moment: Moment): Promise<void> {
-    const { context, model } = this.device;
-    await fillBlock(this.device, this.block, sources, moment);
-    if (context.device.type !== 'cpu' || model.run.rounds === 0) return;
-    // Fresh pages take a CPU as long as dozens of steps, which would spoil the pace and the speed.
-    const updates = stagesIn(model.run).flatMap((stage) => stage.updates);
-    const computed = updates.filter(({ value }) => value.kind !== 'read');
-    this.block.reserveSpares(new Set(computed.map(({ field }) => field)));
-    await context.queue.finish();
+  load(sources: Sources, moment: Moment): Promise<void> {
+    return fillBlock(this.device, this.block, sources, moment);
   }
 
   prepare(orders: readonly Order[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { valueOf } from '../../graph/build.js';
 import type { Sources } from '../executor.js';
 import type { Moment } from '../orders.js';
+import { stagesIn } from '../sweeps.js';
 import type { Block } from './block.js';
 import type { StencilDevice } from './stencil-device.js';
 
@@ -25,4 +26,14 @@ export async function fillBlock(
   }
   for (const operation of await device.initialiser(filled, moment)) block.bind(operation)(held);
   await queue.finish();
+  await reserveSpares(device, block);
+}
+
+/** Fresh pages take a CPU as long as dozens of steps, which would spoil the pace and the speed. */
+async function reserveSpares({ context, model }: StencilDevice, block: Block): Promise<void> {
+  if (context.device.type !== 'cpu' || model.run.rounds === 0) return;
+  const updates = stagesIn(model.run).flatMap((stage) => stage.updates);
+  const computed = updates.filter(({ value }) => value.kind !== 'read');
+  block.reserveSpares(new Set(computed.map(({ field }) => field)));
+  await context.queue.finish();
 }
