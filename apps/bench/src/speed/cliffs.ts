@@ -17,17 +17,18 @@ interface Variant {
 
 const VARIANTS: readonly Variant[] = [
   { title: 'as it is' },
+  // These use the schedule that was tuned last, which an awkward size would replace.
+  { title: 'sum every 100 steps', monitor: (u) => `{ sum: ${u} }` },
+  {
+    title: 'largest change every 100 steps',
+    monitor: (u, centre) => `{ max: "fabs(${u} - ${u}(${centre}))" }`,
+  },
   ...['wrap', 'nearest', 'mirror', 'odd', '0'].map((rule) => ({
     title: `boundary: ${rule}`,
     rule,
   })),
   { title: 'awkward size', isAwkward: true },
   { title: 'awkward size, wrap', isAwkward: true, rule: 'wrap' },
-  { title: 'sum every 100 steps', monitor: (u) => `{ sum: ${u} }` },
-  {
-    title: 'largest change every 100 steps',
-    monitor: (u, centre) => `{ max: "fabs(${u} - ${u}(${centre}))" }`,
-  },
 ];
 
 /** Takes 768³ to 751×769×773. */
@@ -40,6 +41,7 @@ export async function printCliffs(
   problem: Problem,
   context: Context,
   settings: Settings,
+  only?: readonly string[],
 ): Promise<void> {
   const base = runOf(problem, settings);
   const text = await readFile(base.file, 'utf8');
@@ -53,6 +55,7 @@ export async function printCliffs(
   try {
     let first: number | undefined;
     for (const { title, rule, isAwkward, monitor } of VARIANTS) {
+      if (first && only && !only.some((part) => title.includes(part))) continue;
       const watched = monitor?.(problem.fields[0]!, base.shape.map(() => 0).join());
       const ruled = rule ? text.replace(/boundary: \w+/g, `boundary: ${rule}`) : text;
       if (rule && !isAwkward && ruled === text) continue;

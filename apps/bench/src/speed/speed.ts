@@ -22,6 +22,8 @@ const OPTIONS = {
   'no-peers': { type: 'boolean' },
   /** Times variants of the problems, and no peers. */
   cliffs: { type: 'boolean' },
+  /** With `--cliffs`, parts of the variants' titles, with commas. */
+  variants: { type: 'string' },
   chart: { type: 'string' },
 } as const;
 
@@ -76,7 +78,8 @@ export async function run(args: string[]): Promise<void> {
   );
 
   if (values.cliffs) {
-    for (const problem of problems) await printCliffs(problem, first, settings);
+    for (const problem of problems)
+      await printCliffs(problem, first, settings, values.variants?.split(','));
   } else {
     const rows = await compareAll(problems, [first, ...others], settings, !values['no-peers']);
     console.log(`\n${printTable(rows)}`);

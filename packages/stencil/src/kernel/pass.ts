@@ -1,6 +1,6 @@
 /** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
 import { read } from '../graph/build.js';
-import type { Node, Table } from '../graph/node.js';
+import type { Node, NodeOf, Table } from '../graph/node.js';
 import { inOrder, nodesOf } from '../graph/walk.js';
 import { outsideValuesOf, valueTypeOf, type Model, type Stage } from '../model/model.js';
 import { fieldAt, reachOfRead } from '../model/reach.js';
@@ -82,6 +82,7 @@ export function reachesOf(
   model: Model,
   outputs: readonly Version[],
   isAtHand: (version: Version) => boolean = () => false,
+  reachOf: (cell: NodeOf<'read'>) => Reach = (cell) => reachOfRead(model, cell),
 ): Map<Version, Reach> {
   const reaches = new Map<Version, Reach>();
   const visit = (version: Version): Reach => {
@@ -90,7 +91,7 @@ export function reachesOf(
     let reach = NO_REACH;
     for (const cell of nodesOf('read', version.made ? [version.made.value] : [])) {
       const source = versionOf(version.made?.before ?? [], cell.field);
-      const further = chained(visit(source), reachOfRead(model, cell));
+      const further = chained(visit(source), reachOf(cell));
       if (!isAtHand(source)) reach = widest(reach, further);
     }
     reaches.set(version, reach);

@@ -19,18 +19,27 @@ export function wraps(model: Model, axis: Axis): boolean {
   return model.fields.some((field) => field.boundary[axis][0].rule === 'wrap');
 }
 
-const foldsBack = ({ rule }: FaceRule): boolean =>
-  rule === 'reflect' || rule === 'mirror' || rule === 'odd' || rule === 'odd-mirror';
+/** How far on the cell's other side a read lands at most, if a face at this distance folds it back. */
+function foldedDistance({ rule }: FaceRule, distance: number): number {
+  if (rule === 'mirror' || rule === 'odd-mirror') return distance;
+  return rule === 'reflect' || rule === 'odd' ? distance - 1 : 0;
+}
 
-/** At a face that folds back, a read towards it lands on the cell's other side. */
-export function reachOfRead(model: Model, { field, offset }: NodeOf<'read'>): Reach {
-  const { boundary } = fieldAt(model, field);
-  const towards = (axis: Axis, direction: number): number => {
-    const distance = offset[axis] * direction;
-    if (distance >= 0) return Math.abs(distance);
-    return foldsBack(boundary[axis][offset[axis] < 0 ? 0 : 1]) ? -distance : 0;
+/** Of a read that stays inside the grid. */
+export function reachOfOffset({ offset }: NodeOf<'read'>): Reach {
+  return {
+    low: perAxis((axis) => Math.max(0, -offset[axis])),
+    high: perAxis((axis) => Math.max(0, offset[axis])),
   };
-  return { low: perAxis((axis) => towards(axis, -1)), high: perAxis((axis) => towards(axis, 1)) };
+}
+
+export function reachOfRead(model: Model, read: NodeOf<'read'>): Reach {
+  const { boundary } = fieldAt(model, read.field);
+  const { low, high } = reachOfOffset(read);
+  return {
+    low: perAxis((axis) => Math.max(low[axis], foldedDistance(boundary[axis][1], high[axis]))),
+    high: perAxis((axis) => Math.max(high[axis], foldedDistance(boundary[axis][0], low[axis]))),
+  };
 }
 
 export function reachOf(model: Model, roots: Iterable<Node>): Reach {

@@ -36,19 +36,16 @@ export interface Reach {
 
 export const NO_REACH: Reach = { low: ZERO, high: ZERO };
 
-export function widest(a: Reach, b: Reach): Reach {
-  return {
-    low: perAxis((axis) => Math.max(a.low[axis], b.low[axis])),
-    high: perAxis((axis) => Math.max(a.high[axis], b.high[axis])),
-  };
-}
+const combining =
+  (combine: (a: number, b: number) => number) =>
+  (a: Reach, b: Reach): Reach => ({
+    low: perAxis((axis) => combine(a.low[axis], b.low[axis])),
+    high: perAxis((axis) => combine(a.high[axis], b.high[axis])),
+  });
 
-export function chained(a: Reach, b: Reach): Reach {
-  return {
-    low: perAxis((axis) => a.low[axis] + b.low[axis]),
-    high: perAxis((axis) => a.high[axis] + b.high[axis]),
-  };
-}
+export const widest = combining(Math.max);
+export const narrowest = combining(Math.min);
+export const chained = combining((a, b) => a + b);
 
 /** The remainder with the sign of the divisor. */
 export function modulo(value: number, divisor: number): number {

@@ -26,8 +26,8 @@ const SCHEDULES = {
 };
 
 onEachBackend('a fast schedule', ({ backend, context }) => {
-  async function outcomeOf(stencil, schedule) {
-    const options = { context: await context(), schedule, checkFinite: false };
+  async function outcomeOf(stencil, schedule, more = {}) {
+    const options = { context: await context(), schedule, checkFinite: false, ...more };
     await using simulation = await createSimulation(stencil, options);
     const { monitors } = await simulation.run();
     return { monitors, cells: await simulation.read() };
@@ -70,6 +70,25 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
   });
 
   if (backend !== 'opencl') return;
+  test.each(['mirror', 'odd'])(
+    'sees far enough where one-sided reads meet the rule %s',
+    async (boundary) => {
+      const stencil = {
+        shape: [37, 3],
+        steps: 3,
+        fields: { u: { type: 'i32', init: 'x * x + y', boundary } },
+        update: 'u = (u(3,0) + 2 * u(0,1) + u) % 1009;',
+      };
+      // The last chunk is one cell wide, so its reads fold back into its tile's margin.
+      const cut = await outcomeOf(
+        stencil,
+        { ...SCHEDULES.streaming, lanes: 2 },
+        { chunk: [36, 3] },
+      );
+      expect(cut).toEqual(await outcomeOf(stencil, 'plain'));
+    },
+  );
+
   test.each([
     [2, true],
     [40, false],

@@ -1,9 +1,11 @@
 /** How work-groups cover a region: overlapping tiles across it, and slabs along the march. */
-import { reachesOf, resultsOf, type Pass } from '../../kernel/pass.js';
+import { reachesOf, resultsOf, type Pass, type Version } from '../../kernel/pass.js';
 import type { WorkSize } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
-import { wraps } from '../../model/reach.js';
+import { reachOf, reachOfOffset, wraps } from '../../model/reach.js';
 import {
+  chained,
+  narrowest,
   NO_REACH,
   roundDown,
   roundUp,
@@ -56,8 +58,12 @@ function tileCount(along: TileAxis, low: number, high: number): number {
 
 /** How far a pass's results look into other work-items. */
 export function exchangeReach(model: Model, pass: Pass, reload: boolean): Reach {
-  const reaches = reachesOf(model, resultsOf(pass), (version) => reload && !version.made);
-  return [...reaches.values()].reduce(widest, NO_REACH);
+  const isAtHand = (version: Version): boolean => reload && !version.made;
+  const chainedBy = (reachOfCell?: typeof reachOfOffset): Reach =>
+    [...reachesOf(model, resultsOf(pass), isAtHand, reachOfCell).values()].reduce(widest, NO_REACH);
+  // Reads that a face folds back all land beside it, so however many steps do so, it counts once.
+  const values = pass.versions.flatMap(({ made }) => (made ? [made.value] : []));
+  return narrowest(chainedBy(), chained(chainedBy(reachOfOffset), reachOf(model, values)));
 }
 
 export function tilingOf(
