@@ -23,6 +23,7 @@ export async function describeLaunches(
     });
     return ((1e6 * (await simulation.run()).seconds) / launches).toFixed(1);
   };
-  const [full, least] = [await microseconds(schedule.steps), await microseconds(1)];
+  // In this order, JavaScript's warming up counts against the host.
+  const [least, full] = [await microseconds(1), await microseconds(schedule.steps)];
   return `A launch of ${schedule.steps} steps takes ${full} µs on ${context.device.backend}, and one of a single step ${least} µs.`;
 }

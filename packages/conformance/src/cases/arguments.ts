@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ArgumentError, localMemory, UnsupportedError } from '@halocline/core';
+import { ArgumentError, ClosedError, localMemory, UnsupportedError } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence } from '../expectations.js';
 
@@ -78,6 +78,21 @@ export const argumentCases: Cases = {
     assertValues(await y.read(), [2, 4]);
     assertValues(axpy.reset('a').missing, ['a']);
     assertValues(axpy.reset().missing, ['a', 'x', 'y']);
+  },
+
+  async 'each launch sees the arguments and sizes of its moment'({ context, kernel }) {
+    const [even, odd] = [context.buffer(Int32Array, 2), context.buffer(Int32Array, 2)];
+    const add = kernel('add');
+    const sizes = { global: [1], local: [1] };
+    for (const [turn, values] of [even, odd, even, odd].entries()) {
+      sizes.global[0] = turn < 2 ? 1 : 2;
+      add.set([values, 10 ** turn]).launch(sizes);
+    }
+    assertValues([...(await even.read()), ...(await odd.read())], [101, 100, 1010, 1000]);
+    even.close();
+    await assertFails(() => add.set(0, even), ClosedError, 'values');
+    odd.close();
+    await assertFails(() => add.launch(sizes), ClosedError, 'values');
   },
 
   async 'two objects for one kernel keep their own arguments'({ context, kernel }) {

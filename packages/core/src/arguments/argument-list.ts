@@ -9,12 +9,23 @@ import type { Command } from '../queue/command.js';
 import type { Queue } from '../queue/queue.js';
 import { bindArgument, checkOpen, spellType, type Binding, type Slot } from './bind.js';
 
+/** What launches need of the arguments. It is kept, since most launches change few of them or none. */
+interface Collection {
+  args: readonly BackendArgument[];
+  /** The positions of buffers, images and samplers. */
+  readonly resources: readonly number[];
+  readonly localBytes: number;
+}
+
 /** The arguments that one kernel has been given so far. */
 export class ArgumentList {
   readonly #kernel: string;
   readonly #slots: readonly Slot[];
   readonly #positions: ReadonlyMap<string, number>;
   readonly #bindings: (Binding | undefined)[];
+  /** By position. Buffers often take turns, and need not be checked anew each time. */
+  readonly #earlier: WeakMap<object, Binding>[] = [];
+  #collection: Collection | undefined;
 
   constructor(context: Context, { name, parameters }: KernelSignature) {
     this.#kernel = name;
@@ -41,7 +52,11 @@ export class ArgumentList {
     // An array or object may have changed within, so it is encoded anew.
     const mayHaveChanged = typeof value === 'object' && known?.argument.kind === 'value';
     if (known && !mayHaveChanged && Object.is(known.value, value)) return;
-    this.#bindings[position] = bindArgument(this.#slots[position]!, value);
+    const { argument, resource } = (this.#bindings[position] = this.#bind(position, value));
+    const isAlike = argument.kind !== 'local' && !resource === !known?.resource;
+    if (isAlike && this.#collection)
+      this.#collection.args = this.#collection.args.with(position, argument);
+    else this.#collection = undefined;
   }
 
   setAll(args: unknown): void {
@@ -61,34 +76,55 @@ export class ArgumentList {
   }
 
   reset(key?: string | number): void {
+    this.#collection = undefined;
     if (key === undefined) this.#bindings.fill(undefined);
     else this.#bindings[this.#positionOf(key)] = undefined;
   }
 
   /** What the backend is to launch with. All must be set and open. */
-  collect(): BackendArgument[] {
-    return this.#bindings.map((binding, position) => {
-      if (!binding) throw this.#missingError();
-      if (binding.resource) checkOpen(this.#slots[position]!, binding.resource);
-      return binding.argument;
-    });
+  collect(): Readonly<Collection> {
+    const collection = (this.#collection ??= this.#collectAnew());
+    for (const position of collection.resources) {
+      checkOpen(this.#slots[position]!, this.#bindings[position]!.resource!);
+    }
+    return collection;
   }
 
-  /** Makes a queue's next command see what the arguments should hold. */
-  prepareFor(queue: Queue): void {
-    for (const binding of this.#bindings) {
-      const value = binding?.value;
+  /** Makes a queue's next command see what the collected arguments should hold. */
+  prepareFor(queue: Queue, { resources }: Collection): void {
+    for (const position of resources) {
+      const { value } = this.#bindings[position]!;
       if (value instanceof DeviceBuffer || value instanceof Mirror) value.prepareFor(queue);
     }
   }
 
-  noteLaunch(launch: Command): void {
-    for (let position = 0; position < this.#slots.length; position++) {
-      const value = this.#bindings[position]?.value;
+  noteLaunch(launch: Command, { resources }: Collection): void {
+    for (const position of resources) {
+      const { value } = this.#bindings[position]!;
       if (value instanceof Mirror) {
         value.noteUse(launch, this.#slots[position]!.parameter.access !== 'read');
       }
     }
+  }
+
+  #bind(position: number, value: unknown): Binding {
+    const earlier = this.#earlier[position]?.get(value as object);
+    if (earlier?.resource?.closed === false) return earlier;
+    const binding = bindArgument(this.#slots[position]!, value);
+    if (binding.resource) (this.#earlier[position] ??= new WeakMap()).set(value as object, binding);
+    return binding;
+  }
+
+  #collectAnew(): Collection {
+    const resources: number[] = [];
+    let localBytes = 0;
+    const args = this.#bindings.map((binding, position) => {
+      if (!binding) throw this.#missingError();
+      if (binding.resource) resources.push(position);
+      if (binding.argument.kind === 'local') localBytes += binding.argument.byteLength;
+      return binding.argument;
+    });
+    return { args, resources, localBytes };
   }
 
   #missingError(): ArgumentError {

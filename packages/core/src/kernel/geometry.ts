@@ -86,3 +86,22 @@ export function resolveGeometry(
   const up = (axis: 0 | 1 | 2): number => Math.ceil(global[axis] / local[axis]) * local[axis];
   return { dimensions, global: [up(0), up(1), up(2)], offset, local };
 }
+
+function spells(size: WorkSize | undefined, triple: Triple | undefined, rank: number): boolean {
+  if (!Array.isArray(size) || size.length !== rank || !triple) return false;
+  for (let axis = 0; axis < rank; axis++) if (size[axis] !== triple[axis]) return false;
+  return true;
+}
+
+/** Whether a range plainly resolves to a geometry again. That is quicker to tell than to resolve it. */
+export function repeats(
+  range: WorkRange,
+  { dimensions, global, offset, local }: Geometry,
+): boolean {
+  return (
+    range.offset === undefined &&
+    offset === noOffset &&
+    spells(range.global, global, dimensions) &&
+    spells(range.local, local, dimensions)
+  );
+}

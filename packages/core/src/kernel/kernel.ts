@@ -1,7 +1,7 @@
 import { ArgumentList } from '../arguments/argument-list.js';
 import type { AnyArguments, ArgumentTypes } from '../arguments/types.js';
 import type { KernelInfo } from '../backend/program.js';
-import type { BackendArgument, LaunchCommand } from '../backend/queue.js';
+import type { LaunchCommand } from '../backend/queue.js';
 import { checkOptions } from '../checks.js';
 import type { Context } from '../context/context.js';
 import type { Device } from '../device/device.js';
@@ -10,7 +10,7 @@ import type { KernelParameter } from '../program/signature.js';
 import { commandOptionNames, type Command, type CommandOptions } from '../queue/command.js';
 import type { Queue } from '../queue/queue.js';
 import type { BuiltKernel } from './built-kernel.js';
-import { resolveGeometry, type WorkRange } from './geometry.js';
+import { repeats, resolveGeometry, type Geometry, type WorkRange } from './geometry.js';
 import { tuneLocalSize, type TuneOptions, type TuneResult } from './tune.js';
 
 /** Arguments by name or by position. Those left out keep what they were last given. */
@@ -35,6 +35,8 @@ const launchOptions = ['global', 'args', 'local', 'offset', 'roundUp', ...comman
 export class Kernel<Types extends ArgumentTypes = AnyArguments> {
   readonly #built: BuiltKernel;
   readonly #arguments: ArgumentList;
+  /** The last launch's, which passed the checks for that device. */
+  #checked: { readonly geometry: Geometry; readonly device: Device } | undefined;
 
   /** @internal */
   constructor(built: BuiltKernel) {
@@ -102,30 +104,30 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
     const built = this.#built;
     const queue = built.context.queueFor(options.queue);
     const kernel = built.held;
-    const geometry = resolveGeometry(options, built.signature, queue.device);
+    const geometry = this.#geometryOf(options, queue.device);
     if (options.args !== undefined) this.#arguments.setAll(options.args);
-    const args = this.#arguments.collect();
-    this.#checkLocalMemory(args, queue);
+    const collected = this.#arguments.collect();
+    this.#checkLocalMemory(collected.localBytes, queue);
 
     queue.follow(options.waitFor);
     const { dimensions, global, offset } = geometry;
-    if (global.includes(0)) return queue.submit(undefined, undefined);
+    if (global[0] * global[1] * global[2] === 0) return queue.submit(undefined, undefined);
     const local =
       geometry.local ?? built.tunedLocalSize(queue.deviceIndex, global, options.roundUp);
     if (local !== geometry.local) return this.launch({ ...options, local, args: undefined });
 
-    this.#arguments.prepareFor(queue);
+    this.#arguments.prepareFor(queue, collected);
     const command: LaunchCommand = {
       kind: 'launch',
       kernel,
-      args,
+      args: collected.args,
       dimensions,
       global,
       offset,
       local,
     };
     const launch = queue.submit(command, undefined);
-    this.#arguments.noteLaunch(launch);
+    this.#arguments.noteLaunch(launch, collected);
     return launch;
   }
 
@@ -138,9 +140,16 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
     return tuneLocalSize(this, this.#built, options);
   }
 
-  #checkLocalMemory(args: readonly BackendArgument[], { device, deviceIndex }: Queue): void {
-    let needed = this.#built.info(deviceIndex).localMemory;
-    for (const argument of args) if (argument.kind === 'local') needed += argument.byteLength;
+  #geometryOf(range: WorkRange, device: Device): Geometry {
+    const last = this.#checked;
+    if (last?.device === device && repeats(range, last.geometry)) return last.geometry;
+    const geometry = resolveGeometry(range, this.#built.signature, device);
+    this.#checked = { geometry, device };
+    return geometry;
+  }
+
+  #checkLocalMemory(argumentBytes: number, { device, deviceIndex }: Queue): void {
+    const needed = this.#built.info(deviceIndex).localMemory + argumentBytes;
     if (needed <= device.limits.localMemory) return;
     throw new UnsupportedError(
       `Kernel ${this.name} needs ${needed} bytes of local memory, but ${device.name} has ` +

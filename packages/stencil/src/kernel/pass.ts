@@ -108,10 +108,16 @@ function copyOf(model: Model, field: number, before: readonly Version[]): Versio
   return { field, made: { value, stage, order: -1, stepOffset: 0, before } };
 }
 
+const valuesOf = ({ versions }: Pick<Pass, 'versions'>): Node[] =>
+  versions.flatMap(({ made }) => (made ? [made.value] : []));
+
+export function usesStep(model: Model, pass: Pass): boolean {
+  return nodesOf('step', [...valuesOf(pass), ...model.fields.flatMap(outsideValuesOf)]).length > 0;
+}
+
 /** An update may compute with doubles although no field holds them. */
-export function usesDoubles(model: Model, { versions }: Pass): boolean {
-  const values = versions.flatMap(({ made }) => (made ? [made.value] : []));
-  return model.real === 'f64' || inOrder(values).some((node) => node.type === 'f64');
+export function usesDoubles(model: Model, pass: Pass): boolean {
+  return model.real === 'f64' || inOrder(valuesOf(pass)).some((node) => node.type === 'f64');
 }
 
 /** The fields whose last values a pass leaves in memory, and those that it reduces. */
@@ -156,7 +162,6 @@ export function makePass(
   const reduced = fates.reduced.map((field) => versionOf(current, field));
   const reaches = reachesOf(model, resultsOf({ outputs, reduced }));
   const versions = [...reaches.keys()];
-  const values = versions.flatMap((version) => (version.made ? [version.made.value] : []));
   return {
     ...sweep,
     rounds,
@@ -164,7 +169,7 @@ export function makePass(
     outputs,
     moves,
     reduced,
-    tables: tablesOf(model, values),
+    tables: tablesOf(model, valuesOf({ versions })),
     versions,
     reach: [...reaches.values()].reduce(widest, NO_REACH),
   };

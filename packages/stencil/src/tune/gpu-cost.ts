@@ -17,7 +17,7 @@ export const CLOCK_HERTZ = 1.75e9;
 export const BYTES_PER_CLOCK = 10.5;
 export const LAUNCH_SECONDS = 3e-6;
 /** What the host takes to queue a launch. Shorter kernels leave the device waiting. */
-export const QUEUEING_SECONDS = 14e-6;
+export const QUEUEING_SECONDS = 18e-6;
 export const WARP = 32;
 export const REGISTER_FILE = 65536;
 const MOST_REGISTERS = 255;

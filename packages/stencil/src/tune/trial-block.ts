@@ -8,6 +8,7 @@ import { wraps } from '../model/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../model/space.js';
 import { Block } from '../run/device/block.js';
 import type { BuiltKernel } from '../run/device/kernels.js';
+import type { Operation } from '../run/device/operation.js';
 import { passRecipe } from '../run/device/recipes.js';
 
 export interface BuiltPass {
@@ -67,20 +68,31 @@ export class TrialBlock {
 
   /** Queues the passes, and gives the part of `good` in which their results are good. */
   run(passes: readonly BuiltPass[], step: number, good = this.held): Region {
-    const { block, model } = this;
-    const moment = { step, scalars: model.scalars.map(() => 0.125) };
+    const { region, launch } = this.prepare(passes, step, good);
+    launch();
+    return region;
+  }
+
+  /** The same in two steps, so that a timed launch costs the host no more than a run's does. */
+  prepare(
+    passes: readonly BuiltPass[],
+    step: number,
+    good = this.held,
+  ): { region: Region; launch(): void } {
+    const moment = { step, scalars: this.model.scalars.map(() => 0.125) };
     let region = good;
-    for (const { pass, kernel } of passes) {
-      region = this.within(region, pass.reach);
-      const launch = block.bind({
+    const launches = passes.map(({ pass, kernel }) => {
+      const where = (region = this.within(region, pass.reach));
+      const isEmpty = sizeOf(where).includes(0);
+      const operation: Operation = {
         ...passRecipe(pass, kernel).effect,
         observes: false,
-        launch: (buffers, layout, where) =>
-          kernel?.launch(buffers, kernel.siteOf(layout, where), moment),
-      });
-      if (!sizeOf(region).includes(0)) launch(region);
-    }
-    return region;
+        launch: (buffers, layout) =>
+          isEmpty || kernel?.launch(buffers, kernel.siteOf(layout, where), moment),
+      };
+      return () => this.block.bind(operation)(where);
+    });
+    return { region, launch: () => launches.forEach((launch) => launch()) };
   }
 
   /** Each field's cells in a region, packed. */

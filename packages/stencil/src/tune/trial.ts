@@ -86,12 +86,14 @@ export class Trial {
   async time({ schedule, passes }: Built): Promise<number> {
     const { queue } = this.context;
     this.timed.fill();
-    const [width, height, depth] = sizeOf(this.timed.run(passes, 0));
+    const { region, launch } = this.timed.prepare(passes, 0);
+    const [width, height, depth] = sizeOf(region);
+    launch();
     await queue.finish();
     let best = Infinity;
     for (let launches = 1, timings = 0; timings < TIMINGS;) {
       const began = performance.now();
-      for (let launch = 0; launch < launches; launch++) this.timed.run(passes, 0);
+      for (let count = 0; count < launches; count++) launch();
       await queue.finish();
       const seconds = (performance.now() - began) / 1000;
       best = Math.min(best, seconds / launches);

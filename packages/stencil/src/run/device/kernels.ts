@@ -46,25 +46,29 @@ export class BuiltKernel {
   /** @param leading The arguments before the tables. */
   launch(leading: readonly Argument[], site: Site, { step, scalars }: Moment): Command {
     const { layout, region, size } = site;
-    this.set(0, leading);
+    this.setFrom(0, leading);
     if (site === this.lastSite) {
-      this.set(this.stepIndex, [step, ...scalars]);
+      this.set(this.stepIndex, step);
+      this.setFrom(this.stepIndex + 1, scalars);
     } else {
       const placement = placementArguments({ layout, region, step, scalars }, size.extras);
       const rest = [...this.tables, ...placement];
-      this.set(leading.length, rest);
+      this.setFrom(leading.length, rest);
       this.stepIndex = leading.length + rest.length - size.extras.length - scalars.length - 1;
       this.lastSite = site;
     }
     return this.kernel.launch({ global: size.global, local: size.local, queue: this.queue });
   }
 
-  private set(first: number, values: readonly Argument[]): void {
-    values.forEach((value, offset) => {
-      if (Object.is(this.values[first + offset], value)) return;
-      this.kernel.set(first + offset, value);
-      this.values[first + offset] = value;
-    });
+  private setFrom(first: number, values: readonly Argument[]): void {
+    for (let offset = 0; offset < values.length; offset++)
+      this.set(first + offset, values[offset]!);
+  }
+
+  private set(index: number, value: Argument): void {
+    if (Object.is(this.values[index], value)) return;
+    this.kernel.set(index, value);
+    this.values[index] = value;
   }
 }
 

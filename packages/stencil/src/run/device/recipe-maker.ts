@@ -2,7 +2,7 @@
 import type { Context } from '@halocline/core';
 import { domainOf, withHalo } from '../../decompose/halo.js';
 import { layoutOf } from '../../kernel/layout.js';
-import type { Pass, Sweep } from '../../kernel/pass.js';
+import { usesStep, type Pass, type Sweep } from '../../kernel/pass.js';
 import type { GeneratedKernel } from '../../kernel/signature.js';
 import type { Model, Probe } from '../../model/model.js';
 import { ZERO, type Region } from '../../model/space.js';
@@ -77,7 +77,8 @@ export class RecipeMaker {
 
   private async pass(pass: Pass, generate: () => GeneratedKernel): Promise<Recipe> {
     const isEmpty = pass.outputs.length === 0;
-    return passRecipe(pass, isEmpty ? undefined : await this.builder.build(generate(), pass));
+    const kernel = isEmpty ? undefined : await this.builder.build(generate(), pass);
+    return { ...passRecipe(pass, kernel), isTimeless: !usesStep(this.model, pass) };
   }
 
   /** Launches a kernel on no cells, since drivers leave most of a build for the first launch. */

@@ -23,6 +23,8 @@ export interface Recipe<When extends Moment = Moment> {
   readonly effect: Effect;
   /** Absent where buffers only change hands. */
   readonly kernel?: BuiltKernel | undefined;
+  /** The kernel never looks at the step, so no time is spent on telling it. */
+  readonly isTimeless?: boolean;
   /** Present where the kernel finds something. */
   readonly observer?: {
     readonly wordsFor: ObservingKernel['wordsFor'];
@@ -34,18 +36,19 @@ export interface Recipe<When extends Moment = Moment> {
 const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };
 
 export function operationOf<When extends Moment>(
-  { effect, kernel, observer }: Recipe<When>,
+  { effect, kernel, observer, isTimeless }: Recipe<When>,
   when: When,
   { ledger, findings }: Report,
 ): Operation {
   const { reach, reads, writes, moves, drops } = effect;
+  const moment = isTimeless ? { step: 0, scalars: when.scalars } : when;
   const launch: Operation['launch'] = (buffers, layout, region) => {
     if (!kernel) return;
     const site = kernel.siteOf(layout, region);
     const room =
       observer &&
       ledger.reserve(observer.wordsFor(site.size), (words) => observer.note(words, when, findings));
-    kernel.launch(room ? [...room, ...buffers] : buffers, site, when);
+    kernel.launch(room ? [...room, ...buffers] : buffers, site, moment);
   };
   return { reach, reads, writes, moves, drops, observes: observer !== undefined, launch };
 }
