@@ -55,12 +55,13 @@ onEachBackend('a run', (rig) => {
   });
 
   test('of no steps takes monitors of the starting grid', async () => {
-    await using simulation = await open(halving, { steps: 0 });
+    await using simulation = await open(halving, { steps: 0, record: ['monitors'] });
     expect(await simulation.run()).toMatchObject({
       steps: 0,
       monitors: { change: 0 },
       cellsPerSecond: 0,
     });
+    expect(Array.from(simulation.history('monitors').values)).toEqual([0, 0]);
   });
 
   test('reports progress, stops between steps when aborted, and can go on', async () => {

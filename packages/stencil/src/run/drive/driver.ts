@@ -88,7 +88,7 @@ export class Driver {
     const { stepper } = this;
     const { end, snapshots, checkpoints, signal } = plan;
     await this.failIfFaulty();
-    if (end === 0) await stepper.measureAsItIs(this.gauges.of(this.model.run));
+    if (end === 0) await stepper.endAtOnce();
 
     let isAborted = await this.agreeOn(signal?.aborted);
     while (!isAborted && stepper.step < end && !stepper.converged) {

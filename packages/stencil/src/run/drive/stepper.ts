@@ -87,8 +87,16 @@ export class Stepper {
     this.scalars = firstScalars(model, this.monitors);
   }
 
+  /** The last look of a run that has no steps. */
+  async endAtOnce(): Promise<void> {
+    await this.measureAsItIs(this.gauges.of(this.model.run));
+    this.recorder.forget(MONITORS, this.step);
+    this.recordMonitors();
+    await this.queue.flush();
+  }
+
   /** Takes monitors with no step, so that the grid before and after are the same. */
-  async measureAsItIs(gauge: Gauge | undefined): Promise<void> {
+  private async measureAsItIs(gauge: Gauge | undefined): Promise<void> {
     if (!gauge) return;
     this.keep(gauge);
     this.measure(gauge, this.step);
