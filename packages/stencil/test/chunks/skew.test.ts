@@ -1,7 +1,6 @@
 /** Plays sweeps out on labels in place of numbers, so that every cell that is read can be checked. */
 import { expect, test } from 'vitest';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
-import { placeIn } from '../../src/chunks/place.js';
 import { cuttingOf, windowCellsFor } from '../../src/chunks/plan/sketch.js';
 import { depthsOf, sweepBand, type Footprint } from '../../src/chunks/stream/skew.js';
 import { trafficOf } from '../../src/chunks/stream/traffic.js';
@@ -9,6 +8,7 @@ import { windowLayout } from '../../src/chunks/stream/window.js';
 import { cutBySize, largestPart, partsOf } from '../../src/decompose/cuts.js';
 import { withHalo, type Domain } from '../../src/decompose/halo.js';
 import { cellsOf, slice, volumeOf } from '../../src/decompose/region.js';
+import { placeIn } from '../../src/kernel/layout.js';
 import {
   NO_REACH,
   perAxis,
