@@ -137,6 +137,8 @@ export function printComputation(
   }
 }
 
+export const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
+
 export function indent(lines: readonly string[]): string[] {
   return lines.map((line) => (line ? `  ${line}` : line));
 }

@@ -108,7 +108,8 @@ function copyOf(model: Model, field: number, before: readonly Version[]): Versio
   return { field, made: { value, stage, order: -1, stepOffset: 0, before } };
 }
 
-const valuesOf = ({ versions }: Pick<Pass, 'versions'>): Node[] =>
+/** The graphs of all that a pass computes. */
+export const valuesOf = ({ versions }: Pick<Pass, 'versions'>): Node[] =>
   versions.flatMap(({ made }) => (made ? [made.value] : []));
 
 export function usesStep(model: Model, pass: Pass): boolean {

@@ -2,7 +2,7 @@
 import type { Node } from '../graph/node.js';
 import { inOrder, nodesOf, useCounts } from '../graph/walk.js';
 import { lanesOf } from '../kernel/cpu-functions.js';
-import type { Pass } from '../kernel/pass.js';
+import { valuesOf, type Pass } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import { perAxis, roundUp, ZERO, type Reach, type Vector } from '../model/space.js';
 import { resultsOver } from '../schedule/tiles/band.js';
@@ -133,7 +133,7 @@ export function tilesSeconds(task: Task, plan: TilePlan): number {
 }
 
 function plainSeconds(task: Task, pass: Pass): number {
-  const nodes = inOrder(pass.versions.flatMap(({ made }) => (made ? [made.value] : [])));
+  const nodes = inOrder(valuesOf(pass));
   const instructions = nodes.reduce(
     (sum, node) => sum + (node.kind === 'read' ? 5 : instructionsAt(node, 1)),
     24,

@@ -4,7 +4,7 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { inOrder } from '../graph/walk.js';
-import type { Pass } from '../kernel/pass.js';
+import { valuesOf, type Pass } from '../kernel/pass.js';
 import { bytesOf } from '../model/model.js';
 import { roundDown, roundUp, ZERO } from '../model/space.js';
 import type { StreamingSchedule } from '../schedule/schedule.js';
@@ -133,7 +133,7 @@ export function streamingSeconds(
 }
 
 function plainSeconds(task: Task, pass: Pass): number {
-  const nodes = inOrder(pass.versions.flatMap(({ made }) => (made ? [made.value] : [])));
+  const nodes = inOrder(valuesOf(pass));
   const reads = nodes.filter((node) => node.kind === 'read').length;
   const instructions = nodes.reduce((sum, node) => sum + instructionsOf(node), 40 + 4 * reads);
   const { read, written } = trafficOf(task.model, pass);

@@ -4,7 +4,7 @@ import { nodesOf } from '../../graph/walk.js';
 import { MAX_BLOCK_CELLS } from '../../kernel/layout.js';
 import type { Pass, Sweep } from '../../kernel/pass.js';
 import { bytesOf, type Loop, type Model } from '../../model/model.js';
-import { fieldAt, reachOf } from '../../model/reach.js';
+import { bytesOfFields, reachOf } from '../../model/reach.js';
 import {
   chained,
   NO_REACH,
@@ -58,10 +58,6 @@ export interface Demand {
 }
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
-
-function bytesOfFields(model: Model, fields: readonly number[]): number {
-  return sum(fields.map((field) => bytesOf(fieldAt(model, field).type)));
-}
 
 function total(works: readonly Work[], factor = 1): Work {
   const add = (part: (work: Work) => number): number => factor * sum(works.map(part));

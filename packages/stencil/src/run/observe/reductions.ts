@@ -1,9 +1,9 @@
+import { BARRIER } from '../../kernel/expression.js';
 import type { Reductions } from '../../kernel/reductions.js';
 import type { Monitor } from '../../model/model.js';
 import { accumulatorOf } from './accumulators.js';
 import { findingsLayoutOf, wordCount } from './tally.js';
 
-const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
 const GROUP =
   '(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)';
 

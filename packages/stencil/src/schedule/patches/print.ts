@@ -1,5 +1,5 @@
 /** The body of a patches kernel: load, a loop over rounds in local memory, store. */
-import { C_TYPES, indent } from '../../kernel/expression.js';
+import { BARRIER, C_TYPES, indent } from '../../kernel/expression.js';
 import type { Pass } from '../../kernel/pass.js';
 import {
   fieldName,
@@ -25,8 +25,6 @@ import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import { Statements, type Leaf } from '../plain/statements.js';
 import type { PatchesSchedule } from '../schedule.js';
 import { spansGrid, type Patch, type PatchWork } from './patch.js';
-
-const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
 
 class PatchPrinter {
   /** The numbers of a work-item's cells. */

@@ -1,5 +1,5 @@
 /** One turn of a streaming kernel's march: in full, or as it is in the interior. */
-import { printComputation } from '../../kernel/expression.js';
+import { BARRIER, printComputation } from '../../kernel/expression.js';
 import { tableName } from '../../kernel/signature.js';
 import { AXIS_NAMES, range } from '../../model/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
@@ -8,8 +8,6 @@ import type { Pipeline } from './pipeline.js';
 import { planeName, printLoad, printLookahead, printStore } from './print-memory.js';
 import { printFlush, printReduce } from './print-reduce.js';
 import { inputOf, type Term, type Use } from './terms.js';
-
-const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
 
 /** With two pages of local memory, a turn reads one and writes the other, and saves a barrier. */
 export type Pages = 1 | 2;

@@ -1,5 +1,5 @@
 /** How work-groups cover a region: overlapping tiles across it, and slabs along the march. */
-import { reachesOf, resultsOf, type Pass, type Version } from '../../kernel/pass.js';
+import { reachesOf, resultsOf, valuesOf, type Pass, type Version } from '../../kernel/pass.js';
 import type { WorkSize } from '../../kernel/signature.js';
 import type { Model } from '../../model/model.js';
 import { reachOf, reachOfOffset, wraps } from '../../model/reach.js';
@@ -62,8 +62,7 @@ export function exchangeReach(model: Model, pass: Pass, reload: boolean): Reach 
   const chainedBy = (reachOfCell?: typeof reachOfOffset): Reach =>
     [...reachesOf(model, resultsOf(pass), isAtHand, reachOfCell).values()].reduce(widest, NO_REACH);
   // Reads that a face folds back all land beside it, so however many steps do so, it counts once.
-  const values = pass.versions.flatMap(({ made }) => (made ? [made.value] : []));
-  return narrowest(chainedBy(), chained(chainedBy(reachOfOffset), reachOf(model, values)));
+  return narrowest(chainedBy(), chained(chainedBy(reachOfOffset), reachOf(model, valuesOf(pass))));
 }
 
 export function tilingOf(
