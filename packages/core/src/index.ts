@@ -12,7 +12,13 @@ export { findDevices, type DeviceCriteria, type DeviceFilter } from './device/se
 export { vendorOf, type Vendor } from './device/vendor.js';
 export * from './errors.js';
 export type { WorkRange, WorkSize } from './kernel/geometry.js';
-export type { Arguments, Kernel, KernelLimits, LaunchOptions } from './kernel/kernel.js';
+export type {
+  Arguments,
+  Kernel,
+  KernelLimits,
+  LaunchOptions,
+  RepeatOptions,
+} from './kernel/kernel.js';
 export { KernelManager } from './kernel/manager.js';
 export type { TuneOptions, TuneResult, TuneTrial } from './kernel/tune.js';
 export type { AccessOptions } from './memory/access.js';

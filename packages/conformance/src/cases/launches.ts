@@ -110,6 +110,28 @@ export const launchCases: Cases = {
     assertValues(await counter.read(), [100_000]);
   },
 
+  async 'a repeated launch does what a loop of launches would'({ context, kernel }) {
+    for (const times of [0, 1, 5, 11, 12, 13, 100]) {
+      const [a, b] = [context.mirror(Int32Array, 1), context.mirror(Int32Array, 1)];
+      const add = kernel('add').set([a, 1000]);
+      // The first turn adds 1000 to a, but in every later cycle 7 to b.
+      add.repeat({ global: 1, times, turns: [{}, [a, 1], { values: b, amount: 7 }] });
+      const [firsts, seconds, thirds] = [2, 1, 0].map((early) => Math.floor((times + early) / 3));
+      assertValues(await a.read(), [(times > 0 ? 1000 : 0) + seconds!]);
+      assertValues(await b.read(), [7 * (Math.max(0, firsts! - 1) + thirds!)]);
+    }
+  },
+
+  async 'a repeated launch refuses a bad count or bad turns'({ context, kernel }) {
+    const counter = context.buffer(Int32Array, 1);
+    const add = kernel('add').set([counter, 1]);
+    await assertFails(() => add.repeat({ global: 1, times: 1.5 }), ArgumentError, 'times');
+    await assertFails(() => add.repeat({ global: 1, times: 2, turns: [] }), ArgumentError, 'turns');
+    await add.repeat({ global: 0, times: 50 });
+    await add.repeat({ global: 1, times: 50 });
+    assertValues(await counter.read(), [50]);
+  },
+
   async 'tanh of a large number is 1'({ context, kernel }) {
     const values = context.buffer(Float32Array.of(1000, -1000, 0));
     kernel('squash').launch({ global: 3, args: [values] });

@@ -2,10 +2,10 @@ import { ArgumentList } from '../arguments/argument-list.js';
 import type { AnyArguments, ArgumentTypes } from '../arguments/types.js';
 import type { KernelInfo } from '../backend/program.js';
 import type { LaunchCommand } from '../backend/queue.js';
-import { checkOptions } from '../checks.js';
+import { checkCount, checkOptions, show } from '../checks.js';
 import type { Context } from '../context/context.js';
 import type { Device } from '../device/device.js';
-import { UnsupportedError } from '../errors.js';
+import { ArgumentError, UnsupportedError } from '../errors.js';
 import type { KernelParameter } from '../program/signature.js';
 import { commandOptionNames, type Command, type CommandOptions } from '../queue/command.js';
 import type { Queue } from '../queue/queue.js';
@@ -23,13 +23,24 @@ export interface LaunchOptions<Types extends ArgumentTypes = AnyArguments>
   readonly args?: Arguments<Types>;
 }
 
+/** What `repeat` takes. */
+export interface RepeatOptions<Types extends ArgumentTypes = AnyArguments>
+  extends WorkRange, CommandOptions {
+  /** How many launches. */
+  readonly times: number;
+  /** Arguments that the launches take in turn. By default all keep those that are set. */
+  readonly turns?: readonly Arguments<Types>[];
+}
+
 /** What a kernel needs and allows on one device. */
 export interface KernelLimits extends KernelInfo {
   /** The kernel's `reqd_work_group_size`, if it has one. */
   readonly requiredWorkGroupSize: readonly [number, number, number] | undefined;
 }
 
-const launchOptions = ['global', 'args', 'local', 'offset', 'roundUp', ...commandOptionNames];
+const rangeOptions = ['global', 'local', 'offset', 'roundUp', ...commandOptionNames];
+const launchOptions = ['args', ...rangeOptions];
+const repeatOptions = ['times', 'turns', ...rangeOptions];
 
 /** A kernel and the arguments that it has been given. It lasts as long as its program. */
 export class Kernel<Types extends ArgumentTypes = AnyArguments> {
@@ -37,6 +48,8 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
   readonly #arguments: ArgumentList;
   /** The last launch's, which passed the checks for that device. */
   #checked: { readonly geometry: Geometry; readonly device: Device } | undefined;
+  /** What the last launch enqueued, if it had any work-items. */
+  #enqueued: LaunchCommand | undefined;
 
   /** @internal */
   constructor(built: BuiltKernel) {
@@ -111,24 +124,51 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
 
     queue.follow(options.waitFor);
     const { dimensions, global, offset } = geometry;
+    this.#enqueued = undefined;
     if (global[0] * global[1] * global[2] === 0) return queue.submit(undefined, undefined);
     const local =
       geometry.local ?? built.tunedLocalSize(queue.deviceIndex, global, options.roundUp);
     if (local !== geometry.local) return this.launch({ ...options, local, args: undefined });
 
     this.#arguments.prepareFor(queue, collected);
-    const command: LaunchCommand = {
-      kind: 'launch',
-      kernel,
-      args: collected.args,
-      dimensions,
-      global,
-      offset,
-      local,
-    };
-    const launch = queue.submit(command, undefined);
+    const { args } = collected;
+    this.#enqueued = { kind: 'launch', kernel, args, dimensions, global, offset, local };
+    const launch = queue.submit(this.#enqueued, undefined);
     this.#arguments.noteLaunch(launch, collected);
     return launch;
+  }
+
+  /**
+   * Does what a loop of `launch` would, with a fraction of the host's work, and gives the last
+   * launch. That matters for kernels that take microseconds.
+   */
+  repeat(options: RepeatOptions<Types>): Command {
+    checkOptions(options, 'repeat', repeatOptions);
+    const { times, turns = [{}], waitFor, ...range } = options;
+    checkCount(times, 'times');
+    if (!Array.isArray(turns) || turns.length === 0) {
+      throw new ArgumentError(
+        `turns must be an array with one or more sets of arguments, not ${show(turns)}.`,
+      );
+    }
+    const queue = this.context.queueFor(range.queue);
+    queue.follow(waitFor);
+    let last = queue.submit(undefined, undefined);
+    const launchSingly = (count: number): (LaunchCommand | undefined)[] =>
+      Array.from({ length: count }, (_, index) => {
+        last = this.launch({ ...range, args: turns[index % turns.length] as Arguments<Types> });
+        return this.#enqueued;
+      });
+
+    // A turn may leave arguments as they were, so cycles are alike only from the second on. The
+    // last is launched singly too, as mirrors must know the latest command that uses them.
+    const copies = Math.max(0, Math.floor(times / turns.length) - 3);
+    const cycle = launchSingly(copies > 0 ? 2 * turns.length : 0).slice(turns.length);
+    for (let index = 0; index < copies * turns.length; index++) {
+      queue.submit(cycle[index % turns.length], undefined);
+    }
+    launchSingly(times - (copies + 2) * cycle.length);
+    return last;
   }
 
   /**
