@@ -1,27 +1,13 @@
-import { range } from '../model/space.js';
 import type { MeasureOrder, Order, SweepOrder } from './orders.js';
 
 /** How a device would do a sweep. */
 export interface Launches {
-  mostRounds(order: SweepOrder): number;
-  /** Whether one launch can do the order, and take the monitors too. */
-  canMeasure(order: SweepOrder, measure: MeasureOrder): boolean;
+  /** How many of the order's last rounds to do in a launch that takes the monitors, if one can. */
+  roundsWhileMeasuring(order: SweepOrder, measure: MeasureOrder): number | undefined;
 }
 
 const stepAfter = ({ sweep, step }: SweepOrder, rounds: number): number =>
   sweep.countsSteps ? step + rounds : step;
-
-/** One order for each launch, the longer ones last. A short remainder would wait for memory. */
-function evenly(order: SweepOrder, mostRounds: number): SweepOrder[] {
-  const count = Math.ceil(order.rounds / mostRounds);
-  let done = 0;
-  return range(count).map((launch) => {
-    const rounds = Math.floor((order.rounds + launch) / count);
-    const step = stepAfter(order, done);
-    done += rounds;
-    return { ...order, rounds, step };
-  });
-}
 
 /** The rounds that lead up to a measure as one order, and how many of the last orders they were. */
 function leadingUpTo(
@@ -50,10 +36,12 @@ function fusionOf(
 ): { sweeps: SweepOrder[]; replaced: number } | undefined {
   const leading = measure.gauge.recurs && leadingUpTo(orders, measure);
   if (!leading) return undefined;
-  const parts = evenly(leading.sweep, launches.mostRounds(leading.sweep));
-  const last = { ...parts.pop()!, measures: measure };
-  if (!launches.canMeasure(last, measure)) return undefined;
-  return { sweeps: [...parts, last], replaced: leading.count };
+  const { sweep, count } = leading;
+  const rounds = launches.roundsWhileMeasuring(sweep, measure);
+  if (rounds === undefined) return undefined;
+  const before = { ...sweep, rounds: sweep.rounds - rounds };
+  const last = { ...sweep, rounds, step: stepAfter(sweep, before.rounds), measures: measure };
+  return { sweeps: before.rounds > 0 ? [before, last] : [last], replaced: count };
 }
 
 /**

@@ -73,7 +73,10 @@ class ResidentExecutor implements Executor {
   async perform(orders: readonly Order[]): Promise<Findings> {
     const fused = withMeasuresFused(orders, this.device);
     const { operations, findings } = await this.device.compile(fused);
-    for (const operation of operations) this.block.bind(operation)(this.region);
+    for (let first = 0, end = 0; first < operations.length; first = end) {
+      while (operations[end] === operations[first]) end++;
+      this.block.repeat(operations[first]!, end - first, this.region);
+    }
     const found = await findings();
     if (!operations.at(-1)?.observes) await this.settle();
     return found;

@@ -52,7 +52,7 @@ function groupsOf({ model, device }: Task, { shuffle }: Core): (readonly [number
 }
 
 /** Counting is exact for one step and for two; spelling out every deeper pipeline would take seconds. */
-function demandsOf(task: Task, core: Core, sweep: Sweep): (steps: number) => Demand {
+export function demandsOf(task: Task, core: Core, sweep: Sweep): (steps: number) => Demand {
   const counted: Demand[] = [];
   const schedule = {
     ...core,
@@ -77,11 +77,12 @@ interface Launch {
   readonly reach: ReturnType<typeof exchangeReach>;
 }
 
-function rate(
+/** Nothing, where the device could not run such launches well. */
+export function rate(
   task: Task,
   shape: Omit<StreamingSchedule, 'concurrentGroups'>,
   launches: readonly Launch[],
-): Rated[] {
+): Rated<StreamingSchedule>[] {
   const { model, device } = task;
   if (launches.some(({ demand }) => registersLacking(demand, shape) > MOST_REGISTERS_LACKING))
     return [];

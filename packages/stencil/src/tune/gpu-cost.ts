@@ -4,20 +4,28 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { inOrder } from '../graph/walk.js';
-import { valuesOf, type Pass } from '../kernel/pass.js';
+import { usesStep, valuesOf, type Pass } from '../kernel/pass.js';
 import { bytesOf } from '../model/model.js';
 import { roundDown, roundUp, ZERO } from '../model/space.js';
 import type { StreamingSchedule } from '../schedule/schedule.js';
 import { pagesOf } from '../schedule/streaming/streaming.js';
 import { coverOf, type Tiling } from '../schedule/streaming/tiling.js';
 import { instructionsOf, type Demand } from './demand.js';
-import { cellsOf, overlapped, sumOverStages, trafficOf, type Task } from './workload.js';
+import {
+  cellsOf,
+  overlapped,
+  roundsInARow,
+  sumOverStages,
+  trafficOf,
+  type Task,
+} from './workload.js';
 
 export const CLOCK_HERTZ = 1.75e9;
 export const BYTES_PER_CLOCK = 10.5;
 export const LAUNCH_SECONDS = 3e-6;
-/** What the host takes to queue a launch. Shorter kernels leave the device waiting. */
-export const QUEUEING_SECONDS = 18e-6;
+/** What the host takes to queue a launch: on its own, and as one of many that are alike. */
+const QUEUEING_SECONDS = { single: 18e-6, repeated: 6e-6 };
+const LEAST_REPEATS = 32;
 export const WARP = 32;
 export const REGISTER_FILE = 65536;
 const MOST_REGISTERS = 255;
@@ -25,6 +33,12 @@ const MOST_WORK_ITEMS = 2048;
 const MOST_GROUPS = 32;
 
 type Shape = Omit<StreamingSchedule, 'concurrentGroups'>;
+
+/** Kernels that are shorter than this leave the device waiting. */
+export function queueingSeconds(task: Task, pass: Pass): number {
+  const repeats = roundsInARow(task) >= LEAST_REPEATS * pass.rounds && !usesStep(task.model, pass);
+  return QUEUEING_SECONDS[repeats ? 'repeated' : 'single'];
+}
 
 /** What a compiler takes where it is free to. */
 function registersWanted(
@@ -129,7 +143,7 @@ export function streamingSeconds(
     computing * (1 + 0.0023 * lacking),
     (bytes / (units * BYTES_PER_CLOCK)) * (1 + 0.005 * lacking),
   );
-  return Math.max(QUEUEING_SECONDS, LAUNCH_SECONDS + clocks / CLOCK_HERTZ);
+  return Math.max(queueingSeconds(task, pass), LAUNCH_SECONDS + clocks / CLOCK_HERTZ);
 }
 
 function plainSeconds(task: Task, pass: Pass): number {
@@ -143,7 +157,7 @@ function plainSeconds(task: Task, pass: Pass): number {
     (1.3 * (read + written)) / BYTES_PER_CLOCK,
   );
   return Math.max(
-    QUEUEING_SECONDS,
+    queueingSeconds(task, pass),
     LAUNCH_SECONDS + (clocks * cellsOf(task)) / task.device.computeUnits / CLOCK_HERTZ,
   );
 }

@@ -12,7 +12,7 @@ import { validated } from '../schedule/validate.js';
 import { roundsInARow, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
-const GENERATION = 3;
+const GENERATION = 4;
 
 /** More rounds in a row than this leave every depth of fusion open. */
 const MANY_ROUNDS = 32;

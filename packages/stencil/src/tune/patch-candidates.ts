@@ -17,7 +17,7 @@ import {
   BYTES_PER_CLOCK,
   CLOCK_HERTZ,
   LAUNCH_SECONDS,
-  QUEUEING_SECONDS,
+  queueingSeconds,
   REGISTER_FILE,
   WARP,
 } from './gpu-cost.js';
@@ -90,7 +90,7 @@ function secondsOf(
   // The cache serves what patches share, several times as fast as memory.
   const loading = LOAD_CLOCKS + (vectors * WARP * (read + written)) / (4 * BYTES_PER_CLOCK);
   return overlapped(
-    QUEUEING_SECONDS,
+    queueingSeconds(task, pass),
     LAUNCH_SECONDS + (pass.rounds * round + loading) / CLOCK_HERTZ,
   );
 }

@@ -100,6 +100,8 @@ export async function search(
 
   const measure = async (built: Built): Promise<void> => {
     if (!(await trial.agreesWithPlain(built))) return void wrong.push(built.schedule);
+    // The first timing also wakes the device, and has the launch's JavaScript compiled.
+    if (measured.length === 0) await trial.time(built);
     const result = perRound(task, { schedule: built.schedule, seconds: await trial.time(built) });
     measured.push(result);
     options.onResult?.(result);

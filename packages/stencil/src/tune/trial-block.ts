@@ -8,8 +8,7 @@ import { wraps } from '../model/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../model/space.js';
 import { Block } from '../run/device/block.js';
 import type { BuiltKernel } from '../run/device/kernels.js';
-import type { Operation } from '../run/device/operation.js';
-import { passRecipe } from '../run/device/recipes.js';
+import { operationOf, passRecipe } from '../run/device/recipes.js';
 
 export interface BuiltPass {
   readonly pass: Pass;
@@ -69,7 +68,7 @@ export class TrialBlock {
   /** Queues the passes, and gives the part of `good` in which their results are good. */
   run(passes: readonly BuiltPass[], step: number, good = this.held): Region {
     const { region, launch } = this.prepare(passes, step, good);
-    launch();
+    launch(1);
     return region;
   }
 
@@ -78,21 +77,22 @@ export class TrialBlock {
     passes: readonly BuiltPass[],
     step: number,
     good = this.held,
-  ): { region: Region; launch(): void } {
+  ): { region: Region; launch(times: number): void } {
     const moment = { step, scalars: this.model.scalars.map(() => 0.125) };
     let region = good;
     const launches = passes.map(({ pass, kernel }) => {
-      const where = (region = this.within(region, pass.reach));
-      const isEmpty = sizeOf(where).includes(0);
-      const operation: Operation = {
-        ...passRecipe(pass, kernel).effect,
-        observes: false,
-        launch: (buffers, layout) =>
-          isEmpty || kernel?.launch(buffers, kernel.siteOf(layout, where), moment),
-      };
-      return () => this.block.bind(operation)(where);
+      region = this.within(region, pass.reach);
+      const isEmpty = sizeOf(region).includes(0);
+      const recipe = passRecipe(this.model, pass, isEmpty ? undefined : kernel);
+      return { operation: operationOf(recipe, moment), where: region };
     });
-    return { region, launch: () => launches.forEach((launch) => launch()) };
+    const launch = (times: number): void => {
+      const inARow = launches.length === 1 ? times : 1;
+      for (let done = 0; done < times; done += inARow) {
+        for (const { operation, where } of launches) this.block.repeat(operation, inARow, where);
+      }
+    };
+    return { region, launch };
   }
 
   /** Each field's cells in a region, packed. */

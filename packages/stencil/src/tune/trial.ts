@@ -88,12 +88,12 @@ export class Trial {
     this.timed.fill();
     const { region, launch } = this.timed.prepare(passes, 0);
     const [width, height, depth] = sizeOf(region);
-    launch();
+    launch(1);
     await queue.finish();
     let best = Infinity;
     for (let launches = 1, timings = 0; timings < TIMINGS;) {
       const began = performance.now();
-      for (let count = 0; count < launches; count++) launch();
+      launch(launches);
       await queue.finish();
       const seconds = (performance.now() - began) / 1000;
       best = Math.min(best, seconds / launches);

@@ -24,8 +24,8 @@ export interface Task extends Workload {
   readonly device: DeviceInfo;
 }
 
-export interface Rated {
-  readonly schedule: Schedule;
+export interface Rated<Kind extends Schedule = Schedule> {
+  readonly schedule: Kind;
   /** For one round of the sweep. */
   readonly seconds: number;
 }

@@ -99,9 +99,9 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
       update: 'u = u(0,-2);',
       monitors: { correlation: { sum: `u * u(0,${distance})` } },
     });
-    const order = { sweep: sweepsOf(model)[0], rounds: 3 };
+    const [sweep] = sweepsOf(model);
     const { device } = await context();
-    const kernel = generateMeasuring(model, order, model.run.monitors, SCHEDULES.streaming, device);
+    const kernel = generateMeasuring(model, sweep, model.run.monitors, SCHEDULES.streaming, device);
     expect(kernel !== undefined).toBe(joins);
   });
 
@@ -124,18 +124,19 @@ describe('a measure that reads the grid before the round', () => {
   const [sweep, gauge, scalars] = [{ countsSteps: true }, { keeps: true, recurs: true }, []];
   const rounds = (step, rounds) => ({ kind: 'sweep', sweep, step, rounds, scalars });
   const [keep, measure] = ['keep', 'measure'].map((kind) => ({ kind, gauge }));
-  const fused = (orders, canMeasure = true) =>
-    withMeasuresFused(orders, { mostRounds: () => 8, canMeasure: () => canMeasure });
+  const fused = (orders, measuring) =>
+    withMeasuresFused(orders, { roundsWhileMeasuring: () => measuring });
 
   test('joins the last launch, if that has room', () => {
     const orders = [rounds(100, 19), keep, rounds(119, 1), measure];
     const last = { ...rounds(113, 7), measures: measure };
-    expect(fused(orders)).toEqual([rounds(100, 6), rounds(106, 7), last]);
-    expect(fused(orders, false)).toEqual(orders);
+    expect(fused(orders, 7)).toEqual([rounds(100, 13), last]);
+    expect(fused(orders, 20)).toEqual([{ ...rounds(100, 20), measures: measure }]);
+    expect(fused(orders, undefined)).toEqual(orders);
   });
 
   test('stays apart where that round is a whole inner loop', () => {
     const orders = [keep, rounds(7, 20), measure];
-    expect(fused(orders)).toEqual(orders);
+    expect(fused(orders, 4)).toEqual(orders);
   });
 });

@@ -4,11 +4,14 @@ import type { Layout } from '../../kernel/layout.js';
 import type { Model } from '../../model/model.js';
 import type { Region } from '../../model/space.js';
 import { BufferSupply } from './buffer-supply.js';
-import { typeOfSlot, type Operation, type Slot } from './operation.js';
+import { typeOfSlot, type Effect, type Operation, type Slot } from './operation.js';
 import { Staging, type FieldBuffer } from './staging.js';
 
 /** Which buffer each slot has. Slots may share one, since a buffer in a slot is never written. */
 export type Slots = readonly (DeviceBuffer | undefined)[];
+
+const areSame = (a: Slots, b: Slots): boolean =>
+  a.length === b.length && a.every((buffer, slot) => buffer === b[slot]);
 
 /** A field that later operations leave as it is, until it is released. */
 export interface HeldField extends FieldBuffer {
@@ -48,15 +51,31 @@ export class Block {
 
   /** Gives an operation its buffers and updates the slots. The result launches it on a region. */
   bind(operation: Operation): (region: Region) => void {
-    const buffers = operation.reads.map((slot) => this.buffer(slot));
-    const slots = [...this.slots];
-    for (const slot of operation.writes) {
-      buffers.push((slots[slot] = this.takeSpare(slot, slots)));
-    }
-    for (const { slot, from } of operation.moves) slots[slot] = this.slots[from];
-    for (const slot of operation.drops) slots[slot] = undefined;
-    this.slots = slots;
+    const buffers = this.assign(operation);
     return (region) => operation.launch(buffers, this.layout, region);
+  }
+
+  /** Binds and launches an operation again and again. The slots soon come round to an earlier state. */
+  repeat(operation: Operation, times: number, region: Region): void {
+    const turns: { readonly slots: Slots; readonly buffers: DeviceBuffer[] }[] = [];
+    for (let left = times; left > 0; left--) {
+      const { slots } = this;
+      const start = turns.findIndex((turn) => areSame(turn.slots, slots));
+      if (start >= 0) {
+        const cycle = turns.slice(start);
+        operation.repeat!(
+          left,
+          cycle.map(({ buffers }) => buffers),
+          this.layout,
+          region,
+        );
+        this.slots = cycle[left % cycle.length]!.slots;
+        return;
+      }
+      const buffers = this.assign(operation);
+      operation.launch(buffers, this.layout, region);
+      if (operation.repeat) turns.push({ slots, buffers });
+    }
   }
 
   /** Allocates now what an operation that writes these slots would. */
@@ -91,6 +110,16 @@ export class Block {
     this.slots = [];
     this.supply.close();
     this.staging.close();
+  }
+
+  private assign(effect: Effect): DeviceBuffer[] {
+    const buffers = effect.reads.map((slot) => this.buffer(slot));
+    const slots = [...this.slots];
+    for (const slot of effect.writes) buffers.push((slots[slot] = this.takeSpare(slot, slots)));
+    for (const { slot, from } of effect.moves) slots[slot] = this.slots[from];
+    for (const slot of effect.drops) slots[slot] = undefined;
+    this.slots = slots;
+    return buffers;
   }
 
   private fieldIn(slot: Slot): FieldBuffer {

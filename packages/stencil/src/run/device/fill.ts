@@ -29,9 +29,9 @@ export async function fillBlock(
   await reserveSpares(device, block);
 }
 
-/** Fresh pages take a CPU as long as dozens of steps, which would spoil the pace and the speed. */
+/** Fresh memory can take as long as hundreds of steps, which would spoil the pace and the speed. */
 async function reserveSpares({ context, model }: StencilDevice, block: Block): Promise<void> {
-  if (context.device.type !== 'cpu' || model.run.rounds === 0) return;
+  if (model.run.rounds === 0) return;
   const updates = stagesIn(model.run).flatMap((stage) => stage.updates);
   const computed = updates.filter(({ value }) => value.kind !== 'read');
   block.reserveSpares(new Set(computed.map(({ field }) => field)));

@@ -10,6 +10,7 @@ import {
 } from '../../kernel/signature.js';
 import type { Region } from '../../model/space.js';
 import type { Moment } from '../orders.js';
+import type { Cycle } from './operation.js';
 
 type Argument = DeviceBuffer | number;
 
@@ -44,7 +45,19 @@ export class BuiltKernel {
   }
 
   /** @param leading The arguments before the tables. */
-  launch(leading: readonly Argument[], site: Site, { step, scalars }: Moment): Command {
+  launch(leading: readonly Argument[], site: Site, moment: Moment): Command {
+    const { global, local } = site.size;
+    this.setAll(leading, site, moment);
+    return this.kernel.launch({ global, local, queue: this.queue });
+  }
+
+  repeat(times: number, cycle: Cycle, site: Site, moment: Moment): Command {
+    const { global, local } = site.size;
+    this.setAll(cycle[(times - 1) % cycle.length]!, site, moment);
+    return this.kernel.repeat({ times, turns: cycle, global, local, queue: this.queue });
+  }
+
+  private setAll(leading: readonly Argument[], site: Site, { step, scalars }: Moment): void {
     const { layout, region, size } = site;
     this.setFrom(0, leading);
     if (site === this.lastSite) {
@@ -57,7 +70,6 @@ export class BuiltKernel {
       this.stepIndex = leading.length + rest.length - size.extras.length - scalars.length - 1;
       this.lastSite = site;
     }
-    return this.kernel.launch({ global: size.global, local: size.local, queue: this.queue });
   }
 
   private setFrom(first: number, values: readonly Argument[]): void {

@@ -31,10 +31,15 @@ export interface Effect {
   readonly drops: readonly Slot[];
 }
 
+export type Cycle = readonly (readonly DeviceBuffer[])[];
+
 /** One launch's worth of an order, with its kernel built and its step and scalars bound. */
 export interface Operation extends Effect {
   /** It adds to the findings, so it must be launched on each cell of the grid exactly once. */
   readonly observes: boolean;
   /** Queues the work for a region. `buffers` are those of `reads`, then those of `writes`. */
   launch(buffers: readonly DeviceBuffer[], layout: Layout, region: Region): void;
+  /** The same many times over, with the buffers of each turn in a cycle. It saves the host work. */
+  readonly repeat?:
+    ((times: number, cycle: Cycle, layout: Layout, region: Region) => void) | undefined;
 }

@@ -2,7 +2,7 @@
 import type { Context } from '@halocline/core';
 import { domainOf, withHalo } from '../../decompose/halo.js';
 import { layoutOf } from '../../kernel/layout.js';
-import { usesStep, type Pass, type Sweep } from '../../kernel/pass.js';
+import type { Pass, Sweep } from '../../kernel/pass.js';
 import type { GeneratedKernel } from '../../kernel/signature.js';
 import type { Model, Probe } from '../../model/model.js';
 import { ZERO, type Region } from '../../model/space.js';
@@ -78,7 +78,7 @@ export class RecipeMaker {
   private async pass(pass: Pass, generate: () => GeneratedKernel): Promise<Recipe> {
     const isEmpty = pass.outputs.length === 0;
     const kernel = isEmpty ? undefined : await this.builder.build(generate(), pass);
-    return { ...passRecipe(pass, kernel), isTimeless: !usesStep(this.model, pass) };
+    return passRecipe(this.model, pass, kernel);
   }
 
   /** Launches a kernel on no cells, since drivers leave most of a build for the first launch. */

@@ -1,6 +1,6 @@
 /** Recipes: operations with their kernels built, which lack only a moment and somewhere to report. */
 import type { Node } from '../../graph/node.js';
-import type { Pass } from '../../kernel/pass.js';
+import { usesStep, type Pass } from '../../kernel/pass.js';
 import type { Model, Probe } from '../../model/model.js';
 import { reachOf } from '../../model/reach.js';
 import { NO_REACH } from '../../model/space.js';
@@ -23,7 +23,7 @@ export interface Recipe<When extends Moment = Moment> {
   readonly effect: Effect;
   /** Absent where buffers only change hands. */
   readonly kernel?: BuiltKernel | undefined;
-  /** The kernel never looks at the step, so no time is spent on telling it. */
+  /** The kernel never looks at the step, so its launches differ only in their buffers. */
   readonly isTimeless?: boolean;
   /** Present where the kernel finds something. */
   readonly observer?: {
@@ -35,10 +35,11 @@ export interface Recipe<When extends Moment = Moment> {
 
 const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };
 
+/** @param report Needed where the kernel finds something. */
 export function operationOf<When extends Moment>(
   { effect, kernel, observer, isTimeless }: Recipe<When>,
   when: When,
-  { ledger, findings }: Report,
+  report?: Report,
 ): Operation {
   const { reach, reads, writes, moves, drops } = effect;
   const moment = isTimeless ? { step: 0, scalars: when.scalars } : when;
@@ -47,21 +48,31 @@ export function operationOf<When extends Moment>(
     const site = kernel.siteOf(layout, region);
     const room =
       observer &&
-      ledger.reserve(observer.wordsFor(site.size), (words) => observer.note(words, when, findings));
+      report?.ledger.reserve(observer.wordsFor(site.size), (words) =>
+        observer.note(words, when, report.findings),
+      );
     kernel.launch(room ? [...room, ...buffers] : buffers, site, moment);
   };
-  return { reach, reads, writes, moves, drops, observes: observer !== undefined, launch };
+  const repeat: Operation['repeat'] =
+    isTimeless && kernel
+      ? (times, cycle, layout, region) =>
+          kernel.repeat(times, cycle, kernel.siteOf(layout, region), moment)
+      : undefined;
+  return { reach, reads, writes, moves, drops, observes: observer !== undefined, launch, repeat };
 }
 
-export function passRecipe(pass: Pass, kernel: BuiltKernel | undefined): Recipe {
-  const effect: Effect = {
+function effectOf(pass: Pass): Effect {
+  return {
     ...NO_EFFECT,
     reach: pass.reach,
     reads: pass.inputs,
     writes: pass.outputs.map(({ field }) => field),
     moves: pass.moves.map(({ field, from }) => ({ slot: field, from })),
   };
-  return { effect, kernel };
+}
+
+export function passRecipe(model: Model, pass: Pass, kernel: BuiltKernel | undefined): Recipe {
+  return { effect: effectOf(pass), kernel, isTimeless: !usesStep(model, pass) };
 }
 
 const valuesOf = ({ monitors }: Gauge): Node[] => monitors.map(({ value }) => value);
@@ -100,7 +111,8 @@ export function measuringRecipe(
   kernel: BuiltKernel,
 ): Recipe<SweepOrder> {
   return {
-    ...passRecipe(ports, kernel),
+    effect: effectOf(ports),
+    kernel,
     observer: {
       wordsFor,
       note: (words, order, findings) =>

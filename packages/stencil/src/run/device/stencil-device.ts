@@ -3,6 +3,7 @@ import type { Sweep } from '../../kernel/pass.js';
 import type { Model, Probe } from '../../model/model.js';
 import { fusedRounds } from '../../schedule/passes.js';
 import type { Schedule } from '../../schedule/schedule.js';
+import { closingSchedule } from '../../tune/closing.js';
 import { Findings } from '../observe/findings.js';
 import { generateMeasuring, type MeasuringKernel } from '../observe/measuring-pass.js';
 import type {
@@ -55,7 +56,7 @@ export class StencilDevice {
   private readonly pages: PageStock;
   /** By the rounds that one launch does. */
   private readonly passes = new Map<Sweep, Recipe[][]>();
-  /** By the rounds that the launch does before it measures. A gauge always follows the same sweep. */
+  /** By the most rounds that the launch might do. A gauge always follows the same sweep. */
   private readonly measuring = new Map<Gauge, Measuring[]>();
   private readonly gauges = new Map<Gauge, { keep: Recipe; measure: Recipe<MeasureOrder> }>();
   private readonly probes = new Map<Probe, Recipe<SampleOrder>>();
@@ -94,12 +95,8 @@ export class StencilDevice {
     return schedule;
   }
 
-  mostRounds({ sweep }: SweepOrder): number {
-    return fusedRounds(this.scheduleOf(sweep));
-  }
-
-  canMeasure(order: SweepOrder, measure: MeasureOrder): boolean {
-    return this.measuringOf(order, measure).kernel !== undefined;
+  roundsWhileMeasuring(order: SweepOrder, measure: MeasureOrder): number | undefined {
+    return this.measuringOf(order, measure).kernel?.ports.rounds;
   }
 
   async prepare(orders: readonly Order[]): Promise<void> {
@@ -110,7 +107,7 @@ export class StencilDevice {
         measuring.recipe ??= await maker.measuringSweep(order.measures.gauge, measuring.kernel!);
       } else if (order.kind === 'sweep') {
         const { sweep } = order;
-        const most = this.mostRounds(order);
+        const most = fusedRounds(this.scheduleOf(sweep));
         const byRounds = entriesOf(this.passes, sweep);
         for (const rounds of [order.rounds >= most ? most : 0, order.rounds % most]) {
           if (rounds > 0)
@@ -131,7 +128,7 @@ export class StencilDevice {
     handWritten?: (order: HandWrittenOrder) => Operation[],
   ): Promise<Compiled> {
     await this.prepare(orders);
-    const report = this.newReport(orders);
+    const report = { ledger: new Ledger(this.pages), findings: new Findings(orders) };
     const byOrder = orders.map((order) =>
       order.kind === 'handWritten' && handWritten
         ? handWritten(order)
@@ -152,7 +149,7 @@ export class StencilDevice {
     if (loaded.length === this.model.fields.length) return [];
     const recipe = this.initialisers.get(loaded.join()) ?? (await this.maker.initialiser(loaded));
     this.initialisers.set(loaded.join(), recipe);
-    return [operationOf(recipe, moment, this.newReport([]))];
+    return [operationOf(recipe, moment)];
   }
 
   close(): void {
@@ -160,16 +157,12 @@ export class StencilDevice {
     this.pages.close();
   }
 
-  private newReport(orders: readonly Order[]): Report {
-    return { ledger: new Ledger(this.pages), findings: new Findings(orders) };
-  }
-
   private operationsOf(order: Order, report: Report): Operation[] {
     switch (order.kind) {
       case 'sweep':
         return this.sweepOperations(order, report);
       case 'keep':
-        return [operationOf(this.gauges.get(order.gauge)!.keep, { step: 0, scalars: [] }, report)];
+        return [operationOf(this.gauges.get(order.gauge)!.keep, { step: 0, scalars: [] })];
       case 'measure':
         return [operationOf(this.gauges.get(order.gauge)!.measure, order, report)];
       case 'sample':
@@ -182,23 +175,37 @@ export class StencilDevice {
   private sweepOperations(order: SweepOrder, report: Report): Operation[] {
     const { sweep, rounds, step, scalars, measures } = order;
     if (measures) return [operationOf(this.measuringOf(order, measures).recipe!, order, report)];
-    const most = this.mostRounds(order);
+    const most = fusedRounds(this.scheduleOf(sweep));
     const recipes = this.passes.get(sweep)!;
+    const launchesFrom = (done: number): Operation[] => {
+      const moment = { step: sweep.countsSteps ? step + done : step, scalars };
+      return recipes[Math.min(most, rounds - done)]!.map((recipe) => operationOf(recipe, moment));
+    };
+    // Launches that are alike are one object, by which an executor knows that it may repeat them.
+    const alike =
+      rounds >= most && recipes[most]!.every(({ isTimeless }) => isTimeless) && launchesFrom(0);
     const operations: Operation[] = [];
     for (let done = 0; done < rounds; done += most) {
-      const moment = { step: sweep.countsSteps ? step + done : step, scalars };
-      for (const recipe of recipes[Math.min(most, rounds - done)]!) {
-        operations.push(operationOf(recipe, moment, report));
-      }
+      operations.push(...(alike && done + most <= rounds ? alike : launchesFrom(done)));
     }
     return operations;
   }
 
-  private measuringOf(order: SweepOrder, { gauge }: MeasureOrder): Measuring {
-    const { model, context } = this;
-    const schedule = this.scheduleOf(order.sweep);
-    return (entriesOf(this.measuring, gauge)[order.rounds] ??= {
-      kernel: generateMeasuring(model, order, gauge.monitors, schedule, context.device),
-    });
+  private measuringOf(order: SweepOrder, measure: MeasureOrder): Measuring {
+    const { model } = this;
+    const { device } = this.context;
+    const { sweep } = order;
+    const schedule = this.scheduleOf(sweep);
+    const most = fusedRounds(schedule);
+    const rounds = Math.min(order.rounds, most + (order.rounds % most));
+    const plan = (): Measuring => {
+      const task = { model, sweep, device, size: model.shape, rounds };
+      const closing = closingSchedule(task, schedule);
+      const kernel =
+        closing && generateMeasuring(model, sweep, measure.gauge.monitors, closing, device);
+      if (kernel || rounds <= most) return { kernel };
+      return this.measuringOf({ ...order, rounds: rounds - most }, measure);
+    };
+    return (entriesOf(this.measuring, measure.gauge)[rounds] ??= plan());
   }
 }

@@ -19,7 +19,7 @@ import { reachOf } from '../../model/reach.js';
 import { perAxis, range, ZERO, type Reach } from '../../model/space.js';
 import { needsPlain } from '../../schedule/passes.js';
 import { ScheduleError } from '../../schedule/schedule-error.js';
-import type { Schedule } from '../../schedule/schedule.js';
+import type { StreamingSchedule } from '../../schedule/schedule.js';
 import { generateStreaming } from '../../schedule/streaming/streaming.js';
 import type { ObservingKernel } from './monitor-kernel.js';
 import { reductionsOf } from './reductions.js';
@@ -82,14 +82,13 @@ function looksBeyondRound(model: Model, sweep: Sweep, monitors: readonly Monitor
 /** Undefined where the schedule has no room for the monitors, which then take a launch of their own. */
 export function generateMeasuring(
   model: Model,
-  { sweep, rounds }: { readonly sweep: Sweep; readonly rounds: number },
+  sweep: Sweep,
   monitors: readonly Monitor[],
-  schedule: Schedule,
+  schedule: StreamingSchedule,
   device: DeviceInfo,
 ): MeasuringKernel | undefined {
-  if (schedule.kind !== 'streaming' || schedule.splitStages) return undefined;
   if (looksBeyondRound(model, sweep, monitors)) return undefined;
-  const { widened, pass } = measuringPass(model, sweep, rounds, monitors);
+  const { widened, pass } = measuringPass(model, sweep, schedule.steps, monitors);
   if (pass.outputs.length === 0 || needsPlain(pass)) return undefined;
   const reductions = reductionsOf(monitors);
   try {
