@@ -1,3 +1,6 @@
+/** The cells that are best added at once. */
+export const BATCH = 16;
+
 export interface ReducedCell {
   readonly value: string;
   /** A condition, where the cell may not be the work-item's to add. */
@@ -13,14 +16,10 @@ export interface Reductions {
   readonly functions: readonly string[];
   readonly localBytes: number;
   readonly begin: readonly string[];
-  /** Statements that add some cells to a reduction. Four at a time are fastest. */
+  /** Statements that add some cells to a reduction. They branch at most once for a {@link BATCH}. */
   add(index: number, cells: readonly ReducedCell[]): string[];
-  /** Statements that must run before any reduction has had {@link CELLS_PER_FLUSH} more cells. */
-  readonly flush: readonly string[];
   /** Every work-item must reach these. */
   readonly end: readonly string[];
   /** The words that a launch needs, all zeros at first. */
   wordsFor(groups: number): number;
 }
-
-export const CELLS_PER_FLUSH = 255;

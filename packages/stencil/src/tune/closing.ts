@@ -28,7 +28,6 @@ export function closingSchedule(task: Task, schedule: Schedule): StreamingSchedu
   if (schedule.kind !== 'streaming' || schedule.splitStages) return undefined;
   const { model, sweep, rounds } = task;
   if (needsPlain(sweep) || makePass(model, sweep, 1).outputs.length === 0) return undefined;
-  if (rounds === schedule.steps) return schedule;
 
   const demandAt = demandsOf(task, schedule, sweep);
   const launchOf = (steps: number, demand: Demand): { groups: number; seconds: number } => {

@@ -77,12 +77,35 @@ async function checkReals(simulation, Type, powers, largest) {
     least: NaN,
     most: NaN,
   });
+  const withNegativeNaN = withFirst(Type, Infinity, -Infinity);
+  new Uint8Array(withNegativeNaN.buffer).fill(0xff, -Type.BYTES_PER_ELEMENT);
+  expect(await monitorsOf(simulation, withNegativeNaN)).toEqual({
+    total: NaN,
+    least: NaN,
+    most: NaN,
+  });
+  for (const value of [-Infinity, Infinity]) {
+    const cells = new Type(CELLS).fill(value);
+    expect(await monitorsOf(simulation, cells)).toEqual({
+      total: value,
+      least: value,
+      most: value,
+    });
+  }
 }
 
 onEachBackend('monitors', (rig) => {
   test('of floats are exact, and spread NaN', async () => {
     await using simulation = await watching(await rig.context(), 'f32');
     await checkReals(simulation, Float32Array, 90, 2 ** 127);
+  });
+
+  test('of floats are exact where a work-item adds thousands of large terms', async () => {
+    await using simulation = await watching(await rig.context(), 'f32', { shape: [4096, 64, 2] });
+    for (const value of [255.5, -255.5]) {
+      const cells = new Float32Array(2 ** 19).fill(value);
+      expect((await monitorsOf(simulation, cells)).total).toBe(2 ** 19 * value);
+    }
   });
 
   test('of integers are exact past 32 bits', async () => {

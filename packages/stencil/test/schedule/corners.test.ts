@@ -55,6 +55,46 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
     );
   });
 
+  test('sums floats of any size over several turns, with rounds left over', async () => {
+    const stencil = {
+      shape: [70, 61],
+      steps: 14,
+      every: 7,
+      fields: { u: { init: 'ldexp(random(0), y < 30 ? 0 : x - y)', boundary: 'wrap' } },
+      update: 'u = x % 5 == 0 ? u(0,1) : -u(1,0);',
+      monitors: { total: { sum: 'u' }, least: { min: 'u' } },
+    };
+    expect(await outcomeOf(stencil, { ...SCHEDULES.streaming, unroll: 3 })).toEqual(
+      await outcomeOf(stencil, 'plain'),
+    );
+  });
+
+  test('repeats launches while several fields pass their buffers on', async () => {
+    const stencil = {
+      shape: [16, 8],
+      steps: 301,
+      fields: {
+        u: { type: 'i32', init: 'x * y', boundary: 'wrap' },
+        before: { type: 'i32' },
+        earlier: { type: 'i32', init: 'x' },
+      },
+      update:
+        'u = (u(1,0) + 2 * before + 3 * earlier) % 1009; earlier = before(0,0); before = u(0,0);',
+    };
+    let [u, before, earlier] = [(i) => (i % 16) * (i >> 4), () => 0, (i) => i % 16].map((cell) =>
+      Int32Array.from({ length: 128 }, (_, index) => cell(index)),
+    );
+    for (let step = 0; step < stencil.steps; step++) {
+      const next = u.map(
+        (_, i) => (u[(i & ~15) | ((i + 1) & 15)] + 2 * before[i] + 3 * earlier[i]) % 1009,
+      );
+      [u, before, earlier] = [next, u, before];
+    }
+    for (const schedule of ['plain', { ...SCHEDULES.patches, steps: 2 }]) {
+      expect((await outcomeOf(stencil, schedule)).cells).toEqual(u);
+    }
+  });
+
   test('joins a condition on the place along the march with one on the cell', async () => {
     const stencil = {
       shape: [20, 20],

@@ -6,6 +6,7 @@ import { loadModel } from '../../src/job/load.js';
 import { sweepsOf } from '../../src/run/sweeps.js';
 import { generateKernel } from '../../src/schedule/generate.js';
 import { passesOf } from '../../src/schedule/passes.js';
+import { closingSchedule } from '../../src/tune/closing.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { Trial } from '../../src/tune/trial.js';
 import { rigOf } from '../rig/backends.js';
@@ -26,6 +27,18 @@ const heat = (rate, more = {}) => ({
 async function taskOf(definition, device) {
   const model = await loadModel(definition);
   return { model, sweep: sweepsOf(model)[0], device, size: model.shape, rounds: model.run.rounds };
+}
+
+async function gpuWith(more, subgroupShuffle) {
+  const { device: cpu } = await rig.context();
+  return {
+    ...cpu,
+    ...more,
+    type: 'gpu',
+    computeUnits: 80,
+    limits: { ...cpu.limits, localMemory: 32768, maxWorkGroupSize: 256 },
+    capabilities: { ...cpu.capabilities, subgroupShuffle },
+  };
 }
 
 const scheduleOf = async (definition) =>
@@ -79,15 +92,7 @@ test.each([
 ])(
   'on a GPU %s, a long run fuses steps, and one with a break after each step does not',
   async (_, more, subgroupShuffle) => {
-    const { device: cpu } = await rig.context();
-    const device = {
-      ...cpu,
-      ...more,
-      type: 'gpu',
-      computeUnits: 80,
-      limits: { ...cpu.limits, localMemory: 32768, maxWorkGroupSize: 256 },
-      capabilities: { ...cpu.capabilities, subgroupShuffle },
-    };
+    const device = await gpuWith(more, subgroupShuffle);
     const task = await taskOf(heat(0.1, { shape: { x: 9000, y: 9000 }, steps: 1000 }), device);
     const [{ schedule }] = estimateAll(task);
     expect(schedule).toMatchObject({ kind: 'streaming', shuffle: subgroupShuffle });
@@ -101,6 +106,16 @@ test.each([
     ).toBe(true);
   },
 );
+
+test('rounds left over before a monitor deepen a launch, unless it would run out of registers', async () => {
+  const device = await gpuWith({ subgroupSize: 32 }, true);
+  const task = await taskOf(heat(0.1, { shape: { x: 9000, y: 9000 }, steps: 1000 }), device);
+  const [{ schedule }] = estimateAll(task);
+  const closing = (steps, rounds) => closingSchedule({ ...task, rounds }, { ...schedule, steps });
+  expect(closing(6, 7)).toMatchObject({ steps: 7 });
+  expect(closing(20, 39)).toBeUndefined();
+  expect(closing(20, 19)).toMatchObject({ steps: 19 });
+});
 
 test.each([
   [{ kind: 'tiles', steps: 1.5, tile: [8, 1] }, 'steps'],

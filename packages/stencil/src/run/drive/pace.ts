@@ -1,7 +1,7 @@
 import { roundDown } from '../../model/space.js';
 
 /** Long enough that the device's rest between batches is lost in it, short enough to feel live. */
-const BATCH_SECONDS = 0.1;
+const BATCH_SECONDS = 0.2;
 
 const MOST_GROWTH = 8;
 const MOST_STEPS = 2 ** 15;

@@ -2,11 +2,12 @@
  * Monitors in OpenCL C. Every reduction works on integers, so neither the order of cells nor a
  * driver's liberties with NaN can change it, and only 32-bit atomics are needed.
  */
-import type { ReducedCell } from '../../kernel/reductions.js';
+import { indent } from '../../kernel/expression.js';
+import { BATCH, type ReducedCell } from '../../kernel/reductions.js';
 import type { Monitor } from '../../model/model.js';
 import { range } from '../../model/space.js';
 import { ADD_DOUBLE, ADD_FLOATS, MERGE_SUM, USUAL_LOWEST_BIT, WINDOW } from './exact-sum.js';
-import { limbCount, wordCount } from './tally.js';
+import { limbCount, nanCount, wordCount } from './tally.js';
 
 /** How one monitor is reduced. Its words in local memory start as zeros. */
 export interface Accumulator {
@@ -14,8 +15,6 @@ export interface Accumulator {
   readonly functions: readonly string[];
   readonly declare: readonly string[];
   add(cells: readonly ReducedCell[]): string[];
-  /** Statements that empty a window, which holds 255 terms of at most 2⁵⁵. */
-  readonly flush: readonly string[];
   /** Statements that put the work-item's result in local memory, before a barrier and after it. */
   readonly finish: readonly [first: readonly string[], second: readonly string[]];
   /** Statements that take the group's words to a `global uint *`, after another barrier. */
@@ -30,13 +29,27 @@ function sumAccumulator({ value: { type } }: Monitor, name: string, words: strin
   const pointers = windows.map((window) => `&${window}`);
   const flush = pointers.map((window) => `flush_window(${window}, ${words}, ${limbCount(type)});`);
   const into = `${pointers.join(', ')}, ${words}`;
-  const addFloats = (cells: readonly ReducedCell[]): string[] =>
-    range(Math.ceil(cells.length / 4)).map((vector) => {
-      const terms = range(4).map((lane) =>
-        counted(cells[4 * vector + lane] ?? { value: '0.0f' }, '0.0f'),
-      );
-      return `add_floats(${into}, (float4)(${terms.join(', ')}));`;
+  const addBatch = (terms: readonly string[]): string[] => [
+    'Batch batch = {0, 0u, UINT_MAX};',
+    ...terms.map((term) => `add_to_batch(&batch, &${name}, ${term});`),
+    `if (!add_batch(&${name}, &batch)) {`,
+    `  const float terms[] = {${terms.join(', ')}};`,
+    '#pragma unroll 1',
+    `  for (int term = 0; term < ${terms.length}; term++) add_float(${into}, terms[term]);`,
+    '}',
+  ];
+  const addFloats: Accumulator['add'] = (cells) =>
+    range(Math.ceil(cells.length / BATCH)).flatMap((index) => {
+      const batch = cells.slice(index * BATCH, (index + 1) * BATCH);
+      // In a block of its own, the batch does not upset how a compiler orders the work around it.
+      const counts = [...new Set(batch.map((cell) => `(${cell.counts ?? 'true'})`))].join(' | ');
+      return [
+        `if (${counts}) {`,
+        ...indent(addBatch(batch.map((cell) => counted(cell, '0.0f')))),
+        '}',
+      ];
     });
+  // A work-item has too few cells for their integers to fill a long.
   const addOne = (term: string): string =>
     type === 'f64' ? `add_double(${into}, ${term});` : `${name}.sum += ${term};`;
   const adder = { f32: [ADD_FLOATS], f64: [ADD_DOUBLE] }[type as string] ?? [];
@@ -46,13 +59,15 @@ function sumAccumulator({ value: { type } }: Monitor, name: string, words: strin
       (window) => `Window ${window} = {0, ${type === 'f32' ? USUAL_LOWEST_BIT : 0}};`,
     ),
     add: type === 'f32' ? addFloats : (cells) => cells.map((cell) => addOne(counted(cell))),
-    flush,
     finish: [flush, []],
     deliver: (target) => [`merge_sum(${target}, ${words}, ${limbCount(type)});`],
   };
 }
 
-/** Keys rise with the value, or fall with it if `flip` is all ones. */
+/**
+ * Keys rise with the value, or fall with it if `flip` is all ones. NaNs would lie at both ends, so
+ * those at the bottom are wrapped round to the top.
+ */
 const KEYS = {
   i32: `uint key_of_i32(int value, uint flip) {
   return as_uint(value) ^ 0x80000000u ^ flip;
@@ -62,13 +77,11 @@ const KEYS = {
 }`,
   f32: `uint key_of_f32(float value, uint flip) {
   const int bits = as_int(value);
-  const uint key = as_uint(bits ^ (bits >> 31 | INT_MIN)) ^ flip;
-  return (bits & INT_MAX) > 0x7f800000 ? UINT_MAX : key;
+  return (as_uint(bits ^ (bits >> 31 | INT_MIN)) ^ flip) - ${nanCount('f32')}u;
 }`,
   f64: `ulong key_of_f64(double value, ulong flip) {
   const long bits = as_long(value);
-  const ulong key = as_ulong(bits ^ (bits >> 63 | LONG_MIN)) ^ flip;
-  return (bits & LONG_MAX) > 0x7ff0000000000000L ? ULONG_MAX : key;
+  return (as_ulong(bits ^ (bits >> 63 | LONG_MIN)) ^ flip) - ${nanCount('f64')}UL;
 }`,
 } as const;
 
@@ -77,13 +90,20 @@ function extremeAccumulator(monitor: Monitor, name: string, words: string): Accu
   const isWide = type === 'f64';
   const flip = monitor.reduction === 'max' ? '0u' : isWide ? 'ULONG_MAX' : 'UINT_MAX';
   const high = `(uint)(${name} >> 32)`;
-  const keyOf = (cell: ReducedCell): string =>
-    counted({ ...cell, value: `key_of_${type}(${cell.value}, ${flip})` }, '0u');
+  const keyType = isWide ? 'ulong' : 'uint';
+  // Cells under one condition are masked together, and with no branch.
+  const addAll: Accumulator['add'] = (cells) =>
+    [...new Set(cells.map(({ counts }) => counts))].map((condition) => {
+      const greatest = cells
+        .filter(({ counts }) => counts === condition)
+        .map(({ value }) => `key_of_${type}(${value}, ${flip})`)
+        .reduce((a, b) => `max(${a}, ${b})`);
+      return `${name} = max(${name}, ${greatest}${condition ? ` & -(${keyType})(${condition})` : ''});`;
+    });
   return {
     functions: [KEYS[type]],
-    declare: [`${isWide ? 'ulong' : 'uint'} ${name} = 0;`],
-    add: (cells) => cells.map((cell) => `${name} = max(${name}, ${keyOf(cell)});`),
-    flush: [],
+    declare: [`${keyType} ${name} = 0;`],
+    add: addAll,
     finish: isWide
       ? [
           [`atomic_max(${words} + 1, ${high});`],

@@ -29,9 +29,13 @@ void flush_window(Window *window, local uint *limbs, int limb_count) {
   window->sum = 0;
 }
 
+bool has_room(const Window *window) {
+  return (uint)(window->sum >> 32) + 0x40000000u < 0x80000000u;
+}
+
 /* Adds digits * 2^bit. The window spans as many bits as keep a term below 2^55. */
 void add_term(Window *window, local uint *limbs, int limb_count, int digits, int bit, int span) {
-  if ((uint)(bit - window->lowest_bit) >= (uint)span && digits != 0) {
+  if (((uint)(bit - window->lowest_bit) >= (uint)span || !has_room(window)) && digits != 0) {
     flush_window(window, limbs, limb_count);
     window->lowest_bit = max(bit - (span - 8), 0);
   }
@@ -57,21 +61,27 @@ export const ADD_FLOATS = `void add_float(Window *window, local uint *limbs, flo
   add_term(window, limbs, ${limbCount('f32')}, bits < 0 ? -digits : digits, max(exponent - 1, 0), 32);
 }
 
-/* Terms that all lie in the window are whole numbers once scaled, which takes a fifth of the time. */
-void add_floats(Window *window, local uint *limbs, float4 values) {
+/* Terms that lie in the window are whole numbers once scaled, and are added in a fifth of the time. */
+typedef struct {
+  ulong sum;
+  uint largest;
+  uint smallest;
+} Batch;
+
+void add_to_batch(Batch *batch, const Window *window, float value) {
+  const uint size = as_uint(value) * 2u;
+  batch->sum += (ulong)(long)(value * as_float((276u - (uint)window->lowest_bit) << 23));
+  batch->largest = max(batch->largest, size);
+  batch->smallest = min(batch->smallest, size - 1u); /* A zero wraps round, and so never counts. */
+}
+
+/* Adds nothing unless all the terms lay in the window. */
+bool add_batch(Window *window, const Batch *batch) {
   const uint lowest = window->lowest_bit;
-  const uint4 sizes = as_uint4(values) * 2u;
-  const uint4 above = sizes - ((lowest + 1u) << 24);
-  const bool all_fit = (lowest - 22u <= 200u) &
-    ((above.x < 32u << 24) | (sizes.x == 0u)) & ((above.y < 32u << 24) | (sizes.y == 0u)) &
-    ((above.z < 32u << 24) | (sizes.z == 0u)) & ((above.w < 32u << 24) | (sizes.w == 0u));
-  if (all_fit) {
-    const float4 whole = values * as_float((276u - lowest) << 23);
-    window->sum += (long)whole.x + (long)whole.y + (long)whole.z + (long)whole.w;
-    return;
-  }
-#pragma unroll 1
-  for (int lane = 0; lane < 4; lane++, values = values.yzwx) add_float(window, limbs, values.x);
+  const bool all_fit = has_room(window) & (lowest - 22u <= 200u) &
+    (batch->largest < (lowest + 33u) << 24) & (batch->smallest >= (lowest + 1u) << 24);
+  window->sum += all_fit ? (long)batch->sum : 0;
+  return all_fit;
 }`;
 
 export const ADD_DOUBLE = `void add_double(Window *high, Window *low, local uint *limbs, double value) {

@@ -3,7 +3,7 @@ import type { DeviceInfo } from '@halocline/core';
 import { nodesOf } from '../../graph/walk.js';
 import { C_TYPES, indent } from '../../kernel/expression.js';
 import { tablesOf } from '../../kernel/pass.js';
-import { CELLS_PER_FLUSH, type ReducedCell, type Reductions } from '../../kernel/reductions.js';
+import type { ReducedCell, Reductions } from '../../kernel/reductions.js';
 import {
   groupsOf,
   inputName,
@@ -59,13 +59,14 @@ function geometryOf(device: DeviceInfo, width: number): Geometry {
   return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 16 * device.computeUnits) };
 }
 
-const loadsPerPiece = (width: number): number => Math.floor(CELLS_PER_FLUSH / 2 / width);
+/** For each lane. */
+const CELLS_PER_PIECE = 128;
 
 function workSizeOf({ width, groupSize, mostLanes, groups }: Geometry, region: Region): WorkSize {
   const [, height, depth] = sizeOf(region);
   const rowLoads = Math.ceil((region.high[0] - roundDown(region.low[0], width)) / width);
   const lanes = Math.min(mostLanes, 2 ** Math.floor(Math.log2(rowLoads)));
-  const rowPieces = Math.ceil(rowLoads / (lanes * loadsPerPiece(width)));
+  const rowPieces = Math.ceil(rowLoads / (lanes * (CELLS_PER_PIECE / width)));
   const items = rowPieces * height * depth * lanes;
   const fewest = Math.ceil((rowLoads * height * depth) / (MOST_LOADS_PER_ITEM * groupSize));
   const count = Math.min(Math.ceil(items / groupSize), Math.max(groups, fewest));
@@ -120,26 +121,24 @@ function printLoad(
   return [...loads, ...terms, ...lanes, ...additions];
 }
 
-function printMarch(width: number, load: readonly string[], flush: readonly string[]): string[] {
-  const makeRoom = ['if (loads >= PIECE_LOADS) {', ...indent([...flush, 'loads = 0;']), '}'];
+function printMarch(width: number, load: readonly string[]): string[] {
   return [
     'const int height = high_y - low_y;',
     'const uint pieces = row_pieces * height * (high_z - low_z);',
     'const uint teams = (uint)get_global_size(0) / lanes;',
     'const int lane = (int)get_local_id(0) & (lanes - 1);',
-    'int loads = 0;',
     'for (uint piece = (uint)get_global_id(0) / lanes; piece < pieces; piece += teams) {',
     ...indent([
       'const int row = piece / row_pieces;',
       'const int y = low_y + row % height, z = low_z + row / height;',
       'const int row_start = (y - origin_y) * row_pitch + (z - origin_z) * plane_pitch - origin_x;',
       `const int stride = lanes * ${width};`,
-      `const int start = (low_x & -${width}) + (int)(piece % row_pieces) * stride * PIECE_LOADS;`,
-      'const int end = start + min(high_x - start, stride * PIECE_LOADS);',
-      `for (int load_x = start + lane * ${width}; load_x < end; load_x += stride, loads++) {`,
+      `const int piece_cells = lanes * ${CELLS_PER_PIECE};`,
+      `const int start = (low_x & -${width}) + (int)(piece % row_pieces) * piece_cells;`,
+      'const int end = start + min(high_x - start, piece_cells);',
+      `for (int load_x = start + lane * ${width}; load_x < end; load_x += stride) {`,
       ...indent(load),
       '}',
-      ...makeRoom,
     ]),
     '}',
   ];
@@ -158,18 +157,12 @@ export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo)
 
   const reductions = reductionsOf(gauge.monitors);
   const load = printLoad(model, gauge, ports, reductions, width);
-  const body = [
-    ...reductions.begin,
-    ...printMarch(width, load, reductions.flush),
-    ...reductions.end,
-  ];
+  const body = [...reductions.begin, ...printMarch(width, load), ...reductions.end];
 
   const name = 'monitors';
   const extras = ['lanes', 'row_pieces'];
   const lines = [
     ...prologueFor(model, roots),
-    `#define PIECE_LOADS ${loadsPerPiece(width)}`,
-    '',
     ...reductions.functions,
     ...printSignature(name, model, ports, { width, extras, findings: true }),
     '{',

@@ -32,7 +32,6 @@ export function reductionsOf(monitors: readonly Monitor[]): Reductions {
       '',
     ],
     add: (index, cells) => accumulators[index]!.add(cells),
-    flush: accumulators.flatMap(({ flush }) => flush),
     end: [
       '',
       ...accumulators.flatMap(({ finish }) => finish[0]),

@@ -21,6 +21,10 @@ const FLOAT_FORMATS = {
   f64: { fractionBits: 52, exponentBits: 11, smallestExponent: -1074 },
 } as const;
 
+/** The bit patterns of one sign that are NaN. */
+export const nanCount = (type: 'f32' | 'f64'): bigint =>
+  2n ** BigInt(FLOAT_FORMATS[type].fractionBits) - 1n;
+
 /** Room above the largest term, for the carries of 2⁶⁴ of them. */
 const CARRY_LIMBS = 2;
 
@@ -124,12 +128,15 @@ function shiftToNearestEven(value: bigint, bits: bigint): bigint {
 function extremeOf({ reduction, value: { type } }: Monitor, { total }: Tally): number {
   const bits = type === 'f64' ? 64 : 32;
   const sign = 1n << BigInt(bits - 1);
-  const rising = reduction === 'max' ? total : BigInt.asUintN(bits, ~total);
+  const key = type === 'f32' || type === 'f64' ? total + nanCount(type) : total;
+  const rising = BigInt.asUintN(bits, reduction === 'max' ? key : ~key);
   if (type === 'u32') return Number(rising);
   if (type === 'i32') return Number(rising - sign);
 
   const pattern = BigInt.asUintN(bits, rising & sign ? rising ^ sign : ~rising);
-  return type === 'f64'
-    ? new Float64Array(BigUint64Array.of(pattern).buffer)[0]!
-    : new Float32Array(Uint32Array.of(Number(pattern)).buffer)[0]!;
+  const value =
+    type === 'f64'
+      ? new Float64Array(BigUint64Array.of(pattern).buffer)[0]!
+      : new Float32Array(Uint32Array.of(Number(pattern)).buffer)[0]!;
+  return Number.isNaN(value) ? NaN : value;
 }

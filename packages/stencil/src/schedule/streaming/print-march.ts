@@ -5,6 +5,7 @@ import { AXIS_NAMES, range } from '../../model/space.js';
 import { plus, sizeName, spellOffset } from '../places.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
+import { printReducing } from './print-reduce.js';
 import { printTurn, type Pages } from './print-turn.js';
 
 function printExchange(pipeline: Pipeline, pages: Pages): string[] {
@@ -68,12 +69,15 @@ export function printMarch(pipeline: Pipeline, pages: Pages): string[] {
   const { timing, schedule } = pipeline;
   const full = printTurn(pipeline, pages, false);
   const interior = [...printTurn(pipeline, pages, true).lines, 'turn++;'];
-  const copies = [
-    '#pragma unroll',
-    `for (int copy = 0; copy < ${schedule.unroll}; copy++) {`,
-    ...indent(interior),
-    '}',
-  ];
+  const unrolled = (lines: readonly string[]): readonly string[] =>
+    schedule.unroll > 1
+      ? [
+          '#pragma unroll',
+          `for (int copy = 0; copy < ${schedule.unroll}; copy++) {`,
+          ...indent(lines),
+          '}',
+        ]
+      : lines;
   return [
     ...printExchange(pipeline, pages),
     ...printRegisters(pipeline),
@@ -86,11 +90,11 @@ export function printMarch(pipeline: Pipeline, pages: Pages): string[] {
     ...indent([
       '#pragma unroll 1',
       `while (turn >= interior_first && turn + ${schedule.unroll} < interior_end) {`,
-      ...indent(schedule.unroll > 1 ? copies : interior),
+      ...indent(printReducing(pipeline, interior, schedule.unroll, unrolled)),
       '}',
       '',
       '// Near an end of the grid or of the march.',
-      ...full.lines,
+      ...printReducing(pipeline, full.lines),
       'turn++;',
     ]),
     '}',

@@ -1,37 +1,70 @@
-/** The part of a streaming kernel that adds a work-item's cells to reductions. */
-import { indent } from '../../kernel/expression.js';
-import { CELLS_PER_FLUSH } from '../../kernel/reductions.js';
+/**
+ * The part of a streaming kernel that adds a work-item's cells to reductions. Turns only set their
+ * cells aside, since a branch within them keeps a compiler from overlapping their work.
+ */
+import { C_TYPES } from '../../kernel/expression.js';
+import { BATCH } from '../../kernel/reductions.js';
+import { valueTypeOf } from '../../model/model.js';
+import { fieldAt } from '../../model/reach.js';
+import { range } from '../../model/space.js';
 import { plus } from '../places.js';
 import type { Pipeline } from './pipeline.js';
 import { ownsRow } from './print-memory.js';
 
-/** A power of two. Below 1 where a single turn has too many cells. */
-function turnsPerFlush({ schedule, tiling }: Pipeline): number {
-  const cells = schedule.lanes * (tiling.y?.cells ?? 1);
-  return 2 ** Math.floor(Math.log2(CELLS_PER_FLUSH / cells));
+const cellsPerTurn = ({ schedule, tiling }: Pipeline): number =>
+  schedule.lanes * (tiling.y?.cells ?? 1);
+
+/** The region is the whole grid, so only the grid's last vector can be owned in part. */
+function decidingCell({ tiling: { width, x } }: Pipeline, cell: number): number {
+  const lane = cell % width;
+  return lane < (x.gridSize % width || width) ? cell - lane : cell;
 }
 
-export function obstacleToReducing(pipeline: Pipeline): string | undefined {
-  const overflows = pipeline.reductions && turnsPerFlush(pipeline) < 1;
-  return overflows ? 'a work-item has too many cells to sum' : undefined;
-}
-
-export function printReduce(
+export function printSettingAside(
   pipeline: Pipeline,
   { index, row }: { readonly index: number; readonly row: number },
   lag: number,
   cells: readonly string[],
 ): string[] {
-  const reduced = cells.map((value, lane) => {
-    const place = plus('x', lane);
-    return { value, counts: `(${place} >= own_low_x) & (${place} < own_high_x)` };
+  return cells.flatMap((value, lane) => {
+    const [slot, place] = [plus('first_aside', row * cells.length + lane), plus('x', lane)];
+    const owns = `${ownsRow(pipeline, row, lag)} & (${place} >= own_low_x) & (${place} < own_high_x)`;
+    return [
+      `aside${index}[${slot}] = ${value};`,
+      ...(decidingCell(pipeline, lane) === lane ? [`owns_aside${index}[${slot}] = ${owns};`] : []),
+    ];
   });
-  const additions = pipeline.reductions?.add(index, reduced) ?? [];
-  return [`if (${ownsRow(pipeline, row, lag)}) {`, ...indent(additions), '}'];
 }
 
-export function printFlush(pipeline: Pipeline): string[] {
-  const flush = pipeline.reductions?.flush ?? [];
-  if (flush.length === 0) return [];
-  return [`if ((turn & ${turnsPerFlush(pipeline) - 1}) == 0) {`, ...indent(flush), '}'];
+/**
+ * Some turns in a row, with the reductions after them.
+ * @param repeat Prints a loop over `copy` around a turn.
+ */
+export function printReducing(
+  pipeline: Pipeline,
+  turn: readonly string[],
+  copies = 1,
+  repeat = (lines: readonly string[]): readonly string[] => lines,
+): readonly string[] {
+  const { model, pass, reductions } = pipeline;
+  if (!reductions) return repeat(turn);
+  const perTurn = cellsPerTurn(pipeline);
+  if (copies > 1 && copies * perTurn > BATCH) return repeat(printReducing(pipeline, turn));
+  const slots = range(copies * perTurn);
+  return [
+    ...pass.reduced.flatMap(({ field }, index) => [
+      `${C_TYPES[valueTypeOf(fieldAt(model, field).type)]} aside${index}[${slots.length}];`,
+      `bool owns_aside${index}[${slots.length}];`,
+    ]),
+    ...repeat([`const int first_aside = ${copies > 1 ? `copy * ${perTurn}` : 0};`, ...turn]),
+    ...pass.reduced.flatMap((_, index) =>
+      reductions.add(
+        index,
+        slots.map((slot) => ({
+          value: `aside${index}[${slot}]`,
+          counts: `owns_aside${index}[${decidingCell(pipeline, slot)}]`,
+        })),
+      ),
+    ),
+  ];
 }

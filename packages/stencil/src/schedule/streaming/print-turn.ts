@@ -6,7 +6,7 @@ import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
 import { planeName, printLoad, printLookahead, printStore } from './print-memory.js';
-import { printFlush, printReduce } from './print-reduce.js';
+import { printSettingAside } from './print-reduce.js';
 import { inputOf, type Term, type Use } from './terms.js';
 
 /** With two pages of local memory, a turn reads one and writes the other, and saves a barrier. */
@@ -38,7 +38,6 @@ class TurnPrinter {
     if (this.isInterior) lines.push(...printLookahead(pipeline));
     if (pipeline.pinsLoads) lines.push(BARRIER);
     for (const term of timed) if (term.kind !== 'load' && term.kind !== 'publish') this.emit(term);
-    lines.push(...printFlush(pipeline));
     if (published.length > 0) {
       lines.push(this.pages === 1 ? BARRIER : `page ^= ${pipeline.tiling.workItems};`);
       for (const term of published) this.emit(term);
@@ -134,7 +133,7 @@ class TurnPrinter {
       this.lines.push(
         ...(term.kind === 'store'
           ? printStore(pipeline, term, lag, cells, this.isInterior)
-          : printReduce(pipeline, term, lag, cells)),
+          : printSettingAside(pipeline, term, lag, cells)),
       );
       return;
     }

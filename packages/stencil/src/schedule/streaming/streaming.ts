@@ -18,7 +18,6 @@ import { pipelineOf, type Pipeline } from './pipeline.js';
 import { printMarch } from './print-march.js';
 import type { Pages } from './print-turn.js';
 import { printPosition } from './print-memory.js';
-import { obstacleToReducing } from './print-reduce.js';
 import { coverOf, TILE_PARAMETERS, workSizeOf, type Tiling } from './tiling.js';
 
 /** Why a device cannot run tiles like these, if it cannot. */
@@ -83,8 +82,7 @@ export function generateStreaming(
   const device = reductions ? withLessLocalMemory(wholeDevice, reductions.localBytes) : wholeDevice;
   const pipeline = pipelineOf(model, pass, schedule, reductions);
   const { tiling, timing, publishedBytes } = pipeline;
-  const obstacle =
-    obstacleTo(schedule, tiling, publishedBytes, device) ?? obstacleToReducing(pipeline);
+  const obstacle = obstacleTo(schedule, tiling, publishedBytes, device);
   if (obstacle) throw new ScheduleError(schedule, device, obstacle);
 
   const name = 'stream';
