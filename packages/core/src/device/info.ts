@@ -88,6 +88,8 @@ export interface DeviceInfo {
   readonly unifiedMemory: boolean;
   /** Work-items in a subgroup, if every kernel on the device has the same number. */
   readonly subgroupSize?: number;
+  /** Set where `prefetch` in a kernel is known to do nothing. */
+  readonly ignoresPrefetch?: boolean;
   readonly limits: DeviceLimits;
   readonly capabilities: Capabilities;
 }

@@ -129,7 +129,7 @@ function streamingWith(task: Task, core: Core): Rated[] {
       }));
     if (launches.length === 0) continue;
     const found = groupsOf(task, core).flatMap((group) =>
-      [0, 1].flatMap((lookahead) =>
+      (task.device.ignoresPrefetch ? [0] : [0, 1]).flatMap((lookahead) =>
         rate(task, { kind: 'streaming', steps, ...core, group, lookahead, ...pacing }, launches),
       ),
     );

@@ -47,7 +47,7 @@ function favouritesOf(estimated: readonly Rated[]): Schedule[] {
 }
 
 /** Small changes. Their effect lies with the driver's compiler, beyond what the cost model can foresee. */
-function neighboursOf(schedule: Schedule, mostSteps: number): Schedule[] {
+function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
   if (schedule.kind !== 'streaming') return [];
   const { group, concurrentGroups, steps, rows, reload, splitStages } = schedule;
   const [x, y] = group;
@@ -66,12 +66,13 @@ function neighboursOf(schedule: Schedule, mostSteps: number): Schedule[] {
       group,
     })),
     ...[1, 2, 3, 4].map((unroll) => ({ unroll })),
-    ...[0, 1, 2].flatMap((planes) => [{ lookahead: planes }, { prefetch: planes }]),
+    ...[0, 1, 2].map((prefetch) => ({ prefetch })),
+    ...(task.device.ignoresPrefetch ? [] : [0, 1, 2]).map((lookahead) => ({ lookahead })),
     ...[2, 4].map((factor) => ({ concurrentGroups: concurrentGroups * factor })),
     { reload: !reload },
     ...(splitStages
       ? []
-      : [steps - 1, steps + 1].filter((count) => count >= 1 && count <= mostSteps)
+      : [steps - 1, steps + 1].filter((count) => count >= 1 && count <= roundsInARow(task))
     ).map((steps) => ({ steps })),
     ...(isVolume ? [rows - 1, rows + 1].filter(Boolean) : []).map((rows) => ({ rows })),
   ];
@@ -124,7 +125,7 @@ export async function search(
     const aroundBest = (): Schedule[] =>
       fastestFirst(measured)
         .slice(0, 2)
-        .flatMap(({ schedule }) => neighboursOf(schedule, roundsInARow(task)));
+        .flatMap(({ schedule }) => neighboursOf(schedule, task));
     let hasMore = true;
     while (hasMore && spent() < 1) {
       hasMore = await tryNext(

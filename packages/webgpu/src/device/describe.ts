@@ -55,6 +55,7 @@ export function describeDevice(
     cacheSize: 0,
     unifiedMemory: hardware ? !hardware.isDiscrete : sharesHostMemory,
     ...(hasFixedSubgroups && { subgroupSize: adapter.subgroupMinSize }),
+    ignoresPrefetch: true,
     limits: describeLimits(offer.limits, memory),
     capabilities: {
       fp64: false,

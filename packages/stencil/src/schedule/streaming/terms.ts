@@ -2,7 +2,7 @@
  * The values that one work-item handles while it marches. A term stands for a value in every plane at
  * once, so two expressions that differ by a shift along the march are one term, computed once.
  */
-import type { ValueType } from '../../graph/node.js';
+import { isOperation, type ValueType } from '../../graph/node.js';
 import type { Computation } from '../../kernel/expression.js';
 
 /** A vector of a field, by its distance from the work-item's first. */
@@ -80,6 +80,7 @@ function variation(work: Work, inputs: readonly Use[]): Term['varies'] {
 
 export class TermTable {
   private readonly terms = new Map<string, Term>();
+  private count = 0;
 
   use(work: Work, type: ValueType, inputs: readonly Use[] = []): Use {
     const moving = inputs.filter(({ term }) => term.varies !== 'never');
@@ -89,11 +90,21 @@ export class TermTable {
     let term = this.terms.get(key);
     if (!term) {
       const varies = variation(work, inputs);
+      const own = relative.map((input) => this.unshared(input));
       // The common properties go first, so that they lie alike in every kind of term.
-      term = Object.assign({ id: this.terms.size, type, inputs: relative, varies }, work);
+      term = Object.assign({ id: this.count++, type, inputs: own, varies }, work);
       this.terms.set(key, term);
     }
     return { term, plane };
+  }
+
+  /** A negation costs nothing. Shared between planes, it would need a queue of registers. */
+  private unshared(use: Use): Use {
+    const { term, plane } = use;
+    const isNegation = term.kind === 'compute' && isOperation(term.node, 'negate');
+    return isNegation && term.varies === 'byData'
+      ? { term: { ...term, id: this.count++ }, plane }
+      : use;
   }
 }
 
