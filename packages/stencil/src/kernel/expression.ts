@@ -67,6 +67,8 @@ const INFIX: Partial<Record<Operator, string>> = {
 };
 const LOGICAL: Partial<Record<Operator, string>> = { and: '&&', or: '||', xor: '!=' };
 
+const FARTHEST_SHIFT = 2 ** 16;
+
 /** Both arms of a branch are evaluated, so a division that the user guarded must not trap. */
 function safeDivisor(node: Node, dividend: string, divisor: string): string {
   if (isFloat(node.type) || Number(valueOf(operand(node, 1))) > 0) return divisor;
@@ -75,12 +77,28 @@ function safeDivisor(node: Node, dividend: string, divisor: string): string {
   return `(${divisor} == 0${overflows} ? ${printConstant(node.type, 1)} : ${divisor})`;
 }
 
+/** Hashes overflow on purpose, which C leaves undefined for signed types. A shifted place does not. */
+function mayOverflow({ operator, type, operands }: NodeOf<'operation'>): boolean {
+  if (type !== 'i32' && type !== 'i64') return false;
+  if (operator === 'multiply' || operator === 'negate') return true;
+  const isShiftedPlace = operands.every(
+    (each) => each.kind === 'place' || Math.abs(Number(valueOf(each))) < FARTHEST_SHIFT,
+  );
+  return (operator === 'add' || operator === 'subtract') && !isShiftedPlace;
+}
+
 function printOperation(
   node: NodeOf<'operation'>,
   [a = '', b = '', c = '']: readonly string[],
 ): string {
   const { operator, type } = node;
   const from = operand(node, 0).type;
+  if (mayOverflow(node)) {
+    const [first, second] = [a, b].map((value) => `(u${C_TYPES[type]})${value}`);
+    const wrapped =
+      operator === 'negate' ? `0u - ${first}` : `${first} ${INFIX[operator]} ${second}`;
+    return `(${C_TYPES[type]})(${wrapped})`;
+  }
   switch (operator) {
     case 'negate':
       return `-${a}`;
@@ -99,12 +117,6 @@ function printOperation(
     case 'divide':
     case 'remainder':
       return `${a} ${INFIX[operator]} ${safeDivisor(node, a, b)}`;
-    case 'multiply':
-      // Hashes overflow on purpose, which C leaves undefined for signed types.
-      if (type === 'i32' || type === 'i64') {
-        const name = C_TYPES[type];
-        return `(${name})((u${name})${a} * (u${name})${b})`;
-      }
   }
   return `${a} ${(type === 'bool' && LOGICAL[operator]) || INFIX[operator]} ${b}`;
 }

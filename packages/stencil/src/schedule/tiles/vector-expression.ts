@@ -84,6 +84,13 @@ function printOperation(
       return `as_${target}(${a})`;
     case 'not':
       return `~${a}`;
+    // Unlike scalars, vectors of signed integers wrap by themselves.
+    case 'negate':
+      return `-${a}`;
+    case 'add':
+      return `${a} + ${b}`;
+    case 'subtract':
+      return `${a} - ${b}`;
     case 'multiply':
       return `${a} * ${b}`;
     default:
