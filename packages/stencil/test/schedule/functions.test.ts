@@ -54,6 +54,26 @@ describe('functions on vectors', () => {
     expect(different).toEqual([]);
   });
 
+  test.each(['sin', 'cos'])('%s is accurate at any angle, and never beyond 1', async (name) => {
+    const sweep = Array.from({ length: 20_000 }, (_, index) => (-1.0015) ** index * 1e-5);
+    const quarterTurns = Array.from({ length: 30_000 }, (_, index) => (index * Math.PI) / 2);
+    const ends = [0, -0, 1e-40, Infinity, NaN];
+    const u = Float32Array.from([...ends, ...sweep, ...quarterTurns]);
+    const stencil = { shape: [u.length], fields: { u: {} }, update: `u = ${name}(u);` };
+    const waves = await stepped(stencil, TILES, u);
+    const exact = [...u].map(Math[name]);
+    expect([...waves.subarray(0, ends.length)]).toEqual(
+      exact.slice(0, ends.length).map(Math.fround),
+    );
+    const wrong = exact.findIndex((value, at) => {
+      const unit = 2 ** (Math.floor(Math.log2(Math.abs(value))) - 23);
+      const isNear = Math.abs(waves[at] - value) <= 2.1 * unit && Math.abs(waves[at]) <= 1;
+      return at >= ends.length && !isNear;
+    });
+    expect(wrong).toBe(-1);
+    expect(await stepped(stencil, 'plain', u)).toEqual(waves);
+  });
+
   test('the exponential of a product is accurate over the whole range of a float', async () => {
     const sweep = Array.from({ length: 20_000 }, (_, index) => -125.9 + index * 0.01269);
     const ends = [0, 1, -1, 10, 127, 128, 1e9, Infinity, -200, -1e9, -Infinity, NaN];
