@@ -26,11 +26,11 @@ export class BlocksExecutor extends PartsOnDevice implements Executor {
   /** Those of the first block's buffers whose halos are out of date. All blocks go in step. */
   private readonly stale = new Set<DeviceBuffer>();
 
-  constructor(workshop: Workshop, { cuts, halo }: BlockPlan) {
+  constructor(workshop: Workshop, { cuts, halo, avoidedPitch }: BlockPlan) {
     const domain = domainOf(workshop.device.model, countsOf(cuts));
     const own = partsOf(cuts).map(({ region }) => region);
     const held = own.map((region) => withHalo(domain, region, halo));
-    super(workshop, held);
+    super(workshop, held, avoidedPitch);
     this.own = own;
     this.halos = own.map((region, index) =>
       shell(held[index]!, region).flatMap((side) => [...sourcesOf(cuts, side)]),

@@ -23,7 +23,8 @@ export async function openExecutor(
 ): Promise<Executor> {
   const { plan, scheduling } = await arrange(context, model, options);
   const isHandWritten = handWrittenPhase(model) !== undefined;
-  if (isOneBlock(plan) && !isHandWritten) return openResident(context, model, options);
+  if (plan.kind === 'blocks' && isOneBlock(plan) && !isHandWritten)
+    return openResident(context, model, { ...options, avoidedPitch: plan.avoidedPitch });
 
   const wantsTimes = isHandWritten || context.queue.profiling;
   const stopwatch = new Stopwatch(context, wantsTimes && context.device.capabilities.timings);

@@ -16,9 +16,12 @@ export abstract class PartsOnDevice {
   protected constructor(
     protected readonly workshop: Workshop,
     held: readonly Region[],
+    avoidedPitch: number | undefined,
   ) {
     const { context, model, queue } = workshop.device;
-    this.blocks = held.map((region) => new Block(context, model, layoutOf(region), { queue }));
+    this.blocks = held.map(
+      (region) => new Block(context, model, layoutOf(region, avoidedPitch), { queue }),
+    );
   }
 
   /** For each block, the cells that it answers for. */

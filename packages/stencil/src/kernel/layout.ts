@@ -1,3 +1,5 @@
+import type { DeviceInfo } from '@halocline/core';
+import { bytesOf, type Model } from '../model/model.js';
 import { roundDown, roundUp, sizeOf, type Region, type Vector } from '../model/space.js';
 
 /** Kernels index with `int`. A larger grid is held as several blocks. */
@@ -15,13 +17,29 @@ export interface Layout {
   readonly length: number;
 }
 
-export function layoutOf(held: Region): Layout {
+/** Rows or planes that lie a multiple of this apart compete for one or two sets of a CPU's cache. */
+const CLASHING_BYTES = 2048;
+
+/** Fewer rows than this would grow too much by one more. */
+const LEAST_PADDED_HEIGHT = 32;
+
+/** In cells: a pitch whose multiples are slow on this device, if it has one. */
+export function clashingPitchOf(model: Model, device: DeviceInfo): number | undefined {
+  return device.type === 'cpu' ? CLASHING_BYTES / bytesOf(model.real) : undefined;
+}
+
+/** @param avoidedPitch Rows and planes are padded if their pitch would be a multiple of this. */
+export function layoutOf(held: Region, avoidedPitch?: number): Layout {
   const [width, height, depth] = sizeOf(held);
+  const clashes = (pitch: number): boolean => !!avoidedPitch && pitch % avoidedPitch === 0;
   // Wide rows start on a cache line; narrow ones would be mostly padding.
   const alignment = width >= 128 ? 32 : 4;
   const origin: Vector = [roundDown(held.low[0], alignment), held.low[1], held.low[2]];
-  const rowPitch = roundUp(held.high[0] - origin[0], alignment);
-  const planePitch = rowPitch * height;
+  const row = roundUp(held.high[0] - origin[0], alignment);
+  const rowPitch = height > 1 && clashes(row) ? row + alignment : row;
+  const plane = rowPitch * height;
+  const hasSpareRow = depth > 1 && height >= LEAST_PADDED_HEIGHT && clashes(plane);
+  const planePitch = hasSpareRow ? plane + rowPitch : plane;
   return { origin, held, rowPitch, planePitch, length: planePitch * depth };
 }
 

@@ -10,7 +10,7 @@ import { countsOf, largestPart, partCount, thicknessesOf, type Cuts } from '../d
 import { domainOf, withHalo, type Domain } from '../decompose/halo.js';
 import { volumeOf } from '../decompose/region.js';
 import type { ExecutionOptions } from '../job/options.js';
-import { layoutOf } from '../kernel/layout.js';
+import { clashingPitchOf, layoutOf } from '../kernel/layout.js';
 import type { Model } from '../model/model.js';
 import { perAxis, sizeOf, withComponent, type Region, type Vector } from '../model/space.js';
 import { bytesPerBlockCell } from '../run/device/footprint.js';
@@ -90,7 +90,8 @@ export async function openRank(
     const mayMove = !requested && members.some((member) => member.isCpu);
     const room = (SPARING_SHARE * roomOn(context, options)) / ranksOnMachine;
     const plan = mayMove ? await withPlay(device, team, fixed, room) : fixed;
-    return new RankExecutor(await Workshop.open(device, stopwatch, cuts), team, plan);
+    const workshop = await Workshop.open(device, stopwatch, cuts);
+    return new RankExecutor(workshop, team, withPadding(device, team.rank, plan, room));
   } catch (error) {
     await queue.close();
     throw error;
@@ -135,7 +136,7 @@ function thinnestOf(cuts: Cuts): Vector {
 }
 
 function blockLengths(rank: number, plan: RankPlan): number[] {
-  return heldBy(rank, plan).map((held) => layoutOf(held).length);
+  return heldBy(rank, plan).map((held) => layoutOf(held, plan.avoidedPitch).length);
 }
 
 /** Lets the cuts move, if each rank has one part, and its block then takes at most `room` bytes. */
@@ -152,6 +153,21 @@ async function withPlay(
   const hasRoom =
     length <= mostCellsInBuffer(context, model) && length * bytesPerBlockCell(model) <= room;
   return (await team.gather(hasRoom)).every(Boolean) ? plan : fixed;
+}
+
+/** Pads this rank's blocks for its device's caches, if they then take at most `room` bytes. */
+function withPadding(
+  { context, model }: StencilDevice,
+  rank: number,
+  tight: RankPlan,
+  room: number,
+): RankPlan {
+  const plan = { ...tight, avoidedPitch: clashingPitchOf(model, context.device) };
+  const lengths = blockLengths(rank, plan);
+  const hasRoom =
+    lengths.every((length) => length <= mostCellsInBuffer(context, model)) &&
+    lengths.reduce((sum, length) => sum + length, 0) * bytesPerBlockCell(model) <= room;
+  return hasRoom ? plan : tight;
 }
 
 function checkRoom(

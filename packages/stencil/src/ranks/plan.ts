@@ -4,7 +4,7 @@ import { reachOfPlay, type Play } from './balance.js';
 import type { Grouping } from './groups.js';
 import type { Shares } from './shares.js';
 
-/** All that the ranks have agreed on. */
+/** All that the ranks have agreed on, and how this one lays out its blocks. */
 export interface RankPlan {
   /** At the start. */
   readonly shares: Shares;
@@ -15,6 +15,7 @@ export interface RankPlan {
   readonly isLocal: boolean;
   /** Absent where the cuts stay in place. */
   readonly play?: Play | undefined;
+  readonly avoidedPitch?: number | undefined;
 }
 
 /** For each of a rank's parts, the cells that its block holds. */

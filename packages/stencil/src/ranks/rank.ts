@@ -44,7 +44,7 @@ export class RankExecutor extends PartsOnDevice implements Executor {
     private readonly team: Team,
     private readonly plan: RankPlan,
   ) {
-    super(workshop, heldBy(team.rank, plan));
+    super(workshop, heldBy(team.rank, plan), plan.avoidedPitch);
     this.shares = plan.shares;
     this.post = new HaloPost(workshop, team.exchange!, this.blocks);
     this.balance = plan.play && new Balance(plan.shares, plan.play);

@@ -19,6 +19,8 @@ export interface ResidentOptions extends Omit<ScheduleOptions, 'size'> {
   /** Limits in bytes. The caller has checked that the grid itself fits. */
   readonly memory?: number | undefined;
   readonly hostMemory?: number | undefined;
+  /** For the block's layout. */
+  readonly avoidedPitch?: number | undefined;
 }
 
 /** Holds the whole grid in one block. */
@@ -45,12 +47,12 @@ class ResidentExecutor implements Executor {
 
   constructor(
     private readonly device: StencilDevice,
-    { memory = Infinity, hostMemory = Infinity }: ResidentOptions,
+    { memory = Infinity, hostMemory = Infinity, avoidedPitch }: ResidentOptions,
   ) {
     const { context, model } = device;
     this.stride = device.stride;
     this.region = wholeRegion(model.shape);
-    this.block = new Block(context, model, layoutOf(this.region));
+    this.block = new Block(context, model, layoutOf(this.region, avoidedPitch));
 
     const bytesWhileStoring =
       bytesPerBlockCell(model) + bytesOfFields(model, writtenFields(model.run));

@@ -1,7 +1,7 @@
 /** A block of noise on which schedules are timed and compared. */
 import type { Context } from '@halocline/core';
 import { arrayTypeOf, type CellArray } from '@halocline/grid';
-import { layoutOf } from '../kernel/layout.js';
+import { clashingPitchOf, layoutOf } from '../kernel/layout.js';
 import type { Pass } from '../kernel/pass.js';
 import type { FieldType, Model } from '../model/model.js';
 import { wraps } from '../model/reach.js';
@@ -36,7 +36,7 @@ export class TrialBlock {
     private readonly model: Model,
     readonly held: Region,
   ) {
-    this.block = new Block(context, model, layoutOf(held));
+    this.block = new Block(context, model, layoutOf(held, clashingPitchOf(model, context.device)));
   }
 
   fill(): void {

@@ -3,6 +3,7 @@ import type { DeviceInfo } from '@halocline/core';
 import { formatBytes, formatShape } from '@halocline/grid';
 import { volumeOf } from '../../decompose/region.js';
 import type { ExecutionOptions } from '../../job/options.js';
+import { clashingPitchOf } from '../../kernel/layout.js';
 import type { Model } from '../../model/model.js';
 import { budgetOf, deviceRoom, freeDiskSpace } from './budget.js';
 import { ratesOf, secondsPerStep } from './cost.js';
@@ -81,6 +82,8 @@ export async function choosePlan(
 ): Promise<Plan> {
   const budget = budgetOf(device, options);
   const cuts = requestedCuts(model, options);
-  const blocks = cuts ? undefined : fitBlocks(model, demand, budget);
+  const blocks = cuts
+    ? undefined
+    : fitBlocks(model, demand, budget, clashingPitchOf(model, device));
   return blocks ?? chooseStream({ model, demand, budget, rates: ratesOf(device), cuts });
 }

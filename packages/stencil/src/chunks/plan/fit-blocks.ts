@@ -9,7 +9,13 @@ import { deviceRoom, type Budget } from './budget.js';
 import { fitsBuffer, HAND_WRITTEN_BYTES, handWrittenCells, type Demand } from './demand.js';
 import type { BlockPlan } from './plan.js';
 
-export function fitBlocks(model: Model, demand: Demand, budget: Budget): BlockPlan | undefined {
+/** @param avoidedPitch Is avoided only if the padding fits too. */
+export function fitBlocks(
+  model: Model,
+  demand: Demand,
+  budget: Budget,
+  avoidedPitch: number | undefined,
+): BlockPlan | undefined {
   const room = deviceRoom(budget);
   if (volumeOf(model.shape) * demand.bytes.working > room) return undefined;
 
@@ -17,18 +23,24 @@ export function fitBlocks(model: Model, demand: Demand, budget: Budget): BlockPl
   for (let counts: Vector | undefined = [1, 1, 1]; counts;) {
     const cuts = cutByCount(model.shape, counts);
     const domain = domainOf(model, counts);
-    const lengths = partsOf(cuts).map(
-      ({ region }) => layoutOf(withHalo(domain, region, halo)).length,
-    );
+    const held = partsOf(cuts).map(({ region }) => withHalo(domain, region, halo));
     const scratchCells = handWrittenCells(demand, largestPart(cuts));
-    const cells = lengths.reduce((sum, length) => sum + length);
-    const deviceBytes = cells * demand.bytes.working + scratchCells * HAND_WRITTEN_BYTES;
-    const fitsBuffers = [...lengths, scratchCells].every((each) =>
-      fitsBuffer(each, demand, budget),
-    );
-    if (fitsBuffers && deviceBytes <= room) return { kind: 'blocks', cuts, halo, deviceBytes };
+    const sizeWith = (pitch?: number): { fieldBytes: number; fitsBuffers: boolean } => {
+      const lengths = held.map((region) => layoutOf(region, pitch).length);
+      return {
+        fieldBytes: lengths.reduce((sum, length) => sum + length) * demand.bytes.working,
+        fitsBuffers: [...lengths, scratchCells].every((each) => fitsBuffer(each, demand, budget)),
+      };
+    };
+    for (const pitch of [avoidedPitch, undefined]) {
+      const { fieldBytes, fitsBuffers } = sizeWith(pitch);
+      const deviceBytes = fieldBytes + scratchCells * HAND_WRITTEN_BYTES;
+      if (fitsBuffers && deviceBytes <= room)
+        return { kind: 'blocks', cuts, halo, avoidedPitch: pitch, deviceBytes };
+    }
     // More blocks only add halos.
-    if (cells * demand.bytes.working > room || fitsBuffers) return undefined;
+    const { fieldBytes, fitsBuffers } = sizeWith();
+    if (fieldBytes > room || fitsBuffers) return undefined;
     counts = finer(counts, largestPart(cuts), 1.05);
   }
   return undefined;

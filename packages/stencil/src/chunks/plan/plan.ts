@@ -8,6 +8,8 @@ export interface BlockPlan {
   readonly cuts: Cuts;
   /** What each block holds of its neighbours. */
   readonly halo: Reach;
+  /** For the blocks' layouts. */
+  readonly avoidedPitch: number | undefined;
   readonly deviceBytes: number;
 }
 
