@@ -26,6 +26,7 @@ const BANDS: Readonly<Record<1 | 2 | 3, readonly Band[]>> = {
     { rows: 1, planes: 2 },
     { rows: 2, planes: 1 },
     { rows: 2, planes: 2 },
+    { rows: 1, planes: 4 },
     { rows: 4, planes: 2 },
   ],
 };
@@ -34,8 +35,8 @@ function tilesOf({ model, size }: Task): TilesSchedule['tile'][] {
   const widths = (model.rank === 3 ? [128, 256, 512, 1024] : [512, 1024, 2048, 4096]).map((width) =>
     Math.min(width, roundUp(size[0], lanesOf(model))),
   );
-  const heights = (model.rank === 3 ? [8, 12, 16, 20, 24, 32, 40, 48, 64, 96] : [1]).map((rows) =>
-    Math.min(rows, size[1]),
+  const heights = (model.rank === 3 ? [8, 12, 16, 20, 24, 32, 40, 48, 64, 96, 192] : [1]).map(
+    (rows) => Math.min(rows, size[1]),
   );
   return [...new Set(widths)].flatMap((width) =>
     [...new Set(heights)].map((rows) => [width, rows] as const),
@@ -57,7 +58,7 @@ function tilesWith(task: Task, steps: number, splitStages: boolean): Rated[] {
     .map((pass) => ({ pass, levels: levelsOf(model, pass) }));
   if (passes.length === 0) return [];
   const plansOf = (schedule: TilesSchedule): TilePlan[] =>
-    passes.map(({ pass, levels }) => planTiles(model, pass, levels, schedule));
+    passes.map(({ pass, levels }) => planTiles(model, pass, levels, schedule, device));
   const total = (plans: readonly TilePlan[], measure: (plan: TilePlan) => number): number =>
     plans.reduce((sum, plan) => sum + measure(plan), 0);
 

@@ -1,7 +1,7 @@
 /** How long a CPU takes for a pass. The figures are for one core, and were fitted on a Zen 3. */
 import type { Node } from '../graph/node.js';
-import { inOrder, nodesOf, useCounts } from '../graph/walk.js';
-import { lanesOf } from '../kernel/cpu-functions.js';
+import { foldGraph, inOrder, nodesOf, useCounts } from '../graph/walk.js';
+import { lanesOf, WAVES } from '../kernel/cpu-functions.js';
 import { valuesOf, type Pass } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import { perAxis, roundUp, ZERO, type Reach, type Vector } from '../model/space.js';
@@ -19,21 +19,22 @@ const BYTES_PER_SECOND = 15e9;
 /** More cores than this add no memory bandwidth. */
 const SATURATING_CORES = 8;
 /** The share of its time that memory adds to the computing, in spite of prefetches. */
-const UNHIDDEN_SHARE = 0.7;
+const UNHIDDEN_SHARE = { cached: 0.7, bypassing: 0.3 };
 /** A piece of a row takes as long to fetch as if it had this many more vectors. */
 const ROW_START_VECTORS = 16;
 /** What rings cost that fill local memory, which is a core's own cache. */
 const CROWDING = 0.15;
 const LAUNCH_SECONDS = 20e-6;
 const VECTOR_REGISTERS = 14;
-const CACHED_ROWS = 18;
+const CACHED_ROWS = 20;
 
 // In instructions.
 const BAND_START = 250;
 const FROM_OUTER_CACHE = 3.3;
 const CROWDED_ROW = 4.5;
 const SPILL = 2;
-const POWER_OF_TWO = 14;
+const POWER_OF_TWO = 24;
+const WAVE = 80;
 
 /** For a band's vectors at one x. */
 interface BandWork {
@@ -45,6 +46,8 @@ interface BandWork {
 function instructionsAt(node: Node, lanes: number): number {
   if (node.kind === 'read') return 1;
   if (node.kind === 'call' && node.name === 'native_exp2') return POWER_OF_TWO;
+  if (node.kind === 'call' && WAVES.includes(node.name))
+    return WAVE * (node.type === 'f32' ? 1 : lanes);
   return instructionsOf(node) * (isVectorised(node) ? 1 : lanes);
 }
 
@@ -70,10 +73,17 @@ function countBand(model: Model, { versions }: Level, band: Vector): BandWork {
   const results = resultsOver(band, versions, awayFromFaces(values, model.shape).values);
   const roots = results.map(({ value }) => value);
   const nodes = inOrder(roots);
-  const instructions = nodes.reduce(
-    (sum, node) => sum + instructionsAt(node, lanesOf(model)),
-    roots.length + SPILL * spillsOf(nodes, useCounts(roots)),
+  const variesAlongX = foldGraph<boolean>(
+    roots,
+    (node, operands) =>
+      node.kind === 'read' || (node.kind === 'place' && node.axis === 0) || operands.includes(true),
   );
+  const instructions = nodes
+    .filter(variesAlongX)
+    .reduce(
+      (sum, node) => sum + instructionsAt(node, lanesOf(model)),
+      roots.length + SPILL * spillsOf(nodes, useCounts(roots)),
+    );
   const reads = nodesOf('read', roots);
   const planes = new Set(reads.map(({ field, offset }) => `${field} ${offset[2]}`));
   const rows = new Set(reads.map(({ field, offset }) => `${field} ${offset[1]} ${offset[2]}`));
@@ -95,11 +105,19 @@ export function bandWorkOf({ model, band }: TilePlan, level: Level): BandWork {
 
 function memorySeconds(task: Task, pass: Pass, overlap: number): number {
   const { read, written } = trafficOf(task.model, pass);
-  // A cache line is read before it is written.
   const bytes = cellsOf(task) * (read * overlap + written);
   const isCached = bytes < task.device.cacheSize / 2;
   const cores = Math.min(task.device.computeUnits, SATURATING_CORES);
   return bytes / BYTES_PER_SECOND / cores / (isCached ? 4 : 1);
+}
+
+/** How often a plane comes from memory: once, if a tile's last few stay in its core's share of the cache. */
+function fetchesOf({ model, device }: Task, plan: TilePlan, tileCells: number): number {
+  const { low, high } = plan.levels[0]!.reach;
+  const planes = low[2] + plan.band[2] + high[2];
+  const share = Math.max(device.cacheSize / 2 / device.computeUnits, device.limits.localMemory);
+  const bytes = planes * tileCells * trafficOf(model, plan.pass).read;
+  return bytes <= share ? 1 : planes / plan.band[2];
 }
 
 export function tilesSeconds(task: Task, plan: TilePlan): number {
@@ -123,12 +141,14 @@ export function tilesSeconds(task: Task, plan: TilePlan): number {
   const tiles = across * down * deep;
   const busyCores = tiles / Math.ceil(tiles / device.computeUnits);
   const overlap = grown(pass.reach).reduce((cells, extent) => cells * extent) / cellsOf(task);
+  const fetches = fetchesOf(task, plan, (size[0] * size[1]) / (across * down));
   const rowStarts = 1 + ((across - 1) * ROW_START_VECTORS * lanes) / size[0];
   const crowding = 1 + CROWDING * (plan.ringBytes / device.limits.localMemory) ** 2;
+  const unhidden = UNHIDDEN_SHARE[plan.bypassesCache ? 'bypassing' : 'cached'];
   return (
     LAUNCH_SECONDS +
     (effort * crowding) / INSTRUCTIONS_PER_SECOND / busyCores +
-    memorySeconds(task, pass, overlap) * rowStarts * UNHIDDEN_SHARE
+    memorySeconds(task, pass, overlap * fetches) * rowStarts * unhidden
   );
 }
 

@@ -1,8 +1,8 @@
-/** What a level computes at one x of a band, in three forms that differ in their boundary code. */
+/** What a level computes at one x of a band, in four forms that differ in their boundary code. */
 import { constant, operation, read, specialise } from '../../graph/build.js';
 import type { Node } from '../../graph/node.js';
 import type { Model } from '../../model/model.js';
-import { perAxis, range, widest, type Reach, type Vector } from '../../model/space.js';
+import { perAxis, range, widest, type Axis, type Reach, type Vector } from '../../model/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import { awayFromFaces } from '../zones.js';
 import { withEvenDifferences } from './differences.js';
@@ -16,14 +16,19 @@ export interface Result {
   readonly value: Node;
 }
 
-export interface BandGraphs {
-  /** A whole band, away from all faces. */
-  readonly inner: readonly Result[];
-  /** A whole band, near a face along x and no other. */
-  readonly edge: readonly Result[];
-  /** A single row, anywhere. */
-  readonly anywhere: readonly Result[];
-  /** How far from each face `inner` holds. */
+/** Away from the faces along y and z, a whole band is computed at once. Near them, a single row is. */
+export type Span = 'band' | 'row';
+
+/** Whether a vector is well inside its row, or may lie at or beyond one of the ends. */
+export type Stretch = 'inner' | 'edge';
+
+export interface Form {
+  readonly span: Span;
+  readonly stretch: Stretch;
+}
+
+export interface BandGraphs extends Readonly<Record<Span, Record<Stretch, readonly Result[]>>> {
+  /** How far from each face the forms without its boundary code hold. */
   readonly depth: Reach;
 }
 
@@ -55,12 +60,11 @@ export function resultsOver(
 
 export function bandGraphsOf(model: Model, { versions, reach }: Level, band: Vector): BandGraphs {
   const resolved = versions.map(({ made }) => resolveBoundaries(model, made));
-  const inner = awayFromFaces(resolved, model.shape);
-  const edge = awayFromFaces(resolved, model.shape, [1, 2]);
+  const awayFrom = (axes: readonly Axis[], rows: Vector): Result[] =>
+    resultsOver(rows, versions, awayFromFaces(resolved, model.shape, axes).values);
   return {
-    inner: resultsOver(band, versions, inner.values),
-    edge: resultsOver(band, versions, edge.values),
-    anywhere: resultsOver([1, 1, 1], versions, resolved),
-    depth: widest(inner.depth, reach),
+    band: { inner: awayFrom([0, 1, 2], band), edge: awayFrom([1, 2], band) },
+    row: { inner: awayFrom([0], [1, 1, 1]), edge: awayFrom([], [1, 1, 1]) },
+    depth: widest(awayFromFaces(resolved, model.shape).depth, reach),
   };
 }

@@ -2,10 +2,13 @@
  * A tiles kernel as data. A tile is worked through in turns, along y and then along z. In each turn
  * every level computes one band: a few rows of a few planes, as wide as the tile.
  */
+import type { DeviceInfo } from '@halocline/core';
+import { volumeOf, wholeRegion } from '../../decompose/region.js';
 import { lanesOf } from '../../kernel/cpu-functions.js';
+import { clashingPitchOf, layoutOf, type Layout } from '../../kernel/layout.js';
 import type { Pass, Version } from '../../kernel/pass.js';
 import { bytesOf, valueTypeOf, type Model } from '../../model/model.js';
-import { fieldAt } from '../../model/reach.js';
+import { bytesOfFields, fieldAt } from '../../model/reach.js';
 import { perAxis, roundUp, type Axis, type Reach, type Vector } from '../../model/space.js';
 import { marchAxis } from '../places.js';
 import type { TilesSchedule } from '../schedule.js';
@@ -41,6 +44,10 @@ export interface TilePlan {
   readonly inset: number;
   readonly ringPitch: number;
   readonly ringBytes: number;
+  /** Whether results go straight to memory, which saves reading the lines that they replace. */
+  readonly bypassesCache: boolean;
+  /** Of a block that holds whole planes of the grid: padded, and if that differs, as it is without room. */
+  readonly likelyLayouts: readonly Layout[];
 }
 
 const mostOf = (levels: readonly Level[], measure: (level: Level) => number): number =>
@@ -79,11 +86,36 @@ function ringsOf(plan: Pick<TilePlan, 'levels' | 'band' | 'turnsPerPlane'>): Map
   return rings;
 }
 
+/**
+ * Such stores are fast only for one row of a field at a time. Fused levels do better to prefetch the
+ * lines that they will write, which spreads the traffic over the turn.
+ */
+function bypassesCache(
+  { model, pass, levels, band }: Pick<TilePlan, 'model' | 'pass' | 'levels' | 'band'>,
+  device: DeviceInfo,
+): boolean {
+  const written = pass.outputs.map(({ field }) => field);
+  const bytes = volumeOf(model.shape) * bytesOfFields(model, [...pass.inputs, ...written]);
+  return (
+    levels.length === 1 &&
+    bytes > device.cacheSize &&
+    volumeOf(band) === 1 &&
+    written.every((field) => bytesOf(fieldAt(model, field).type) >= 4)
+  );
+}
+
+function likelyLayoutsOf(model: Model, device: DeviceInfo): Layout[] {
+  const grid = wholeRegion(model.shape);
+  const [padded, tight] = [layoutOf(grid, clashingPitchOf(model, device)), layoutOf(grid)];
+  return padded.length === tight.length ? [tight] : [padded, tight];
+}
+
 export function planTiles(
   model: Model,
   pass: Pass,
   levels: readonly Level[],
   schedule: TilesSchedule,
+  device: DeviceInfo,
 ): TilePlan {
   const march = marchAxis(model);
   const lanes = lanesOf(model);
@@ -107,5 +139,10 @@ export function planTiles(
     return bytes + cells * bytesOf(valueTypeOf(fieldAt(model, field).type));
   }, 0);
   const shape = { march, lanes, tile, band, overrun, turnsPerPlane };
-  return { model, pass, levels, ...shape, rings, inset, ringPitch, ringBytes };
+  const plan = { model, pass, levels, ...shape, rings, inset, ringPitch, ringBytes };
+  return {
+    ...plan,
+    bypassesCache: bypassesCache(plan, device),
+    likelyLayouts: likelyLayoutsOf(model, device),
+  };
 }

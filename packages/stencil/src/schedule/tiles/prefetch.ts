@@ -50,7 +50,8 @@ export function prefetchesOf(plan: TilePlan): Parameter[][] {
       start: printNext(plan, inputName(model, field), row, printAnywhere),
     })),
   );
-  const written = pass.outputs.flatMap(({ field, version }) => {
+  const cachedOutputs = plan.bypassesCache ? [] : pass.outputs;
+  const written = cachedOutputs.flatMap(({ field, version }) => {
     const { lag } = levels.find(({ made }) => made.order === version.made?.order)!;
     return rowsOf(band).map((row) => {
       const lagging = perAxis((axis) => row[axis] - lag[axis]);

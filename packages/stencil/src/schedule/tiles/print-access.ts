@@ -1,5 +1,6 @@
 /** The functions through which a tiles kernel moves vectors of cells to and from global memory. */
-import { C_TYPES } from '../../kernel/expression.js';
+import { IS_CPU } from '../../kernel/cpu-functions.js';
+import { C_TYPES, indent } from '../../kernel/expression.js';
 import { STORAGE_TYPES } from '../../kernel/signature.js';
 import { valueTypeOf, type FieldType } from '../../model/model.js';
 import { wraps } from '../../model/reach.js';
@@ -72,12 +73,36 @@ function printLoads(plan: TilePlan, type: FieldType): string[] {
   ];
 }
 
-function printStores({ lanes }: TilePlan, type: FieldType): string[] {
+const BYPASSING = [
+  '// Stores that pass the caches by. Other cores may not see them until they are finished.',
+  `#if ${IS_CPU}`,
+  '#define STORE_BYPASSING(cells, value) __builtin_nontemporal_store(value, cells)',
+  '#define FINISH_BYPASSING() __sync_synchronize()',
+  '#else',
+  '#define STORE_BYPASSING(cells, value) *(cells) = (value)',
+  '#define FINISH_BYPASSING()',
+  '#endif',
+  '',
+];
+
+function printWholeStore({ lanes, bypassesCache }: TilePlan, type: FieldType): string[] {
+  const [cell, scalar] = [STORAGE_TYPES[type], C_TYPES[valueTypeOf(type)]];
+  const value = cell === scalar ? 'value' : `convert_${cell}${lanes}(value)`;
+  if (!bypassesCache) return [`((global loose_${cell} *)cells)->vector = ${value};`];
+  // Such a store must be aligned, and a row is sure to start only at a multiple of four cells.
+  return range(lanes / 4).map((part) => {
+    const cells = range(4).map((lane) => 4 * part + lane);
+    return `STORE_BYPASSING((global ${cell}4 *)cells + ${part}, ${value}.s${cells.join('')});`;
+  });
+}
+
+function printStores(plan: TilePlan, type: FieldType): string[] {
+  const { lanes } = plan;
   const [cell, scalar] = [STORAGE_TYPES[type], C_TYPES[valueTypeOf(type)]];
   const parameters = `global ${cell} *cells, ${scalar}${lanes} value`;
   return [
     `void store_${cell}(${parameters}) {`,
-    `  ((global loose_${cell} *)cells)->vector = ${cell === scalar ? 'value' : `convert_${cell}${lanes}(value)`};`,
+    ...indent(printWholeStore(plan, type)),
     '}',
     '',
     '__attribute__((noinline))',
@@ -105,6 +130,7 @@ export function printAccess(plan: TilePlan): string[] {
         `typedef struct __attribute__((packed)) { ${cell}${plan.lanes} vector; } loose_${cell};`,
     ),
     '',
+    ...(plan.bypassesCache ? BYPASSING : []),
     ...types.flatMap((type) => [...printLoads(plan, type), ...printStores(plan, type)]),
   ];
 }

@@ -1,21 +1,20 @@
 /**
  * The function that computes one band of a level. A band well inside the grid and the block runs with
- * no boundary code but at its ends. The few others go row by row, and check their loads and stores.
+ * no boundary code but at its ends. The few others go row by row, with the rules of y and z.
  *
  * The text does not say which round it is, so most rounds of a pass share one function.
  */
 import { C_TYPES, indent } from '../../kernel/expression.js';
-import { layoutOf } from '../../kernel/layout.js';
 import { HELD_LOW, scalarName, tableName } from '../../kernel/signature.js';
 import { wraps } from '../../model/reach.js';
-import { AXIS_NAMES, ZERO, type Axis } from '../../model/space.js';
+import { AXIS_NAMES, type Axis } from '../../model/space.js';
 import { plus, printPlace, sizeName } from '../places.js';
-import { bandGraphsOf, type BandGraphs } from './band.js';
+import { bandGraphsOf, type BandGraphs, type Form, type Span } from './band.js';
 import type { Level } from './levels.js';
 import type { TilePlan } from './plan.js';
 import { UNPACK_LAUNCH } from './print-support.js';
-import { printVectors } from './print-vectors.js';
-import { Rows, type Form, type Parameter } from './rows.js';
+import { printVectors, type Statements } from './print-vectors.js';
+import { Rows, type Parameter } from './rows.js';
 
 export interface LevelFunction {
   readonly parameters: readonly Parameter[];
@@ -23,7 +22,7 @@ export interface LevelFunction {
 }
 
 const POINTER_REGISTERS = 12;
-/** Of a loop's statements. */
+/** Pointers that find no register, for each statement of their loop. */
 const COSTLY_SHARE = 0.15;
 
 const all = (conditions: readonly string[]): string => conditions.join('\n    && ');
@@ -61,6 +60,7 @@ class LevelPrinter {
       `if (!(${all(isNeeded)})) return;`,
       ...UNPACK_LAUNCH,
       `const int first_x = needed->low_x & -${lanes}, end_x = needed->high_x;`,
+      ...this.printInnerStretch(),
       ...this.printPlaceInBlock(),
       `if (${all(this.wholeBandConditions())}) {`,
       ...indent([...this.printWholeBand(), 'return;']),
@@ -144,73 +144,86 @@ class LevelPrinter {
     ];
   }
 
-  private printForm(form: Form): string[] {
-    return printVectors(this.plan, this.graphs[form], this.rows.memoryFor(form));
+  private printForm(form: Form): Statements {
+    const results = this.graphs[form.span][form.stretch];
+    return printVectors(this.plan, results, this.rows.memoryFor(form));
   }
 
-  /**
-   * Each row of a buffer needs a pointer of its own, unless the pitches are constants. Where that
-   * costs much, the loop has a second form for a block that holds whole planes of the grid.
-   */
-  private printInnerLoop(): string[] {
-    const { model, lanes } = this.plan;
+  /** The stretch of a row that needs no boundary code along x, and whose vectors are stored whole. */
+  private printInnerStretch(): string[] {
+    const { lanes } = this.plan;
+    const { low, high } = this.graphs.depth;
+    const [from, to] = this.writesMemory ? ['own_low_x', 'own_high_x'] : ['first_x', 'end_x'];
+    return [
+      `const int inner_low = (max(${from}, ${plus('max(held_low_x, 0)', low[0])}) + ${lanes - 1}) & -${lanes};`,
+      `const int inner_high = min(${to}, ${plus('min(held_high_x, NX)', -high[0])}) & -${lanes};`,
+    ];
+  }
+
+  /** One loop serves both ends of the row, so that their code is printed once. */
+  private printAlongX(span: Span): { lines: string[]; lacksRegisters: boolean } {
+    const { lanes } = this.plan;
     const prefetches = this.prefetches.map(
       (_, index) => `PREFETCH(ahead${index} + (x - origin_x));`,
     );
-    const body = [...prefetches, ...this.printForm('inner')];
+    const inner = this.printForm({ span, stretch: 'inner' });
+    const body = [...prefetches, ...inner.vectors];
+    const edge = this.printForm({ span, stretch: 'edge' });
     const pointers = this.rows.takePointers();
-    const loop = [...pointers, `for (; x < inner_high; x += ${lanes}) {`, ...indent(body), '}'];
-    const spilled = pointers.length + prefetches.length - POINTER_REGISTERS;
-    if (!this.readsMemory || spilled < body.length * COSTLY_SHARE) return loop;
-    const { rowPitch, planePitch } = layoutOf({ low: ZERO, high: model.shape });
-    const isWhole = [
-      `row_pitch == ${rowPitch}`,
-      ...(model.rank === 3 ? [`plane_pitch == ${planePitch}`] : []),
-    ];
-    return [
-      `if (${isWhole.join(' && ')}) {`,
-      `  const long row_pitch = ${rowPitch}, plane_pitch = ${planePitch};`,
-      ...indent(loop),
-      '} else {',
-      ...indent(loop),
+    const lines = [
+      ...pointers,
+      `for (int x = first_x; x < end_x; x += ${lanes}) {`,
+      '  if (x == inner_low) {',
+      ...indent(indent(inner.scalars)),
+      `    for (; x < inner_high; x += ${lanes}) {`,
+      ...indent(indent(indent(body))),
+      '    }',
+      '    if (x >= end_x) break;',
+      '  }',
+      ...indent([...edge.scalars, ...edge.vectors]),
       '}',
     ];
+    const spilled = pointers.length + prefetches.length - POINTER_REGISTERS;
+    return { lines, lacksRegisters: spilled >= body.length * COSTLY_SHARE };
+  }
+
+  /**
+   * Each row of a buffer needs a pointer of its own, unless the pitches are constants. So this prints
+   * a loop again for each layout that is likely.
+   */
+  private withKnownPitches(loop: readonly string[]): string[] {
+    const { model, likelyLayouts } = this.plan;
+    const known = likelyLayouts.flatMap(({ rowPitch, planePitch }, index) => {
+      const matches = [
+        `row_pitch == ${rowPitch}`,
+        ...(model.rank === 3 ? [`plane_pitch == ${planePitch}`] : []),
+      ];
+      return [
+        `${index > 0 ? '} else ' : ''}if (${matches.join(' && ')}) {`,
+        `  const long row_pitch = ${rowPitch}, plane_pitch = ${planePitch};`,
+        ...indent(loop),
+      ];
+    });
+    return [...known, '} else {', ...indent(loop), '}'];
   }
 
   private printWholeBand(): string[] {
-    const { lanes } = this.plan;
-    const { low, high } = this.graphs.depth;
-    const inner = this.printInnerLoop();
-    const edge = this.printForm('edge');
-    const [from, to] = this.writesMemory ? ['own_low_x', 'own_high_x'] : ['first_x', 'end_x'];
+    const { lines, lacksRegisters } = this.printAlongX('band');
     return [
       'const int y = first_y, z = first_z;',
       ...(this.writesMemory
         ? [`const bool is_own = ${this.fillsRing ? this.ownsBand() : 'true'};`]
         : []),
-      `const int inner_low = (max(${from}, ${plus('max(held_low_x, 0)', low[0])}) + ${lanes - 1}) & -${lanes};`,
-      `const int inner_high = min(${to}, ${plus('min(held_high_x, NX)', -high[0])}) & -${lanes};`,
-      ...this.rows.takePointers(),
-      `for (int x = first_x; x < end_x; x += ${lanes}) {`,
-      '  if (x == inner_low) {',
-      ...indent(indent(inner)),
-      '    if (x >= end_x) break;',
-      '  }',
-      ...indent(edge),
-      '}',
+      ...(lacksRegisters && this.readsMemory ? this.withKnownPitches(lines) : lines),
     ];
   }
 
   private printRowByRow(): string[] {
-    const { lanes, band } = this.plan;
-    const vectors = this.printForm('anywhere');
+    const { band } = this.plan;
     const isOwn = this.axes.map((axis) => this.owns(axis, AXIS_NAMES[axis], 1));
     const row = [
       ...(this.writesMemory ? [`const bool is_own = ${all(isOwn)};`] : []),
-      ...this.rows.takePointers(),
-      `for (int x = first_x; x < end_x; x += ${lanes}) {`,
-      ...indent(vectors),
-      '}',
+      ...this.printAlongX('row').lines,
     ];
     return ([1, 2] as const).reduce((body, axis) => {
       const name = AXIS_NAMES[axis];

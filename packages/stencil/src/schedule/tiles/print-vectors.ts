@@ -27,6 +27,12 @@ export interface Memory {
   store(result: Result, value: string): string[];
 }
 
+export interface Statements {
+  /** These hold for a whole row. A compiler would not move a call such as `sin(t)` out of the loop. */
+  readonly scalars: readonly string[];
+  readonly vectors: readonly string[];
+}
+
 const scalar = (text: string): Operand => ({ text, isVector: false });
 
 function printPlaces({ model, lanes, march }: TilePlan, axis: Axis, isAtEdge: boolean): Operand {
@@ -66,9 +72,14 @@ function printNode(plan: TilePlan, node: Node, operands: Operand[], memory: Memo
 }
 
 /** Each result is stored as soon as it is known, to free its register. */
-export function printVectors(plan: TilePlan, results: readonly Result[], memory: Memory): string[] {
+export function printVectors(
+  plan: TilePlan,
+  results: readonly Result[],
+  memory: Memory,
+): Statements {
   const { model, lanes } = plan;
-  const lines: string[] = [];
+  const scalars: string[] = [];
+  const vectors: string[] = [];
   const spellings = new Map<Node, Operand>();
   const declare = (node: Node): Operand => {
     if (node.kind === 'constant') return scalar(printConstant(node.type, node.value));
@@ -77,9 +88,9 @@ export function printVectors(plan: TilePlan, results: readonly Result[], memory:
     const name =
       node.kind === 'read'
         ? [fieldName(model, node.field), ...node.offset.map(spellOffset)].join('_')
-        : `t${lines.length}`;
+        : `t${scalars.length + vectors.length}`;
     const type = isVector ? vectorTypeOf(node.type, lanes) : C_TYPES[node.type];
-    lines.push(`${type} ${name} = ${text};`);
+    (isVector ? vectors : scalars).push(`${type} ${name} = ${text};`);
     return { text: name, isVector };
   };
   for (const result of results) {
@@ -87,7 +98,7 @@ export function printVectors(plan: TilePlan, results: readonly Result[], memory:
     for (const node of inOrder([value])) {
       if (!spellings.has(node)) spellings.set(node, declare(node));
     }
-    lines.push(...memory.store(result, asVector(spellings.get(value)!, value.type, lanes)));
+    vectors.push(...memory.store(result, asVector(spellings.get(value)!, value.type, lanes)));
   }
-  return lines;
+  return { scalars, vectors };
 }

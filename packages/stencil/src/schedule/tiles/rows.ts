@@ -7,13 +7,10 @@ import { valueTypeOf } from '../../model/model.js';
 import { fieldAt, wraps } from '../../model/reach.js';
 import { AXIS_NAMES, modulo, perAxis, type Axis, type Vector } from '../../model/space.js';
 import { plus, printHeld, spellOffset } from '../places.js';
-import type { Result } from './band.js';
+import type { Form, Result } from './band.js';
 import type { Level } from './levels.js';
 import { ageOf, type Ring, type TilePlan } from './plan.js';
 import type { Memory } from './print-vectors.js';
-
-/** Which of a level's graphs is being printed. */
-export type Form = 'inner' | 'edge' | 'anywhere';
 
 /** A parameter of a level's function, and what the kernel passes for it. */
 export interface Parameter {
@@ -47,7 +44,7 @@ export class Rows {
 
   memoryFor(form: Form): Memory {
     return {
-      isAtEdge: form !== 'inner',
+      isAtEdge: form.stretch === 'edge',
       load: (read) => this.load(read, form),
       store: (result, value) => this.store(result, value, form),
     };
@@ -70,8 +67,10 @@ export class Rows {
     const buffer = inputName(model, version.field);
     const row = this.inBuffer(buffer, `const ${cell}`, offset, form);
     const x = plus('x', offset[0]);
-    if (form === 'anywhere') return `gather_${cell}(launch, ${buffer}, ${row}, ${x})`;
-    if (form === 'edge' && wraps(model, 0)) return `load_wrapped_${cell}(launch, ${row}, ${x})`;
+    if (form.stretch === 'edge') {
+      if (form.span === 'row') return `gather_${cell}(launch, ${buffer}, ${row}, ${x})`;
+      if (wraps(model, 0)) return `load_wrapped_${cell}(launch, ${row}, ${x})`;
+    }
     return `load_${cell}(${plus(`${row} + (x - origin_x)`, offset[0])})`;
   }
 
@@ -81,7 +80,7 @@ export class Rows {
     const stores = outputs.map(({ field }) => {
       const cell = cellType(this.plan, field);
       const cells = `${this.inBuffer(outputName(model, field), cell, row, form)} + (x - origin_x)`;
-      return form === 'inner'
+      return form.stretch === 'inner'
         ? `if (is_own) store_${cell}(${cells}, ${value});`
         : `if (is_own) scatter_${cell}(${cells}, ${value}, own_low_x - x, own_high_x - x);`;
     });
@@ -103,7 +102,7 @@ export class Rows {
     const held = (axis: Axis): string =>
       axis > march ? '0' : printHeld(model, axis, plus(AXIS_NAMES[axis], offset[axis]));
     const index =
-      form === 'anywhere'
+      form.span === 'row'
         ? `${held(1)} * row_pitch + ${held(2)} * plane_pitch`
         : `band_start${times(offset[1], 'row_pitch')}${times(offset[2], 'plane_pitch')}`;
     return this.pointer(name, offset, `global ${cell}`, `${name} + (${index})`);
@@ -118,7 +117,7 @@ export class Rows {
     const row = perAxis((axis) => offset[axis] + ring.lag[axis] - level.lag[axis]);
     const inBand = modulo(row[2], plan.band[2]) * plan.band[1] + modulo(row[1], plan.band[1]);
     const index =
-      form === 'anywhere'
+      form.span === 'row'
         ? `ring_row(turn, ${plus('y - first_y', row[1])}, ${plus('z - first_z', row[2])}, ${ring.bands})`
         : plus(`ring_band(${plus('turn', -ageOf(plan, row))}, ${ring.bands})`, inBand);
     const pointer = this.pointer(

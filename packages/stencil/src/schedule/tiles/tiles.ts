@@ -125,6 +125,7 @@ function printTurns(plan: TilePlan, calls: readonly string[]): string[] {
 function printKernel(name: string, plan: TilePlan): string {
   const { model, pass } = plan;
   const { functions, calls } = printLevels(plan);
+  const ending = plan.bypassesCache ? ['FINISH_BYPASSING();'] : [];
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
     ...printPrologue(model, usesDoubles(model, pass)),
@@ -134,7 +135,7 @@ function printKernel(name: string, plan: TilePlan): string {
     '__attribute__((reqd_work_group_size(1, 1, 1)))',
     ...printSignature(name, model, pass, { extras: TILE_PARAMETERS }),
     '{',
-    ...indent([...printTile(plan), ...printTurns(plan, calls)]),
+    ...indent([...printTile(plan), ...printTurns(plan, calls), ...ending]),
     '}',
     '',
   ].join('\n');
@@ -146,7 +147,7 @@ export function generateTiles(
   schedule: TilesSchedule,
   device: DeviceInfo,
 ): GeneratedKernel {
-  const plan = planTiles(model, pass, levelsOf(model, pass), schedule);
+  const plan = planTiles(model, pass, levelsOf(model, pass), schedule, device);
   if (plan.ringBytes > device.limits.localMemory) {
     throw new ScheduleError(schedule, device, `it needs ${plan.ringBytes} bytes of local memory`);
   }
