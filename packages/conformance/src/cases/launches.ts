@@ -1,5 +1,11 @@
 import assert from 'node:assert/strict';
-import { ArgumentError, UnsupportedError, type WorkRange } from '@halocline/core';
+import {
+  ArgumentError,
+  ClosedError,
+  UnsupportedError,
+  type Arguments,
+  type WorkRange,
+} from '@halocline/core';
 import type { Cases, Fixture } from '../case.js';
 import { assertFails, assertValues } from '../expectations.js';
 
@@ -127,9 +133,32 @@ export const launchCases: Cases = {
     const add = kernel('add').set([counter, 1]);
     await assertFails(() => add.repeat({ global: 1, times: 1.5 }), ArgumentError, 'times');
     await assertFails(() => add.repeat({ global: 1, times: 2, turns: [] }), ArgumentError, 'turns');
+    const flat = [counter, 1] as never;
+    await assertFails(() => add.repeat({ global: 1, times: 2, turns: flat }), ArgumentError, '[[a');
+    await assertFails(() => add.repeat({ global: -1, times: 0 }), ArgumentError, 'global');
     await add.repeat({ global: 0, times: 50 });
     await add.repeat({ global: 1, times: 50 });
     assertValues(await counter.read(), [50]);
+  },
+
+  async 'a repeated launch with a bad argument in a later turn runs nothing'({ context, kernel }) {
+    const [counter, closed] = [context.mirror(Int32Array.of(5)), context.buffer(Int32Array, 1)];
+    closed.close();
+    const repeatWith = (turn: Arguments) => () =>
+      kernel('add').repeat({ global: 1, times: 20, turns: [[counter, 1], turn] });
+    await assertFails(repeatWith([counter, 1.5]), ArgumentError, 'turns[1]', 'amount');
+    await assertFails(repeatWith([closed, 1]), ClosedError, 'values');
+    assertValues(await counter.read(), [5]);
+  },
+
+  async 'a repeated launch leaves the arguments of its last turn set'({ context, kernel }) {
+    for (const times of [2, 6, 7, 8, 31]) {
+      const counter = context.buffer(Int32Array, 1);
+      const add = kernel('add').set('values', context.buffer(Int32Array, 1));
+      add.repeat({ global: 1, times, turns: [{ amount: 0 }, { amount: 1 }, { amount: 2 }] });
+      add.launch({ global: 1, args: [counter] });
+      assertValues(await counter.read(), [(times - 1) % 3]);
+    }
   },
 
   async 'tanh of a large number is 1'({ context, kernel }) {

@@ -5,7 +5,6 @@ import { ArgumentError } from '../errors.js';
 import { DeviceBuffer } from '../memory/buffer.js';
 import { Mirror } from '../memory/mirror.js';
 import type { KernelParameter, KernelSignature } from '../program/signature.js';
-import type { Command } from '../queue/command.js';
 import type { Queue } from '../queue/queue.js';
 import { bindArgument, checkOpen, spellType, type Binding, type Slot } from './bind.js';
 
@@ -15,6 +14,11 @@ interface Collection {
   /** The positions of buffers, images and samplers. */
   readonly resources: readonly number[];
   readonly localBytes: number;
+}
+
+export interface MirrorUse {
+  readonly mirror: Mirror;
+  readonly mayWrite: boolean;
 }
 
 /** The arguments that one kernel has been given so far. */
@@ -98,13 +102,15 @@ export class ArgumentList {
     }
   }
 
-  noteLaunch(launch: Command, { resources }: Collection): void {
+  mirrorsIn({ resources }: Collection): MirrorUse[] {
+    const uses: MirrorUse[] = [];
     for (const position of resources) {
       const { value } = this.#bindings[position]!;
       if (value instanceof Mirror) {
-        value.noteUse(launch, this.#slots[position]!.parameter.access !== 'read');
+        uses.push({ mirror: value, mayWrite: this.#slots[position]!.parameter.access !== 'read' });
       }
     }
+    return uses;
   }
 
   #bind(position: number, value: unknown): Binding {

@@ -1,17 +1,18 @@
-import { ArgumentList } from '../arguments/argument-list.js';
+import { ArgumentList, type MirrorUse } from '../arguments/argument-list.js';
 import type { AnyArguments, ArgumentTypes } from '../arguments/types.js';
 import type { KernelInfo } from '../backend/program.js';
 import type { LaunchCommand } from '../backend/queue.js';
-import { checkCount, checkOptions, show } from '../checks.js';
+import { checkCount, checkOptions } from '../checks.js';
 import type { Context } from '../context/context.js';
 import type { Device } from '../device/device.js';
-import { ArgumentError, UnsupportedError } from '../errors.js';
+import { UnsupportedError } from '../errors.js';
 import type { KernelParameter } from '../program/signature.js';
 import { commandOptionNames, type Command, type CommandOptions } from '../queue/command.js';
 import type { Queue } from '../queue/queue.js';
 import type { BuiltKernel } from './built-kernel.js';
 import { repeats, resolveGeometry, type Geometry, type WorkRange } from './geometry.js';
 import { tuneLocalSize, type TuneOptions, type TuneResult } from './tune.js';
+import { checkTurns, inTurn } from './turns.js';
 
 /** Arguments by name or by position. Those left out keep what they were last given. */
 export type Arguments<Types extends ArgumentTypes = AnyArguments> =
@@ -42,14 +43,25 @@ const rangeOptions = ['global', 'local', 'offset', 'roundUp', ...commandOptionNa
 const launchOptions = ['args', ...rangeOptions];
 const repeatOptions = ['times', 'turns', ...rangeOptions];
 
+/** A launch that has passed its checks. */
+interface PreparedLaunch {
+  /** Undefined where there are no work-items. */
+  readonly command: LaunchCommand | undefined;
+  readonly mirrors: readonly MirrorUse[];
+}
+
+const isEmpty = ({ global }: Geometry): boolean => global[0] * global[1] * global[2] === 0;
+
+function noteUses({ mirrors }: PreparedLaunch, command: Command): void {
+  for (const { mirror, mayWrite } of mirrors) mirror.noteUse(command, mayWrite);
+}
+
 /** A kernel and the arguments that it has been given. It lasts as long as its program. */
 export class Kernel<Types extends ArgumentTypes = AnyArguments> {
   readonly #built: BuiltKernel;
   readonly #arguments: ArgumentList;
   /** The last launch's, which passed the checks for that device. */
   #checked: { readonly geometry: Geometry; readonly device: Device } | undefined;
-  /** What the last launch enqueued, if it had any work-items. */
-  #enqueued: LaunchCommand | undefined;
 
   /** @internal */
   constructor(built: BuiltKernel) {
@@ -114,60 +126,44 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
   /** Enqueues the kernel. Its arguments are taken now, and can be changed at once. */
   launch(options: LaunchOptions<Types>): Command {
     checkOptions(options, 'launch', launchOptions);
-    const built = this.#built;
-    const queue = built.context.queueFor(options.queue);
-    const kernel = built.held;
-    const geometry = this.#geometryOf(options, queue.device);
-    if (options.args !== undefined) this.#arguments.setAll(options.args);
-    const collected = this.#arguments.collect();
-    this.#checkLocalMemory(collected.localBytes, queue);
-
+    const queue = this.context.queueFor(options.queue);
+    const prepared = this.#prepare(options.args, this.#geometryOf(options, queue), queue);
     queue.follow(options.waitFor);
-    const { dimensions, global, offset } = geometry;
-    this.#enqueued = undefined;
-    if (global[0] * global[1] * global[2] === 0) return queue.submit(undefined, undefined);
-    const local =
-      geometry.local ?? built.tunedLocalSize(queue.deviceIndex, global, options.roundUp);
-    if (local !== geometry.local) return this.launch({ ...options, local, args: undefined });
-
-    this.#arguments.prepareFor(queue, collected);
-    const { args } = collected;
-    this.#enqueued = { kind: 'launch', kernel, args, dimensions, global, offset, local };
-    const launch = queue.submit(this.#enqueued, undefined);
-    this.#arguments.noteLaunch(launch, collected);
+    const launch = queue.submit(prepared.command, undefined);
+    noteUses(prepared, launch);
     return launch;
   }
 
   /**
    * Does what a loop of `launch` would, with a fraction of the host's work, and gives the last
-   * launch. That matters for kernels that take microseconds.
+   * launch. That matters for kernels that take microseconds. All arguments are checked first.
    */
   repeat(options: RepeatOptions<Types>): Command {
     checkOptions(options, 'repeat', repeatOptions);
-    const { times, turns = [{}], waitFor, ...range } = options;
+    const { times, turns = [{}] } = options;
     checkCount(times, 'times');
-    if (!Array.isArray(turns) || turns.length === 0) {
-      throw new ArgumentError(
-        `turns must be an array with one or more sets of arguments, not ${show(turns)}.`,
-      );
-    }
-    const queue = this.context.queueFor(range.queue);
-    queue.follow(waitFor);
-    let last = queue.submit(undefined, undefined);
-    const launchSingly = (count: number): (LaunchCommand | undefined)[] =>
-      Array.from({ length: count }, (_, index) => {
-        last = this.launch({ ...range, args: turns[index % turns.length] as Arguments<Types> });
-        return this.#enqueued;
-      });
+    checkTurns(turns);
+    const queue = this.context.queueFor(options.queue);
+    const geometry = this.#geometryOf(options, queue);
 
     // A turn may leave arguments as they were, so cycles are alike only from the second on. The
-    // last is launched singly too, as mirrors must know the latest command that uses them.
-    const copies = Math.max(0, Math.floor(times / turns.length) - 3);
-    const cycle = launchSingly(copies > 0 ? 2 * turns.length : 0).slice(turns.length);
-    for (let index = 0; index < copies * turns.length; index++) {
-      queue.submit(cycle[index % turns.length], undefined);
+    // part of a cycle after that leaves them set as the last launch has them.
+    const cycle = turns.length;
+    const prepared = Array.from(
+      { length: Math.min(times, 2 * cycle + (times % cycle)) },
+      (_, index) => inTurn(turns, index, (args) => this.#prepare(args, geometry, queue)),
+    );
+
+    queue.follow(options.waitFor);
+    let last = queue.submit(undefined, undefined);
+    try {
+      for (let index = 0; index < times; index++) {
+        const { command } = prepared[index < cycle ? index : cycle + (index % cycle)]!;
+        last = queue.submit(command, undefined);
+      }
+    } finally {
+      for (const launch of prepared) noteUses(launch, last);
     }
-    launchSingly(times - (copies + 2) * cycle.length);
     return last;
   }
 
@@ -180,7 +176,31 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
     return tuneLocalSize(this, this.#built, options);
   }
 
-  #geometryOf(range: WorkRange, device: Device): Geometry {
+  /** Sets and checks the arguments, and brings them up to date on the queue. */
+  #prepare(given: Arguments<Types> | undefined, geometry: Geometry, queue: Queue): PreparedLaunch {
+    const kernel = this.#built.held;
+    if (given !== undefined) this.#arguments.setAll(given);
+    const collected = this.#arguments.collect();
+    this.#checkLocalMemory(collected.localBytes, queue);
+    if (isEmpty(geometry)) return { command: undefined, mirrors: [] };
+
+    this.#arguments.prepareFor(queue, collected);
+    const { dimensions, global, offset, local } = geometry;
+    return {
+      command: { kind: 'launch', kernel, args: collected.args, dimensions, global, offset, local },
+      mirrors: this.#arguments.mirrorsIn(collected),
+    };
+  }
+
+  /** With the local size that `tune` found, where neither the range nor the kernel names one. */
+  #geometryOf(range: WorkRange, { device, deviceIndex }: Queue): Geometry {
+    const geometry = this.#resolve(range, device);
+    if (geometry.local) return geometry;
+    const local = this.#built.tunedLocalSize(deviceIndex, geometry.global, range.roundUp);
+    return local ? this.#resolve({ ...range, local }, device) : geometry;
+  }
+
+  #resolve(range: WorkRange, device: Device): Geometry {
     const last = this.#checked;
     if (last?.device === device && repeats(range, last.geometry)) return last.geometry;
     const geometry = resolveGeometry(range, this.#built.signature, device);
