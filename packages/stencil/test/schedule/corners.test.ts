@@ -25,7 +25,7 @@ const SCHEDULES = {
   tiles: { kind: 'tiles', steps: 3, tile: [24, 8] },
 };
 
-onEachBackend('a fast schedule', ({ backend, context }) => {
+onEachBackend('a fast schedule', ({ backend, context, metered }) => {
   async function outcomeOf(stencil, schedule, more = {}) {
     const options = { context: await context(), schedule, checkFinite: false, ...more };
     await using simulation = await createSimulation(stencil, options);
@@ -141,6 +141,21 @@ onEachBackend('a fast schedule', ({ backend, context }) => {
       expect(cut).toEqual(await outcomeOf(stencil, 'plain'));
     },
   );
+
+  test('has the buffers of fused steps before the first, also for a field that is a copy', async () => {
+    const { context, meter } = await metered();
+    const stencil = {
+      shape: [16, 8],
+      steps: 6,
+      fields: { u: { init: 'x', boundary: 'wrap' }, before: {} },
+      update: 'u = u(1,0) - before; before = u(0,0);',
+    };
+    const options = { context, schedule: SCHEDULES.tiles, checkFinite: false };
+    await using simulation = await createSimulation(stencil, options);
+    const atFirst = meter.bytes;
+    await simulation.run();
+    expect(meter.bytes).toBe(atFirst);
+  });
 
   test.each([
     [2, true],

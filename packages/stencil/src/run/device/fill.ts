@@ -30,10 +30,12 @@ export async function fillBlock(
 }
 
 /** Fresh memory can take as long as hundreds of steps, which would spoil the pace and the speed. */
-async function reserveSpares({ context, model }: StencilDevice, block: Block): Promise<void> {
+async function reserveSpares(device: StencilDevice, block: Block): Promise<void> {
+  const { context, model, stride } = device;
   if (model.run.rounds === 0) return;
   const updates = stagesIn(model.run).flatMap((stage) => stage.updates);
-  const computed = updates.filter(({ value }) => value.kind !== 'read');
+  // A copy only takes over another field's buffer, unless it is of a step within the launch.
+  const computed = updates.filter(({ value }) => stride > 1 || value.kind !== 'read');
   block.reserveSpares(new Set(computed.map(({ field }) => field)));
   await context.queue.finish();
 }
