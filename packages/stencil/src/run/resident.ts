@@ -75,6 +75,7 @@ class ResidentExecutor implements Executor {
   async perform(orders: readonly Order[]): Promise<Findings> {
     const fused = withMeasuresFused(orders, this.device);
     const { operations, findings } = await this.device.compile(fused);
+    // Launches that differ only in their buffers are one object, several times in a row.
     for (let first = 0, end = 0; first < operations.length; first = end) {
       while (operations[end] === operations[first]) end++;
       this.block.repeat(operations[first]!, end - first, this.region);

@@ -11,7 +11,7 @@ export interface PlainSchedule {
  */
 export interface StreamingSchedule {
   readonly kind: 'streaming';
-  /** Steps for each launch. */
+  /** Steps for each launch. One that ends on monitors may add those that are left over. */
   readonly steps: number;
   /** Launch the stages one by one. Then `steps` is 1. */
   readonly splitStages?: boolean;

@@ -23,7 +23,10 @@ function reducing(demand: Demand, { lanes, rows }: StreamingSchedule): Demand {
   };
 }
 
-/** The schedule for all the task's rounds in one launch. Undefined where two launches are better. */
+/**
+ * The schedule for all the task's rounds in one launch. Undefined where two launches are better, or
+ * where this kind of launch cannot take monitors.
+ */
 export function closingSchedule(task: Task, schedule: Schedule): StreamingSchedule | undefined {
   if (schedule.kind !== 'streaming' || schedule.splitStages) return undefined;
   const { model, sweep, rounds } = task;

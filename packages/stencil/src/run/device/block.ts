@@ -55,21 +55,19 @@ export class Block {
     return (region) => operation.launch(buffers, this.layout, region);
   }
 
-  /** Binds and launches an operation again and again. The slots soon come round to an earlier state. */
+  /**
+   * Binds and launches an operation again and again. The slots soon come round to an earlier state,
+   * and from then on the launches only cycle through buffers that are known.
+   */
   repeat(operation: Operation, times: number, region: Region): void {
     const turns: { readonly slots: Slots; readonly buffers: DeviceBuffer[] }[] = [];
     for (let left = times; left > 0; left--) {
       const { slots } = this;
       const start = turns.findIndex((turn) => areSame(turn.slots, slots));
-      if (start >= 0) {
-        const cycle = turns.slice(start);
-        operation.repeat!(
-          left,
-          cycle.map(({ buffers }) => buffers),
-          this.layout,
-          region,
-        );
-        this.slots = cycle[left % cycle.length]!.slots;
+      if (operation.repeat && start >= 0) {
+        const cycle = turns.slice(start).map(({ buffers }) => buffers);
+        operation.repeat(left, cycle, this.layout, region);
+        this.slots = turns[start + (left % cycle.length)]!.slots;
         return;
       }
       const buffers = this.assign(operation);

@@ -53,6 +53,7 @@ export class BuiltKernel {
 
   repeat(times: number, cycle: Cycle, site: Site, moment: Moment): Command {
     const { global, local } = site.size;
+    // `values` must match what the last turn leaves set.
     this.setAll(cycle[(times - 1) % cycle.length]!, site, moment);
     return this.kernel.repeat({ times, turns: cycle, global, local, queue: this.queue });
   }

@@ -31,6 +31,7 @@ export interface Effect {
   readonly drops: readonly Slot[];
 }
 
+/** The buffers of launches that take them in rotation. */
 export type Cycle = readonly (readonly DeviceBuffer[])[];
 
 /** One launch's worth of an order, with its kernel built and its step and scalars bound. */

@@ -182,8 +182,8 @@ export class StencilDevice {
       return recipes[Math.min(most, rounds - done)]!.map((recipe) => operationOf(recipe, moment));
     };
     // Launches that are alike are one object, by which an executor knows that it may repeat them.
-    const alike =
-      rounds >= most && recipes[most]!.every(({ isTimeless }) => isTimeless) && launchesFrom(0);
+    const areAlike = rounds >= most && recipes[most]!.every(({ isTimeless }) => isTimeless);
+    const alike = areAlike ? launchesFrom(0) : undefined;
     const operations: Operation[] = [];
     for (let done = 0; done < rounds; done += most) {
       operations.push(...(alike && done + most <= rounds ? alike : launchesFrom(done)));
@@ -191,6 +191,10 @@ export class StencilDevice {
     return operations;
   }
 
+  /**
+   * The launch that ends an order: its last whole one with the rounds left over, or else those alone.
+   * An order of just that launch's rounds gives the same again.
+   */
   private measuringOf(order: SweepOrder, measure: MeasureOrder): Measuring {
     const { model } = this;
     const { device } = this.context;

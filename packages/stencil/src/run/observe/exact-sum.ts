@@ -4,6 +4,7 @@
  */
 import { limbCount, SPECIAL } from './tally.js';
 
+/** A window has room while its sum is within ±2⁶², so that a whole batch of terms cannot overflow it. */
 export const WINDOW = `/* A work-item adds terms of like size in one long, and all else goes to the group's limbs. */
 typedef struct {
   long sum;

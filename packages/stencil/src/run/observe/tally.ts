@@ -21,7 +21,7 @@ const FLOAT_FORMATS = {
   f64: { fractionBits: 52, exponentBits: 11, smallestExponent: -1074 },
 } as const;
 
-/** The bit patterns of one sign that are NaN. */
+/** How many bit patterns of one sign are NaN. */
 export const nanCount = (type: 'f32' | 'f64'): bigint =>
   2n ** BigInt(FLOAT_FORMATS[type].fractionBits) - 1n;
 

@@ -14,7 +14,10 @@ import { ownsRow } from './print-memory.js';
 const cellsPerTurn = ({ schedule, tiling }: Pipeline): number =>
   schedule.lanes * (tiling.y?.cells ?? 1);
 
-/** The region is the whole grid, so only the grid's last vector can be owned in part. */
+/**
+ * The cell whose ownership stands for this one's. The region is the whole grid, so only the grid's
+ * last vector can be owned in part, and all other cells go with the first of their vector.
+ */
 function decidingCell({ tiling: { width, x } }: Pipeline, cell: number): number {
   const lane = cell % width;
   return lane < (x.gridSize % width || width) ? cell - lane : cell;
