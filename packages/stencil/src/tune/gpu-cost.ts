@@ -36,7 +36,10 @@ type Shape = Omit<StreamingSchedule, 'concurrentGroups'>;
 
 /** Kernels that are shorter than this leave the device waiting. */
 export function queueingSeconds(task: Task, pass: Pass): number {
-  const repeats = roundsInARow(task) >= LEAST_REPEATS * pass.rounds && !usesStep(task.model, pass);
+  const repeats =
+    pass.stages.length === task.sweep.stages.length &&
+    roundsInARow(task) >= LEAST_REPEATS * pass.rounds &&
+    !usesStep(task.model, pass);
   return QUEUEING_SECONDS[repeats ? 'repeated' : 'single'];
 }
 
