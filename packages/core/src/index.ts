@@ -11,6 +11,7 @@ export { listDevices, listPlatforms, type ListOptions, type Platform } from './d
 export { findDevices, type DeviceCriteria, type DeviceFilter } from './device/select.js';
 export { vendorOf, type Vendor } from './device/vendor.js';
 export * from './errors.js';
+export type { Counter } from './kernel/turns.js';
 export type { WorkRange, WorkSize } from './kernel/geometry.js';
 export type {
   Arguments,

@@ -128,6 +128,23 @@ export const launchCases: Cases = {
     }
   },
 
+  async 'a repeated launch counts in a scalar, and refuses counts that do not fit it'({
+    context,
+    kernel,
+  }) {
+    const total = context.buffer(Int32Array, 1);
+    const add = kernel('add').set('values', total);
+    const counting = (from: number, by: number) => () =>
+      add.repeat({ global: 1, times: 100, counter: { parameter: 'amount', from, by } });
+    await assertFails(counting(0, 1 / 99), ArgumentError, 'amount');
+    await assertFails(counting(2 ** 31 - 50, 1), ArgumentError, 'amount');
+    await assertFails(counting(NaN, 1), ArgumentError, 'counter.from');
+    counting(1, 2)();
+    assertValues(await total.read(), [100 ** 2]);
+    add.launch({ global: 1 });
+    assertValues(await total.read(), [100 ** 2 + 199]);
+  },
+
   async 'a repeated launch refuses a bad count or bad turns'({ context, kernel }) {
     const counter = context.buffer(Int32Array, 1);
     const add = kernel('add').set([counter, 1]);

@@ -94,6 +94,16 @@ export class ArgumentList {
     return collection;
   }
 
+  /** Collected arguments with another number for one parameter. What is set stays as it is. */
+  withNumber(
+    args: readonly BackendArgument[],
+    key: string | number,
+    value: number,
+  ): BackendArgument[] {
+    const position = this.#positionOf(key);
+    return args.with(position, bindArgument(this.#slots[position]!, value).argument);
+  }
+
   /** Makes a queue's next command see what the collected arguments should hold. */
   prepareFor(queue: Queue, { resources }: Collection): void {
     for (const position of resources) {

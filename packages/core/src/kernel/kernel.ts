@@ -12,7 +12,7 @@ import type { Queue } from '../queue/queue.js';
 import type { BuiltKernel } from './built-kernel.js';
 import { repeats, resolveGeometry, type Geometry, type WorkRange } from './geometry.js';
 import { tuneLocalSize, type TuneOptions, type TuneResult } from './tune.js';
-import { checkTurns, inTurn } from './turns.js';
+import { checkCounter, checkTurns, countAt, inTurn, type Counter } from './turns.js';
 
 /** Arguments by name or by position. Those left out keep what they were last given. */
 export type Arguments<Types extends ArgumentTypes = AnyArguments> =
@@ -31,6 +31,8 @@ export interface RepeatOptions<Types extends ArgumentTypes = AnyArguments>
   readonly times: number;
   /** Arguments that the launches take in turn. By default all keep those that are set. */
   readonly turns?: readonly Arguments<Types>[];
+  /** It takes precedence over `turns`. */
+  readonly counter?: Counter;
 }
 
 /** What a kernel needs and allows on one device. */
@@ -41,7 +43,7 @@ export interface KernelLimits extends KernelInfo {
 
 const rangeOptions = ['global', 'local', 'offset', 'roundUp', ...commandOptionNames];
 const launchOptions = ['args', ...rangeOptions];
-const repeatOptions = ['times', 'turns', ...rangeOptions];
+const repeatOptions = ['times', 'turns', 'counter', ...rangeOptions];
 
 /** A launch that has passed its checks. */
 interface PreparedLaunch {
@@ -140,11 +142,14 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
    */
   repeat(options: RepeatOptions<Types>): Command {
     checkOptions(options, 'repeat', repeatOptions);
-    const { times, turns = [{}] } = options;
+    const { times, turns = [{}], counter } = options;
     checkCount(times, 'times');
     checkTurns(turns);
+    if (counter !== undefined) checkCounter(counter);
     const queue = this.context.queueFor(options.queue);
     const geometry = this.#geometryOf(options, queue);
+    // If the parameter can take these counts, it can take all those between.
+    for (const index of [0, 1, times - 1]) this.#count(counter, index, times);
 
     // A turn may leave arguments as they were, so cycles are alike only from the second on. The
     // part of a cycle after that leaves them set as the last launch has them.
@@ -153,13 +158,17 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
       { length: Math.min(times, 2 * cycle + (times % cycle)) },
       (_, index) => inTurn(turns, index, (args) => this.#prepare(args, geometry, queue)),
     );
+    this.#count(counter, times - 1, times);
 
     queue.follow(options.waitFor);
     let last = queue.submit(undefined, undefined);
     try {
       for (let index = 0; index < times; index++) {
         const { command } = prepared[index < cycle ? index : cycle + (index % cycle)]!;
-        last = queue.submit(command, undefined);
+        last = queue.submit(
+          counter && command ? this.#counted(command, counter, index) : command,
+          undefined,
+        );
       }
     } finally {
       for (const launch of prepared) noteUses(launch, last);
@@ -174,6 +183,20 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
    */
   tune(options: TuneOptions<Types>): Promise<TuneResult> {
     return tuneLocalSize(this, this.#built, options);
+  }
+
+  #count(counter: Counter | undefined, index: number, times: number): void {
+    if (counter && index >= 0 && index < times)
+      this.#arguments.set(counter.parameter, countAt(counter, index));
+  }
+
+  #counted(command: LaunchCommand, counter: Counter, index: number): LaunchCommand {
+    const args = this.#arguments.withNumber(
+      command.args,
+      counter.parameter,
+      countAt(counter, index),
+    );
+    return { ...command, args };
   }
 
   /** Sets and checks the arguments, and brings them up to date on the queue. */

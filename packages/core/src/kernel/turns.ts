@@ -1,8 +1,32 @@
-/** The sets of arguments that repeated launches take in rotation. */
-import { show } from '../checks.js';
+/** The arguments that change between repeated launches: sets in rotation, and a counter. */
+import { checkOptions, show } from '../checks.js';
 import { Resource } from '../context/resource.js';
 import { ArgumentError } from '../errors.js';
 import { Mirror } from '../memory/mirror.js';
+
+/** A scalar argument that grows from launch to launch, such as the time. */
+export interface Counter {
+  /** By name or position. */
+  readonly parameter: string | number;
+  /** Its value in the first launch. By default 0. */
+  readonly from?: number;
+  /** By default 1. */
+  readonly by?: number;
+}
+
+export const countAt = ({ from = 0, by = 1 }: Counter, launch: number): number =>
+  from + by * launch;
+
+export function checkCounter(counter: Counter): void {
+  checkOptions(counter, 'counter', ['parameter', 'from', 'by']);
+  if (counter.parameter === undefined) {
+    throw new ArgumentError("counter needs a parameter, as in counter: { parameter: 'step' }.");
+  }
+  for (const key of ['from', 'by'] as const) {
+    if (counter[key] === undefined || Number.isFinite(counter[key])) continue;
+    throw new ArgumentError(`counter.${key} must be a finite number, not ${show(counter[key])}.`);
+  }
+}
 
 const isSetOfArguments = (turn: unknown): boolean =>
   typeof turn === 'object' &&

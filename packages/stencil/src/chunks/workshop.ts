@@ -1,11 +1,18 @@
 import type { Cuts } from '../decompose/cuts.js';
-import type { Operation } from '../run/device/operation.js';
+import { operationsIn, type Operation } from '../run/device/operation.js';
 import type { Compiled, StencilDevice } from '../run/device/stencil-device.js';
 import type { Order } from '../run/orders.js';
 import { Copier } from './copier.js';
 import { ChunkKernel } from './hand-written/chunk-kernel.js';
 import { handWrittenPhase } from './hand-written/phase.js';
 import type { Stopwatch } from './stopwatch.js';
+
+/** Compiled orders, launch by launch, since each works on another region. */
+export interface Operations extends Pick<Compiled, 'findings'> {
+  readonly operations: readonly Operation[];
+  /** The same, for each order. */
+  readonly byOrder: readonly (readonly Operation[])[];
+}
 
 /** Turns orders into timed operations, whether their kernels are generated or written by hand. */
 export class Workshop {
@@ -39,11 +46,12 @@ export class Workshop {
     return (this.builtCopier ??= await Copier.build(context, model, queue));
   }
 
-  async compile(orders: readonly Order[]): Promise<Compiled> {
+  async compile(orders: readonly Order[]): Promise<Operations> {
     const { device, handWritten } = this;
-    if (handWritten) return device.compile(orders, (order) => handWritten.operationsOf(order));
-    const compiled = await device.compile(orders);
-    return { ...compiled, operations: compiled.operations.map((each) => this.timed(each)) };
+    const compiled = await device.compile(orders, handWritten?.operationsOf.bind(handWritten));
+    const byOrder = compiled.byOrder.map(operationsIn);
+    const operations = byOrder.flat().map((each) => (handWritten ? each : this.timed(each)));
+    return { operations, byOrder, findings: compiled.findings };
   }
 
   async close(): Promise<void> {

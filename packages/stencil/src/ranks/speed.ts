@@ -5,6 +5,7 @@ import { layoutOf } from '../kernel/layout.js';
 import type { Model } from '../model/model.js';
 import { AXES, NO_REACH, widest, withComponent, ZERO, type Vector } from '../model/space.js';
 import { Block } from '../run/device/block.js';
+import { operationsIn } from '../run/device/operation.js';
 import type { ScheduleOptions } from '../run/device/schedules.js';
 import { StencilDevice } from '../run/device/stencil-device.js';
 import { statedScalars } from '../run/drive/scalars.js';
@@ -42,7 +43,7 @@ export async function measureSpeed(
     for (const sweep of sweeps) {
       const rounds = fusedRounds(device.scheduleOf(sweep));
       const order: Order = { kind: 'sweep', sweep, rounds, step: 0, scalars: statedScalars(model) };
-      const { operations } = await device.compile([order]);
+      const operations = operationsIn((await device.compile([order])).byOrder.flat());
       const reach = operations.map((operation) => operation.reach).reduce(widest, NO_REACH);
       const block = new Block(
         context,

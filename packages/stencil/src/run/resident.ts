@@ -74,14 +74,11 @@ class ResidentExecutor implements Executor {
 
   async perform(orders: readonly Order[]): Promise<Findings> {
     const fused = withMeasuresFused(orders, this.device);
-    const { operations, findings } = await this.device.compile(fused);
-    // Launches that differ only in their buffers are one object, several times in a row.
-    for (let first = 0, end = 0; first < operations.length; first = end) {
-      while (operations[end] === operations[first]) end++;
-      this.block.repeat(operations[first]!, end - first, this.region);
-    }
+    const { byOrder, findings } = await this.device.compile(fused);
+    const series = byOrder.flat();
+    for (const each of series) this.block.launch(each, this.region);
     const found = await findings();
-    if (!operations.at(-1)?.observes) await this.settle();
+    if (!series.at(-1)?.at(0).observes) await this.settle();
     return found;
   }
 

@@ -4,7 +4,7 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { inOrder } from '../graph/walk.js';
-import { usesStep, valuesOf, type Pass } from '../kernel/pass.js';
+import { valuesOf, type Pass } from '../kernel/pass.js';
 import { bytesOf } from '../model/model.js';
 import { roundDown, roundUp, ZERO } from '../model/space.js';
 import type { StreamingSchedule } from '../schedule/schedule.js';
@@ -24,7 +24,7 @@ export const CLOCK_HERTZ = 1.75e9;
 export const BYTES_PER_CLOCK = 10.5;
 export const LAUNCH_SECONDS = 3e-6;
 /** What the host takes to queue a launch: on its own, and as one of many that are alike. */
-const QUEUEING_SECONDS = { single: 18e-6, repeated: 6e-6 };
+const QUEUEING_SECONDS = { single: 18e-6, repeated: 8e-6 };
 const LEAST_REPEATS = 32;
 export const WARP = 32;
 export const REGISTER_FILE = 65536;
@@ -38,8 +38,7 @@ type Shape = Omit<StreamingSchedule, 'concurrentGroups'>;
 export function queueingSeconds(task: Task, pass: Pass): number {
   const repeats =
     pass.stages.length === task.sweep.stages.length &&
-    roundsInARow(task) >= LEAST_REPEATS * pass.rounds &&
-    !usesStep(task.model, pass);
+    roundsInARow(task) >= LEAST_REPEATS * pass.rounds;
   return QUEUEING_SECONDS[repeats ? 'repeated' : 'single'];
 }
 

@@ -8,7 +8,7 @@ import { wraps } from '../model/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../model/space.js';
 import { Block } from '../run/device/block.js';
 import type { BuiltKernel } from '../run/device/kernels.js';
-import { operationOf, passRecipe } from '../run/device/recipes.js';
+import { passRecipe, seriesOf } from '../run/device/recipes.js';
 
 export interface BuiltPass {
   readonly pass: Pass;
@@ -84,12 +84,13 @@ export class TrialBlock {
       region = this.within(region, pass.reach);
       const isEmpty = sizeOf(region).includes(0);
       const recipe = passRecipe(this.model, pass, isEmpty ? undefined : kernel);
-      return { operation: operationOf(recipe, moment), where: region };
+      return { recipe, where: region };
     });
     const launch = (times: number): void => {
       const inARow = launches.length === 1 ? times : 1;
       for (let done = 0; done < times; done += inARow) {
-        for (const { operation, where } of launches) this.block.repeat(operation, inARow, where);
+        for (const { recipe, where } of launches)
+          this.block.launch(seriesOf(recipe, inARow, moment, 1), where);
       }
     };
     return { region, launch };

@@ -79,14 +79,14 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
         earlier: { type: 'i32', init: 'x' },
       },
       update:
-        'u = (u(1,0) + 2 * before + 3 * earlier) % 1009; earlier = before(0,0); before = u(0,0);',
+        'u = (u(1,0) + 2 * before + 3 * earlier + t) % 1009; earlier = before(0,0); before = u(0,0);',
     };
     let [u, before, earlier] = [(i) => (i % 16) * (i >> 4), () => 0, (i) => i % 16].map((cell) =>
       Int32Array.from({ length: 128 }, (_, index) => cell(index)),
     );
     for (let step = 0; step < stencil.steps; step++) {
       const next = u.map(
-        (_, i) => (u[(i & ~15) | ((i + 1) & 15)] + 2 * before[i] + 3 * earlier[i]) % 1009,
+        (_, i) => (u[(i & ~15) | ((i + 1) & 15)] + 2 * before[i] + 3 * earlier[i] + step) % 1009,
       );
       [u, before, earlier] = [next, u, before];
     }

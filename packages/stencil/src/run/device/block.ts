@@ -4,7 +4,7 @@ import type { Layout } from '../../kernel/layout.js';
 import type { Model } from '../../model/model.js';
 import type { Region } from '../../model/space.js';
 import { BufferSupply } from './buffer-supply.js';
-import { typeOfSlot, type Effect, type Operation, type Slot } from './operation.js';
+import { typeOfSlot, type Effect, type Operation, type Series, type Slot } from './operation.js';
 import { Staging, type FieldBuffer } from './staging.js';
 
 /** Which buffer each slot has. Slots may share one, since a buffer in a slot is never written. */
@@ -55,24 +55,27 @@ export class Block {
     return (region) => operation.launch(buffers, this.layout, region);
   }
 
-  /**
-   * Binds and launches an operation again and again. The slots soon come round to an earlier state,
-   * and from then on the launches only cycle through buffers that are known.
-   */
-  repeat(operation: Operation, times: number, region: Region): void {
+  /** Binds and launches a series. The slots soon come round to an earlier state, and repeat. */
+  launch(series: Series, region: Region): void {
     const turns: { readonly slots: Slots; readonly buffers: DeviceBuffer[] }[] = [];
-    for (let left = times; left > 0; left--) {
+    for (let index = 0; index < series.length; index++) {
       const { slots } = this;
       const start = turns.findIndex((turn) => areSame(turn.slots, slots));
-      if (operation.repeat && start >= 0) {
-        const cycle = turns.slice(start).map(({ buffers }) => buffers);
-        operation.repeat(left, cycle, this.layout, region);
-        this.slots = turns[start + (left % cycle.length)]!.slots;
+      if (series.launchFrom && start >= 0) {
+        const cycle = turns.slice(start);
+        series.launchFrom(
+          index,
+          cycle.map(({ buffers }) => buffers),
+          this.layout,
+          region,
+        );
+        this.slots = cycle[(series.length - index) % cycle.length]!.slots;
         return;
       }
+      const operation = series.at(index);
       const buffers = this.assign(operation);
       operation.launch(buffers, this.layout, region);
-      if (operation.repeat) turns.push({ slots, buffers });
+      if (series.launchFrom) turns.push({ slots, buffers });
     }
   }
 

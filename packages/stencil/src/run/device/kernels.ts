@@ -51,11 +51,15 @@ export class BuiltKernel {
     return this.kernel.launch({ global, local, queue: this.queue });
   }
 
-  repeat(times: number, cycle: Cycle, site: Site, moment: Moment): Command {
+  /** @param stride The steps from one launch to the next. */
+  repeat(times: number, cycle: Cycle, site: Site, moment: Moment, stride: number): Command {
     const { global, local } = site.size;
-    // `values` must match what the last turn leaves set.
-    this.setAll(cycle[(times - 1) % cycle.length]!, site, moment);
-    return this.kernel.repeat({ times, turns: cycle, global, local, queue: this.queue });
+    // The last launch's arguments are those that stay set.
+    const last = { ...moment, step: moment.step + stride * (times - 1) };
+    this.setAll(cycle[(times - 1) % cycle.length]!, site, last);
+    const counter =
+      stride > 0 ? { parameter: this.stepIndex, from: moment.step, by: stride } : undefined;
+    return this.kernel.repeat({ times, turns: cycle, counter, global, local, queue: this.queue });
   }
 
   private setAll(leading: readonly Argument[], site: Site, { step, scalars }: Moment): void {

@@ -2,7 +2,7 @@ import type { DeviceBuffer } from '@halocline/core';
 import type { Layout } from '../../kernel/layout.js';
 import type { FieldType, Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
-import type { Reach, Region } from '../../model/space.js';
+import { range, type Reach, type Region } from '../../model/space.js';
 
 /**
  * A slot names one version of a field. Slot `f` is field `f` as it is now; the further ones hold
@@ -40,7 +40,17 @@ export interface Operation extends Effect {
   readonly observes: boolean;
   /** Queues the work for a region. `buffers` are those of `reads`, then those of `writes`. */
   launch(buffers: readonly DeviceBuffer[], layout: Layout, region: Region): void;
-  /** The same many times over, with the buffers of each turn in a cycle. It saves the host work. */
-  readonly repeat?:
-    ((times: number, cycle: Cycle, layout: Layout, region: Region) => void) | undefined;
 }
+
+/** Operations in a row that differ at most in their step. */
+export interface Series {
+  readonly length: number;
+  at(index: number): Operation;
+  /** Launches all from an index on, with the buffers of each in a cycle. It saves the host work. */
+  launchFrom?(index: number, cycle: Cycle, layout: Layout, region: Region): void;
+}
+
+export const single = (operation: Operation): Series => ({ length: 1, at: () => operation });
+
+export const operationsIn = (series: readonly Series[]): Operation[] =>
+  series.flatMap(({ length, at }) => range(length).map((index) => at(index)));

@@ -11,7 +11,7 @@ import { readTallies } from '../observe/tally.js';
 import type { Gauge, MeasureOrder, Moment, SampleOrder, SweepOrder } from '../orders.js';
 import type { BuiltKernel } from './kernels.js';
 import type { Ledger } from './ledger.js';
-import { keptSlot, type Effect, type Operation } from './operation.js';
+import { keptSlot, type Effect, type Operation, type Series } from './operation.js';
 
 /** Where the operations of one list of orders report. */
 export interface Report {
@@ -23,7 +23,7 @@ export interface Recipe<When extends Moment = Moment> {
   readonly effect: Effect;
   /** Absent where buffers only change hands. */
   readonly kernel?: BuiltKernel | undefined;
-  /** The kernel never looks at the step, so its launches differ only in their buffers. */
+  /** The kernel never looks at the step, so no time is spent on telling it. */
   readonly isTimeless?: boolean;
   /** Present where the kernel finds something. */
   readonly observer?: {
@@ -53,12 +53,22 @@ export function operationOf<When extends Moment>(
       );
     kernel.launch(room ? [...room, ...buffers] : buffers, site, moment);
   };
-  const repeat: Operation['repeat'] =
-    isTimeless && kernel
-      ? (times, cycle, layout, region) =>
-          kernel.repeat(times, cycle, kernel.siteOf(layout, region), moment)
-      : undefined;
-  return { reach, reads, writes, moves, drops, observes: observer !== undefined, launch, repeat };
+  return { reach, reads, writes, moves, drops, observes: observer !== undefined, launch };
+}
+
+/** A recipe that finds nothing, `length` times over, with `stride` steps from each to the next. */
+export function seriesOf(recipe: Recipe, length: number, first: Moment, stride: number): Series {
+  const { kernel, isTimeless } = recipe;
+  const growth = isTimeless ? 0 : stride;
+  const momentAt = (index: number): Moment => ({ ...first, step: first.step + index * growth });
+  const at = (index: number): Operation => operationOf(recipe, momentAt(index));
+  if (!kernel) return { length, at };
+  return {
+    length,
+    at,
+    launchFrom: (index, cycle, layout, region) =>
+      kernel.repeat(length - index, cycle, kernel.siteOf(layout, region), momentAt(index), growth),
+  };
 }
 
 function effectOf(pass: Pass): Effect {

@@ -17,16 +17,14 @@ import type {
 } from '../orders.js';
 import { segmentsOf } from '../sweeps.js';
 import { Ledger, PageStock } from './ledger.js';
-import type { Operation } from './operation.js';
+import { single, type Operation, type Series } from './operation.js';
 import { RecipeMaker } from './recipe-maker.js';
-import { keepRecipe, operationOf, type Recipe, type Report } from './recipes.js';
+import { keepRecipe, operationOf, seriesOf, type Recipe, type Report } from './recipes.js';
 import { chooseSchedules, type ScheduleOptions } from './schedules.js';
 
 /** Orders, ready to be launched on any regions of any of the device's blocks. */
 export interface Compiled {
-  readonly operations: readonly Operation[];
-  /** The same, for each order. */
-  readonly byOrder: readonly (readonly Operation[])[];
+  readonly byOrder: readonly (readonly Series[])[];
   /** Reads what has been found, once every launch is queued. */
   findings(): Promise<Findings>;
 }
@@ -131,11 +129,10 @@ export class StencilDevice {
     const report = { ledger: new Ledger(this.pages), findings: new Findings(orders) };
     const byOrder = orders.map((order) =>
       order.kind === 'handWritten' && handWritten
-        ? handWritten(order)
-        : this.operationsOf(order, report),
+        ? handWritten(order).map(single)
+        : this.seriesFor(order, report),
     );
     return {
-      operations: byOrder.flat(),
       byOrder,
       findings: async () => {
         await report.ledger.read();
@@ -157,38 +154,39 @@ export class StencilDevice {
     this.pages.close();
   }
 
-  private operationsOf(order: Order, report: Report): Operation[] {
+  private seriesFor(order: Order, report: Report): Series[] {
+    const once = <When extends Moment>(recipe: Recipe<When>, when: When): Series[] => [
+      single(operationOf(recipe, when, report)),
+    ];
     switch (order.kind) {
       case 'sweep':
-        return this.sweepOperations(order, report);
+        if (!order.measures) return this.sweepSeries(order);
+        return once(this.measuringOf(order, order.measures).recipe!, order);
       case 'keep':
-        return [operationOf(this.gauges.get(order.gauge)!.keep, { step: 0, scalars: [] })];
+        return once(this.gauges.get(order.gauge)!.keep, { step: 0, scalars: [] });
       case 'measure':
-        return [operationOf(this.gauges.get(order.gauge)!.measure, order, report)];
+        return once(this.gauges.get(order.gauge)!.measure, order);
       case 'sample':
-        return [operationOf(this.probes.get(order.probe)!, order, report)];
+        return once(this.probes.get(order.probe)!, order);
       case 'handWritten':
         throw new TypeError('A hand-written kernel has an executor of its own.');
     }
   }
 
-  private sweepOperations(order: SweepOrder, report: Report): Operation[] {
-    const { sweep, rounds, step, scalars, measures } = order;
-    if (measures) return [operationOf(this.measuringOf(order, measures).recipe!, order, report)];
+  private sweepSeries({ sweep, rounds, step, scalars }: SweepOrder): Series[] {
     const most = fusedRounds(this.scheduleOf(sweep));
-    const recipes = this.passes.get(sweep)!;
-    const launchesFrom = (done: number): Operation[] => {
-      const moment = { step: sweep.countsSteps ? step + done : step, scalars };
-      return recipes[Math.min(most, rounds - done)]!.map((recipe) => operationOf(recipe, moment));
-    };
-    // Launches that are alike are one object, by which an executor knows that it may repeat them.
-    const areAlike = rounds >= most && recipes[most]!.every(({ isTimeless }) => isTimeless);
-    const alike = areAlike ? launchesFrom(0) : undefined;
-    const operations: Operation[] = [];
-    for (let done = 0; done < rounds; done += most) {
-      operations.push(...(alike && done + most <= rounds ? alike : launchesFrom(done)));
+    const series: Series[] = [];
+    for (let done = 0; done < rounds;) {
+      const fused = Math.min(most, rounds - done);
+      const recipes = this.passes.get(sweep)![fused]!;
+      const length = recipes.length === 1 ? Math.floor((rounds - done) / fused) : 1;
+      const [first, stride] = sweep.countsSteps ? [step + done, fused] : [step, 0];
+      series.push(
+        ...recipes.map((recipe) => seriesOf(recipe, length, { step: first, scalars }, stride)),
+      );
+      done += length * fused;
     }
-    return operations;
+    return series;
   }
 
   /**
