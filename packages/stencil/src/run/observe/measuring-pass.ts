@@ -79,6 +79,10 @@ function looksBeyondRound(model: Model, sweep: Sweep, monitors: readonly Monitor
   return furthest(reachOf(model, values)) > furthest(makePass(model, sweep, 1).reach);
 }
 
+/** That branches at each term, which slows a launch by more than a second reading takes. */
+const sumsDoubles = ({ reduction, value }: Monitor): boolean =>
+  reduction === 'sum' && value.type === 'f64';
+
 /** Undefined where the schedule has no room for the monitors, which then take a launch of their own. */
 export function generateMeasuring(
   model: Model,
@@ -87,7 +91,7 @@ export function generateMeasuring(
   schedule: StreamingSchedule,
   device: DeviceInfo,
 ): MeasuringKernel | undefined {
-  if (looksBeyondRound(model, sweep, monitors)) return undefined;
+  if (monitors.some(sumsDoubles) || looksBeyondRound(model, sweep, monitors)) return undefined;
   const { widened, pass } = measuringPass(model, sweep, schedule.steps, monitors);
   if (pass.outputs.length === 0 || needsPlain(pass)) return undefined;
   const reductions = reductionsOf(monitors);
