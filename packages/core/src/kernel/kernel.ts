@@ -217,18 +217,14 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
 
   /** With the local size that `tune` found, where neither the range nor the kernel names one. */
   #geometryOf(range: WorkRange, { device, deviceIndex }: Queue): Geometry {
-    const geometry = this.#resolve(range, device);
-    if (geometry.local) return geometry;
-    const local = this.#built.tunedLocalSize(deviceIndex, geometry.global, range.roundUp);
-    return local ? this.#resolve({ ...range, local }, device) : geometry;
-  }
-
-  #resolve(range: WorkRange, device: Device): Geometry {
     const last = this.#checked;
     if (last?.device === device && repeats(range, last.geometry)) return last.geometry;
-    const geometry = resolveGeometry(range, this.#built.signature, device);
+    const { signature } = this.#built;
+    const geometry = resolveGeometry(range, signature, device);
     this.#checked = { geometry, device };
-    return geometry;
+    if (geometry.local) return geometry;
+    const local = this.#built.tunedLocalSize(deviceIndex, geometry.global, range.roundUp);
+    return local ? resolveGeometry({ ...range, local }, signature, device) : geometry;
   }
 
   #checkLocalMemory(argumentBytes: number, { device, deviceIndex }: Queue): void {

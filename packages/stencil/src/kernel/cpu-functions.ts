@@ -6,6 +6,7 @@ import type { Node } from '../graph/node.js';
 import { nodesOf } from '../graph/walk.js';
 import { bytesOf, outsideValuesOf, type Model, type Phase } from '../model/model.js';
 import { range } from '../model/space.js';
+import { indent } from './expression.js';
 
 /** A condition for the preprocessor. */
 export const IS_CPU = ['x86_64', 'i386', 'aarch64', 'arm', 'powerpc64']
@@ -81,7 +82,7 @@ function printForms(name: string, arity: number, scalar: string, lanes: number):
       .join(', ');
   const define = (type: string, body: readonly string[]): string[] => [
     `__attribute__((overloadable)) ${type} vector_${name}(${listed(`${type} `)}) {`,
-    ...body.map((line) => `  ${line}`),
+    ...indent(body),
     '}',
   ];
   const both = (ofVectors: readonly string[], ofScalars: string): string[] => [

@@ -85,7 +85,7 @@ export function scalarName(model: Model, index: number): string {
 }
 
 const ints = (names: readonly string[]): string => names.map((name) => `int ${name}`).join(', ');
-const eachAxis = (prefix: string): string[] => AXIS_NAMES.map((axis) => `${prefix}_${axis}`);
+export const eachAxis = (prefix: string): string[] => AXIS_NAMES.map((axis) => `${prefix}_${axis}`);
 
 /** What every generated source starts with, so that all round alike. */
 export function printDirectives(model: Model, usesDoubles: boolean): string[] {

@@ -139,35 +139,37 @@ function blockLengths(rank: number, plan: RankPlan): number[] {
   return heldBy(rank, plan).map((held) => layoutOf(held, plan.avoidedPitch).length);
 }
 
+function fitsIn(
+  room: number,
+  { context, model }: StencilDevice,
+  rank: number,
+  plan: RankPlan,
+): boolean {
+  const lengths = blockLengths(rank, plan);
+  return (
+    lengths.every((length) => length <= mostCellsInBuffer(context, model)) &&
+    lengths.reduce((sum, length) => sum + length, 0) * bytesPerBlockCell(model) <= room
+  );
+}
+
 /** Lets the cuts move, if each rank has one part, and its block then takes at most `room` bytes. */
 async function withPlay(
-  { context, model }: StencilDevice,
+  device: StencilDevice,
   team: Team,
   fixed: RankPlan,
   room: number,
 ): Promise<RankPlan> {
   const { cuts } = fixed.shares;
-  if (partCount(cuts) !== team.size || handWrittenPhase(model)) return fixed;
+  if (partCount(cuts) !== team.size || handWrittenPhase(device.model)) return fixed;
   const plan = { ...fixed, play: playOf(cuts) };
-  const [length = 0] = blockLengths(team.rank, plan);
-  const hasRoom =
-    length <= mostCellsInBuffer(context, model) && length * bytesPerBlockCell(model) <= room;
+  const hasRoom = fitsIn(room, device, team.rank, plan);
   return (await team.gather(hasRoom)).every(Boolean) ? plan : fixed;
 }
 
 /** Pads this rank's blocks for its device's caches, if they then take at most `room` bytes. */
-function withPadding(
-  { context, model }: StencilDevice,
-  rank: number,
-  tight: RankPlan,
-  room: number,
-): RankPlan {
-  const plan = { ...tight, avoidedPitch: clashingPitchOf(model, context.device) };
-  const lengths = blockLengths(rank, plan);
-  const hasRoom =
-    lengths.every((length) => length <= mostCellsInBuffer(context, model)) &&
-    lengths.reduce((sum, length) => sum + length, 0) * bytesPerBlockCell(model) <= room;
-  return hasRoom ? plan : tight;
+function withPadding(device: StencilDevice, rank: number, tight: RankPlan, room: number): RankPlan {
+  const plan = { ...tight, avoidedPitch: clashingPitchOf(device.model, device.context.device) };
+  return fitsIn(room, device, rank, plan) ? plan : tight;
 }
 
 function checkRoom(

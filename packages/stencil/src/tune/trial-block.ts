@@ -1,7 +1,7 @@
 /** A block of noise on which schedules are timed and compared. */
 import type { Context } from '@halocline/core';
 import { arrayTypeOf, type CellArray } from '@halocline/grid';
-import { clashingPitchOf, layoutOf } from '../kernel/layout.js';
+import { clashingPitchOf, layoutOf, placeIn } from '../kernel/layout.js';
 import type { Pass } from '../kernel/pass.js';
 import type { FieldType, Model } from '../model/model.js';
 import { wraps } from '../model/reach.js';
@@ -98,12 +98,8 @@ export class TrialBlock {
 
   /** Each field's cells in a region, packed. */
   async read(region: Region): Promise<CellArray[]> {
-    const { origin, rowPitch, planePitch } = this.block.layout;
     const size = sizeOf(region);
-    const source = {
-      origin: perAxis((axis) => region.low[axis] - origin[axis]),
-      shape: [rowPitch, planePitch / rowPitch],
-    } as const;
+    const source = placeIn(this.block.layout, region.low);
     return Promise.all(
       this.model.fields.map(async ({ type }, field) => {
         const cells = new (arrayTypeOf(type))(size[0] * size[1] * size[2]);

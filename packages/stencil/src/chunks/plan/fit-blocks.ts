@@ -9,6 +9,12 @@ import { deviceRoom, type Budget } from './budget.js';
 import { fitsBuffer, HAND_WRITTEN_BYTES, handWrittenCells, type Demand } from './demand.js';
 import type { BlockPlan } from './plan.js';
 
+interface Size {
+  readonly pitch: number | undefined;
+  readonly fieldBytes: number;
+  readonly fitsBuffers: boolean;
+}
+
 /** @param avoidedPitch Is avoided only if the padding fits too. */
 export function fitBlocks(
   model: Model,
@@ -25,22 +31,22 @@ export function fitBlocks(
     const domain = domainOf(model, counts);
     const held = partsOf(cuts).map(({ region }) => withHalo(domain, region, halo));
     const scratchCells = handWrittenCells(demand, largestPart(cuts));
-    const sizeWith = (pitch?: number): { fieldBytes: number; fitsBuffers: boolean } => {
+    const sizeWith = (pitch?: number): Size => {
       const lengths = held.map((region) => layoutOf(region, pitch).length);
       return {
+        pitch,
         fieldBytes: lengths.reduce((sum, length) => sum + length) * demand.bytes.working,
         fitsBuffers: [...lengths, scratchCells].every((each) => fitsBuffer(each, demand, budget)),
       };
     };
-    for (const pitch of [avoidedPitch, undefined]) {
-      const { fieldBytes, fitsBuffers } = sizeWith(pitch);
+    const tight = sizeWith();
+    for (const { pitch, fieldBytes, fitsBuffers } of [sizeWith(avoidedPitch), tight]) {
       const deviceBytes = fieldBytes + scratchCells * HAND_WRITTEN_BYTES;
       if (fitsBuffers && deviceBytes <= room)
         return { kind: 'blocks', cuts, halo, avoidedPitch: pitch, deviceBytes };
     }
     // More blocks only add halos.
-    const { fieldBytes, fitsBuffers } = sizeWith();
-    if (fieldBytes > room || fitsBuffers) return undefined;
+    if (tight.fieldBytes > room || tight.fitsBuffers) return undefined;
     counts = finer(counts, largestPart(cuts), 1.05);
   }
   return undefined;

@@ -1,7 +1,8 @@
 import { valueOf } from '../../graph/build.js';
+import { fusedRounds, passesOf } from '../../schedule/passes.js';
 import type { Sources } from '../executor.js';
 import type { Moment } from '../orders.js';
-import { stagesIn } from '../sweeps.js';
+import { sweepsOf } from '../sweeps.js';
 import type { Block } from './block.js';
 import type { StencilDevice } from './stencil-device.js';
 
@@ -31,11 +32,12 @@ export async function fillBlock(
 
 /** Fresh memory can take as long as hundreds of steps, which would spoil the pace and the speed. */
 async function reserveSpares(device: StencilDevice, block: Block): Promise<void> {
-  const { context, model, stride } = device;
+  const { context, model } = device;
   if (model.run.rounds === 0) return;
-  const updates = stagesIn(model.run).flatMap((stage) => stage.updates);
-  // A copy only takes over another field's buffer, unless it is of a step within the launch.
-  const computed = updates.filter(({ value }) => stride > 1 || value.kind !== 'read');
-  block.reserveSpares(new Set(computed.map(({ field }) => field)));
+  const outputs = sweepsOf(model).flatMap((sweep) => {
+    const schedule = device.scheduleOf(sweep);
+    return passesOf(model, sweep, schedule, fusedRounds(schedule)).flatMap((pass) => pass.outputs);
+  });
+  block.reserveSpares(new Set(outputs.map(({ field }) => field)));
   await context.queue.finish();
 }

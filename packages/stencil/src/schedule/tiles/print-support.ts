@@ -1,11 +1,10 @@
 /** The types and small functions that a tiles kernel's levels have in common. */
 import { ALLOW_WIDE_VECTORS, IS_CPU } from '../../kernel/cpu-functions.js';
+import { eachAxis } from '../../kernel/signature.js';
 import { wraps } from '../../model/reach.js';
-import { AXES, AXIS_NAMES } from '../../model/space.js';
+import { AXES } from '../../model/space.js';
 import { printWrapFunctions } from '../places.js';
 import type { TilePlan } from './plan.js';
-
-const eachAxis = (prefix: string): string[] => AXIS_NAMES.map((axis) => `${prefix}_${axis}`);
 
 /** The members of `Launch`, in groups. */
 export const LAUNCH_MEMBERS: readonly (readonly string[])[] = [
