@@ -62,7 +62,10 @@ function describe(file: GridFile, statistics: GridStatistics, picture?: string):
       'type',
       file.numberType === file.type ? file.type : `${file.numberType}, read as ${file.type}`,
     ],
-    spacing !== undefined && ['spacing', spacing.map((step) => formatNumber(step)).join(' x ')],
+    spacing !== undefined && [
+      'spacing',
+      spacing.map((step) => (step === null ? '?' : formatNumber(step))).join(' x '),
+    ],
     ['range', `${formatNumber(min)} to ${formatNumber(max)}`],
     ['mean', `${formatNumber(mean)}, standard deviation ${formatNumber(standardDeviation)}`],
     nonFinite > 0 && ['not finite', counted(nonFinite, 'cell')],

@@ -2,6 +2,7 @@ import { access } from 'node:fs/promises';
 import { writerFor } from '../formats/catalogue.js';
 import { type ArraySink, checkedShape, type Writer } from '../formats/format.js';
 import { GridStorageError } from '../model/errors.js';
+import { selectAxes } from '../model/geometry.js';
 import type { GridOutput, Pending, WritableGrid } from '../model/grid.js';
 import type { CreateOptions } from '../model/options.js';
 import { axesOf, reorderAxes } from '../model/views.js';
@@ -72,18 +73,13 @@ export async function openDraft(writer: Writer, draft: Draft, joining = false): 
   const shape = checkedShape(name, options.shape);
   const axes = axesOf({ shape, metadata });
   const storedAxes = writer.arrange(axes, metadata);
-  const arranged = (values: readonly number[]): number[] =>
-    [...storedAxes].map((letter) => values[axes.indexOf(letter)] ?? 1);
+  const order = [...storedAxes].map((letter) => axes.indexOf(letter));
   const sink = await writer.create({
     name,
     path,
-    shape: arranged(shape),
+    shape: order.map((axis) => shape[axis] ?? 1),
     type: storedType,
-    metadata: {
-      ...metadata,
-      axes: storedAxes,
-      spacing: metadata.spacing && arranged(metadata.spacing),
-    },
+    metadata: { ...metadata, axes: storedAxes, ...selectAxes(metadata, order) },
     options,
     joining,
   });

@@ -6,6 +6,7 @@ import { tiledGrid } from '../formats/tiled-grid.js';
 import { copyGrid, readAll } from '../memory/transfer.js';
 import { denseLayout, formatShape } from '../model/box.js';
 import { GridInputError } from '../model/errors.js';
+import { selectAxes } from '../model/geometry.js';
 import type { GridOutput, ReadableGrid } from '../model/grid.js';
 import type { CreateOptions } from '../model/options.js';
 import { axesOf, axisView } from '../model/views.js';
@@ -90,13 +91,14 @@ export async function createStack(pattern: string, options: CreateOptions): Prom
   const zAxis = axes.indexOf('z');
   const otherAxes = [...options.shape.keys()].filter((axis) => axis !== zAxis);
   const pick = (values: readonly number[]): number[] => otherAxes.map((axis) => values[axis] ?? 1);
-  const { spacing, yDown, pixelType } = options.metadata ?? {};
+  const { metadata = {} } = options;
+  const { yDown, pixelType } = metadata;
   const isPlainImage = options.type === 'u8' || options.type === 'u16';
   const sliceOptions: CreateOptions = {
     ...options,
     shape: pick(options.shape),
     storedType: options.storedType ?? (isPlainImage ? options.type : undefined),
-    metadata: { axes: axes.replace('z', ''), spacing: spacing && pick(spacing), yDown, pixelType },
+    metadata: { axes: axes.replace('z', ''), ...selectAxes(metadata, otherAxes), yDown, pixelType },
   };
   const createSlice = (z: number): Promise<GridOutput> =>
     createGrid(fillPlaceholder(pattern, 'z', z), sliceOptions);

@@ -74,7 +74,8 @@ export function copyRegion(size: Shape, source: Region, target: Region): void {
   const [from, to] = [source.cells, target.cells];
   const range = lossyRange(elementTypeOf(from), elementTypeOf(to));
   // Where the layouts are transposed, the two inner loops each walk one of them in order.
-  const nearest = (axis: Axis): number => Math.min(axis.fromStride, axis.toStride);
+  const nearest = (axis: Axis): number =>
+    Math.min(Math.abs(axis.fromStride), Math.abs(axis.toStride));
   const axes = mergedAxes(size, source.layout, target.layout).sort(
     (a, b) => nearest(a) - nearest(b) || b.length - a.length,
   );

@@ -34,6 +34,11 @@ export function damaged(name: string, format: string, reason: unknown): GridInpu
   );
 }
 
+/** The error for a sound file that uses something we cannot read, such as `the filter LZF`. */
+export function unsupported(name: string, feature: string, advice: string): GridInputError {
+  return new GridInputError(`${name} uses ${feature}, which is not supported. ${advice}`);
+}
+
 /** Runs a decoder, and reports whatever it trips over as a fault of the file. */
 export async function decoding<Result>(
   name: string,

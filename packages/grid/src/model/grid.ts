@@ -1,27 +1,21 @@
 import type { Box, Layout, Shape } from './box.js';
 import type { CellArray, ElementType } from './element-type.js';
+import type { Geometry } from './geometry.js';
 
 /** What a file says about its grid beyond the cells. Plain JSON data; every list is x first. */
-export interface GridMetadata {
-  /**
-   * One letter for each axis. `x`, `y` and `z` come first; any other axis, such as `t` for time
-   * or `c` for colour, is a batch. Without it, the first three axes are `xyz`.
-   */
-  readonly axes?: string;
-  /** The order of those letters in the file, fastest first, where it differs. Outputs follow it. */
+export interface GridMetadata extends Geometry {
+  /** The order of the axes' letters in the file, fastest first, where it differs. Outputs follow it. */
   readonly storedAxes?: string;
-  /** The distance between cells along each axis. */
-  readonly spacing?: readonly number[];
-  /** The place of the first cell in space. */
-  readonly origin?: readonly number[];
-  /** The directions of x, y and z in space: the columns of a 3×3 matrix, listed row by row. */
-  readonly direction?: readonly number[];
   /** Whether y counts down from the top, as an image's rows do. Pictures otherwise draw y upwards. */
   readonly yDown?: boolean;
   /** The type of an input image's pixels. A colour PNG made from it has as many bits. */
   readonly pixelType?: ElementType;
-  /** The header fields of a NIfTI input that a NIfTI output repeats, by their standard names. */
-  readonly nifti?: Readonly<Record<string, readonly number[]>>;
+  /**
+   * Header fields that mean something to one format only, under its name, as in `headers.nifti`.
+   * An output of that format repeats them, unless they contradict the geometry, which may have
+   * changed since.
+   */
+  readonly headers?: Readonly<Record<string, unknown>>;
 }
 
 /** A grid's size and type. */

@@ -1,6 +1,7 @@
 import { type Box, cellCount, formatShape, type Layout, positionOf, type Shape } from './box.js';
 import type { CellArray } from './element-type.js';
 import { GridInputError } from './errors.js';
+import { DEFAULT_AXES, selectAxes, SPACE } from './geometry.js';
 import type { Grid, GridDescription, GridMetadata, ReadableGrid, WritableGrid } from './grid.js';
 import { checkedRegion } from './region.js';
 
@@ -8,9 +9,6 @@ import { checkedRegion } from './region.js';
 export type ViewOf<Source> = Grid &
   (Source extends ReadableGrid ? ReadableGrid : unknown) &
   (Source extends WritableGrid ? WritableGrid : unknown);
-
-const SPACE = 'xyz';
-const DEFAULT_AXES = 'xyztuvw';
 
 /** The most axes that a grid can have. */
 export const MAX_RANK = DEFAULT_AXES.length;
@@ -91,11 +89,10 @@ export function axisView<Source extends Grid>(
   const spread = (values: readonly number[], otherwise: (axis: number) => number): number[] =>
     grid.shape.map((_, axis) => values[sourceAxes.indexOf(axis)] ?? otherwise(axis));
 
-  const { spacing } = grid.metadata;
   const metadata: GridMetadata = {
     ...grid.metadata,
     axes: undefined,
-    spacing: spacing && select(spacing),
+    ...selectAxes(grid.metadata, sourceAxes),
   };
   const view: Grid = { name: grid.name, type: grid.type, shape: select(grid.shape), metadata };
   const tile = grid.tile && select(grid.tile);

@@ -21,7 +21,7 @@ export interface Bindings {
   /** Numbers, or expressions as in the file. Besides params, `dx`, `dy`, `dz` and `seed`. */
   readonly params?: Readonly<Record<string, number | string>> | undefined;
   /** An input's spacing, x first. */
-  readonly spacing?: readonly number[] | undefined;
+  readonly spacing?: readonly (number | null)[] | undefined;
   /** From `loadTables`. */
   readonly tables?: ReadonlyMap<string, TableData> | undefined;
 }

@@ -25,11 +25,16 @@ export function geometryOf(fields: NiftiFields, rank: number): GridMetadata {
   const pixdim = finite('pixdim');
   const spacing = pixdim.slice(1, rank + 1).map((step) => Math.abs(step) || 1);
   const nifti = Object.fromEntries(PLACING_FIELDS.map((field) => [field, finite(field)]));
-  if (fields.sform_code![0]! > 0) return { spacing, nifti, ...fromMatrix(finite('srow')) };
+  if (fields.sform_code![0]! > 0)
+    return { spacing, headers: { nifti }, ...fromMatrix(finite('srow')) };
   if (fields.qform_code![0]! > 0) {
-    return { spacing, nifti, ...fromQuaternion(finite('quatern'), pixdim[0]! < 0 ? -1 : 1) };
+    return {
+      spacing,
+      headers: { nifti },
+      ...fromQuaternion(finite('quatern'), pixdim[0]! < 0 ? -1 : 1),
+    };
   }
-  return { spacing, nifti };
+  return { spacing, headers: { nifti } };
 }
 
 function fromMatrix(rows: readonly number[]): GridMetadata {
@@ -54,7 +59,7 @@ function fromQuaternion(quatern: readonly number[], handedness: number): GridMet
 
 /** The header fields that state a grid's spacing and orientation. */
 export function placingFields(metadata: GridMetadata): NiftiFields {
-  if (metadata.nifti) return metadata.nifti;
+  if (metadata.headers?.nifti) return metadata.headers.nifti as NiftiFields;
   const { spacing = [], origin = [], direction = IDENTITY } = metadata;
   const stepAlong = (axis: number): number => spacing[axis] ?? 1;
   return {

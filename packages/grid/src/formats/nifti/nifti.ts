@@ -115,7 +115,7 @@ export const read: Reader = async ({ path }) => {
 
 function headerFor({ shape, type, metadata }: WriteRequest): Buffer {
   const needsVersion2 =
-    metadata.nifti?.sizeof_hdr?.[0] === headerSizes[2] ||
+    placingFields(metadata).sizeof_hdr?.[0] === headerSizes[2] ||
     shape.some((length) => length > LONGEST_VERSION_1_AXIS);
   const code = Object.keys(typesByCode).find((key) => typesByCode[Number(key)] === type);
   return formatHeader(needsVersion2 ? 2 : 1, {
@@ -132,7 +132,7 @@ export const writer: Writer = {
   joinable: true,
   arrange(axes, metadata) {
     // The header that is carried over describes the axes as the input stored them.
-    if (metadata.nifti && !axes.includes('c')) return likeInput(axes, metadata);
+    if (metadata.headers?.nifti && !axes.includes('c')) return likeInput(axes, metadata);
     return furtherAxes(axes) ? `xyz${furtherAxes(axes)}` : axes;
   },
   create: (request) => createFlat(request, { header: headerFor(request) }),

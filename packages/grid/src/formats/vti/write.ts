@@ -23,7 +23,10 @@ function frameOf(request: WriteRequest): Frame {
   const vtkType = Object.keys(vtkTypes).find((key) => vtkTypes[key] === type);
   const text = `<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <ImageData WholeExtent="${extent}" Origin="${origin.join(' ')}" Spacing="${spacing.slice(-3).join(' ')}" Direction="${direction.join(' ')}">
+  <ImageData WholeExtent="${extent}" Origin="${origin.map((place) => place ?? 0).join(' ')}" Spacing="${spacing
+    .slice(-3)
+    .map((step) => step ?? 1)
+    .join(' ')}" Direction="${direction.join(' ')}">
     <Piece Extent="${extent}">
       <PointData Scalars="${name}">
         <DataArray type="${vtkType}" Name="${name}" NumberOfComponents="${cellCount(shape.slice(0, -3))}" format="appended" offset="0"/>
