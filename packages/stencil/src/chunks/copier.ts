@@ -15,8 +15,9 @@ import type {
 import { arrayTypeOf } from '@halocline/grid';
 import { placeIn, type Layout } from '../kernel/layout.js';
 import { STORAGE_TYPES } from '../kernel/signature.js';
+import { coverBox, groupLimitsOf } from '../kernel/work-group.js';
 import type { FieldType, Model } from '../model/model.js';
-import { perAxis, roundUp, type Vector } from '../model/space.js';
+import type { Vector } from '../model/space.js';
 
 /** Where a box lies in a buffer: its first element, and the elements from row to row and plane to plane. */
 export interface Side {
@@ -70,10 +71,10 @@ export class Copier {
     const sides = [source, target].flatMap((side) => [side.buffer, side.offset, ...side.strides]);
     const [width, height] = size;
     const isNarrow = width < GROUP[0] / 2 && this.queue.device.type !== 'cpu';
-    const local = isNarrow ? NARROW_GROUP : GROUP;
-    const global = perAxis((axis) => roundUp(size[axis], local[axis]));
-    const launch = { global, local, args: [...sides, width, height], queue: this.queue };
-    return this.kernels.get(type)!.launch(launch);
+    const kernel = this.kernels.get(type)!;
+    const limits = groupLimitsOf(kernel, this.queue.device);
+    const range = coverBox(size, isNarrow ? NARROW_GROUP : GROUP, limits);
+    return kernel.launch({ ...range, args: [...sides, width, height], queue: this.queue });
   }
 
   close(): void {

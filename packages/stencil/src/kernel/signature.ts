@@ -13,6 +13,7 @@ import { AXIS_NAMES, type Region, type Vector } from '../model/space.js';
 import { printCpuFunctions } from './cpu-functions.js';
 import { C_TYPES } from './expression.js';
 import type { Layout } from './layout.js';
+import type { GroupLimits } from './work-group.js';
 
 export const STORAGE_TYPES: Readonly<Record<FieldType, string>> = {
   f32: 'float',
@@ -55,7 +56,8 @@ export function groupsOf({ global, local = [] }: WorkSize): number {
 export interface GeneratedKernel {
   readonly name: string;
   readonly source: string;
-  workSize(region: Region): WorkSize;
+  /** A kernel whose source fixes its work-group ignores the limits. */
+  workSize(region: Region, limits: GroupLimits): WorkSize;
 }
 
 /** A user's name as part of an identifier, whatever characters it has. */

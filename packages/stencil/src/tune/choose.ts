@@ -1,4 +1,4 @@
-import type { Context } from '@halocline/core';
+import type { Context, DeviceInfo } from '@halocline/core';
 import type { Sweep } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import { PLAIN, type Schedule } from '../schedule/schedule.js';
@@ -19,8 +19,9 @@ export async function chooseSchedule(
   model: Model,
   sweep: Sweep,
   workload: Workload,
+  device: DeviceInfo,
 ): Promise<Schedule> {
-  const task: Task = { ...workload, model, sweep, device: context.device };
+  const task: Task = { ...workload, model, sweep, device };
   const measured = await recall(task, 'measured');
   if (measured) return measured;
 

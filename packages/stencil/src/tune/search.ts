@@ -1,5 +1,5 @@
 /** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
-import { BuildError, OutOfMemoryError, type Context } from '@halocline/core';
+import { BuildError, OutOfMemoryError, UnsupportedError, type Context } from '@halocline/core';
 import { ScheduleError } from '../schedule/schedule-error.js';
 import type { Schedule, StreamingSchedule } from '../schedule/schedule.js';
 import { Trial, type Built } from './trial.js';
@@ -81,7 +81,11 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
 
 /** A driver may refuse a kernel for its registers or memory, which only rules that schedule out. */
 function ruleOut(error: unknown): undefined {
-  if ([ScheduleError, BuildError, OutOfMemoryError].some((kind) => error instanceof kind))
+  if (
+    [ScheduleError, BuildError, OutOfMemoryError, UnsupportedError].some(
+      (kind) => error instanceof kind,
+    )
+  )
     return undefined;
   throw error;
 }

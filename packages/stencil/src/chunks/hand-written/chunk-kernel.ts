@@ -3,6 +3,7 @@ import { largestPart, partCount, type Cuts } from '../../decompose/cuts.js';
 import { sourcesOf, type Image } from '../../decompose/halo.js';
 import { cellsOf, intersect, isEmpty, translate, volumeOf } from '../../decompose/region.js';
 import { layoutOf, type Layout } from '../../kernel/layout.js';
+import { fitGroup, groupLimitsOf } from '../../kernel/work-group.js';
 import type { FaceRule, HandWritten, Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { perAxis, range, sizeOf, ZERO, type Region, type Vector } from '../../model/space.js';
@@ -145,7 +146,8 @@ export class ChunkKernel {
       ({ name }) => name === this.phase.name,
     )!;
     if (context.device.type !== 'cpu' || partCount(cuts) === 1 || requiredWorkGroupSize) return;
-    return [CPU_GROUPS.find((size) => cells % size === 0)!];
+    const [most] = fitGroup([cells, 1, 1], groupLimitsOf(this.kernel, context.device));
+    return [CPU_GROUPS.find((size) => size <= most && cells % size === 0)!];
   }
 
   private scatter(before: DeviceBuffer, after: DeviceBuffer, layout: Layout, piece: Image): void {

@@ -13,6 +13,7 @@ import {
   type Ports,
 } from '../../kernel/signature.js';
 import { tablesOf } from '../../kernel/pass.js';
+import { coverBox } from '../../kernel/work-group.js';
 import { read } from '../../graph/build.js';
 import type { Model } from '../../model/model.js';
 import { fieldAt, wraps } from '../../model/reach.js';
@@ -20,7 +21,6 @@ import {
   AXES,
   AXIS_NAMES,
   perAxis,
-  roundUp,
   sizeOf,
   ZERO,
   type Axis,
@@ -108,9 +108,9 @@ export function generateHalo(model: Model, halo: number): GeneratedKernel & { po
     source: [...head, ...printSignature(name, model, ports), '{', ...indent(body), '}', ''].join(
       '\n',
     ),
-    workSize(region) {
-      const global = perAxis((axis) => roundUp(sizeOf(region)[axis] + 2 * halo, GROUP[axis]));
-      return { global, local: GROUP, extras: [] };
+    workSize(region, limits) {
+      const size = perAxis((axis) => sizeOf(region)[axis] + 2 * halo);
+      return { ...coverBox(size, GROUP, limits), extras: [] };
     },
   };
 }

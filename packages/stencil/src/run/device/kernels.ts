@@ -8,6 +8,7 @@ import {
   type Ports,
   type WorkSize,
 } from '../../kernel/signature.js';
+import { groupLimitsOf, type GroupLimits } from '../../kernel/work-group.js';
 import type { Region } from '../../model/space.js';
 import type { Moment } from '../orders.js';
 import type { Cycle } from './operation.js';
@@ -28,18 +29,21 @@ export class BuiltKernel {
   private lastSite: Site | undefined;
   /** Where the step stands among the arguments. The scalars follow it. */
   private stepIndex = 0;
+  readonly limits: GroupLimits;
 
   constructor(
     private readonly generated: GeneratedKernel,
     private readonly kernel: Kernel,
     private readonly tables: readonly DeviceBuffer[],
     private readonly queue: Queue,
-  ) {}
+  ) {
+    this.limits = groupLimitsOf(kernel, queue.device);
+  }
 
   siteOf(layout: Layout, region: Region): Site {
     const known = this.sites.get(region);
     if (known?.layout === layout) return known;
-    const site = { layout, region, size: this.generated.workSize(region) };
+    const site = { layout, region, size: this.generated.workSize(region, this.limits) };
     this.sites.set(region, site);
     return site;
   }

@@ -1,5 +1,5 @@
 /** Generates and builds the kernel behind each kind of recipe. */
-import type { Context } from '@halocline/core';
+import { UnsupportedError, type Context } from '@halocline/core';
 import { domainOf, withHalo } from '../../decompose/halo.js';
 import { layoutOf } from '../../kernel/layout.js';
 import type { Pass, Sweep } from '../../kernel/pass.js';
@@ -7,6 +7,7 @@ import type { GeneratedKernel } from '../../kernel/signature.js';
 import type { Model, Probe } from '../../model/model.js';
 import { ZERO, type Region } from '../../model/space.js';
 import { generateKernel } from '../../schedule/generate.js';
+import { GroupRefusedError } from '../../schedule/group-limits.js';
 import { passesOf } from '../../schedule/passes.js';
 import { generatePlain } from '../../schedule/plain/plain.js';
 import type { Schedule } from '../../schedule/schedule.js';
@@ -100,6 +101,11 @@ export class RecipeMaker {
       block.bind({ ...effect, observes: false, launch })(corner);
       await ledger.read();
       await queue.finish();
+    } catch (error) {
+      const { maxWorkGroupSize } = kernel.limits;
+      const isLarge = (site.size.local?.[0] ?? 1) > maxWorkGroupSize;
+      if (!isLarge || !(error instanceof UnsupportedError)) throw error;
+      throw new GroupRefusedError(error.message, maxWorkGroupSize);
     } finally {
       block.close();
     }

@@ -1,4 +1,4 @@
-import type { Context } from '@halocline/core';
+import type { Context, DeviceInfo } from '@halocline/core';
 import type { Sweep } from '../../kernel/pass.js';
 import type { Loop, Model } from '../../model/model.js';
 import type { Vector } from '../../model/space.js';
@@ -48,6 +48,7 @@ export async function chooseSchedules(
   context: Context,
   model: Model,
   options: ScheduleOptions,
+  device: DeviceInfo = context.device,
 ): Promise<Map<Sweep, Schedule>> {
   const { schedule = 'auto' } = options;
   const given: Schedule | 'auto' = schedule === 'plain' ? { kind: 'plain' } : schedule;
@@ -56,7 +57,7 @@ export async function chooseSchedules(
     schedules.set(
       sweep,
       given === 'auto'
-        ? await chooseSchedule(context, model, sweep, workload)
+        ? await chooseSchedule(context, model, sweep, workload, device)
         : validated(given, context.device),
     );
   }

@@ -1,6 +1,7 @@
-import { UnsupportedError, type Context, type Queue } from '@halocline/core';
+import { UnsupportedError, type Context, type DeviceInfo, type Queue } from '@halocline/core';
 import type { Sweep } from '../../kernel/pass.js';
 import type { Model, Probe } from '../../model/model.js';
+import { GroupRefusedError } from '../../schedule/group-limits.js';
 import { fusedRounds } from '../../schedule/passes.js';
 import type { Schedule } from '../../schedule/schedule.js';
 import { closingSchedule } from '../../tune/closing.js';
@@ -76,8 +77,20 @@ export class StencilDevice {
     options: ScheduleOptions & { readonly queue?: Queue },
   ): Promise<StencilDevice> {
     checkSupport(context, model);
-    const schedules = await chooseSchedules(context, model, options);
-    return new StencilDevice(context, model, options.queue ?? context.queue, schedules);
+    const { queue = context.queue, schedule = 'auto' } = options;
+    for (let device: DeviceInfo = context.device; ;) {
+      const schedules = await chooseSchedules(context, model, options, device);
+      const opened = new StencilDevice(context, model, queue, schedules);
+      try {
+        if (schedule === 'auto') await opened.tryFixedGroups();
+        return opened;
+      } catch (error) {
+        opened.close();
+        if (!(error instanceof GroupRefusedError)) throw error;
+        const { maxWorkGroupSize } = error;
+        device = { ...device, limits: { ...device.limits, maxWorkGroupSize } };
+      }
+    }
   }
 
   /** The most steps that one launch does. */
@@ -152,6 +165,15 @@ export class StencilDevice {
   close(): void {
     this.maker.close();
     this.pages.close();
+  }
+
+  /** Builds the kernels whose work-group a driver may refuse, while another schedule can be chosen. */
+  private async tryFixedGroups(): Promise<void> {
+    for (const [sweep, schedule] of this.schedules) {
+      if (schedule.kind !== 'streaming' && schedule.kind !== 'patches') continue;
+      const { steps } = schedule;
+      entriesOf(this.passes, sweep)[steps] = await this.maker.sweep(sweep, schedule, steps);
+    }
   }
 
   private seriesFor(order: Order, report: Report): Series[] {

@@ -14,6 +14,7 @@ import {
   type Ports,
   type WorkSize,
 } from '../../kernel/signature.js';
+import { fitGroup, type GroupLimits } from '../../kernel/work-group.js';
 import type { Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { range, roundDown, sizeOf, type Region } from '../../model/space.js';
@@ -55,17 +56,19 @@ function geometryOf(device: DeviceInfo, width: number): Geometry {
   if (device.type === 'cpu') {
     return { width, groupSize: 8, mostLanes: 1, groups: 4 * device.computeUnits };
   }
-  const groupSize = Math.min(256, device.limits.maxWorkGroupSize);
-  return { width, groupSize, mostLanes: 32, groups: Math.max(1024, 16 * device.computeUnits) };
+  const groups = Math.max(1024, 16 * device.computeUnits);
+  return { width, groupSize: 256, mostLanes: 32, groups };
 }
 
 /** For each lane. */
 const CELLS_PER_PIECE = 128;
 
-function workSizeOf({ width, groupSize, mostLanes, groups }: Geometry, region: Region): WorkSize {
+function workSizeOf(geometry: Geometry, region: Region, limits: GroupLimits): WorkSize {
+  const { width, mostLanes, groups } = geometry;
+  const [groupSize] = fitGroup([geometry.groupSize, 1, 1], limits);
   const [, height, depth] = sizeOf(region);
   const rowLoads = Math.ceil((region.high[0] - roundDown(region.low[0], width)) / width);
-  const lanes = Math.min(mostLanes, 2 ** Math.floor(Math.log2(rowLoads)));
+  const lanes = Math.min(mostLanes, groupSize, 2 ** Math.floor(Math.log2(rowLoads)));
   const rowPieces = Math.ceil(rowLoads / (lanes * (CELLS_PER_PIECE / width)));
   const items = rowPieces * height * depth * lanes;
   const fewest = Math.ceil((rowLoads * height * depth) / (MOST_LOADS_PER_ITEM * groupSize));
@@ -174,7 +177,7 @@ export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo)
     name,
     source: lines.join('\n'),
     ports,
-    workSize: (region) => workSizeOf(geometry, region),
+    workSize: (region, limits) => workSizeOf(geometry, region, limits),
     wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
   };
 }

@@ -4,14 +4,15 @@ import { nodesOf } from '../../graph/walk.js';
 import { C_TYPES, indent, printConstant } from '../../kernel/expression.js';
 import { tablesOf } from '../../kernel/pass.js';
 import { printSignature, tableName, type Ports } from '../../kernel/signature.js';
+import { coverBox } from '../../kernel/work-group.js';
 import type { Model, Probe } from '../../model/model.js';
-import { AXES, AXIS_NAMES, roundUp } from '../../model/space.js';
+import { AXES, AXIS_NAMES, type Vector } from '../../model/space.js';
 import { CELL_INDEX, CellPrinter } from '../../schedule/plain/cell.js';
 import { wrapped } from '../../schedule/plain/fold.js';
 import { prologueFor } from '../../schedule/plain/plain.js';
 import type { ObservingKernel } from './monitor-kernel.js';
 
-const GROUP_SIZE = 64;
+const GROUP: Vector = [64, 1, 1];
 
 /** It writes a `real` for every cell: -0 for those outside the region. */
 export function generateProbe(model: Model, probe: Probe): ObservingKernel {
@@ -53,7 +54,7 @@ export function generateProbe(model: Model, probe: Probe): ObservingKernel {
       '\n',
     ),
     ports,
-    workSize: () => ({ global: [roundUp(count, GROUP_SIZE)], local: [GROUP_SIZE], extras: [] }),
+    workSize: (_, limits) => ({ ...coverBox([count, 1, 1], GROUP, limits), extras: [] }),
     wordsFor: () => (isDouble ? 2 : 1) * count,
   };
 }

@@ -10,9 +10,10 @@ import {
   STORAGE_TYPES,
   type GeneratedKernel,
 } from '../../kernel/signature.js';
+import { coverBox } from '../../kernel/work-group.js';
 import { bytesOf, type Model } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
-import { AXIS_NAMES, perAxis, roundUp, sizeOf, type Vector } from '../../model/space.js';
+import { AXIS_NAMES, sizeOf, type Vector } from '../../model/space.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
 /** Leaving the grid's size out lets stencils share builds of pointwise kernels. */
@@ -51,13 +52,12 @@ export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): G
   ];
   const lines = [...prologueFor(model, roots), ...printSignature(name, model, pass), '{'];
 
-  const local = groupOf(model);
   return {
     name,
     source: [...lines, ...indent(body), '}', ''].join('\n'),
-    workSize(region) {
-      const size = sizeOf(region);
-      return { global: perAxis((axis) => roundUp(size[axis], local[axis])), local, extras: [] };
-    },
+    workSize: (region, limits) => ({
+      ...coverBox(sizeOf(region), groupOf(model), limits),
+      extras: [],
+    }),
   };
 }
