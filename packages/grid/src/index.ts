@@ -11,11 +11,15 @@ export type { GridStatistics } from './memory/statistics.js';
 export { allocateGrid, arrayGrid } from './memory/memory-grid.js';
 export type { ArrayGrid, MemoryGrid } from './memory/memory-grid.js';
 export { copyGrid, readAll } from './memory/transfer.js';
+export { disagreement, mergeGeometry, orientationOf } from './model/agreement.js';
+export type { Disagreement } from './model/agreement.js';
 export { cellCount, denseLayout, formatShape, slabsOf, wholeBox } from './model/box.js';
 export type { Box, Layout, Shape } from './model/box.js';
 export { arrayTypeOf, bytesPerCell, elementTypeOf, elementTypes } from './model/element-type.js';
 export type { CellArray, CellArrayConstructor, ElementType } from './model/element-type.js';
 export { formatBytes, GridInputError, GridStorageError } from './model/errors.js';
+export { lengthUnitOf } from './model/geometry.js';
+export type { Geometry } from './model/geometry.js';
 export type {
   Grid,
   GridDescription,
@@ -27,6 +31,7 @@ export type {
   WritableGrid,
 } from './model/grid.js';
 export type { Colormap, CreateOptions, OpenOptions, PictureOptions } from './model/options.js';
+export { reverseAxes } from './model/reversal.js';
 export { axesOf, batchItem, batchSize, spatialShape, withShape } from './model/views.js';
 export type { ViewOf } from './model/views.js';
 export { scratchGrid } from './storage/scratch-grid.js';

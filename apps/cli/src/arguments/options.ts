@@ -53,6 +53,7 @@ export interface OutputFlags {
   readonly out?: readonly NamedPath[];
   readonly outEvery?: number;
   readonly outType?: ElementType;
+  readonly like?: string;
 }
 
 // Not the grid package's list, since loading that would slow --help.
@@ -74,6 +75,11 @@ export const output = under(
     '--out-type <type>',
     `convert the outputs: ${elementTypes.join(', ')}`,
     values.oneOf(elementTypes),
+  ),
+  option(
+    '--like <path>',
+    "give the outputs this file's spacing, unit, origin and orientation",
+    values.path,
   ),
 );
 

@@ -28,6 +28,7 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
     outputs,
     outEvery,
     outType,
+    like: flags.like,
     requireConverged,
     picture: { colormap, range },
     checkFinite: !flags.allowNonFinite,

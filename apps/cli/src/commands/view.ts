@@ -6,7 +6,9 @@ import {
   formatShape,
   type GridFile,
   type GridStatistics,
+  lengthUnitOf,
   openGrid,
+  orientationOf,
   spatialShape,
   batchItem,
   batchSize,
@@ -22,9 +24,11 @@ export async function view(path: string, flags: ViewFlags & PictureFlags): Promi
   const picture = flags.picture ? await draw(file, flags) : undefined;
   const statistics = await statisticsOf(file);
   const { format, shape, numberType: type, metadata } = file;
-  const { spacing, origin } = metadata;
+  const { spacing, units, origin, direction, frame, descending } = metadata;
+  const [unit, orientation] = [lengthUnitOf(metadata), orientationOf(metadata)];
+  const geometry = { spacing, unit, units, origin, direction, frame, orientation, descending };
   return {
-    data: { format, shape, axes: axesOf(file), type, spacing, origin, ...statistics, picture },
+    data: { format, shape, axes: axesOf(file), type, ...geometry, ...statistics, picture },
     lines: describe(file, statistics, picture),
   };
 }
@@ -52,9 +56,26 @@ async function draw(
   return path;
 }
 
+function geometryRows(file: GridFile): string[][] {
+  const { spacing, units, origin, direction, descending } = file.metadata;
+  const shown = (value: number | null): string => (value === null ? '?' : formatNumber(value));
+  const steps = [...axesOf(file)].flatMap((letter, axis) => {
+    const step = spacing?.[axis] ?? null;
+    return step === null ? [] : `${letter} ${shown(step)} ${units?.[axis] ?? ''}`.trim();
+  });
+  const isOblique = direction?.some((part) => Math.abs(part - Math.round(part)) > 1e-4);
+  const orientation = orientationOf(file.metadata);
+  const place = origin?.slice(0, origin.findLastIndex((part) => part !== null) + 1).map(shown);
+  return [
+    ['spacing', steps.join(', ') || 'unknown'],
+    ['origin', place && `(${place.join(', ')}) ${lengthUnitOf(file.metadata) ?? ''}`.trim()],
+    ['orientation', orientation && orientation + (isOblique ? ', oblique' : '')],
+    ['descending', descending && `${[...descending].join(', ')}, which a run reverses`],
+  ].filter((row): row is string[] => Boolean(row[1]));
+}
+
 function describe(file: GridFile, statistics: GridStatistics, picture?: string): string[] {
   const { min, max, mean, standardDeviation, nonFinite } = statistics;
-  const { spacing } = file.metadata;
   return table([
     ['format', file.format],
     ['shape', `${formatShape(file.shape)} (${[...axesOf(file)].join(', ')})`],
@@ -62,10 +83,7 @@ function describe(file: GridFile, statistics: GridStatistics, picture?: string):
       'type',
       file.numberType === file.type ? file.type : `${file.numberType}, read as ${file.type}`,
     ],
-    spacing !== undefined && [
-      'spacing',
-      spacing.map((step) => (step === null ? '?' : formatNumber(step))).join(' x '),
-    ],
+    ...geometryRows(file),
     ['range', `${formatNumber(min)} to ${formatNumber(max)}`],
     ['mean', `${formatNumber(mean)}, standard deviation ${formatNumber(standardDeviation)}`],
     nonFinite > 0 && ['not finite', counted(nonFinite, 'cell')],

@@ -1,5 +1,5 @@
 import { type Box, cellCount, denseLayout, type Layout, slabsOf } from './box.js';
-import { copyRegion } from './copy.js';
+import { copyRegion, type Region } from './copy.js';
 import { allocateCells, type CellArray, elementTypeOf } from './element-type.js';
 import type { Grid, ReadableGrid, WritableGrid } from './grid.js';
 import { checkedRegion, regionWithin } from './region.js';
@@ -7,13 +7,20 @@ import { axesOf, type ViewOf } from './views.js';
 
 const SLAB_CELLS = 2 ** 20;
 
+interface MirroredPart {
+  /** Where the part lies in the grid behind the view. */
+  readonly place: Box;
+  /** Room for its cells in that grid's order, laid out in the view's. */
+  readonly stored: Region;
+  readonly given: Region;
+}
+
 /** A view whose cells run backwards along the axes with these letters. Its metadata is unchanged. */
 export function reverseAxes<Source extends Grid>(grid: Source, letters = ''): ViewOf<Source> {
   const isReversed = [...axesOf(grid)].map((letter) => letters.includes(letter));
   if (!isReversed.includes(true)) return grid as unknown as ViewOf<Source>;
 
-  /** The parts of a box, each with its place in the grid, and room for its cells as they lie there. */
-  function* mirroredParts(box: Box, cells: CellArray, layout?: Layout) {
+  function* mirroredParts(box: Box, cells: CellArray, layout?: Layout): Generator<MirroredPart> {
     const whole = checkedRegion(grid, box, cells, layout);
     const room = allocateCells(elementTypeOf(cells), Math.min(SLAB_CELLS, cellCount(box.size)));
     for (const part of slabsOf(box, SLAB_CELLS)) {

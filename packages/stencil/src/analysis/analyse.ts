@@ -114,10 +114,13 @@ function analyseIn(context: Context, bindings: Bindings): Analysis {
     bindings.steps === undefined
       ? constants.wholeNumber(definition.steps ?? 1, site.at('steps'), 0)
       : constants.wholeNumber(bindings.steps, new Site('steps'), 0);
+  const { reversed = '' } = bindings;
   const model: Model = {
     name: stencil.name,
     shape,
     padding: context.padding,
+    spacing: constants.spacing,
+    reversed,
     real: context.real,
     fields,
     scalars: scalarsOf(context, monitoring.monitors),
@@ -126,7 +129,7 @@ function analyseIn(context: Context, bindings: Bindings): Analysis {
     ),
     run: { kind: 'loop', rounds, body: completed(phases, sources, fields, shape), ...monitoring },
     rank: context.domain.rank,
-    identity: identityOf(context),
+    identity: { ...identityOf(context), ...(reversed && { reversed }) },
   };
   const warnings = [...context.globals.findings.warnings, ...shortTableWarnings(context, model)];
   return { model, warnings };

@@ -22,6 +22,8 @@ export interface Bindings {
   readonly params?: Readonly<Record<string, number | string>> | undefined;
   /** An input's spacing, x first. */
   readonly spacing?: readonly (number | null)[] | undefined;
+  /** The letters of the axes along which an input's coordinates descend. */
+  readonly reversed?: string | undefined;
   /** From `loadTables`. */
   readonly tables?: ReadonlyMap<string, TableData> | undefined;
 }

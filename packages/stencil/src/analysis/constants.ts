@@ -10,7 +10,8 @@ import { suggest } from '../file/wording.js';
 import { constant, convert, valueOf } from '../graph/build.js';
 import { isFloat, type Node, type Value } from '../graph/node.js';
 import { nodesOf } from '../graph/walk.js';
-import { AXES, AXIS_NAMES } from '../model/space.js';
+import type { Model } from '../model/model.js';
+import { AXES, AXIS_NAMES, perAxis } from '../model/space.js';
 import { listByAxis, type Bindings } from './bindings.js';
 import type { Globals } from './scope.js';
 import { tablesOf } from './tables.js';
@@ -68,6 +69,7 @@ function paramsOf(stencil: Stencil, bindings: Bindings, { kinds }: Shared): Map<
 type Shared = Pick<Globals, 'domain' | 'kinds' | 'findings'>;
 
 export class Constants {
+  readonly spacing: Model['spacing'];
   private readonly known = new Map<string, Node>();
   private readonly params: ReadonlyMap<string, Param>;
   private readonly globals: Globals;
@@ -87,6 +89,15 @@ export class Constants {
       this.known.set(`n${AXIS_NAMES[axis]}`, constant('i32', shared.domain.size[axis]));
     }
     for (const name of this.params.keys()) this.resolve(name, []);
+    const stated = listByAxis(stencil.definition.spacing, siteOf(stencil).at('spacing'));
+    this.spacing = perAxis((axis) => {
+      const name = SPACING_NAMES[axis];
+      const given = bindings.params?.[name] ?? bindings.spacing?.[axis] ?? stated?.[axis];
+      if (given === undefined || shared.kinds.has(name)) return undefined;
+      const step = Number(this.param(name));
+      if (step > 0 && step < Infinity) return step;
+      throw this.params.get(name)!.site.error(`${name} must be positive, not ${step}`);
+    });
   }
 
   param(name: string): Value | undefined {

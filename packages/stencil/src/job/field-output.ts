@@ -1,7 +1,9 @@
 /** Fields in files: one at the end of the run, or a series of snapshots. */
 import {
+  axesOf,
   createGrid,
   createSeries,
+  mergeGeometry,
   type CreateOptions,
   type GridMetadata,
   type GridOutput,
@@ -46,13 +48,13 @@ function createOptionsOf(
   const { shape, batch, metadata, storedType, picture } = frame;
   const common = { type, storedType, picture, arrayName: name };
   if (!hasComponents) return { ...common, shape: [...shape, ...batch], metadata };
-  const { origin, direction } = metadata;
-  const axes = 'xyz'.slice(0, shape.length) + 'ctuvw'.slice(0, batch.length + 1);
-  const spacing = metadata.spacing?.slice(0, shape.length);
+  const further = [...axesOf({ shape: [...shape, ...batch], metadata }).slice(shape.length)];
+  const component = [...'cuvwabde'].find((letter) => !further.includes(letter))!;
+  const axes = 'xyz'.slice(0, shape.length) + component + further.join('');
   return {
     ...common,
     shape: [...shape, fields.length, ...batch],
-    metadata: { axes, spacing, origin, direction },
+    metadata: mergeGeometry({ axes, headers: metadata.headers }, metadata),
   };
 }
 

@@ -14,6 +14,7 @@ import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
 import type { Sources } from '../run/executor.js';
 import type { Cleanup } from './cleanup.js';
+import { agreedMetadata, type Statement } from './geometry.js';
 import type { InputOptions, StencilOptions } from './options.js';
 import { selectFields, type Selection } from './selection.js';
 import { asSource, memberOf } from './views.js';
@@ -61,6 +62,11 @@ function shaped(input: Input): ShapedInput {
     );
   }
   return { ...input, shape: grid.shape.slice(0, -1), batch: [] };
+}
+
+function statementOf({ grid, selection, shape }: ShapedInput): Statement {
+  const described = selection.hasComponents ? memberOf(grid, shape.length, 0) : grid;
+  return { name: grid.name, metadata: { ...described.metadata, axes: axesOf(described) } };
 }
 
 /** Trailing axes of one cell make no difference. */
@@ -111,6 +117,8 @@ function checkAgreement(first: ShapedInput, inputs: readonly ShapedInput[], stat
 export class InputSet {
   /** The size of the further axes. Inputs that lack them serve every member. */
   readonly batch: Shape;
+  /** For an output with the axes of space and of the batch. */
+  readonly metadata: GridMetadata = {};
   private readonly inputs: readonly ShapedInput[];
   /** The input that outputs take after. */
   private readonly template: ShapedInput | undefined;
@@ -120,8 +128,11 @@ export class InputSet {
     checkEachFieldOnce(inputs);
     this.inputs = inputs.map(shaped);
     this.template = this.inputs.find(({ batch }) => cellCount(batch) > 1) ?? this.inputs[0];
-    if (this.template) checkAgreement(this.template, this.inputs, stated);
     this.batch = this.template?.batch ?? [];
+    if (!this.template) return;
+    checkAgreement(this.template, this.inputs, stated);
+    const statements = [...new Set([this.template, ...this.inputs])].map(statementOf);
+    this.metadata = agreedMetadata(statements, this.template.shape.length);
   }
 
   get shape(): Shape | undefined {
@@ -131,18 +142,13 @@ export class InputSet {
   get bindings(): Bindings {
     if (!this.template) return {};
     const { shape, grid } = this.template;
-    const measured = [this.template, ...this.inputs].find((input) => input.grid.metadata.spacing);
-    const spacing = measured?.grid.metadata.spacing?.slice(0, shape.length);
-    return { shape, shapeSource: grid.name, spacing };
-  }
-
-  /** For an output with the axes of space and of the batch. */
-  get metadata(): GridMetadata {
-    if (!this.template) return {};
-    const { grid, selection, shape } = this.template;
-    return selection.hasComponents
-      ? memberOf(grid, shape.length, 0).metadata
-      : { ...grid.metadata, axes: axesOf(grid) };
+    const { spacing, descending } = this.metadata;
+    return {
+      shape,
+      shapeSource: grid.name,
+      spacing: spacing?.slice(0, shape.length),
+      reversed: descending,
+    };
   }
 
   checkRequired(model: Model): void {

@@ -11,6 +11,7 @@ import { NotConvergedError } from '../run/errors.js';
 import { Checkpoints } from './checkpoints.js';
 import { Cleanup } from './cleanup.js';
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
+import { outputMetadata, reversalIn } from './geometry.js';
 import { InputSet, openInputs } from './inputs.js';
 import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type { JobOptions, RunResult } from './options.js';
@@ -59,9 +60,10 @@ async function run(
   const stencil = await resolveStencil(source, options);
   const outline = outlineOf(stencil);
   const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
-  const model = await modelOf(stencil, options, inputs.bindings);
+  const begun = checkpoint?.resume ? await reversalIn(checkpoint.path) : undefined;
+  const model = await modelOf(stencil, options, { ...inputs.bindings, ...begun });
   inputs.checkRequired(model);
-  const { batch, metadata } = inputs;
+  const { batch } = inputs;
   const count = cellCount(batch);
   if (checkpoint && count > 1) {
     throw new StencilError(
@@ -73,6 +75,7 @@ async function run(
     checkpoint && new Checkpoints(model, team, checkpoint, (message) => warn(options, message));
   await checkpoints?.check();
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
+  const metadata = await outputMetadata(model, inputs.metadata, [...shape, ...batch], options.like);
   const interrupt = checkpoint ? undefined : signal;
   const executor = await executorFor(model, options, team, interrupt);
   const frame = { model, team, shape, batch, metadata, storedType, picture };

@@ -86,6 +86,8 @@ export interface JobOptions extends StencilOptions, InputOptions, ExecutionOptio
   readonly outEvery?: number | undefined;
   /** The number type of the output files, if not that of their fields. */
   readonly outType?: ElementType | undefined;
+  /** A file of the grid's shape, whose spacing, unit, origin and orientation the outputs take. */
+  readonly like?: string | undefined;
   /** How pictures and animations show values. */
   readonly picture?: PictureOptions | undefined;
   /** Makes it an error, not a warning, to reach `steps` with `until` unmet. */

@@ -5,6 +5,7 @@ import {
   cellCount,
   denseLayout,
   elementTypeOf,
+  reverseAxes,
   withShape,
   type Box,
   type CellArray,
@@ -54,7 +55,7 @@ const clamp = (value: number, low: number, high: number): number =>
 /** Padding repeats the nearest cell. */
 export function asSource(model: Model, grid: ReadableGrid): ReadableGrid {
   const shape = unpaddedShape(model);
-  const inner = withShape(grid, shape);
+  const inner = reverseAxes(withShape(grid, shape), model.reversed);
   if (!isPadded(model)) return inner;
 
   const read = async (
@@ -87,7 +88,7 @@ export function asSource(model: Model, grid: ReadableGrid): ReadableGrid {
 /** What is written to the padding is dropped. */
 export function asTarget(model: Model, grid: WritableGrid): WritableGrid {
   const shape = unpaddedShape(model);
-  const inner = withShape(grid, shape);
+  const inner = reverseAxes(withShape(grid, shape), model.reversed);
   if (!isPadded(model)) return inner;
 
   const write = async (

@@ -125,6 +125,10 @@ export interface Model {
   readonly shape: Vector;
   /** Cells added at each face. Inputs are extended into them by `nearest`; outputs leave them out. */
   readonly padding: { readonly low: Vector; readonly high: Vector };
+  /** `dx`, `dy` and `dz`, where an input, the stencil or the run states them. */
+  readonly spacing: PerAxis<number | undefined>;
+  /** The letters of the axes along which cells are reversed on their way in and out. */
+  readonly reversed: string;
   readonly real: 'f32' | 'f64';
   readonly fields: readonly Field[];
   readonly scalars: readonly Scalar[];
