@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type * as Encoding from '@exodus/bytes/encoding-lite.js';
 import { CompileError, tokenize } from '@halocline/compiler';
 import { ArgumentError } from '../errors.js';
 
@@ -31,16 +33,13 @@ export function cleanSource(text: string): string {
   return clean.includes(NO_BREAK_SPACE) ? withPlainSpaces(clean) : clean;
 }
 
-function encodingOf(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  return bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
-}
-
 /** A source file's text, from UTF-8 or, with a byte-order mark, UTF-16. */
 export function readSourceFile(path: string): string {
+  // Loaded here, as most programs never read a file.
+  const require = createRequire(import.meta.url);
+  const { legacyHookDecode } = require('@exodus/bytes/encoding-lite.js') as typeof Encoding;
   try {
-    const bytes = readFileSync(path);
-    return cleanSource(new TextDecoder(encodingOf(bytes)).decode(bytes));
+    return cleanSource(legacyHookDecode(readFileSync(path)));
   } catch (cause) {
     const { code = '', message } = cause as NodeJS.ErrnoException;
     throw new ArgumentError(`Cannot read ${path}: ${reasons[code] ?? message}.`, { cause });

@@ -71,14 +71,14 @@ const formats: readonly Format[] = [
   {
     extensions: ['.csv'],
     hasMembers: true,
-    reader: () => import('./text.js'),
-    writer: async () => (await import('./text.js')).writerWith(','),
+    reader: () => import('./text/read.js'),
+    writer: async () => (await import('./text/write.js')).writerWith(','),
   },
   {
     extensions: ['.tsv', '.txt'],
     hasMembers: true,
-    reader: () => import('./text.js'),
-    writer: async () => (await import('./text.js')).writerWith('\t'),
+    reader: () => import('./text/read.js'),
+    writer: async () => (await import('./text/write.js')).writerWith('\t'),
   },
 ];
 

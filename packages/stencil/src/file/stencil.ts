@@ -65,9 +65,12 @@ export async function loadStencil(path: string): Promise<Stencil> {
     throw new StencilError(`Cannot read the stencil ${path}: ${reasons[code ?? ''] ?? message}.`);
   };
   refuseIfTooLong((await stat(path).catch(unreadable)).size, path);
-  const text = decode(await readFile(path).catch(unreadable));
+  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
+  const text = legacyHookDecode(await readFile(path).catch(unreadable));
   if (text.includes('\0')) {
-    throw new StencilError(`${path} is not text, so it cannot be a stencil file.`);
+    throw new StencilError(
+      `${path} is not text, or is UTF-16 without a byte order mark. Save the stencil file in UTF-8.`,
+    );
   }
   return parseStencil(text, path);
 }
@@ -85,13 +88,6 @@ function refuseIfTooLong(length: number, path: string): void {
   throw new StencilError(
     `${path} is larger than 1 MiB, the limit for a stencil file. Keep data in files of its own.`,
   );
-}
-
-/** YAML tells the encoding by the byte order mark, or by which half of an ASCII character is 0. */
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  return new TextDecoder(first === 0xff || second === 0 ? 'utf-16le' : 'utf-8').decode(bytes);
 }
 
 /**
