@@ -12,7 +12,7 @@ const layers = {
   webgpu: ['core', 'compiler'],
   conformance: ['core', 'compiler'],
   stencil: ['core', 'compiler', 'grid'],
-  mpi: ['stencil'],
+  mpi: [],
 };
 
 const layerRules = Object.entries(layers).map(([name, below]) => ({

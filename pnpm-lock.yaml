@@ -270,9 +270,6 @@ importers:
 
   packages/mpi:
     dependencies:
-      '@halocline/stencil':
-        specifier: workspace:^
-        version: link:../stencil
       cmake-js:
         specifier: ~8.0.0
         version: 8.0.0
@@ -282,6 +279,10 @@ importers:
       node-api-headers:
         specifier: ^1.9.0
         version: 1.9.0
+    devDependencies:
+      '@halocline/stencil':
+        specifier: workspace:^
+        version: link:../stencil
 
   packages/opencl:
     dependencies:

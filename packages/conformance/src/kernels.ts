@@ -45,6 +45,8 @@ kernel void structs(global float *out, Swarm swarm) {
   out[3] = swarm.first.range[1];
 }
 
+kernel void move(global Particle *particles) { particles[get_global_id(0)].position += 1; }
+
 kernel void reverse_groups(global int *values, local int *scratch) {
   size_t lane = get_local_id(0);
   scratch[lane] = values[get_global_id(0)];

@@ -19,6 +19,7 @@ import { cacheCases } from './cases/cache.js';
 import { capabilityCases } from './cases/capabilities.js';
 import { deviceCases } from './cases/devices.js';
 import { imageCases } from './cases/images.js';
+import { languageCases } from './cases/language.js';
 import { launchCases } from './cases/launches.js';
 import { libraryCases } from './cases/libraries.js';
 import { lifetimeCases } from './cases/lifetimes.js';
@@ -48,6 +49,7 @@ const topics: Readonly<Record<string, Cases>> = {
   lifetimes: lifetimeCases,
   programs: programCases,
   cache: cacheCases,
+  language: languageCases,
   libraries: libraryCases,
   arguments: argumentCases,
   launches: launchCases,

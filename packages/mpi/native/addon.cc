@@ -72,8 +72,10 @@ Napi::Value Join(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value Transfer(const Napi::CallbackInfo& info) {
-  return Task::Start(info.Env(), [sends = MessagesOf(info[0]), receives = MessagesOf(info[1])] {
-    return [note = TheWorld().Transfer(sends, receives)](Napi::Env env) {
+  // Posted here, since tasks may start in any order.
+  Posted posted = TheWorld().Post(MessagesOf(info[0]), MessagesOf(info[1]));
+  return Task::Start(info.Env(), [posted = std::move(posted)]() mutable {
+    return [note = TheWorld().Complete(posted)](Napi::Env env) {
       return NoteOrUndefined(env, note);
     };
   });
@@ -102,6 +104,7 @@ Napi::Value Leave(const Napi::CallbackInfo& info) {
   const std::chrono::milliseconds patience(info[0].As<Napi::Number>().Int64Value());
   return Task::Start(info.Env(), [patience] {
     return [have_all_left = TheWorld().Leave(patience)](Napi::Env env) {
+      if (have_all_left) TheWorld().Finalize();
       return Napi::Boolean::New(env, have_all_left);
     };
   });

@@ -58,19 +58,35 @@ World::World() {
   MPI_Comm_free(&machine);
 }
 
-Note World::Transfer(const std::vector<Message>& sends, const std::vector<Message>& receives) {
-  std::vector<MPI_Request> requests;
-  {
-    const std::lock_guard lock(mutex_);
-    if (failure_) return failure_;
-    PostAll(receives, requests, [this](char* data, int count, int peer, MPI_Request* request) {
-      MPI_Irecv(data, count, MPI_BYTE, peer, kTag, data_, request);
-    });
-    PostAll(sends, requests, [this](char* data, int count, int peer, MPI_Request* request) {
-      MPI_Isend(data, count, MPI_BYTE, peer, kTag, data_, request);
-    });
+Posted World::Post(const std::vector<Message>& sends, const std::vector<Message>& receives) {
+  const std::lock_guard lock(mutex_);
+  Posted posted;
+  if (failure_) return posted;
+  PostAll(receives, posted.requests, [&](char* data, int count, int peer, MPI_Request* request) {
+    MPI_Irecv(data, count, MPI_BYTE, peer, kTag, data_, request);
+    posted.receive_lengths.push_back(count);
+  });
+  PostAll(sends, posted.requests, [&](char* data, int count, int peer, MPI_Request* request) {
+    MPI_Isend(data, count, MPI_BYTE, peer, kTag, data_, request);
+  });
+  return posted;
+}
+
+Note World::Complete(Posted& posted) {
+  std::vector<MPI_Status> statuses(posted.requests.size());
+  if (Note note = Wait(posted.requests, statuses.data())) return note;
+  const std::lock_guard lock(mutex_);
+  if (posted.requests.empty()) return failure_;
+  // MPI itself objects only to a message that is too long.
+  for (size_t index = 0; index < posted.receive_lengths.size(); index++) {
+    int length = 0;
+    MPI_Get_count(&statuses[index], MPI_BYTE, &length);
+    if (length == posted.receive_lengths[index]) continue;
+    throw std::length_error("Rank " + std::to_string(statuses[index].MPI_SOURCE) + " sent " +
+                            std::to_string(length) + " bytes where " +
+                            std::to_string(posted.receive_lengths[index]) + " were expected.");
   }
-  return Wait(requests);
+  return std::nullopt;
 }
 
 Note World::AllGather(const std::string& mine, std::vector<std::string>& all) {
@@ -126,12 +142,16 @@ bool World::Leave(std::chrono::milliseconds patience) {
     int is_done = 0;
     MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
     ListenForFailure();
-    // MPI_Finalize may hang on the requests that a failure left open.
-    if (is_done && !failure_) MPI_Finalize();
     if (is_done) return true;
     if (failure_) deadline = std::min(deadline, Clock::now() + patience);
   }
   return false;
+}
+
+void World::Finalize() {
+  const std::lock_guard lock(mutex_);
+  // It may hang on the requests that a failure left open.
+  if (!failure_) MPI_Finalize();
 }
 
 void World::Abort(int status) {
@@ -139,11 +159,11 @@ void World::Abort(int status) {
   MPI_Abort(MPI_COMM_WORLD, status);
 }
 
-Note World::Wait(std::vector<MPI_Request>& requests) {
+Note World::Wait(std::vector<MPI_Request>& requests, MPI_Status* statuses) {
   for (const Backoff backoff;; backoff.Pause()) {
     const std::lock_guard lock(mutex_);
     int is_done = 0;
-    MPI_Testall(static_cast<int>(requests.size()), requests.data(), &is_done, MPI_STATUSES_IGNORE);
+    MPI_Testall(static_cast<int>(requests.size()), requests.data(), &is_done, statuses);
     if (is_done) return std::nullopt;
     ListenForFailure();
     if (failure_) return failure_;

@@ -18,10 +18,16 @@ struct Message {
   size_t length;
 };
 
+// Messages that MPI has been given. The receives come first.
+struct Posted {
+  std::vector<MPI_Request> requests;
+  std::vector<int> receive_lengths;
+};
+
 // What a rank that gave up told the others.
 using Note = std::optional<std::string>;
 
-// Any thread may call any member. One that waits ends early, with the note, if a rank gives up; its
+// Any thread may call any member but `Finalize`. One that waits ends early, with the note, if a rank gives up; its
 // buffers must then stay valid for good. An error inside MPI ends all ranks, as is MPI's default.
 class World {
  public:
@@ -31,17 +37,21 @@ class World {
   int size() const { return size_; }
   int local_rank() const { return local_rank_; }
 
-  Note Transfer(const std::vector<Message>& sends, const std::vector<Message>& receives);
+  // Never waits. MPI matches messages in the order in which they are posted.
+  Posted Post(const std::vector<Message>& sends, const std::vector<Message>& receives);
+  Note Complete(Posted& posted);
   Note AllGather(const std::string& mine, std::vector<std::string>& all);
   void Fail(const std::string& note);
 
   // Waits for every rank to leave too, but after a failure no longer than `patience`. Returns
   // whether all did.
   bool Leave(std::chrono::milliseconds patience);
+  // After all have left, on the thread that made the world, as the standard demands.
+  void Finalize();
   void Abort(int status);
 
  private:
-  Note Wait(std::vector<MPI_Request>& requests);
+  Note Wait(std::vector<MPI_Request>& requests, MPI_Status* statuses = MPI_STATUSES_IGNORE);
   void ListenForFailure();
 
   std::mutex mutex_;

@@ -1,4 +1,5 @@
-// Builds the addon against this machine's MPI, unless it is newer than its sources.
+// Builds the addon against this machine's MPI, unless it is newer than its sources and the
+// command is not `npm rebuild`.
 //   --if-possible    only warn if that fails, since everything else works without it
 import { spawnSync } from 'node:child_process';
 import { readdirSync, rmSync, statSync } from 'node:fs';
@@ -13,8 +14,9 @@ const sources = [
   'CMakeLists.txt',
   ...readdirSync(join(root, 'native')).map((name) => `native/${name}`),
 ];
-if (sources.every((path) => timeOf(path) <= timeOf('build/Release/halocline_mpi.node')))
-  process.exit(0);
+const builtAt = timeOf('build/Release/halocline_mpi.node');
+const replacesAddon = builtAt > 0 && process.env.npm_command === 'rebuild';
+if (!replacesAddon && sources.every((path) => timeOf(path) <= builtAt)) process.exit(0);
 
 function build() {
   if (!process.env.MPI_HOME && spawnSync('mpicc', ['--version']).error) return false;
@@ -31,5 +33,5 @@ if (!build()) {
       'headers. Load your MPI module or install Open MPI (apt install libopenmpi-dev ' +
       'openmpi-bin), then run: npm rebuild @halocline/mpi',
   );
-  process.exitCode = process.argv.includes('--if-possible') ? 0 : 1;
+  process.exitCode = process.argv.includes('--if-possible') && !replacesAddon ? 0 : 1;
 }

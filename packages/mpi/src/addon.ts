@@ -1,5 +1,12 @@
 import { createRequire } from 'node:module';
-import type { Message } from '@halocline/stencil';
+
+/** Bytes on their way to or from another rank. */
+export interface Message {
+  /** The other rank. It may be this one. */
+  readonly peer: number;
+  /** Borrowed until the transfer settles. To receive, it must have the message's exact length. */
+  readonly data: Uint8Array;
+}
 
 /** What a rank that gave up told the others. */
 export type Note = string;
@@ -8,6 +15,7 @@ export interface Addon {
   join(): { readonly rank: number; readonly size: number; readonly localRank: number };
   /** The caller keeps the messages alive: until this settles, and after a failure for good. */
   transfer(sends: readonly Message[], receives: readonly Message[]): Promise<Note | undefined>;
+  /** One at a time. */
   allGather(data: Uint8Array): Promise<Uint8Array[] | Note>;
   fail(note: Note): void;
   leave(patienceMilliseconds: number): Promise<boolean>;

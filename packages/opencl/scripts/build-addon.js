@@ -1,4 +1,4 @@
-// Builds the native addon with cmake-js. It does nothing when no source has changed.
+// Builds the native addon with cmake-js. It does nothing if that loads, and no source has changed.
 //   --sanitize    build with AddressSanitizer, into build/asan
 //   --prebuild    also copy the result to prebuilds/<platform>-<arch>, for a release
 import { spawnSync } from 'node:child_process';
@@ -23,7 +23,20 @@ function modifiedAt(path) {
 function isCurrent() {
   const sources = readdirSync(join(root, 'native')).map((name) => join(root, 'native', name));
   const inputs = [...sources, join(root, 'CMakeLists.txt')];
-  return inputs.every((path) => modifiedAt(path) <= modifiedAt(addon));
+  return (
+    inputs.every((path) => modifiedAt(path) <= modifiedAt(addon)) && (flags.sanitize || loads())
+  );
+}
+
+/** An addon that came from another system is newer than its sources too. */
+function loads() {
+  try {
+    return Boolean(createRequire(import.meta.url)(addon));
+  } catch {
+    // Its objects are of that system as well.
+    rmSync(folder, { recursive: true, force: true });
+    return false;
+  }
 }
 
 function findCmakeJs() {

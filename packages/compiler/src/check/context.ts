@@ -1,6 +1,7 @@
 import { CompileError, fail, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { LIMITS } from '../limits.js';
 import type { CheckOptions } from '../options.js';
+import type * as Syntax from '../parse/syntax.js';
 import type { Span } from '../source/source.js';
 import { integerOfSize, scalarTypes, type PointerType, type ScalarType } from '../types/types.js';
 import { Scope, type DeclaredFunction, type Entity, type QualifiedType } from './scope.js';
@@ -15,6 +16,8 @@ export class Context {
   scope = this.programScope;
   /** The function whose body is being checked. */
   currentFunction: DeclaredFunction | undefined;
+  /** Checks statements as part of that body. */
+  checkStatements: ((statements: readonly Syntax.Statement[]) => Typed.Statement[]) | undefined;
   readonly functions: DeclaredFunction[] = [];
   readonly globals: Typed.Declaration[] = [];
   /** The `extern` variables that have no definition yet, each with its first use. */

@@ -83,6 +83,7 @@ export type Expression =
   | CompoundAssignment
   | Increment
   | Comma
+  | StatementExpression
   | Conversion
   | VectorLiteral
   | Aggregate
@@ -227,6 +228,12 @@ export interface Increment extends ExpressionNode<'increment'> {
 /** Evaluates each operand in turn, and gives the last. */
 export interface Comma extends ExpressionNode<'comma'> {
   readonly operands: readonly Expression[];
+}
+
+/** GNU's `({ ... })`: statements, and then a value unless the type is `void`. */
+export interface StatementExpression extends ExpressionNode<'statementExpression'> {
+  readonly statements: readonly Statement[];
+  readonly value: Expression | undefined;
 }
 
 /**

@@ -36,6 +36,10 @@ export function childExpressions(expression: Typed.Expression): readonly Typed.E
       return [expression.target];
     case 'comma':
       return expression.operands;
+    case 'statementExpression': {
+      const inner = expression.statements.flatMap(statementsIn).flatMap(ownExpressions);
+      return [...inner, expression.value].filter((each) => each !== undefined);
+    }
     case 'vector':
       return expression.parts;
     case 'aggregate':
@@ -79,13 +83,27 @@ function ownExpressions(statement: Typed.Statement): readonly (Typed.Expression 
   }
 }
 
-/** Visits a statement, then every statement inside it. */
+/** A statement and those inside it, but for any within an expression. */
+function statementsIn(root: Typed.Statement): Typed.Statement[] {
+  const found: Typed.Statement[] = [];
+  const add = (statement: Typed.Statement): void => {
+    found.push(statement);
+    childStatements(statement).forEach(add);
+  };
+  add(root);
+  return found;
+}
+
+/** Visits a statement and every statement inside it, last those within expressions. */
 export function forEachStatement(
   root: Typed.Statement,
   visit: (statement: Typed.Statement) => void,
 ): void {
-  visit(root);
-  for (const child of childStatements(root)) forEachStatement(child, visit);
+  for (const statement of statementsIn(root)) visit(statement);
+  forEachExpression(root, (expression) => {
+    if (expression.kind !== 'statementExpression') return;
+    for (const statement of expression.statements.flatMap(statementsIn)) visit(statement);
+  });
 }
 
 /** Visits every expression in a statement or an expression, each before those inside it. */
@@ -98,9 +116,7 @@ export function forEachExpression(
     for (const child of childExpressions(root)) forEachExpression(child, visit);
     return;
   }
-  forEachStatement(root, (statement) => {
-    for (const expression of ownExpressions(statement)) {
-      if (expression) forEachExpression(expression, visit);
-    }
-  });
+  for (const expression of statementsIn(root).flatMap(ownExpressions)) {
+    if (expression) forEachExpression(expression, visit);
+  }
 }

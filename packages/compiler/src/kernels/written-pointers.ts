@@ -89,6 +89,8 @@ function holdersOf(value: Typed.Expression): readonly Holder[] {
       return [value.variable];
     case 'call':
       return [value.callee];
+    case 'statementExpression':
+      return holdersOf(value.value!);
     case 'addressOf':
     case 'decay':
       return holdersOfPlace(value.operand);

@@ -58,3 +58,8 @@ export function implementBuiltin({
 export function libraryFunction(name: string): FunctionDefinition {
   return compileOnce(name, () => ({ text: ROUTINES.get(name) ?? '' }));
 }
+
+/** Whether a function is one of the library's, which tell NaN and infinity by their bits. */
+export function guardsItself({ span }: FunctionDefinition): boolean {
+  return span.file.name.startsWith('<built-in ');
+}

@@ -11,6 +11,7 @@ import { callFunction, convertNumber } from './calls.js';
 import { lowerConditional, lowerLogical } from './choices.js';
 import type { Expression } from './ir.js';
 import { lowerMemory, lowerPlace, read } from './places.js';
+import { lowerStatements } from './statements.js';
 import { loweredType, standInFor } from './support.js';
 
 const LONGEST_CHAIN = 24;
@@ -79,6 +80,9 @@ function lower(builder: Builder, source: Typed.Expression, isUsed: boolean): Exp
     case 'comma':
       for (const operand of source.operands.slice(0, -1)) lowerEffects(builder, operand);
       return lower(builder, source.operands.at(-1)!, isUsed);
+    case 'statementExpression':
+      builder.addAll(lowerStatements(builder, source.statements));
+      return source.value ? lower(builder, source.value, isUsed) : build.NO_VALUE;
     case 'conversion':
       return lowerConversion(builder, source, type);
     case 'vector':

@@ -1,14 +1,16 @@
 /** Lowers one kernel, and only what it reaches: the rest of the program may use anything. */
 import type * as Typed from '../check/typed.js';
+import { guardsItself } from '../library/library.js';
 import { voidType } from '../types/types.js';
 import type { WgslOptions } from '../wgsl/contract.js';
 import * as build from './build.js';
 import { Builder, type KernelScope } from './builder.js';
 import { constantContents, declare, storeLeaves } from './initializers.js';
-import type { Expression, Kernel, Procedure, Region, Register, Statement } from './ir.js';
+import type { Body, Expression, Kernel, Procedure, Region, Register, Statement } from './ir.js';
 import { cutLongChains } from './passes/chains.js';
 import { foldConstants } from './passes/fold.js';
 import { structureJumps } from './passes/jumps.js';
+import { keepNonFinite } from './passes/non-finite.js';
 import { keepRoundings } from './passes/roundings.js';
 import { unrollLoops } from './passes/unroll.js';
 import { lowerStatements } from './statements.js';
@@ -27,16 +29,16 @@ export function lowerKernel(definition: Typed.FunctionDefinition, options: WgslO
     span: definition.span,
     parameters: [],
     returnType: voidType,
-    body: runPasses([...scope.startup, ...parameters, ...body]),
+    body: runPasses([...scope.startup, ...parameters, ...body], [], scope.keepsNonFinite),
     regions: builder.regions,
     hasEffects: true,
   };
   return { entry, requiredLocalSize: definition.requiredWorkGroupSize };
 }
 
-function runPasses(body: readonly Statement[]): readonly Statement[] {
-  const folded = unrollLoops(foldConstants(structureJumps(body)));
-  return cutLongChains(keepRoundings(folded));
+function runPasses(body: Body, parameters: readonly Register[], keepsNonFinite: boolean): Body {
+  const folded = keepRoundings(unrollLoops(foldConstants(structureJumps(body))));
+  return cutLongChains(keepsNonFinite ? keepNonFinite(folded, parameters) : folded);
 }
 
 /** What the launch gives each of a kernel's parameters. */
@@ -63,6 +65,7 @@ class Scope implements KernelScope {
   readonly hasSubgroups: boolean;
   readonly hasAccurateExp2: boolean;
   readonly hasUnfusedFma: boolean;
+  readonly keepsNonFinite: boolean;
   /** Stores the addresses that `constant` variables hold. It runs before the kernel's body. */
   readonly startup: Statement[] = [];
   private readonly procedures = new Map<Typed.FunctionDefinition, Procedure>();
@@ -72,6 +75,7 @@ class Scope implements KernelScope {
     this.hasSubgroups = features?.subgroups ?? false;
     this.hasAccurateExp2 = features?.accurateExp2 ?? false;
     this.hasUnfusedFma = features?.unfusedFma ?? false;
+    this.keepsNonFinite = !features?.finiteMath;
   }
 
   procedureFor(definition: Typed.FunctionDefinition): Procedure {
@@ -103,12 +107,13 @@ class Scope implements KernelScope {
       definition.parameters.map((variable) => receive(builder, variable)),
     );
     const body = lowerStatements(builder, definition.body.statements);
+    const keepsNonFinite = this.keepsNonFinite && !guardsItself(definition);
     return {
       name: definition.name,
       span: definition.span,
       parameters: copies.result,
       returnType: loweredType(definition.returnType, definition.span),
-      body: runPasses([...copies.statements, ...body]),
+      body: runPasses([...copies.statements, ...body], copies.result, keepsNonFinite),
       regions: builder.regions,
       hasEffects: builder.hasEffects,
     };

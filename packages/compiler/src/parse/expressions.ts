@@ -7,6 +7,7 @@ import type { Cursor } from './cursor.js';
 import { parseInitializerList, parseTypeName } from './declarations.js';
 import { TYPE_QUERIES } from './keywords.js';
 import { namesVector, startsSpecifiers } from './specifiers.js';
+import { parseBlock } from './statements.js';
 import type * as Syntax from './syntax.js';
 
 const PREFIX_OPERATORS = new Set(['+', '-', '~', '!', '*', '&', '++', '--']);
@@ -59,13 +60,14 @@ export function parseConditional(cursor: Cursor): Syntax.Expression {
   const start = cursor.token.span;
   const condition = parseBinary(cursor, 1);
   if (!cursor.accept('?')) return condition;
-  if (cursor.at(':')) fail(cursor.token.span, 'a ?: b is not part of OpenCL C', 'Write a ? a : b.');
-  const whenTrue = parseExpression(cursor);
+  const omitsMiddle = cursor.at(':');
+  const whenTrue = omitsMiddle ? condition : parseExpression(cursor);
   cursor.expect(':');
   cursor.enter();
   const whenFalse = parseConditional(cursor);
   cursor.leave();
-  return { kind: 'conditional', span: cursor.spanFrom(start), condition, whenTrue, whenFalse };
+  const span = cursor.spanFrom(start);
+  return { kind: 'conditional', span, condition, whenTrue, whenFalse, omitsMiddle };
 }
 
 function parseBinary(cursor: Cursor, lowest: number): Syntax.Expression {
@@ -130,7 +132,7 @@ function parseCastOrLiteral(cursor: Cursor): Syntax.Expression {
   const start = cursor.token.span;
   const type = parseParenthesizedType(cursor);
   if (cursor.at('{')) return parseCompoundLiteral(cursor, type, start);
-  const hasList = cursor.at('(') && !atParenthesizedType(cursor);
+  const hasList = cursor.at('(') && !atParenthesizedType(cursor) && cursor.peek().text !== '{';
   if (hasList && namesVector(cursor, type.specifiers, type.declarator)) {
     const parts = parseArguments(cursor);
     const span = cursor.spanFrom(start);
@@ -195,7 +197,9 @@ function parsePrimary(cursor: Cursor): Syntax.Expression {
   }
   if (!cursor.accept('(')) return rejectOperand(cursor, token);
   if (cursor.at('{')) {
-    fail(cursor.token.span, 'statement expressions are not part of OpenCL C', 'Use a function.');
+    const body = parseBlock(cursor);
+    cursor.close(token, ')');
+    return { kind: 'statementExpression', span: cursor.spanFrom(span), body };
   }
   const inner = parseExpression(cursor);
   cursor.close(token, ')');

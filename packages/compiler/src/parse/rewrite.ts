@@ -54,6 +54,7 @@ const EXPRESSION_KINDS: Readonly<Record<Syntax.Expression['kind'], true>> = {
   assignment: true,
   conditional: true,
   comma: true,
+  statementExpression: true,
   call: true,
   index: true,
   member: true,

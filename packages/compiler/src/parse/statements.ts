@@ -27,11 +27,9 @@ function parseMarker(cursor: Cursor): Syntax.Label | Syntax.Case | undefined {
   const { text, span } = cursor.token;
   if (cursor.accept('case') || cursor.accept('default')) {
     const value = text === 'case' ? parseConditional(cursor) : undefined;
-    if (cursor.at('...')) {
-      fail(cursor.token.span, 'case ranges are not part of OpenCL C', 'List each case, or use if.');
-    }
+    const last = value && cursor.accept('...') ? parseConditional(cursor) : undefined;
     cursor.expect(':');
-    return { kind: 'case', span: cursor.spanFrom(span), value };
+    return { kind: 'case', span: cursor.spanFrom(span), value, last };
   }
   if (cursor.peek().text !== ':' || !cursor.atName()) return undefined;
   cursor.advance();

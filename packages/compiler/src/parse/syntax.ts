@@ -38,6 +38,7 @@ export type Expression =
   | Assignment
   | Conditional
   | Comma
+  | StatementExpression
   | Call
   | Index
   | MemberAccess
@@ -107,6 +108,13 @@ export interface Conditional extends Node<'conditional'> {
   readonly condition: Expression;
   readonly whenTrue: Expression;
   readonly whenFalse: Expression;
+  /** GNU's `a ?: b`. Then `whenTrue` repeats the condition, which is evaluated once. */
+  readonly omitsMiddle?: boolean;
+}
+
+/** GNU's `({ ... })`, whose value is that of its last statement. */
+export interface StatementExpression extends Node<'statementExpression'> {
+  readonly body: Block;
 }
 
 /** Two or more expressions, separated by commas. */
@@ -219,6 +227,8 @@ export interface Switch extends Node<'switch'> {
 /** `case value:`, or `default:` with no value. It marks a place among a block's statements. */
 export interface Case extends Node<'case'> {
   readonly value: Expression | undefined;
+  /** The end of GNU's `case value ... last:`. */
+  readonly last?: Expression | undefined;
 }
 
 /** `name:`. It marks a place among a block's statements. */

@@ -142,21 +142,11 @@ export class DirectiveReader {
   }
 
   #pragma({ span, operands }: Directive, file: SourceFile): void {
-    const [first, second, extension] = operands;
+    const [first] = operands;
     if (first?.text === 'once') this.#includedOnce.add(file.name);
     const quoted = operands.find(({ kind }) => kind === 'string')?.text.slice(1, -1);
     if (quoted && first?.text === 'push_macro') this.state.macros.push(quoted);
     if (quoted && first?.text === 'pop_macro') this.state.macros.pop(quoted);
-    const isEnabling = second?.text === 'EXTENSION' && operands.at(-1)?.text === 'enable';
-    if (
-      isEnabling &&
-      extension &&
-      extension.text !== 'all' &&
-      !this.state.macros.has(extension.text)
-    ) {
-      const message = `the extension ${extension.text} is not supported`;
-      this.warnings.push({ severity: 'warning', span: extension.span, message });
-    }
     this.#pendingTokens = pragmaTokens(operands, span).reverse();
   }
 

@@ -12,7 +12,7 @@ import {
 import { type Code, component, recast, u32Literal } from './code.js';
 import { convert, wrap } from './conversions.js';
 import { compareLongs, longArithmetic } from './longs.js';
-import { filled, fromPieces, isLong, mapPieces, piecesOf, wgslType } from './representation.js';
+import { filled, fromPieces, isLong, mapPieces, piecesOf } from './representation.js';
 import type { Writer } from './writer.js';
 
 export function unary(out: Writer, operator: string, type: NumericType, operand: Code): Code {
@@ -84,13 +84,6 @@ function compare(out: Writer, operator: string, piece: NumericType, left: Code, 
     return compareLongs(out, operator, piece, left, right);
   }
   if (elementOf(piece).category !== 'float') return out.binary(operator, left, right);
-  if ((operator === '==' || operator === '!=') && left.text === right.text) {
-    // This is how C asks for NaN, and a driver that assumes there is none would fold it.
-    const bitsType = withWidth(scalarTypes.uint, widthOf(piece));
-    const bits = out.builtin(`bitcast<${wgslType(bitsType)}>`, left);
-    const magnitude = out.binary('&', bits, filled(bitsType, 0x7fffffff));
-    return out.binary(operator === '!=' ? '>' : '<=', magnitude, filled(bitsType, 0x7f800000));
-  }
   // WGSL's `!=` may be false for NaN.
   if (operator === '!=') return out.unary('!', out.binary('==', left, right));
   return out.binary(operator, left, right);

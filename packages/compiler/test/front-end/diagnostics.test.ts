@@ -40,7 +40,6 @@ describe('a diagnostic shows', () => {
     const { warnings } = analyze('#warning look here\n#pragma OPENCL EXTENSION made_up : enable');
     expect(warnings.map((warning) => formatDiagnostic(warning).split('\n')[0])).toEqual([
       '<source>:1:1: warning: look here',
-      '<source>:2:26: warning: the extension made_up is not supported',
     ]);
   });
 });
@@ -133,10 +132,11 @@ test.each([
 test.each([
   ['#pragma pack(3)', 'a.cl:1:1: this form of #pragma pack is not supported'],
   ['#pragma pack(push, name, 1)', 'this form of #pragma pack is not supported'],
-  ['void f(int x) { switch (x) { case 1 ... 3:; } }', 'List each case'],
+  ['void f(int x) { switch (x) { case 1 ... 999:; } }', 'at most 256 cases'],
   ['typedef enum { A } __attribute__((packed)) E;', 'a packed enum is not supported'],
   ['enum __attribute__((packed)) E { A };', 'a packed enum is not supported'],
-  ['int f(int x) { return x ?: 1; }', 'Write a ? a : b.'],
+  ['constant int n = ({ 1; });', 'only inside a function'],
+  ['void f(int x) { for (;; ({ if (x) return; })); }', "a loop's header cannot hold a return"],
 ])('%s is refused with a way out', (text, message) => {
   expect(errorOf(text).message).toContain(message);
 });

@@ -114,6 +114,8 @@ export const argumentCases: Cases = {
       ['add', 'values', 3, '(global int*)', 'a buffer'],
       ['add', 'values', Int32Array.of(1), '(global int*)', 'context.buffer'],
       ['axpy', 'x', integers, '(global float*)', 'Float32Array'],
+      ['axpy', 'x', context.buffer(Uint8Array, 4), 'Uint8Array', 'buffer.as(Float32Array)'],
+      ['move', 'particles', context.buffer(Float64Array, 6), 'Particle', 'Float64Array'],
       ['axpy', 'a', 1n, '(float)'],
       ['scalars', 'ui', -1, '(uint)'],
       ['scalars', 'l', 2 ** 60, '(long)', 'bigint'],

@@ -8,7 +8,7 @@ import { DeviceImage } from '../memory/image.js';
 import { Mirror } from '../memory/mirror.js';
 import { Sampler } from '../memory/sampler.js';
 import { isTypedArray, scalarArrays, scalarOf } from '../memory/typed-array.js';
-import type { KernelParameter, ScalarName } from '../program/signature.js';
+import type { KernelParameter, ScalarName, ValueType } from '../program/signature.js';
 import { LocalMemory } from './local-memory.js';
 import { isIntegerScalar } from './scalar.js';
 import { encodeValue } from './value.js';
@@ -35,15 +35,23 @@ export function spellType({ kind, addressSpace, typeName }: KernelParameter): st
   return kind === 'buffer' ? `${addressSpace} ${typeName}` : typeName;
 }
 
+/** The sign of an integer does not matter. */
+function scalarsIn(type: ValueType): ScalarName[] {
+  if (type.kind === 'opaque') return [];
+  if (type.kind === 'array') return scalarsIn(type.element);
+  if ('fields' in type) return [...type.fields.flatMap((field) => scalarsIn(field.type)), 'uchar'];
+  const own = type.scalar === 'half' ? 'ushort' : type.scalar;
+  const otherSign = (own.startsWith('u') ? own.slice(1) : `u${own}`) as ScalarName;
+  return isIntegerScalar(own) ? [own, otherSign] : [own];
+}
+
 /**
- * The scalars whose buffers a pointer takes, its own first; or nothing if it takes all. The sign
- * of an integer does not matter, and a buffer of `uchar` passes for raw bytes.
+ * The scalars whose buffers a pointer takes, its own first; or nothing if it takes all. A struct
+ * takes those of its members, and bytes.
  */
 export function scalarsFor({ type }: KernelParameter): ScalarName[] | undefined {
-  if (type.kind !== 'scalar' && type.kind !== 'vector') return undefined;
-  const own = type.scalar === 'half' ? 'ushort' : type.scalar;
-  const otherSign = own.startsWith('u') ? own.slice(1) : `u${own}`;
-  return [...new Set([own, isIntegerScalar(own) ? otherSign : own, 'uchar'])] as ScalarName[];
+  const scalars = [...new Set(scalarsIn(type))];
+  return scalars.length > 0 ? scalars : undefined;
 }
 
 function refuse({ subject }: Slot, expected: string, value: unknown, hint = ''): never {
@@ -76,7 +84,8 @@ function bindBuffer(slot: Slot, value: unknown): Binding {
     const expected = scalarArrays[scalars[0]!].name;
     throw new ArgumentError(
       `${subject} must be a buffer of ${expected}, not of ${buffer.type.name}. ` +
-        `To pass its bits, use buffer.as(${expected}).`,
+        `To convert its values, make it with context.buffer(${expected}, values). ` +
+        `To pass its bits as they are, use buffer.as(${expected}).`,
     );
   }
   if (buffer.access === 'read' && parameter.access !== 'read') {

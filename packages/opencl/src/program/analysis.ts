@@ -1,5 +1,13 @@
 /** What the compiler's front end can tell of a source that the driver will build. */
-import { tokenize, type FrontEndOptions, type SourceFile } from '@halocline/compiler';
+import {
+  CompileError,
+  formatDiagnostic,
+  locate,
+  tokenize,
+  type Diagnostic,
+  type FrontEndOptions,
+  type SourceFile,
+} from '@halocline/compiler';
 import {
   parseRequest,
   signaturesOf,
@@ -14,6 +22,8 @@ export interface Analysis {
   readonly kernels: readonly KernelSignature[];
   /** Whether the driver may have compiled other lines of it. */
   readonly mayDiffer: boolean;
+  /** What the front end found wrong. The driver may not agree. */
+  readonly diagnostics?: readonly Diagnostic[];
 }
 
 /** Whether a condition tests a macro of the kind that drivers define for themselves. */
@@ -42,7 +52,19 @@ export function analyzeSource(request: BuildRequest, { info }: OpenCLDevice): An
     const program = parseRequest(request, options);
     const mayDiffer = [...request.sources, ...program.includes].some(testsDriverMacro);
     return { kernels: signaturesOf(program), mayDiffer };
-  } catch {
-    return { kernels: outlineSignatures(request, options), mayDiffer: true };
+  } catch (error) {
+    const diagnostics = error instanceof CompileError ? error.diagnostics : [];
+    return { kernels: outlineSignatures(request, options), mayDiffer: true, diagnostics };
   }
+}
+
+/** A driver's log, after the front end's account of each line at which the log has an error. */
+export function withDiagnostics(log: string, { diagnostics = [] }: Analysis): string {
+  const errors = log.split('\n').filter((line) => /\berror\b/i.test(line));
+  const agreed = diagnostics.filter(({ span }) => {
+    const { file, line } = locate(span);
+    return errors.some((error) => error.includes(`${file}:${line}:`));
+  });
+  if (agreed.length === 0) return log;
+  return `${agreed.map(formatDiagnostic).join('\n')}\n\nThe driver's log:\n${log}`;
 }

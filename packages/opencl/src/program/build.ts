@@ -13,7 +13,7 @@ import { asWork } from '../addon/exit.js';
 import { attempt, codeOf, translate } from '../addon/failure.js';
 import { asNumber, asText } from '../addon/info.js';
 import { addon } from '../addon/load.js';
-import { analyzeSource, type Analysis } from './analysis.js';
+import { analyzeSource, withDiagnostics, type Analysis } from './analysis.js';
 import { IncludeFolders } from './include-folders.js';
 import { OpenCLProgram, type ProgramHost } from './program.js';
 import { readSignatures } from './signatures.js';
@@ -56,12 +56,13 @@ function readLogs(
 }
 
 /** A driver that refuses the options or a binary may leave its logs empty and their status good. */
-function buildError(logs: readonly BuildLog[], code: string): BuildError {
+function buildError(logs: readonly BuildLog[], code: string, analysis: Analysis): BuildError {
   const isBlamed = logs.some(({ status }) => status === 'error');
   return new BuildError(
     logs.map((entry) => {
       if (isBlamed && entry.status === 'success') return entry;
-      return { ...entry, status: 'error', log: entry.log || `${code}, with ${entry.options}` };
+      const log = withDiagnostics(entry.log, analysis) || `${code}, with ${entry.options}`;
+      return { ...entry, status: 'error', log };
     }),
   );
 }
@@ -75,7 +76,8 @@ async function complete(
   try {
     await asWork(addon.buildProgram(program, plan.options)).catch((error: unknown) => {
       const code = codeOf(error) ?? '';
-      throw faultsOfInput.includes(code) ? buildError(readLogs(host, program, plan), code) : error;
+      if (!faultsOfInput.includes(code)) throw error;
+      throw buildError(readLogs(host, program, plan), code, plan.analysis);
     });
     const kernels = readSignatures(program, host.devices[0]!, plan.analysis);
     if (kernels) return new OpenCLProgram(program, host, kernels, readLogs(host, program, plan));

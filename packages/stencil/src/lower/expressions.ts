@@ -93,6 +93,12 @@ export function evaluate(machine: Machine, expression: Typed.Expression): Cells 
       return assignCompound(machine, expression);
     case 'increment':
       return increment(machine, expression);
+    case 'statementExpression':
+      return refuse(
+        span,
+        "a stencil cannot use GNU C's ({ }) or ?:",
+        'Write a function, or a ? a : b.',
+      );
     case 'comma':
       return expression.operands.map((operand) => evaluate(machine, operand)).at(-1) ?? [];
     case 'conversion':

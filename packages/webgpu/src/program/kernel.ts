@@ -24,6 +24,7 @@ export class WebGpuKernel implements BackendKernel {
   constructor(
     private readonly site: LaunchSite,
     private readonly name: string,
+    private readonly strictMath: boolean,
     private readonly translate: (specialization?: Specialization) => WgslKernel,
   ) {
     this.#general = translate();
@@ -78,7 +79,7 @@ export class WebGpuKernel implements BackendKernel {
           `${gpu.info.name} is ${maxBufferArguments}. Sub-buffers of one buffer count as one.`,
       );
     }
-    const shader = new Shader(gpu, this.name, wgsl);
+    const shader = new Shader(gpu, this.name, wgsl, this.strictMath);
     this.#shaders.set(key, shader);
     return shader;
   }

@@ -23,8 +23,9 @@ const standards = ['-cl-std=CL1.0', '-cl-std=CL1.1', '-cl-std=CL1.2'];
 /** What each option lets a translation do without, where being exact would be slow. */
 const relaxations = new Map<string, Partial<WgslFeatures>>([
   ['-cl-mad-enable', { unfusedFma: false }],
+  ['-cl-finite-math-only', { finiteMath: true }],
   ['-cl-unsafe-math-optimizations', { unfusedFma: false, accurateExp2: true }],
-  ['-cl-fast-relaxed-math', { unfusedFma: false, accurateExp2: true }],
+  ['-cl-fast-relaxed-math', { unfusedFma: false, accurateExp2: true, finiteMath: true }],
 ]);
 
 /** A checked source. Each kernel is translated when it is asked for, so each fails alone. */
@@ -62,7 +63,7 @@ export class WebGpuProgram implements BackendProgram {
 
   createKernel(name: string): WebGpuKernel {
     const features = this.#features;
-    return new WebGpuKernel(this.site, name, (specialization) =>
+    return new WebGpuKernel(this.site, name, !features.finiteMath, (specialization) =>
       this.#compile(() => transpileKernel(this.#unit, name, { features, ...specialization })),
     );
   }

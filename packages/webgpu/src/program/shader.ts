@@ -25,10 +25,13 @@ export class Shader {
     private readonly gpu: Gpu,
     private readonly name: string,
     readonly wgsl: WgslKernel,
+    strictMath: boolean,
   ) {
     const { device } = gpu;
+    // Without strictMath, Dawn compiles for Metal with fast math. Bindings that lack it ignore it.
+    const descriptor = { label: name, code: withoutWarnings + wgsl.code, strictMath };
     this.#module = gpu.guard(`compile the WGSL of kernel ${name}`, () =>
-      device.createShaderModule({ label: name, code: withoutWarnings + wgsl.code }),
+      device.createShaderModule(descriptor),
     );
     this.bindGroupLayout = device.createBindGroupLayout({
       entries: wgsl.bindings.map(layoutEntryOf),

@@ -2,6 +2,7 @@ import { fail } from '../../diagnostics/diagnostic.js';
 import { evaluateConstant } from '../../fold/evaluate.js';
 import type { Span } from '../../source/source.js';
 import {
+  elementOf,
   isInteger,
   isNumeric,
   sameType,
@@ -99,6 +100,13 @@ function asLane(value: Typed.Expression, type: NumericType): Typed.Expression {
   return { kind: 'unary', type: int, span: value.span, operator: '-', operand: promote(value) };
 }
 
+/** Whether memory of one type holds the same numbers when read as the other, but for their sign. */
+function haveSameLanes(first: Type, second: Type): boolean {
+  if (!isNumeric(first) || !isNumeric(second)) return false;
+  const [one, other] = [elementOf(first), elementOf(second)];
+  return one.size === other.size && (one.category === 'float') === (other.category === 'float');
+}
+
 function convertPointer(
   context: Context,
   value: Typed.Expression,
@@ -111,8 +119,7 @@ function convertPointer(
     return value;
   }
   const isUntyped = from.target.kind === 'void' || to.target.kind === 'void';
-  const dropsConst = from.isConst && !to.isConst && to.space !== 'constant';
-  if (dropsConst || (!hasSameTarget && !isUntyped)) {
+  if (!isUntyped && !hasSameTarget && !haveSameLanes(from.target, to.target)) {
     context.warn(value.span, `${typeName(from)} becomes ${typeName(to)} without a cast`);
   }
   return converted('pointer', value, to);

@@ -25,6 +25,7 @@ import { checkCall } from './calls.js';
 import { cast, promoteBool } from './conversions.js';
 import { applyBinary, applyConditional, applyUnary } from './operators.js';
 import { takeAddress } from './places.js';
+import { checkShortConditional, checkStatementExpression } from './statement-expressions.js';
 import { joinLanes } from './vector-literal.js';
 
 const { bool, char, float, int } = scalarTypes;
@@ -94,7 +95,10 @@ export function checkExpression(context: Context, syntax: Syntax.Expression): Ty
         checkValue(context, syntax.value),
         span,
       );
+    case 'statementExpression':
+      return checkStatementExpression(context, syntax);
     case 'conditional':
+      if (syntax.omitsMiddle) return checkShortConditional(context, syntax);
       return applyConditional(
         context,
         checkValue(context, syntax.condition),

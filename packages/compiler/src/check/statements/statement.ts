@@ -18,12 +18,15 @@ class BodyChecker {
   readonly #labels = new Set<string>();
   readonly #gotos: Typed.Goto[] = [];
   #loopDepth = 0;
+  #isInHeader = false;
   #innermostSwitch: SwitchClauses | undefined;
 
   constructor(private readonly context: Context) {}
 
   checkBody({ span, statements }: Syntax.Block): Typed.Block {
+    this.context.checkStatements = (inner) => this.#checkAll(inner);
     const body: Typed.Block = { kind: 'block', span, statements: this.#checkAll(statements) };
+    this.context.checkStatements = undefined;
     for (const jump of this.#gotos) this.context.attempt(() => this.#requireLabel(jump));
     return body;
   }
@@ -47,6 +50,9 @@ class BodyChecker {
 
   #check(syntax: Syntax.Statement): Typed.Statement | Typed.Statement[] {
     const { span } = syntax;
+    if (this.#isInHeader && ['goto', 'label', 'return'].includes(syntax.kind)) {
+      fail(span, `a loop's header cannot hold a ${syntax.kind}`, "Move it into the loop's body.");
+    }
     switch (syntax.kind) {
       case 'declaration':
         return checkDeclaration(this.context, syntax);
@@ -113,8 +119,10 @@ class BodyChecker {
     const { context } = this;
     const header = syntax.kind === 'for' ? syntax : undefined;
     const start = header?.start ? this.#checkAll([header.start]) : [];
-    const condition = syntax.condition && this.#checkCondition(syntax.condition);
-    const step = context.attempt(() => header?.step && checkValue(context, header.step));
+    const [condition, step] = this.#inLoopHeader(() => [
+      syntax.condition && this.#checkCondition(syntax.condition),
+      context.attempt(() => header?.step && checkValue(context, header.step)),
+    ]);
     this.#loopDepth++;
     const body = this.#checkBlock(syntax.body);
     this.#loopDepth--;
@@ -133,6 +141,15 @@ class BodyChecker {
       testsFirst: syntax.kind !== 'do',
       unroll,
     };
+  }
+
+  /** Compilers disagree on where a jump out of a `({ })` in a loop's header goes, so none may. */
+  #inLoopHeader<Result>(check: () => Result): Result {
+    const outer = [this.#loopDepth, this.#innermostSwitch, this.#isInHeader] as const;
+    [this.#loopDepth, this.#innermostSwitch, this.#isInHeader] = [0, undefined, true];
+    const result = check();
+    [this.#loopDepth, this.#innermostSwitch, this.#isInHeader] = outer;
+    return result;
   }
 
   #checkSwitch(syntax: Syntax.Switch): Typed.Switch {

@@ -6,6 +6,9 @@ import type { Context } from '../context.js';
 import { checkIntegerConstant } from '../expressions/expression.js';
 import type * as Typed from '../typed.js';
 
+/** WGSL has no ranges, so each case is written out. */
+const LONGEST_RANGE = 256;
+
 interface OpenClause {
   readonly values: Typed.ScalarValue[];
   isDefault: boolean;
@@ -45,16 +48,28 @@ export class SwitchClauses {
     }
   }
 
-  #select(clause: OpenClause, { value: syntax, span }: Syntax.Case): void {
-    const value = syntax
-      ? convertScalar(checkIntegerConstant(this.context, syntax, 'a case'), this.type)
-      : 'default';
-    if (this.#seen.has(value)) {
-      fail(span, `this switch already has a ${syntax ? 'case ' : ''}${value}`);
+  #select(clause: OpenClause, syntax: Syntax.Case): void {
+    for (const value of this.#valuesOf(syntax)) {
+      if (this.#seen.has(value)) {
+        fail(syntax.span, `this switch already has a ${syntax.value ? 'case ' : ''}${value}`);
+      }
+      this.#seen.add(value);
+      if (value === 'default') clause.isDefault = true;
+      else clause.values.push(value);
     }
-    this.#seen.add(value);
-    if (value === 'default') clause.isDefault = true;
-    else clause.values.push(value);
+  }
+
+  #valuesOf({ value, last, span }: Syntax.Case): (Typed.ScalarValue | 'default')[] {
+    if (!value) return ['default'];
+    const first = checkIntegerConstant(this.context, value, 'a case');
+    const length = last
+      ? Number(checkIntegerConstant(this.context, last, 'a case') - first) + 1
+      : 1;
+    if (length < 1) fail(span, 'this range of cases is empty', 'Put the lower end first.');
+    if (length > LONGEST_RANGE) {
+      fail(span, `a range has at most ${LONGEST_RANGE} cases`, 'Test for it with if.');
+    }
+    return Array.from({ length }, (_, index) => convertScalar(first + BigInt(index), this.type));
   }
 }
 
