@@ -17,6 +17,7 @@ import {
   currentTerm,
   distanceTerm,
   integerTerm,
+  oldTerm,
   outsideTerm,
   readTerm,
   realTerm,
@@ -137,10 +138,10 @@ function randomStage(words: Vocabulary, isFirst: boolean): StageSketch {
 function randomMonitors({ random, fields, rank }: Vocabulary, pick: () => Place): MonitorSketch[] {
   return times(1 + random.below(3), (index) => {
     const field = random.pick(fields);
-    const before = readTerm(field, random.chance(0.5) ? [0, 0, 0] : pick(), rank);
-    const value = random.chance(0.5)
-      ? currentTerm(field)
-      : distanceTerm(currentTerm(field), before);
+    const offset = (): Place => (random.chance(0.5) ? [0, 0, 0] : pick());
+    const before = oldTerm(readTerm(field, offset(), rank));
+    const after = currentTerm(field, offset(), rank);
+    const value = random.chance(0.5) ? after : distanceTerm(after, before);
     const reduction = index === 0 ? 'max' : random.pick(['sum', 'sum', 'min'] as const);
     return { name: `watch${index}`, reduction, value };
   });

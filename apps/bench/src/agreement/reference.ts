@@ -49,7 +49,8 @@ class ReferenceRun {
       gain: this.gain,
       read: (field, [dx, dy, dz]) =>
         this.extended(before, field, [place[0] + dx, place[1] + dy, place[2] + dz]),
-      current: (field) => this.extended(this.grids, field, place),
+      current: (field, [dx, dy, dz]) =>
+        this.extended(this.grids, field, [place[0] + dx, place[1] + dy, place[2] + dz]),
     };
     return term.value(cell);
   }

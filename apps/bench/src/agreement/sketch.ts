@@ -10,8 +10,8 @@ export interface Surroundings {
   /** The value of the scalar `gain`. */
   readonly gain: number;
   read(field: FieldSketch, offset: Place): number;
-  /** In a monitor, the cell's value after the step. */
-  current(field: FieldSketch): number;
+  /** In a monitor, a cell after the step. */
+  current(field: FieldSketch, offset: Place): number;
 }
 
 /** An expression twice over: in OpenCL C, and in JavaScript. */

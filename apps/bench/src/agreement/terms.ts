@@ -76,8 +76,14 @@ export function readTerm(field: FieldSketch, offset: Place, rank: number): Term 
   return asNumber(field, { text, value: (cell) => cell.read(field, offset) });
 }
 
-export function currentTerm(field: FieldSketch): Term {
-  return asNumber(field, { text: field.name, value: (cell) => cell.current(field) });
+/** In a monitor, a cell after the step. */
+export function currentTerm(field: FieldSketch, offset: Place, rank: number): Term {
+  const text = field.name + (offset.some(Boolean) ? `(${offset.slice(0, rank).join(', ')})` : '');
+  return asNumber(field, { text, value: (cell) => cell.current(field, offset) });
+}
+
+export function oldTerm({ text, value }: Term): Term {
+  return { text: `old(${text})`, value };
 }
 
 export function distanceTerm(a: Term, b: Term): Term {

@@ -72,7 +72,7 @@ export class Constants {
   readonly spacing: Model['spacing'];
   private readonly known = new Map<string, Node>();
   private readonly params: ReadonlyMap<string, Param>;
-  private readonly globals: Globals;
+  readonly globals: Globals;
 
   constructor(stencil: Stencil, bindings: Bindings, shared: Shared) {
     this.params = paramsOf(stencil, bindings, shared);
@@ -80,6 +80,7 @@ export class Constants {
     this.globals = {
       ...shared,
       real: 'f64',
+      isOnHost: true,
       constants: this.known,
       tables,
       fields: [],

@@ -3,7 +3,7 @@ import type { Span } from '@halocline/compiler';
 import type { BoundaryRule, Expression, FieldDefinition } from '../file/definition.js';
 import { Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
-import { convert, make, operation, place, read } from '../graph/build.js';
+import { convert, current, make, operation, place, read } from '../graph/build.js';
 import { isFloat, type Node } from '../graph/node.js';
 import { settleArithmetic } from '../graph/settle.js';
 import { cellAt, int } from '../lower/cells.js';
@@ -37,6 +37,8 @@ export class Context {
   readonly fields: readonly StatedField[];
   readonly constants: Constants;
   readonly globals: Globals;
+  /** For `next` and `until`, which are worked out in double precision. */
+  readonly hostGlobals: Globals;
   readonly padding: Model['padding'];
   /** With padding. */
   readonly shape: Vector;
@@ -61,10 +63,16 @@ export class Context {
     this.globals = {
       ...shared,
       real: this.real,
+      isOnHost: false,
       constants: this.constants.roundedTo(this.real),
       tables: tablesOf(stencil, bindings.tables, this.real),
       fields: this.fields,
       functions: functions ? { text: functions, site: this.site.at('functions') } : undefined,
+    };
+    this.hostGlobals = {
+      ...this.constants.globals,
+      fields: this.fields,
+      functions: this.globals.functions,
     };
 
     this.padding = paddingOf(definition.fields, this.site.at('fields'), domain, this.constants);
@@ -102,10 +110,10 @@ export class Context {
     });
   }
 
-  get scalars(): Given[] {
+  scalarsAs(type: 'f32' | 'f64'): Given[] {
     return Object.keys(this.stencil.definition.scalars ?? {}).map((name, index) => ({
       name,
-      cells: [make({ kind: 'scalar', index }, this.real)],
+      cells: [make({ kind: 'scalar', index }, type)],
     }));
   }
 
@@ -119,7 +127,7 @@ export class Context {
       variables: [
         ...AXES.map((axis) => ({ name: AXIS_NAMES[axis], cells: [cellAt(places, axis)] })),
         { name: 't', cells: [isRunning ? STEP : int(0)] },
-        ...(isRunning ? this.scalars : []),
+        ...(isRunning ? this.scalarsAs(real) : []),
       ],
       random: (distribution, stream) => random(distribution, real, { seed, stream, counter }),
     };
@@ -131,23 +139,22 @@ export class Context {
     options: {
       readonly fields?: readonly StatedField[];
       readonly isAssignable?: boolean;
-      readonly ownCell?: 'read' | 'current';
+      /** For a monitor, which sees the grid after the step, and that before it through `old`. */
+      readonly seesOld?: boolean;
       /** Hears of each read, and may refuse it. */
       readonly onRead?: (field: StatedField, offset: Vector, span: Span) => void;
     } = {},
   ): Scope {
-    const { fields = this.fields, isAssignable, ownCell = 'read', onRead } = options;
+    const { fields = this.fields, isAssignable, seesOld = false, onRead } = options;
+    const cellOf = seesOld ? current : read;
     const variables = fields.map(({ name, type, valueType, components, indices }) => {
-      const cells = indices.map((field) =>
-        ownCell === 'read'
-          ? read(valueTypeOf(type), field, ZERO)
-          : make({ kind: 'current', field }, valueTypeOf(type)),
-      );
+      const cells = indices.map((field) => cellOf(valueTypeOf(type), field, ZERO));
       const isArray = components !== undefined;
       return { name, cells: cells.map((cell) => convert(valueType, cell)), isArray, isAssignable };
     });
     return {
       ...scope,
+      seesOld,
       variables: [...scope.variables, ...variables],
       read: (index, component, offset, span) => {
         const field = fields[index];
@@ -157,7 +164,7 @@ export class Context {
         }
         onRead?.(field, offset, span);
         requireBoundary(field, offset, span);
-        const cell = read(valueTypeOf(field.type), field.indices[component] ?? 0, offset);
+        const cell = cellOf(valueTypeOf(field.type), field.indices[component] ?? 0, offset);
         return convert(field.valueType, cell);
       },
     };

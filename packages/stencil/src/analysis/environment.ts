@@ -4,12 +4,13 @@ import { MAX_REACH } from '../file/schema.js';
 import { convert, operation, select, valueOf } from '../graph/build.js';
 import type { Node, Table } from '../graph/node.js';
 import { cellAt, int, type Cells } from '../lower/cells.js';
-import type { Environment } from '../lower/machine.js';
+import type { Environment, Intrinsic } from '../lower/machine.js';
 import { NotConstantError, refuse } from '../lower/refusal.js';
 import { perAxis, range } from '../model/space.js';
+import { onOldGrid } from './old.js';
 import type { Globals, Scope } from './scope.js';
 import { makeTable } from './tables.js';
-import { RANDOM_FUNCTIONS, READ_TYPES, readerOf } from './wrapper.js';
+import { namesOfOld, RANDOM_FUNCTIONS, READ_TYPES, readerOf } from './wrapper.js';
 
 function offsetOf(node: Node, field: string, span: Span): number {
   const known = valueOf(node);
@@ -61,15 +62,25 @@ export function environmentOf(
   warn: (warning: Diagnostic) => void,
 ): Environment {
   const { tables, findings } = globals;
-  const intrinsics = new Map<string, (args: Cells, span: Span) => Node>();
+  const intrinsics = new Map<string, Intrinsic>();
   for (const type of READ_TYPES) {
-    intrinsics.set(readerOf(type), (args, span) => readField(globals, scope, args, span));
+    intrinsics.set(readerOf(type), (args, span) => [readField(globals, scope, args, span)]);
+  }
+  for (const name of namesOfOld(globals, hidden)) {
+    intrinsics.set(name, (args, span) => {
+      if (scope.seesOld) return args.map((lane) => onOldGrid(lane, span));
+      return refuse(
+        span,
+        `old cannot be used in ${scope.description}`,
+        'It is for monitors. In an update, a read such as u(0, 0) sees the grid before the stage.',
+      );
+    });
   }
   for (const [name, distribution] of Object.entries(RANDOM_FUNCTIONS)) {
     if (hidden.has(name)) continue;
     intrinsics.set(name, (args, span) => {
       if (!scope.random) refuse(span, `${name} cannot be used in ${scope.description}`);
-      return scope.random(distribution, convert('i32', cellAt(args, 0)));
+      return [scope.random(distribution, convert('i32', cellAt(args, 0)))];
     });
   }
   return {

@@ -7,12 +7,11 @@ import { isFloat, type Node } from '../graph/node.js';
 import { nodesOf } from '../graph/walk.js';
 import type { Loop, Monitor, Scalar } from '../model/model.js';
 import { STEP, type Context } from './context.js';
+import { translateExpression } from './translate.js';
 
 function monitorOf(context: Context, name: string, stated: MonitorDefinition, site: Site): Monitor {
   const [reduction, expression] = Object.entries(stated)[0] as [Monitor['reduction'], Expression];
-  const scope = context.withFields(context.cellScope('a monitor', 'in a step'), {
-    ownCell: 'current',
-  });
+  const scope = context.withFields(context.cellScope('a monitor', 'in a step'), { seesOld: true });
   const value = context.expression(scope, expression, site.at(reduction), 'real');
   const isInteger = value.type === 'i32' || value.type === 'u32';
   const type = isInteger ? value.type : value.type === 'bool' ? 'i32' : context.real;
@@ -28,11 +27,12 @@ function hostExpression(
   becomes: 'real' | 'other',
 ): Node {
   const results = monitors.map(({ name, reduction, value }) => {
-    const type = reduction === 'sum' && !isFloat(value.type) ? 'i64' : value.type;
+    const type = isFloat(value.type) ? 'f64' : reduction === 'sum' ? 'i64' : value.type;
     return { name, cells: [make({ kind: 'monitor', name }, type)] };
   });
-  const variables = [...results, ...context.scalars, { name: 't', cells: [STEP] }];
-  const node = context.expression({ description, variables }, expression, site, becomes);
+  const variables = [...results, ...context.scalarsAs('f64'), { name: 't', cells: [STEP] }];
+  const scope = { description, variables };
+  const node = translateExpression(context.hostGlobals, scope, expression, site, becomes);
   const [loop] = nodesOf('loop', [node]);
   const onDevice = nodesOf('call', [node]).find((call) => evaluate(call, () => 1) === undefined);
   if (loop || onDevice) {
@@ -70,10 +70,9 @@ export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scala
   return stated.map(([name, { init, next }], position) => {
     const site = context.site.at('scalars', name);
     const value = hostExpression(context, monitors, 'next', [next, site.at('next')], 'real');
-    const scalar = { name, next: convert(context.real, value) };
+    const scalar = { name, next: convert('f64', value) };
     if (init !== undefined) {
-      const initial = context.constants.number(init, site.at('init'));
-      return { ...scalar, initial: context.real === 'f32' ? Math.fround(initial) : initial };
+      return { ...scalar, initial: context.constants.number(init, site.at('init')) };
     }
     const needed = new Set(nodesOf('monitor', [value]).map((monitor) => monitor.name));
     const inputs = monitors.filter((monitor) => needed.has(monitor.name));

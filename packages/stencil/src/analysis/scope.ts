@@ -30,6 +30,8 @@ export interface FieldName {
 /** What all the code of one analysis shares, `functions` included. */
 export interface Globals {
   readonly real: 'f32' | 'f64';
+  /** Whether the host runs the code, rather than a device. */
+  readonly isOnHost: boolean;
   readonly domain: Domain;
   /** Params and sizes. */
   readonly constants: ReadonlyMap<string, Node>;
@@ -66,5 +68,7 @@ export interface Scope {
   readonly variables: readonly Given[];
   /** The value of one component of a field, by the field's index among `Globals.fields`. */
   readonly read?: (field: number, component: number, offset: Vector, span: Span) => Node;
+  /** Whether `old` may be used. The scope's own reads are then of the grid after the step. */
+  readonly seesOld?: boolean;
   readonly random?: (distribution: Distribution, stream: Node) => Node;
 }

@@ -20,6 +20,8 @@ import { Assembly } from './assembly.js';
 import { environmentOf } from './environment.js';
 import { explainHabit, explainWord } from './habits.js';
 import { explainName, explainRealParam } from './hints.js';
+import { forHost } from './host.js';
+import { expandShorthand } from './old.js';
 import type { Code, Globals, Scope } from './scope.js';
 import { definedNames, expressionsIn, rewriteReads } from './syntax.js';
 import {
@@ -83,7 +85,8 @@ function translate<Result>(
 ): Result {
   const hidden = namesInFunctions(globals);
   const scope = { ...given, variables: given.variables.filter(({ name }) => !hidden.has(name)) };
-  const assembly = new Assembly().addWrapper(globalDeclarations(globals, hidden));
+  const usesOld = scope.seesOld || /\bold\s*\(/.test(`${globals.functions?.text} ${code.text}`);
+  const assembly = new Assembly().addWrapper(globalDeclarations(globals, hidden, usesOld));
   if (globals.functions) assembly.addCode(globals.functions);
   addEntry(assembly, scope, code, form);
 
@@ -91,7 +94,11 @@ function translate<Result>(
     if (!assembly.codeAt(warning.span)) return;
     globals.findings.warnings.add(formatDiagnostic(assembly.place(warning)));
   };
-  const unit = assembly.reporting(() => parse(assembly.files, {}), explainWord);
+  const parsed = assembly.reporting(() => parse(assembly.files, {}), explainWord);
+  const isOwnText = (span: Span): boolean => assembly.codeAt(span)?.site === code.site;
+  const { unit, scope: reading } = assembly.reporting(() =>
+    expandShorthand(globals.isOnHost ? forHost(parsed) : parsed, globals, scope, isOwnText),
+  );
   const powers = assembly.reporting(() => powerWarnings(unit));
   const explain = (error: Diagnostic): Diagnostic => {
     const power = powers.find(({ span }) => overlap(span, error.span));
@@ -120,7 +127,7 @@ function translate<Result>(
     if (declaration?.kind !== 'declaration') return [];
     return [{ variable: declaration.variable, cells, isField: isAssignable }];
   });
-  const environment = environmentOf(globals, scope, hidden, warn);
+  const environment = environmentOf(globals, reading, hidden, warn);
   return assembly.reporting(() => {
     refuseQuotients(program);
     return lower({ entry, statement, inputs, environment });

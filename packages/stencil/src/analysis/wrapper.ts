@@ -5,12 +5,18 @@ import { C_TYPES, printConstant } from '../kernel/expression.js';
 import { cellAt } from '../lower/cells.js';
 import type { Given, Globals, ShapedTable } from './scope.js';
 
+/** Of the wrapper's own names. */
+export const PREFIX = '__halocline';
+
 /** The function that holds the author's code. Its last statement is that code. */
-export const ENTRY = '__halocline_entry';
+export const ENTRY = `${PREFIX}_entry`;
+
+/** `old`, by a name that the author's own cannot hide. */
+export const OLD = `${PREFIX}_old`;
 
 /** The function that stands for reads of the fields of one type. */
 export function readerOf(type: ValueType): string {
-  return `__halocline_read_${type}`;
+  return `${PREFIX}_read_${type}`;
 }
 
 export const READ_TYPES: readonly ValueType[] = ['f32', 'f64', 'i32', 'u32'];
@@ -34,8 +40,23 @@ function declareTable(name: string, { table, shape }: ShapedTable): string {
   return `constant ${C_TYPES[table.type]} ${name}${lengths.join('')} = ${zeros};`;
 }
 
+/** The names that `old` has, unless the author's own hide it. No monitor sees another's name. */
+export function namesOfOld({ kinds }: Globals, hidden: ReadonlySet<string>): string[] {
+  const isHidden = hidden.has('old') || (kinds.get('old') ?? 'monitor') !== 'monitor';
+  return isHidden ? [OLD] : [OLD, 'old'];
+}
+
+const OLD_TYPES = 'int uint long ulong float double real2 real3 real4 real8 real16'.split(' ');
+
+const declareOld = (name: string): string[] =>
+  OLD_TYPES.map((type) => `__attribute__((overloadable)) ${type} ${name}(${type} a) { return a; }`);
+
 /** @param hidden The names that `functions` defines, which hide those that are built in. */
-export function globalDeclarations(globals: Globals, hidden: ReadonlySet<string>): string {
+export function globalDeclarations(
+  globals: Globals,
+  hidden: ReadonlySet<string>,
+  usesOld: boolean,
+): string {
   const { real, constants, tables, kinds } = globals;
   const readers = READ_TYPES.map(
     (type) =>
@@ -48,6 +69,7 @@ export function globalDeclarations(globals: Globals, hidden: ReadonlySet<string>
     typeDeclarations(real),
     ...readers,
     ...generators,
+    ...(usesOld ? namesOfOld(globals, hidden).flatMap(declareOld) : []),
     ...[...constants]
       .filter(([name]) => !hidden.has(name))
       .map(([name, node]) => declareConstant(name, node)),

@@ -55,11 +55,11 @@ export type ParamDefinition =
 export type TableDefinition =
   string | readonly number[] | { readonly type?: 'real' | 'i32' | 'u32'; readonly file: string };
 
-/** An expression, reduced over all cells. */
+/** An expression, reduced over all cells after a step. `old(u)` is `u` before it. */
 export type MonitorDefinition =
   { readonly sum: Expression } | { readonly min: Expression } | { readonly max: Expression };
 
-/** One `real` for the whole grid that changes from step to step. */
+/** One number for the whole grid that changes from step to step, in double precision. */
 export interface ScalarDefinition {
   /** Its value in the first step. By default, `next` of the starting grid. */
   readonly init?: Expression;

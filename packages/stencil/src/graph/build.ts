@@ -1,5 +1,5 @@
 /** Makes nodes. Equal nodes are one object, constants fold, and no rewrite here changes a bit. */
-import type { Axis, Vector } from '../model/space.js';
+import { ZERO, type Axis, type Vector } from '../model/space.js';
 import { applyBuiltIn, applyOperator, fit } from './arithmetic.js';
 import {
   isFloat,
@@ -39,9 +39,8 @@ export function keyOf(action: Action): string {
     case 'monitor':
       return `${action.kind} ${action.name}`;
     case 'read':
-      return `read ${action.field} ${action.offset}`;
     case 'current':
-      return `current ${action.field}`;
+      return `${action.kind} ${action.field} ${action.offset}`;
     case 'place':
       return `place ${action.axis}`;
     case 'step':
@@ -81,6 +80,10 @@ export function place(axis: Axis): Node {
 
 export function read(type: ValueType, field: number, offset: Vector): Node {
   return make({ kind: 'read', field, offset }, type);
+}
+
+export function current(type: ValueType, field: number, offset: Vector = ZERO): Node {
+  return make({ kind: 'current', field, offset }, type);
 }
 
 /** The value of a constant node, and otherwise undefined. */

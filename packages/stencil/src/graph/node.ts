@@ -59,8 +59,8 @@ export type Action =
   | { readonly kind: 'monitor'; readonly name: string }
   /** A field before the stage (in a monitor, before the step), extended by its boundary rules. */
   | { readonly kind: 'read'; readonly field: number; readonly offset: Vector }
-  /** In a monitor, the cell's own value after the step. */
-  | { readonly kind: 'current'; readonly field: number }
+  /** In a monitor, a field after the step, extended likewise. */
+  | { readonly kind: 'current'; readonly field: number; readonly offset: Vector }
   /** Operand: an `i32` index, which is clamped to the table. */
   | { readonly kind: 'lookup'; readonly table: Table }
   | { readonly kind: 'operation'; readonly operator: Operator }

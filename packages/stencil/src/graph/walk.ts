@@ -35,6 +35,11 @@ export function nodesOf<Kind extends Action['kind']>(
   return inOrder(roots).filter((node): node is NodeOf<Kind> => node.kind === kind);
 }
 
+/** The reads of fields, on the grid before a step or after it. */
+export function cellsIn(roots: Iterable<Node>): NodeOf<'read' | 'current'>[] {
+  return inOrder(roots).filter((node) => node.kind === 'read' || node.kind === 'current');
+}
+
 /** Computes a result for each node from those of its operands, and returns a way to look them up. */
 export function foldGraph<Result>(
   roots: Iterable<Node>,

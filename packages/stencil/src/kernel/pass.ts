@@ -1,7 +1,7 @@
 /** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
 import { read } from '../graph/build.js';
 import type { Node, NodeOf, Table } from '../graph/node.js';
-import { inOrder, nodesOf } from '../graph/walk.js';
+import { cellsIn, inOrder, nodesOf } from '../graph/walk.js';
 import { outsideValuesOf, valueTypeOf, type Model, type Stage } from '../model/model.js';
 import { fieldAt, reachOfRead } from '../model/reach.js';
 import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../model/space.js';
@@ -56,7 +56,7 @@ export function versionOf(versions: readonly Version[], field: number): Version 
 
 /** The tables that graphs need, those behind the boundaries of the fields they read included. */
 export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
-  const fields = new Set(nodesOf('read', roots).map((cell) => cell.field));
+  const fields = new Set(cellsIn(roots).map((cell) => cell.field));
   const outside = [...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)));
   return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
 }

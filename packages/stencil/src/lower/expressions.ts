@@ -233,8 +233,8 @@ function applyConversion(expression: Typed.Conversion, cells: Cells): Cells {
 function evaluateCall(machine: Machine, { callee, args, span }: Typed.Call): Cells {
   const intrinsic = machine.environment.intrinsics.get(callee.name);
   if (intrinsic) {
-    const values = args.map((arg) => evaluateScalar(machine, withoutImplicitConversion(arg)));
-    return [intrinsic(values, span)];
+    const values = args.flatMap((arg) => evaluate(machine, withoutImplicitConversion(arg)));
+    return intrinsic(values, span);
   }
   machine.spend(span);
   const values = args.map((arg) => evaluate(machine, arg));

@@ -7,10 +7,13 @@ import { firstFlow, join, narrowed, type Flow } from './flow.js';
 import { not } from './operators.js';
 import { refuse } from './refusal.js';
 
+/** Takes the cells of all its arguments, which keep their own types. */
+export type Intrinsic = (args: Cells, span: Span) => Cells;
+
 /** What the code around a stencil's own means. */
 export interface Environment {
-  /** Functions that stand for something else, by name. Arguments keep their own types. */
-  readonly intrinsics: ReadonlyMap<string, (args: Cells, span: Span) => Node>;
+  /** Functions that stand for something else, by name. */
+  readonly intrinsics: ReadonlyMap<string, Intrinsic>;
   /** Called once for each program-scope variable in use. A table replaces its initializer. */
   useGlobal(variable: Typed.Variable): Table | undefined;
   /** A constant array as a table: the same object for the same contents. */

@@ -77,7 +77,7 @@ export interface Loop {
   readonly kind: 'loop';
   readonly rounds: number;
   readonly body: readonly Phase[];
-  /** Their `read` nodes see the grid as it was before the round. */
+  /** Their `current` nodes see the grid after the round, and their `read` nodes that before it. */
   readonly monitors: readonly Monitor[];
   /** Monitors are taken when the count of rounds done is a multiple of this, and after the last. */
   readonly every?: number;
@@ -95,7 +95,7 @@ export interface HandWritten {
 
 export type Phase = Stage | Loop | HandWritten;
 
-/** A `real` that the host updates after each step, and that kernels take as an argument. */
+/** A double that the host updates after each step, and that kernels take as a `real` argument. */
 export interface Scalar {
   readonly name: string;
   /** Where absent, `next` of the monitors on the starting grid. */

@@ -1,5 +1,5 @@
 import type { Node, NodeOf } from '../graph/node.js';
-import { nodesOf } from '../graph/walk.js';
+import { cellsIn } from '../graph/walk.js';
 import { bytesOf, type FaceRule, type Field, type Model } from './model.js';
 import { NO_REACH, perAxis, widest, type Axis, type Reach } from './space.js';
 
@@ -26,14 +26,14 @@ function foldedDistance({ rule }: FaceRule, distance: number): number {
 }
 
 /** Of a read that stays inside the grid. */
-export function reachOfOffset({ offset }: NodeOf<'read'>): Reach {
+export function reachOfOffset({ offset }: NodeOf<'read' | 'current'>): Reach {
   return {
     low: perAxis((axis) => Math.max(0, -offset[axis])),
     high: perAxis((axis) => Math.max(0, offset[axis])),
   };
 }
 
-export function reachOfRead(model: Model, read: NodeOf<'read'>): Reach {
+export function reachOfRead(model: Model, read: NodeOf<'read' | 'current'>): Reach {
   const { boundary } = fieldAt(model, read.field);
   const { low, high } = reachOfOffset(read);
   return {
@@ -43,7 +43,7 @@ export function reachOfRead(model: Model, read: NodeOf<'read'>): Reach {
 }
 
 export function reachOf(model: Model, roots: Iterable<Node>): Reach {
-  return nodesOf('read', roots)
+  return cellsIn(roots)
     .map((read) => reachOfRead(model, read))
     .reduce(widest, NO_REACH);
 }

@@ -1,7 +1,7 @@
 /** What one round of an order does to the fields, whatever its schedule. */
 import { handWrittenPhase, reachOfHalo } from '../chunks/hand-written/phase.js';
 import type { Node } from '../graph/node.js';
-import { nodesOf } from '../graph/walk.js';
+import { cellsIn } from '../graph/walk.js';
 import type { Sweep } from '../kernel/pass.js';
 import type { Model } from '../model/model.js';
 import { reachOf } from '../model/reach.js';
@@ -16,7 +16,7 @@ export interface Access {
 }
 
 function accessOfGraphs(model: Model, roots: readonly Node[]): Access {
-  const reads = nodesOf('read', roots).map(({ field }) => field);
+  const reads = cellsIn(roots).map(({ field }) => field);
   return { reach: reachOf(model, roots), reads: [...new Set(reads)], writes: [] };
 }
 

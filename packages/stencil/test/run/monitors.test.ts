@@ -49,7 +49,7 @@ async function checkReals(simulation, Type, powers, largest) {
   for (const spread of [0, 10, powers]) {
     const cells = scattered(Type, spread, spread);
     expect(await monitorsOf(simulation, cells)).toEqual({
-      total: Type.of(exactSum(cells))[0],
+      total: exactSum(cells),
       least: Math.min(...cells),
       most: Math.max(...cells),
     });
@@ -57,7 +57,7 @@ async function checkReals(simulation, Type, powers, largest) {
   const totalOf = async (...values) =>
     (await monitorsOf(simulation, withFirst(Type, ...values))).total;
   expect(await totalOf(largest, largest, 2 ** -100, -largest, -largest)).toBe(2 ** -100);
-  expect(await totalOf(largest, largest)).toBe(Infinity);
+  expect(await totalOf(largest, largest)).toBe(2 * largest);
   expect(await totalOf(-Infinity, 1)).toBe(-Infinity);
   expect(await totalOf(Infinity, -Infinity)).toBeNaN();
   for (const power of [-120, -104, -103, 0, 96, 97, 98, 120]) {
@@ -66,9 +66,9 @@ async function checkReals(simulation, Type, powers, largest) {
       [0, -24, 7, 0, -24, 7, 0, 0, -25, 8],
       (shift, index) => (-1) ** index * 1.37 * 2 ** Math.min(power + shift, 125),
     );
-    expect(await totalOf(...terms), `2^${power}`).toBe(Type.of(exactSum(terms))[0]);
+    expect(await totalOf(...terms), `2^${power}`).toBe(exactSum(terms));
   }
-  const halfStep = Type === Float32Array ? 2 ** -24 : 2 ** -53;
+  const halfStep = 2 ** -53;
   expect(await totalOf(1, halfStep)).toBe(1);
   expect(await totalOf(1, halfStep, 2 ** -120)).toBe(1 + 2 * halfStep);
   expect(await totalOf(1, 2 * halfStep, halfStep)).toBe(1 + 4 * halfStep);
@@ -121,7 +121,7 @@ onEachBackend('monitors', (rig) => {
     });
   });
 
-  test('see the grid before the whole step, through its boundary', async () => {
+  test('see through old the grid before the whole step, with its boundary', async () => {
     await using simulation = await createSimulation(
       {
         shape: [4],
@@ -129,7 +129,7 @@ onEachBackend('monitors', (rig) => {
         every: 3,
         fields: { u: { init: 'x', boundary: 100 } },
         update: ['u += 1;', 'u += 10;'],
-        monitors: { gain: { min: 'u - u(0)' }, left: { sum: 'u(-1)' }, last: { max: 't' } },
+        monitors: { gain: { min: 'u - u(0)' }, left: { sum: 'old(u(-1))' }, last: { max: 't' } },
       },
       { context: await rig.context() },
     );

@@ -45,7 +45,8 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
       },
       update: ['u = (u(-1,0) + u(0,1) - before + t) % 97; before = u(0,0);', 'u += 1;'],
       monitors: {
-        change: { sum: 'weight(0,0) * (u - u(1,-1)) + before(0,0) + t' },
+        change: { sum: 'old(weight) * (u - old(u(1,-1))) + old(before) + t' },
+        slope: { sum: 'u(1,-1) - old(u(-1,0)) + u(0,1)' },
         large: { sum: '8e6 + x' },
         heaviest: { max: 'weight' },
       },
@@ -165,7 +166,7 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
       shape: [64, 64],
       fields: { u: { boundary: 'wrap' } },
       update: 'u = u(0,-2);',
-      monitors: { correlation: { sum: `u * u(0,${distance})` } },
+      monitors: { correlation: { sum: `u * old(u(0,${distance}))` } },
     });
     const [sweep] = sweepsOf(model);
     const { device } = await context();

@@ -1,5 +1,5 @@
 /** Looks for NaN and infinities with ordinary monitors, so that it works under every executor. */
-import { bitcast, constant, make, operation, place, select } from '../../graph/build.js';
+import { bitcast, constant, current, operation, place, select } from '../../graph/build.js';
 import { isFloat, type Node } from '../../graph/node.js';
 import { nodesOf } from '../../graph/walk.js';
 import { labelOf, type Model } from '../../model/model.js';
@@ -23,7 +23,7 @@ const int = (value: number): Node => constant('i32', value);
 function severityOf(model: Model, field: number): Node {
   const real = fieldAt(model, field).type as 'f32' | 'f64';
   const { type, magnitude, infinity } = BITS[real];
-  const bits = bitcast(type, make({ kind: 'current', field }, real));
+  const bits = bitcast(type, current(real, field));
   const size = operation('and', bits, constant(type, magnitude));
   const limit = constant(type, infinity);
   const ifNotFinite = select(

@@ -57,7 +57,7 @@ function measuringPass(
     field: 2 * count + index,
     value: specialise(value, (node) => {
       if (node.kind === 'read') return read(node.type, count + node.field, node.offset);
-      return node.kind === 'current' ? read(node.type, node.field, ZERO) : undefined;
+      return node.kind === 'current' ? read(node.type, node.field, node.offset) : undefined;
     }),
   }));
   const stages: Stage[] = [

@@ -1,6 +1,6 @@
 /** The kernel that reduces a gauge's monitors over a region, to a few words for each work-group. */
 import type { DeviceInfo } from '@halocline/core';
-import { nodesOf } from '../../graph/walk.js';
+import { cellsIn, nodesOf } from '../../graph/walk.js';
 import { C_TYPES, indent } from '../../kernel/expression.js';
 import { tablesOf } from '../../kernel/pass.js';
 import type { ReducedCell, Reductions } from '../../kernel/reductions.js';
@@ -149,12 +149,13 @@ function printMarch(width: number, load: readonly string[]): string[] {
 
 export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo): ObservingKernel {
   const roots = gauge.monitors.map(({ value }) => value);
+  const currentFields = new Set(nodesOf('current', roots).map(({ field }) => field));
   const ports: Ports = {
     inputs: keptFields(gauge),
-    outputs: nodesOf('current', roots).map(({ field }) => ({ field })),
+    outputs: [...currentFields].map((field) => ({ field })),
     tables: tablesOf(model, roots),
   };
-  const isPointwise = nodesOf('read', roots).every(({ offset }) => offset.every((d) => d === 0));
+  const isPointwise = cellsIn(roots).every(({ offset }) => offset.every((d) => d === 0));
   const geometry = geometryOf(device, isPointwise ? 4 : 1);
   const { width } = geometry;
 

@@ -100,7 +100,7 @@ function readExtreme(monitor: Monitor, words: Uint32Array, { first, stride }: Pl
   return { total: (BigInt(bestHigh) << 32n) | BigInt(bestLow), specials: 0 };
 }
 
-/** The monitor's value. A sum is rounded once, to the monitor's type; one of integers is exact. */
+/** The monitor's value. A sum is rounded once, to a double. */
 export function valueOfTally(monitor: Monitor, tally: Tally): number {
   return monitor.reduction === 'sum' ? sumOf(monitor.value.type, tally) : extremeOf(monitor, tally);
 }
@@ -111,12 +111,11 @@ function sumOf(type: ValueType, { total, specials }: Tally): number {
   if (specials !== 0) return NaN;
   if (type !== 'f32' && type !== 'f64') return Number(total);
 
-  const { fractionBits, smallestExponent } = FLOAT_FORMATS[type];
+  const { smallestExponent } = FLOAT_FORMATS[type];
   const magnitude = total < 0n ? -total : total;
-  const surplus = Math.max(0, magnitude.toString(2).length - fractionBits - 1);
+  const surplus = Math.max(0, magnitude.toString(2).length - FLOAT_FORMATS.f64.fractionBits - 1);
   const digits = Number(shiftToNearestEven(magnitude, BigInt(surplus)));
-  const rounded = (total < 0n ? -digits : digits) * 2 ** (surplus + smallestExponent);
-  return type === 'f32' ? Math.fround(rounded) : rounded;
+  return (total < 0n ? -digits : digits) * 2 ** (surplus + smallestExponent);
 }
 
 function shiftToNearestEven(value: bigint, bits: bigint): bigint {

@@ -61,7 +61,7 @@ export class CellPrinter {
   }
 
   /** A field at an offset from the cell, extended by its boundary rules. */
-  read(field: number, offset: Vector): string {
+  read(field: number, offset: Vector, isCurrent = false): string {
     const { model, statements } = this;
     const { type, boundary } = fieldAt(model, field);
     const folds = perAxis((axis) => {
@@ -74,9 +74,10 @@ export class CellPrinter {
     );
 
     const distances = offset.slice(0, model.rank).map(spellOffset);
-    const name = [fieldName(model, field), 'at', ...distances].join('_');
+    const name = [fieldName(model, field), isCurrent ? 'now' : 'at', ...distances].join('_');
+    const buffer = (isCurrent ? outputName : inputName)(model, field);
     const define = (text: string): string => statements.define(valueTypeOf(type), text, name);
-    let value = define(this.widened(field, this.load(inputName(model, field), shift)));
+    let value = define(this.widened(field, this.load(buffer, shift)));
 
     // The grid is padded along x first, so a face sees earlier axes unfolded and later ones folded.
     for (const axis of AXES) {
@@ -152,12 +153,8 @@ export class CellPrinter {
       case 'scalar':
         return scalarName(this.model, leaf.index);
       case 'read':
-        return this.read(leaf.field, leaf.offset);
-      case 'current': {
-        const element = this.load(outputName(this.model, leaf.field), []);
-        const name = `${fieldName(this.model, leaf.field)}_now`;
-        return this.statements.define(leaf.type, this.widened(leaf.field, element), name);
-      }
+      case 'current':
+        return this.read(leaf.field, leaf.offset, leaf.kind === 'current');
       case 'monitor':
         throw new TypeError(`Only the host knows the monitor ${leaf.name}.`);
     }
