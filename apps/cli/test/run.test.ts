@@ -112,16 +112,15 @@ it('runs a hand-written kernel down a wind channel', async () => {
   expect(python(`show(np.load('wind.npy')[3, 1])`)).toEqual([0.75, 0.75, 0, 0, 0, 0]);
 });
 
-it('stops when `until` is met, and warns or fails when it is not', async () => {
+it('stops when `until` is met, and fails when it is not', async () => {
   expect(await json('run halve.yaml --steps 100')).toMatchObject({ steps: 7, stopped: 'until' });
-  expect(await halocline('run halve.yaml --steps 3')).toMatchObject({
-    code: 0,
-    stderr: expect.stringMatching(/^warning: .*converge/),
-  });
-  expect(await halocline('run halve.yaml --steps 3 --require-converged')).toMatchObject({
-    code: 1,
-    stdout: '',
-  });
+  const { code, stdout, stderr } = await halocline(
+    'run halve.yaml --steps 3 --out short.npy --json',
+  );
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { steps: 3, converged: false }]);
+  expect(stderr).toMatch(/did not converge[^]*--no-require-converged/);
+  expect(entries()).toContain('short.npy');
+  expect((await json('run halve.yaml --steps 3 --no-require-converged')).converged).toBe(false);
 });
 
 it('exits 1 and writes nothing when a run turns non-finite, unless that is allowed', async () => {

@@ -103,7 +103,8 @@ export interface StoppingFlags {
 
 export const stopping = under(
   'Going wrong',
-  option('--require-converged', 'fail if the steps run out before `until` is met'),
+  option('--require-converged', 'fail if an `until` is left unmet; the default'),
+  option('--no-require-converged', 'accept a run that leaves an `until` unmet'),
   option('--allow-non-finite', 'go on when a field turns NaN or infinite'),
 );
 

@@ -66,10 +66,12 @@ function describe(result: RunResult, written: readonly string[]): string[] {
     ranks !== undefined && `on ${ranks} ranks`,
   ];
   const values = Object.entries({ ...result.scalars, ...result.monitors });
+  const ending =
+    result.converged === false ? ', not converged' : stopped === 'until' ? ', until converged' : '';
   return table([
     ['device', `${result.device} (${result.backend})`],
     ['grid', parts.filter(Boolean).join(', ')],
-    ['ran', counted(steps, 'step') + (stopped === 'until' ? ', until converged' : '')],
+    ['ran', counted(steps, 'step') + ending],
     ['time', `${formatDuration(seconds)}, ${formatRate(result.cellsPerSecond)}`],
     kernelSeconds !== undefined && ['kernel', formatDuration(kernelSeconds)],
     transferSeconds !== undefined && ['transfers', formatDuration(transferSeconds)],

@@ -1,3 +1,4 @@
+import { withFlags } from './flags.js';
 import { clearStatus } from './status-line.js';
 
 /** A command's result, for programs and for people. */
@@ -41,7 +42,7 @@ export function printNote(message: string): void {
 }
 
 export function printWarning(message: string): void {
-  printNote(`warning: ${message}`);
+  printNote(`warning: ${withFlags(message)}`);
 }
 
 /** Prints an error, and gives the exit code. */
@@ -50,9 +51,12 @@ export function printFailure(thrown: unknown, asJson: boolean): number {
   const exitCode = 'inputError' in error && error.inputError === true ? INPUT_MISTAKE : FAILURE;
   const isBug =
     exitCode === FAILURE && (error instanceof TypeError || error instanceof ReferenceError);
+  const message = withFlags(error.message);
   printNote(
-    `error: ${(isBug || process.env.HALOCLINE_DEBUG ? error.stack : undefined) ?? error.message}`,
+    `error: ${(isBug || process.env.HALOCLINE_DEBUG ? error.stack : undefined) ?? message}`,
   );
-  if (asJson) printJson({ error: { name: error.name, message: error.message, exitCode } });
+  // A run that has not converged has a result too.
+  const { result } = error as { result?: object };
+  if (asJson) printJson({ ...result, error: { name: error.name, message, exitCode } });
   return exitCode;
 }

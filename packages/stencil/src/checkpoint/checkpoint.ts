@@ -133,6 +133,7 @@ async function readState(
   return {
     step: manifest.step,
     converged: manifest.converged,
+    unmet: manifest.unmet,
     scalars,
     monitors: Object.fromEntries(monitors),
     records: Object.fromEntries(records),

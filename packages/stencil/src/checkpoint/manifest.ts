@@ -18,6 +18,7 @@ export interface Manifest {
   readonly shape: readonly number[];
   readonly step: number;
   readonly converged: boolean;
+  readonly unmet?: RunState['unmet'];
   readonly scalars: Readonly<Record<string, StoredNumber>>;
   readonly monitors: Readonly<Record<string, StoredNumber>>;
   /** The array of each field, or of each component as `f[2]`. */
@@ -67,6 +68,7 @@ export function manifestOf(model: Model, state: RunState): Manifest {
     shape: model.shape.slice(0, model.rank),
     step: state.step,
     converged: state.converged,
+    unmet: state.unmet,
     scalars: Object.fromEntries(scalars),
     monitors: Object.fromEntries(monitors),
     fields: Object.fromEntries(fields),
@@ -95,10 +97,12 @@ function tableOf(check: Check): Check {
   return (value) => isObject(value) && Object.values(value).every(check);
 }
 
+function optional(check: Check): Check {
+  return (value) => value === undefined || check(value);
+}
+
 const isRecord: Check = (value) =>
-  isObject(value) &&
-  listOf(isText)(value.columns) &&
-  (value.array === undefined || isFolder(value.array));
+  isObject(value) && listOf(isText)(value.columns) && optional(isFolder)(value.array);
 
 const CHECKS: Readonly<Record<keyof Manifest, Check>> = {
   checkpoint: isCount,
@@ -106,6 +110,7 @@ const CHECKS: Readonly<Record<keyof Manifest, Check>> = {
   shape: listOf(isCount),
   step: isCount,
   converged: (value) => typeof value === 'boolean',
+  unmet: optional((value) => isObject(value) && isCount(value.first) && isCount(value.last)),
   scalars: tableOf(isNumber),
   monitors: tableOf(isNumber),
   fields: tableOf(isFolder),

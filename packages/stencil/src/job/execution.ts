@@ -10,6 +10,7 @@ import type { Team } from '../ranks/team.js';
 import { checkSupport } from '../run/device/stencil-device.js';
 import type { Driver } from '../run/drive/driver.js';
 import type { Executor } from '../run/executor.js';
+import { hasConverged } from './convergence.js';
 import type { ExecutionOptions, Progress, RunResult } from './options.js';
 import { unpaddedShape } from './views.js';
 
@@ -72,11 +73,13 @@ export function resultOf(
 ): RunResult {
   const { state, executor } = driver;
   const { seconds, cellsPerSecond, monitors } = progressOf(model, driver, state.step);
+  const converged = hasConverged(model, state);
   return {
     ...describeDevices(options),
     shape,
     steps: state.step,
     stopped: state.converged ? 'until' : 'steps',
+    ...(converged !== undefined && { converged }),
     chunks: executor.chunks,
     monitors,
     scalars: Object.fromEntries(

@@ -2,14 +2,13 @@
 import { cellCount } from '@halocline/grid';
 import { outlineOf } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
 import { range } from '../model/space.js';
 import { Team } from '../ranks/team.js';
 import { Driver } from '../run/drive/driver.js';
 import { recordColumns } from '../run/drive/recorder.js';
-import { NotConvergedError } from '../run/errors.js';
 import { Checkpoints } from './checkpoints.js';
 import { Cleanup } from './cleanup.js';
+import { hasConverged, notConverged, NotConvergedError, shortfallOf } from './convergence.js';
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
 import { outputMetadata, reversalIn } from './geometry.js';
 import { InputSet, openInputs } from './inputs.js';
@@ -24,7 +23,7 @@ import { checkPathsApart, Outputs } from './outputs.js';
  *
  * @throws {@link StencilError} or another error with `inputError`, for a mistake in what was given.
  * @throws {@link NonFiniteError} if the run turns non-finite.
- * @throws {@link NotConvergedError} with `requireConverged`, if `until` is never met.
+ * @throws {@link NotConvergedError} if an `until` is unmet. The outputs are written all the same.
  */
 export async function runJob(stencil: StencilSource, options: JobOptions): Promise<RunResult> {
   const { exchange, signal, checkpoint } = options;
@@ -40,7 +39,8 @@ export async function runJob(stencil: StencilSource, options: JobOptions): Promi
   try {
     return await run(stencil, team.isLeader ? options : { ...options, ...silent }, team, cleanup);
   } catch (error) {
-    exchange?.fail(error);
+    // All ranks come to that one together, and none must cut another's last message short.
+    if (!(error instanceof NotConvergedError)) exchange?.fail(error);
     throw error;
   }
 }
@@ -86,10 +86,18 @@ async function run(
   // A resumed run may ask for records that this one does not.
   const record = checkpoint ? [...recordColumns(model).keys()] : outputs.recorded;
   const agree = team.size > 1 ? (numbers: readonly number[]) => team.greatest(numbers) : undefined;
-  const driver = new Driver(model, executor, { record, interrupt, checkFinite, agree });
+  const stopsIfUnmet = options.requireConverged !== false;
+  const driver = new Driver(model, executor, {
+    record,
+    interrupt,
+    checkFinite,
+    agree,
+    stopsIfUnmet,
+  });
   cleanup.defer(() => driver.close());
 
   const end = model.run.rounds;
+  let shortfall: string | undefined;
   for (const index of range(count)) {
     await driver.start(
       async () => (await checkpoints?.open()) ?? { sources: inputs.sources(model, index) },
@@ -101,43 +109,18 @@ async function run(
       options.onProgress?.({ ...progressOf(model, driver, end), ...member });
     const saves = checkpoints?.pause(driver, signal);
     await driver.run({ end, signal, snapshots, checkpoints: saves, onBatch });
-    checkConverged(model, driver, options);
+    if (hasConverged(model, driver.state) === false) {
+      shortfall ??= (member ? `in member ${index}, ` : '') + shortfallOf(model, driver.state);
+    }
     await outputs.store(driver, index);
   }
   await outputs.commit();
-  return {
+  const result = {
     ...resultOf(model, driver, options, shape),
     ...(team.size > 1 && { ranks: team.size }),
     ...(count > 1 && { batch: count }),
+    ...(shortfall !== undefined && { converged: false }),
   };
-}
-
-/** What is to be said about each `until` that was not met. */
-function shortfallsOf(model: Model, driver: Driver): string[] {
-  const shortfalls: string[] = [];
-  if (model.run.until && !driver.state.converged) {
-    const { step, monitors } = progressOf(model, driver, model.run.rounds);
-    const values = Object.entries(monitors).map(
-      ([name, value]) => `${name} = ${value.toPrecision(4)}`,
-    );
-    shortfalls.push(
-      `until is still unmet after ${step} steps` +
-        `${values.length > 0 ? ` (${values.join(', ')})` : ''}. Allow more with --steps.`,
-    );
-  }
-  if (driver.unmet) {
-    const { first, last } = driver.unmet;
-    const when =
-      first === last ? `at t = ${first}` : `first at t = ${first} and last at t = ${last}`;
-    shortfalls.push(`an inner loop ended with its until unmet, ${when}. Allow more with repeat.`);
-  }
-  return shortfalls;
-}
-
-function checkConverged(model: Model, driver: Driver, options: JobOptions): void {
-  for (const shortfall of shortfallsOf(model, driver)) {
-    const message = `${model.name} did not converge: ${shortfall}`;
-    if (options.requireConverged) throw new NotConvergedError(message);
-    warn(options, message);
-  }
+  if (shortfall !== undefined && stopsIfUnmet) throw notConverged(model, shortfall, result);
+  return result;
 }

@@ -28,6 +28,8 @@ export interface ExecutionOptions {
   readonly tune?: 'auto' | 'never' | undefined;
   /** Whether a run that turns non-finite stops with a `NonFiniteError`. By default it does. */
   readonly checkFinite?: boolean | undefined;
+  /** Whether a run that leaves an `until` unmet ends in a `NotConvergedError`. By default it does. */
+  readonly requireConverged?: boolean | undefined;
   /** Cuts the grid into chunks of this size, x first. */
   readonly chunk?: readonly number[] | undefined;
   /** Cuts the grid into this many chunks along each axis, x first. */
@@ -90,8 +92,6 @@ export interface JobOptions extends StencilOptions, InputOptions, ExecutionOptio
   readonly like?: string | undefined;
   /** How pictures and animations show values. */
   readonly picture?: PictureOptions | undefined;
-  /** Makes it an error, not a warning, to reach `steps` with `until` unmet. */
-  readonly requireConverged?: boolean | undefined;
   /** Saves the run every so many steps, at its end, and when `signal` stops it. */
   readonly checkpoint?:
     | {
@@ -114,6 +114,8 @@ export interface RunResult {
   /** Steps done, those before a resume included. */
   readonly steps: number;
   readonly stopped: 'steps' | 'until';
+  /** For a stencil with an `until`: whether each was met, in inner loops and all of a batch too. */
+  readonly converged?: boolean;
   /** How many parts the grid was cut into. */
   readonly chunks: number;
   /** The last value of each monitor. */

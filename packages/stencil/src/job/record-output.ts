@@ -13,8 +13,11 @@ export function isTable(path: string): boolean {
 
 /** All the monitors together, each probe, and then each monitor and scalar alone. */
 export function recordableNames(model: Model): string[] {
-  const columns = recordColumns(model);
-  return [...columns.keys(), ...(columns.get(MONITORS)?.slice(1) ?? [])];
+  return [...recordColumns(model).keys(), ...valueNames(model)];
+}
+
+function valueNames({ run, scalars }: Model): string[] {
+  return [...run.monitors, ...scalars].map(({ name }) => name);
 }
 
 /** The record that holds what a name stands for. */
@@ -23,10 +26,10 @@ export function recordOf(model: Model, name: string): string {
 }
 
 /** The step, and one column. */
-function narrowed({ columns, values }: History, name: string): History {
-  const kept = [0, columns.lastIndexOf(name)];
+function narrowed({ columns, values }: History, column: number): History {
+  const kept = [0, column];
   return {
-    columns: ['step', name],
+    columns: kept.map((index) => columns[index]!),
     values: values.filter((_, index) => kept.includes(index % columns.length)),
   };
 }
@@ -47,10 +50,11 @@ export async function openRecordOutput(
   options: Pick<CreateOptions, 'storedType' | 'picture'>,
 ): Promise<RecordOutput> {
   const record = recordOf(model, name);
+  const column = 1 + valueNames(model).indexOf(name);
   const wanted = (histories: readonly History[]): readonly History[] =>
-    record === name ? histories : histories.map((history) => narrowed(history, name));
+    record === name ? histories : histories.map((history) => narrowed(history, column));
   if (name === MONITORS && /\.(png|gif)$/i.test(path)) {
-    const [, example] = recordColumns(model).get(MONITORS) ?? [];
+    const [example] = valueNames(model);
     throw new StencilError(`A picture shows one monitor. Name it, as in --out ${example}=${path}.`);
   }
   if (isTable(path)) {

@@ -18,6 +18,7 @@ import { Team } from '../ranks/team.js';
 import { Driver } from '../run/drive/driver.js';
 import { MONITORS, recordColumns } from '../run/drive/recorder.js';
 import type { History } from '../run/state.js';
+import { notConverged, shortfallOf } from './convergence.js';
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
 import { InputSet, type Input } from './inputs.js';
 import { modelOf, resolveStencil, withAssumedSteps, type StencilSource } from './load.js';
@@ -45,9 +46,17 @@ export interface Simulation extends AsyncDisposable {
   readonly steps: number;
   /** The last value of each monitor that has been taken. */
   readonly monitors: Readonly<Record<string, number>>;
-  /** Takes `count` more steps, or fewer if `until` holds, and then the monitors. */
+  /**
+   * Takes `count` more steps, or fewer if `until` holds, and then the monitors.
+   *
+   * @throws {@link NotConvergedError} after a step in which an inner loop's `until` was unmet.
+   */
   step(count?: number, options?: WatchOptions): Promise<RunResult>;
-  /** Steps on until the stencil's `steps` are done, or `until` holds. */
+  /**
+   * Steps on until the stencil's `steps` are done, or `until` holds.
+   *
+   * @throws {@link NotConvergedError} if any `until` is unmet. The simulation can still be used.
+   */
   run(options?: WatchOptions): Promise<RunResult>;
   /** A copy of a field, by default the first, in an array of the field's type. */
   read(name?: string): Promise<CellArray>;
@@ -76,7 +85,11 @@ export async function createSimulation(
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
   const executor = await executorFor(model, options, new Team());
   const record = [...recordColumns(model).keys()];
-  const driver = new Driver(model, executor, { record, checkFinite: options.checkFinite });
+  const driver = new Driver(model, executor, {
+    record,
+    checkFinite: options.checkFinite,
+    stopsIfUnmet: options.requireConverged !== false,
+  });
   const simulation = new DeviceSimulation(
     shape,
     stated.run.rounds,
@@ -147,12 +160,12 @@ class DeviceSimulation implements Simulation {
     return this.inTurn(() => {
       checkCount('The count of steps', count, 0);
       this.driver.goOn();
-      return this.runTo(this.steps + count, options);
+      return this.runTo(this.steps + count, options, false);
     });
   }
 
   run(options: WatchOptions = {}): Promise<RunResult> {
-    return this.inTurn(() => this.runTo(Math.max(this.steps, this.statedSteps), options));
+    return this.inTurn(() => this.runTo(Math.max(this.steps, this.statedSteps), options, true));
   }
 
   read(name?: string): Promise<CellArray> {
@@ -200,9 +213,16 @@ class DeviceSimulation implements Simulation {
     return result;
   }
 
-  private async runTo(end: number, { signal, onProgress }: WatchOptions): Promise<RunResult> {
+  private async runTo(
+    end: number,
+    { signal, onProgress }: WatchOptions,
+    isWhole: boolean,
+  ): Promise<RunResult> {
     const { model, driver } = this;
     await driver.run({ end, signal, onBatch: () => onProgress?.(progressOf(model, driver, end)) });
-    return resultOf(model, driver, this.options, this.shape);
+    const result = resultOf(model, driver, this.options, this.shape);
+    const fails = isWhole ? result.converged === false : driver.state.unmet !== undefined;
+    if (!fails || this.options.requireConverged === false) return result;
+    throw notConverged(model, shortfallOf(model, driver.state), result);
   }
 }

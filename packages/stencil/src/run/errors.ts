@@ -1,15 +1,48 @@
 /** Where and when a field first held a value that is not finite. */
 export interface NonFiniteCell {
-  /** As in the stencil, with any component: `u` or `f[2]`. */
+  /** As in the stencil, with any component: `u` or `f[2]`. Or a monitor's name. */
   readonly field: string;
-  /** x first. Padding lies below 0 and beyond the shape. */
+  /** x first. Padding lies below 0 and beyond the shape. Empty for a monitor. */
   readonly cell: readonly number[];
   readonly value: 'NaN' | 'infinite';
   /** How many steps were done. 0 means that the field's `init` is at fault. */
   readonly step: number;
 }
 
-/** A run turned non-finite. NaN or infinities that it started with do not count. */
+/** Missing cells that have spread further than one step takes them. */
+export interface Flood {
+  readonly origins: readonly string[];
+  readonly allowed: number;
+  readonly count: number;
+  /** No cell of the field is left. */
+  readonly isTotal: boolean;
+}
+
+const CAUSES = 'a division by zero, or a root or logarithm of a negative number.';
+
+function describe({ field, cell, value, step }: NonFiniteCell, flood?: Flood): string {
+  const place = `cell (${cell.join(', ')})`;
+  const when = step === 0 ? 'at step 0' : `in step ${step} (t = ${step - 1})`;
+  if (flood) {
+    const extent = flood.isTotal
+      ? `no finite cell of ${field} is left ${when}`
+      : `NaN cells grew from ${flood.allowed} to ${flood.count} ${when}, with the first of ${field} at ${place}`;
+    return (
+      `The missing cells of ${flood.origins.join(' and ')} flood the run: ${extent}.\n` +
+      '  Fill them in first, or have the update pass over them with isnan().'
+    );
+  }
+  if (cell.length === 0) return `The monitor ${field} is NaN ${when}.\n  Look in it for ${CAUSES}`;
+  if (step === 0) {
+    return `The init of ${field} is ${value} at ${place}, ${when}.\n  Look in it for ${CAUSES}`;
+  }
+  return (
+    `${field} turned ${value} ${when}, first at ${place}.\n` +
+    `  If the values grew until they overflowed, the time step is too large. Otherwise look for ${CAUSES}`
+  );
+}
+
+/** A run turned non-finite, or the missing cells that it started with went on spreading. */
 export class NonFiniteError extends Error implements NonFiniteCell {
   override readonly name = 'NonFiniteError';
   readonly field: string;
@@ -17,24 +50,11 @@ export class NonFiniteError extends Error implements NonFiniteCell {
   readonly value: 'NaN' | 'infinite';
   readonly step: number;
 
-  constructor({ field, cell, value, step }: NonFiniteCell) {
-    const place = `cell (${cell.join(', ')})`;
-    super(
-      step === 0
-        ? `The init of ${field} is ${value} at ${place}, at step 0.\n` +
-            '  Look in it for a division by zero, or a root or logarithm of a negative number.'
-        : `${field} turned ${value} in step ${step} (t = ${step - 1}), first at ${place}.\n` +
-            '  If the values grew until they overflowed, the time step is too large. ' +
-            'Otherwise look for a division by zero, or a root or logarithm of a negative number.',
-    );
+  constructor({ field, cell, value, step }: NonFiniteCell, flood?: Flood) {
+    super(describe({ field, cell, value, step }, flood));
     this.field = field;
     this.cell = cell;
     this.value = value;
     this.step = step;
   }
-}
-
-/** A run that had to converge reached its last step with `until` unmet. */
-export class NotConvergedError extends Error {
-  override readonly name = 'NotConvergedError';
 }

@@ -16,6 +16,8 @@ export interface RunState {
   readonly monitors: Readonly<Record<string, number>>;
   /** `until` has ended the run. */
   readonly converged: boolean;
+  /** The values of `t` at which an inner loop ran out of rounds with its `until` unmet. */
+  readonly unmet?: { readonly first: number; readonly last: number } | undefined;
   /** By a probe's name, and under `monitors`. */
   readonly records: Readonly<Record<string, History>>;
 }

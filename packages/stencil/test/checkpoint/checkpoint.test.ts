@@ -97,7 +97,7 @@ describe('a resumed run', () => {
       path: at(`${name}-${key}.${type}`),
     }));
     const context = await onOpenCL.context();
-    const settings = { context, outputs, onWarning: () => {}, ...options };
+    const settings = { context, outputs, requireConverged: false, onWarning: () => {}, ...options };
     const { steps, stopped, monitors, scalars } = await runJob(stencil, settings);
     return {
       steps,

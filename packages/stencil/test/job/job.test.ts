@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { arrayGrid, copyGrid, createGrid, openGrid, readAll } from '@halocline/grid';
 import { expect, test } from 'vitest';
-import { checkStencil, explainStencil, NotConvergedError, runJob } from '../../src/index.js';
+import { checkStencil, explainStencil, runJob } from '../../src/index.js';
 import { onEachBackend } from '../rig/backends.js';
+import { load, save } from '../rig/files.js';
 import { temporaryFolder } from '../rig/folder.js';
 
 const root = temporaryFolder();
@@ -12,19 +12,6 @@ function freshFolder() {
   const folder = root(`${folders++}`);
   mkdirSync(folder);
   return (name = '') => `${folder}/${name}`;
-}
-
-async function save(path, cells, shape, metadata = {}) {
-  const grid = arrayGrid(cells, shape, metadata);
-  const file = await createGrid(path, grid);
-  await copyGrid(grid, file);
-  await file.commit();
-  return path;
-}
-
-async function load(path) {
-  await using file = await openGrid(path);
-  return { shape: file.shape, cells: [...(await readAll(file))] };
 }
 
 const mean = { fields: { u: { boundary: 'nearest' } }, update: 'u = (u(-1) + u + u(1)) / 3;' };
@@ -109,34 +96,6 @@ onEachBackend('a job', (rig) => {
       cells: [6, 6, 8, 8, 1, 2, 1, 2],
     });
     expect(await load(at('one.npy'))).toEqual({ shape: [2, 2], cells: [1, 2, 1, 2] });
-  });
-
-  test('warns when until is unmet, or fails and writes nothing', async () => {
-    const at = freshFolder();
-    const stencil = { ...counting, until: 'total < 0' };
-    const warnings = [];
-    await run(stencil, { onWarning: (message) => warnings.push(message) });
-    expect(warnings).toEqual([expect.stringContaining('unmet after 10 steps (total = 33')]);
-    const outputs = [{ path: at('u.npy') }, { path: at('monitors.csv') }];
-    await expect(run(stencil, { outputs, requireConverged: true })).rejects.toThrow(
-      NotConvergedError,
-    );
-    expect(readdirSync(at())).toEqual([]);
-  });
-
-  test('tells when an inner loop runs out of rounds, and not when the last is enough', async () => {
-    const loop = { repeat: 3, update: 'u += 1;', monitors: { top: { max: 'u' } } };
-    const stencil = {
-      shape: [3],
-      steps: 5,
-      fields: { u: {} },
-      update: ['u = 0;', { ...loop, until: 'top > t' }],
-    };
-    const warnings = [];
-    await run(stencil, { onWarning: (message) => warnings.push(message) });
-    expect(warnings).toEqual([expect.stringContaining('first at t = 3 and last at t = 4')]);
-    await run(stencil, { steps: 3, requireConverged: true });
-    await expect(run(stencil, { requireConverged: true })).rejects.toThrow(NotConvergedError);
   });
 
   test('writes one monitor alone, and warns of a history with one row', async () => {

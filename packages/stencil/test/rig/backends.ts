@@ -37,7 +37,11 @@ export function rigOf(backend: Backend): Rig {
     tolerance: backend === opencl ? 0 : 2e-5,
     context,
     async run(stencil, options = {}) {
-      const defaults = { context: await context(), tune: 'never' } as const;
+      const defaults = {
+        context: await context(),
+        tune: 'never',
+        requireConverged: false,
+      } as const;
       const simulation = await createSimulation(stencil, { ...defaults, ...options });
       await simulation.run();
       return simulation;

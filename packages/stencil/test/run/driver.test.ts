@@ -39,11 +39,9 @@ onEachBackend('a run', (rig) => {
 
   test('ends at its steps with until unmet, and can be stepped further', async () => {
     await using simulation = await open(halving, { steps: 3 });
-    expect(await simulation.run()).toMatchObject({
-      steps: 3,
-      stopped: 'steps',
-      shape: [6, 2],
-      chunks: 1,
+    await expect(simulation.run()).rejects.toMatchObject({
+      name: 'NotConvergedError',
+      result: { steps: 3, stopped: 'steps', converged: false, shape: [6, 2], chunks: 1 },
     });
     const [, cells, last] = await Promise.all([
       simulation.step(2),
@@ -55,7 +53,7 @@ onEachBackend('a run', (rig) => {
   });
 
   test('of no steps takes monitors of the starting grid', async () => {
-    await using simulation = await open(halving, { steps: 0, record: ['monitors'] });
+    await using simulation = await open(halving, { steps: 0, requireConverged: false });
     expect(await simulation.run()).toMatchObject({
       steps: 0,
       monitors: { change: 0 },
@@ -99,7 +97,7 @@ onEachBackend('a run', (rig) => {
   });
 
   test('may start with NaN, and still fails on an overflow', async () => {
-    const u = new Float32Array(36).fill(NaN);
+    const u = new Float32Array(36).fill(NaN, 20);
     await using masked = await open(overflowing(7, 6), { inputs: { u } });
     await masked.run();
     await expect(masked.step(3)).rejects.toMatchObject({ field: 'v', step: 7 });

@@ -1,11 +1,11 @@
 /** Runs a model on any executor, in batches, and between them does all that needs the host. */
 import type { Model } from '../../model/model.js';
 import { roundDown } from '../../model/space.js';
-import { NonFiniteError } from '../errors.js';
 import type { Executor, Targets } from '../executor.js';
 import type { RunState, Start } from '../state.js';
-import { FiniteWatch, type Fault } from './finite.js';
+import { FiniteWatch } from './finite.js';
 import { Gauges } from './gauges.js';
+import { LongSteps, StepAbandoned } from './long-steps.js';
 import { OrderQueue } from './order-queue.js';
 import { Pace } from './pace.js';
 import { statedScalars } from './scalars.js';
@@ -17,7 +17,10 @@ const STEPS_BETWEEN_CHECKS = 512;
 /** Gives the greatest of each number among the processes that share a run. */
 export type Agreement = (numbers: readonly number[]) => Promise<readonly number[]>;
 
-export interface DriverOptions extends Omit<StepperOptions, 'state'> {
+export interface DriverOptions extends Pick<
+  StepperOptions,
+  'record' | 'interrupt' | 'stopsIfUnmet'
+> {
   readonly checkFinite?: boolean | undefined;
   readonly agree?: Agreement | undefined;
 }
@@ -32,7 +35,10 @@ export interface RunPlan {
   /** The count of steps done at which to stop. */
   readonly end: number;
   readonly snapshots?: Pause | undefined;
-  /** Also taken when the signal stops the run, and never of a grid that has turned non-finite. */
+  /**
+   * Also taken when the signal stops the run, and between steps that may be long. Never of a grid
+   * that has turned non-finite. The run's origin must then give the last one.
+   */
   readonly checkpoints?: Pause | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onBatch?: (() => void) | undefined;
@@ -45,10 +51,14 @@ export class Driver {
   private readonly queue: OrderQueue;
   private readonly pace: Pace;
   private readonly watch: FiniteWatch | undefined;
+  private readonly longSteps: LongSteps;
   private stepper!: Stepper;
   private origin!: () => Promise<Start>;
   private lastGoodStep = 0;
-  private fault: Fault | undefined;
+  /** Defined while steps are timed: the time spent stepping, up to this moment. */
+  private clock: (() => number) | undefined;
+  /** Defined while a step may be abandoned. */
+  private givesUp: (() => boolean) | undefined;
   private storing: Promise<void> | undefined;
 
   constructor(
@@ -59,6 +69,7 @@ export class Driver {
     this.gauges = new Gauges(model);
     this.queue = new OrderQueue(executor);
     this.pace = new Pace(executor.stride);
+    this.longSteps = new LongSteps(model, executor.streams);
     this.watch = options.checkFinite === false ? undefined : new FiniteWatch(model, this.queue);
   }
 
@@ -66,53 +77,57 @@ export class Driver {
     return this.stepper.state;
   }
 
-  get unmet(): Stepper['unmet'] {
-    return this.stepper.unmet;
-  }
-
   /**
-   * Loads the fields. `origin` is called again if the run turns non-finite, to replay it, and may
+   * Loads the fields. `origin` is called again to replay the run, and may
    * then give any later state from which the run went on.
    */
   async start(origin: () => Promise<Start>): Promise<void> {
     this.origin = origin;
-    this.fault = undefined;
     const { sources } = await this.load();
-    this.lastGoodStep = this.stepper.step;
-    this.watch?.checkStart(this.stepper.moment, (field) => sources.has(field), this.noteFault);
+    const { stepper, watch } = this;
+    this.lastGoodStep = stepper.step;
+    watch?.checkStart(stepper.moment, sources);
+    await stepper.begin();
     if (!this.executor.streams) await this.queue.flush();
+    if (stepper.step > 0) watch?.allow(stepper.moment);
   }
 
-  /** Steps on to the plan's end, unless `until` holds sooner. */
+  /** Steps on to the plan's end, unless a condition or the signal stops the run sooner. */
   async run(plan: RunPlan): Promise<void> {
-    const { stepper } = this;
     const { end, snapshots, checkpoints, signal } = plan;
+    const isFinished = (): boolean => this.stepper.step >= end || this.stepper.hasStopped;
     await this.failIfFaulty();
-    if (end === 0) await stepper.endAtOnce();
+    if (end === 0) await this.stepper.endAtOnce();
 
-    let isAborted = await this.agreeOn(signal?.aborted);
-    while (!isAborted && stepper.step < end && !stepper.converged) {
-      const isSound = await this.runBatch(plan);
+    let [isAborted] = await this.agreeOn(signal?.aborted);
+    while (!isAborted && !isFinished()) {
+      isAborted = await this.runBatch(plan);
+      if (isAborted) break;
       plan.onBatch?.();
-      isAborted = await this.agreeOn(signal?.aborted);
-      if (stepper.step === end || stepper.converged) break;
-      if (isMultiple(stepper.step, snapshots?.every)) await snapshots?.take(stepper.state);
-      if (isSound && !isAborted && isMultiple(stepper.step, checkpoints?.every)) {
-        await checkpoints?.take(stepper.state);
+      let wantsSave;
+      [isAborted, wantsSave] = await this.agreeOn(
+        signal?.aborted,
+        this.longSteps.wantsSave(this.effort.seconds),
+      );
+      if (isFinished()) break;
+      const { step } = this.stepper;
+      if (isMultiple(step, snapshots?.every)) await snapshots?.take(this.state);
+      if (checkpoints && !isAborted && (wantsSave || isMultiple(step, checkpoints.every))) {
+        await this.save(checkpoints);
       }
     }
 
-    const isFinished = stepper.step >= end || stepper.converged;
     await this.timed(() => this.executor.settle());
-    if (isFinished || checkpoints) await this.check();
-    if (isFinished) await snapshots?.take(stepper.state);
-    await checkpoints?.take(stepper.state);
+    if (isFinished() || checkpoints) await this.check();
+    if (isFinished()) await snapshots?.take(this.state);
+    await checkpoints?.take(this.state);
     if (isAborted) throw signal?.reason ?? new DOMException('The run was stopped.', 'AbortError');
   }
 
-  /** Lets the run go on although `until` has held. */
+  /** Lets the run go on although a condition has stopped it. */
   goOn(): void {
     this.stepper.converged = false;
+    if (this.options.stopsIfUnmet) this.stepper.unmet = undefined;
   }
 
   async store(targets: Targets): Promise<void> {
@@ -142,12 +157,8 @@ export class Driver {
     await this.executor.close();
   }
 
-  private readonly noteFault = (fault: Fault): void => {
-    this.fault ??= fault;
-  };
-
   private async load(): Promise<Start> {
-    const { model, options } = this;
+    const { model, options, watch, longSteps } = this;
     await this.finishStoring();
     const start = await this.origin();
     const { sources, state } = start;
@@ -156,13 +167,53 @@ export class Driver {
     } finally {
       await start.close?.();
     }
-    this.stepper = new Stepper(model, this.gauges, this.queue, { ...options, state });
-    await this.stepper.begin();
+    const pause = (): Promise<void> => this.pause();
+    this.stepper = new Stepper(model, this.gauges, this.queue, {
+      ...options,
+      state,
+      watch,
+      longSteps,
+      pause,
+    });
     return start;
   }
 
-  /** Returns whether the grid is known to be finite afterwards. */
+  private async save(checkpoints: Pause): Promise<void> {
+    const started = performance.now();
+    await this.check();
+    await checkpoints.take(this.state);
+    this.longSteps.noteSave(this.effort.seconds, (performance.now() - started) / 1000);
+  }
+
+  /** Returns whether the signal stopped it within a step, which is then undone. */
   private async runBatch(plan: RunPlan): Promise<boolean> {
+    const { signal, checkpoints } = plan;
+    const replaySeconds = this.longSteps.replaySeconds(this.effort.seconds);
+    let deadline: number | undefined;
+    this.givesUp = () =>
+      checkpoints !== undefined &&
+      signal?.aborted === true &&
+      performance.now() >= (deadline ??= performance.now() + 1000 * replaySeconds);
+    try {
+      await this.takeSteps(plan).finally(() => (this.givesUp = undefined));
+    } catch (error) {
+      if (!(error instanceof StepAbandoned)) throw error;
+      await this.failIfFaulty();
+      await this.replayTo(this.stepper.step);
+      return true;
+    }
+    await this.failIfFaulty();
+    return false;
+  }
+
+  private async pause(): Promise<void> {
+    const own = [this.clock?.() ?? this.effort.seconds, Number(this.givesUp?.() ?? false)];
+    const [seconds = 0, givesUp] = (await this.options.agree?.(own)) ?? own;
+    this.longSteps.notePause(this.clock && seconds);
+    if (givesUp) throw new StepAbandoned();
+  }
+
+  private async takeSteps(plan: RunPlan): Promise<void> {
     const { stepper, executor } = this;
     const [first, secondsBefore] = [stepper.step, this.effort.seconds];
     const end = this.batchEnd(plan);
@@ -175,17 +226,15 @@ export class Driver {
     await this.timed(async () => {
       await stepper.advance(end, end === plan.end);
       const isSuspect = !Object.values(stepper.state.monitors).every(Number.isFinite);
-      if (looks || isSuspect) this.watch?.check(stepper.moment, this.noteFault);
+      if (looks || isSuspect) this.watch?.check(stepper.moment);
       await this.queue.flush();
     });
-    await this.failIfFaulty();
-    if (looks) this.lastGoodStep = stepper.step;
+    if (looks && !this.watch?.fault) this.lastGoodStep = stepper.step;
 
     this.effort.steps += stepper.step - first;
     const seconds = this.effort.seconds - secondsBefore;
     const [slowest = seconds] = (await this.options.agree?.([seconds])) ?? [];
     this.pace.learn(stepper.step - first, slowest);
-    return looks;
   }
 
   private batchEnd({ end, snapshots, checkpoints }: RunPlan): number {
@@ -202,19 +251,23 @@ export class Driver {
 
   private async timed(work: () => Promise<void>): Promise<void> {
     const [started, built] = [performance.now(), this.queue.buildSeconds];
-    await work();
-    const seconds = (performance.now() - started) / 1000;
-    this.effort.seconds += seconds - (this.queue.buildSeconds - built);
+    const before = this.effort.seconds;
+    const clock = (): number =>
+      before + (performance.now() - started) / 1000 - (this.queue.buildSeconds - built);
+    this.clock = clock;
+    await work().finally(() => (this.clock = undefined));
+    this.effort.seconds = clock();
   }
 
-  private async agreeOn(isSo = false): Promise<boolean> {
-    const [agreed] = (await this.options.agree?.([Number(isSo)])) ?? [Number(isSo)];
-    return agreed === 1;
+  /** Each is so if it is on any rank. */
+  private async agreeOn(...claims: (boolean | undefined)[]): Promise<boolean[]> {
+    const own = claims.map((claim) => Number(claim ?? false));
+    return ((await this.options.agree?.(own)) ?? own).map(Boolean);
   }
 
   private async check(): Promise<void> {
     const { stepper } = this;
-    if (stepper.step > this.lastGoodStep) this.watch?.check(stepper.moment, this.noteFault);
+    if (stepper.step > this.lastGoodStep) this.watch?.check(stepper.moment);
     await this.queue.flush();
     await this.failIfFaulty();
     this.lastGoodStep = stepper.step;
@@ -222,30 +275,32 @@ export class Driver {
 
   /** Replays the run from its origin, to tell where the fault began. */
   private async failIfFaulty(): Promise<void> {
-    const { watch, fault: seen } = this;
+    const { watch } = this;
+    const seen = watch?.fault;
     if (!watch || !seen) return;
     if (seen.step === this.stepper.step && seen.step <= this.lastGoodStep + 1) {
-      throw new NonFiniteError(await watch.locate(seen, this.stepper.moment));
+      throw await watch.errorOf(seen, this.stepper.moment);
     }
 
     await this.replayTo(Math.min(this.lastGoodStep, seen.step));
-    this.fault = undefined;
+    watch.fault = undefined;
     // Each wait costs a streaming executor a visit, so it looks at many steps in one.
     const stepsAhead = this.executor.streams ? this.executor.stride : 1;
-    for (let step = this.stepper.step + 1; step <= seen.step && !this.fault; step++) {
+    for (let step = this.stepper.step + 1; step <= seen.step && !watch.fault; step++) {
       await this.stepper.advance(step);
-      watch.check(this.stepper.moment, this.noteFault);
+      watch.check(this.stepper.moment);
       if (step % stepsAhead === 0 || step === seen.step) await this.queue.flush();
     }
-    const first = (this.fault ??= seen);
-    if (first.step < this.stepper.step) await this.replayTo(first.step);
-    throw new NonFiniteError(await watch.locate(first, this.stepper.moment));
+    const first = (watch.fault ??= seen);
+    if (first.step < this.stepper.step && 'field' in first) await this.replayTo(first.step);
+    throw await watch.errorOf(first, this.stepper.moment);
   }
 
   private async replayTo(step: number): Promise<void> {
     await this.load();
     const { stepper } = this;
-    while (stepper.step < step && !stepper.converged) {
+    await stepper.begin();
+    while (stepper.step < step && !stepper.hasStopped) {
       await stepper.advance(Math.min(step, stepper.step + this.pace.steps));
       await this.queue.flush();
       this.options.interrupt?.throwIfAborted();

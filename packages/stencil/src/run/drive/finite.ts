@@ -1,12 +1,14 @@
 /** Looks for NaN and infinities with ordinary monitors, so that it works under every executor. */
 import { bitcast, constant, current, operation, place, select } from '../../graph/build.js';
 import { isFloat, type Node } from '../../graph/node.js';
-import { nodesOf } from '../../graph/walk.js';
-import { labelOf, type Model } from '../../model/model.js';
+import { labelOf, type Model, type Monitor } from '../../model/model.js';
 import { fieldAt } from '../../model/reach.js';
 import { AXES } from '../../model/space.js';
-import type { NonFiniteCell } from '../errors.js';
+import { NonFiniteError, type Flood } from '../errors.js';
+import type { Sources } from '../executor.js';
 import type { Gauge, MeasureOrder, Moment } from '../orders.js';
+import { writtenFields } from '../sweeps.js';
+import { mayStartMissing, meantOf, originOf, reachedFrom } from './missing.js';
 import type { OrderQueue } from './order-queue.js';
 
 /** Ordinary arithmetic turns an infinity into NaN, but never NaN into an infinity. */
@@ -34,17 +36,43 @@ function severityOf(model: Model, field: number): Node {
   return select(operation('less', size, limit), int(SEVERITY.finite), ifNotFinite);
 }
 
+/** How many cells are NaN in any of some fields. */
+function countOfMissing(model: Model, fields: readonly number[]): Omit<Monitor, 'name'> {
+  const isMissing = (field: number): Node =>
+    operation('equal', severityOf(model, field), int(SEVERITY.nan));
+  const value = fields.reduce((rest, field) => select(isMissing(field), int(1), rest), int(0));
+  return { reduction: 'sum', value };
+}
+
+function gaugeOf(monitors: readonly Omit<Monitor, 'name'>[]): Gauge {
+  return { monitors: monitors.map((each, index) => ({ ...each, name: `look${index}` })), depth: 0 };
+}
+
 /** A field that is worse than the run may be. */
-export interface Fault {
+interface FieldFault {
   readonly field: number;
   readonly severity: number;
   readonly step: number;
+  readonly flood?: Flood;
 }
 
+export type Fault = FieldFault | { readonly monitor: string; readonly step: number };
+
 export class FiniteWatch {
+  /** The first that was found. Looks report when the queue is flushed. */
+  fault: Fault | undefined;
   private readonly fields: readonly number[];
-  private readonly gauge: Gauge;
-  private tolerated: number = SEVERITY.finite;
+  private readonly written: readonly number[];
+  private readonly severities: Gauge;
+  /** The severities, the missing cells of each written field, and those of all together. */
+  private readonly census: Gauge;
+  /** The worst that each field may be, if not finite. */
+  private tolerated = new Map<number, number>();
+  /** Of the missing cells that can spread. */
+  private origins: readonly string[] = [];
+  private allowed = 0;
+  /** Whether missing cells must be counted. Until the starting grid has been seen, that is a guess. */
+  counts = false;
 
   constructor(
     private readonly model: Model,
@@ -53,64 +81,107 @@ export class FiniteWatch {
     this.fields = [...model.fields.keys()].filter((field) =>
       isFloat(fieldAt(model, field).type as Node['type']),
     );
-    const monitors = this.fields.map((field) => ({
-      name: `severity${field}`,
+    this.written = writtenFields(model.run).filter((field) => this.fields.includes(field));
+    const severities = this.fields.map((field) => ({
       reduction: 'max' as const,
       value: severityOf(model, field),
     }));
-    this.gauge = { monitors, depth: 0 };
+    this.severities = gaugeOf(severities);
+    const counted = [...this.written.map((field) => [field]), this.written];
+    this.census = gaugeOf([...severities, ...counted.map((each) => countOfMissing(model, each))]);
   }
 
   /** Orders a look at the starting grid. What an input holds, or an `init` spells out, is meant. */
-  checkStart(
-    moment: Moment,
-    isLoaded: (field: number) => boolean,
-    report: (fault: Fault) => void,
-  ): void {
-    this.tolerated = SEVERITY.finite;
-    const isMeant = ({ field }: Fault): boolean =>
-      isLoaded(field) ||
-      nodesOf('constant', [fieldAt(this.model, field).init]).some(
-        ({ value }) => !Number.isFinite(Number(value)),
-      );
-    this.look(moment, (faults) => {
-      const worst = Math.max(...faults.map(({ severity }) => severity));
-      if (faults.some(isMeant)) this.tolerated = worst;
-      else report(faults[0]!);
+  checkStart(moment: Moment, sources: Sources): void {
+    const { model, fields, written } = this;
+    this.fault = undefined;
+    this.tolerated = new Map();
+    this.counts = fields.some((field) => mayStartMissing(model, sources, field));
+    if (fields.length === 0) return;
+    this.measure(this.severities, moment, (severities) => {
+      const severityIn = (field: number): number => severities[fields.indexOf(field)]!;
+      const meant = [...meantOf(model, sources, fields.filter(severityIn))];
+      this.tolerated = new Map(meant.map((field) => [field, severityIn(field)]));
+      this.judge(severities, moment.step);
+
+      for (const severity of [SEVERITY.nan, SEVERITY.infinite]) {
+        const holders = meant.filter((field) => severityIn(field) === severity);
+        for (const field of reachedFrom(model, holders)) this.tolerated.set(field, severity);
+      }
+      this.origins = meant
+        .filter((field) => mayStartMissing(model, sources, field))
+        .filter((field) => written.some((other) => reachedFrom(model, [field]).has(other)))
+        .map((field) => originOf(model, sources, field));
+      this.counts = this.origins.length > 0;
     });
   }
 
-  /** Orders a look at the grid. `report` is called, if at all, when the queue is flushed. */
-  check(moment: Moment, report: (fault: Fault) => void): void {
-    this.look(moment, (faults) => report(faults[0]!));
+  /** Orders a look at the grid. */
+  check(moment: Moment): void {
+    this.look(moment, false);
   }
 
-  /** Finds the first cell of a fault that the grid has now, an axis at a time. */
-  async locate({ field, severity, step }: Fault, moment: Moment): Promise<NonFiniteCell> {
+  /** Orders a look that lets the run keep as many missing cells as it now has. */
+  allow(moment: Moment): void {
+    if (this.counts) this.look(moment, true);
+  }
+
+  /** A monitor that was NaN. Missing cells make that of any sum. */
+  noteMonitor(monitor: string, step: number): void {
+    if (this.tolerated.size === 0) this.fault ??= { monitor, step };
+  }
+
+  /** Describes a fault that the grid has now. Its first cell is found an axis at a time. */
+  async errorOf(fault: Fault, moment: Moment): Promise<NonFiniteError> {
     const { model } = this;
+    const { step } = fault;
+    if ('monitor' in fault) {
+      return new NonFiniteError({ field: fault.monitor, cell: [], value: 'NaN', step });
+    }
+    const { field, severity, flood } = fault;
     let isWanted = operation('equal', severityOf(model, field), int(severity));
     const cell: number[] = [];
     for (const axis of AXES.slice(0, model.rank).reverse()) {
       const value = select(isWanted, place(axis), int(model.shape[axis]));
-      const gauge: Gauge = { monitors: [{ name: 'place', reduction: 'min', value }], depth: 0 };
-      this.measure(gauge, moment, ([lowest = 0]) => {
+      this.measure(gaugeOf([{ reduction: 'min', value }]), moment, ([lowest = 0]) => {
         cell.unshift(lowest - model.padding.low[axis]);
         isWanted = operation('and', isWanted, operation('equal', place(axis), int(lowest)));
       });
       await this.queue.flush();
     }
     const value = severity === SEVERITY.nan ? 'NaN' : 'infinite';
-    return { field: labelOf(fieldAt(model, field)), cell, value, step };
+    return new NonFiniteError({ field: labelOf(fieldAt(model, field)), cell, value, step }, flood);
   }
 
-  private look(moment: Moment, report: (faults: Fault[]) => void): void {
-    if (this.fields.length === 0 || this.tolerated === SEVERITY.infinite) return;
-    this.measure(this.gauge, moment, (severities) => {
-      const faults = severities
-        .map((severity, index) => ({ field: this.fields[index]!, severity, step: moment.step }))
-        .filter(({ severity }) => severity > this.tolerated);
-      if (faults.length > 0) report(faults);
+  private look(moment: Moment, allows: boolean): void {
+    if (this.fields.length === 0) return;
+    this.measure(this.counts ? this.census : this.severities, moment, (values) => {
+      this.judge(values, moment.step);
+      if (this.counts) this.judgeCounts(values.slice(this.fields.length), moment.step, allows);
     });
+  }
+
+  private judge(severities: readonly number[], step: number): void {
+    for (const [index, field] of this.fields.entries()) {
+      const severity = severities[index]!;
+      if (severity > (this.tolerated.get(field) ?? 0)) this.note({ field, severity, step });
+    }
+  }
+
+  private judgeCounts(counts: readonly number[], step: number, allows: boolean): void {
+    const count = counts.at(-1)!;
+    if (allows) this.allowed = count;
+    const most = Math.max(...counts.slice(0, -1));
+    const isTotal = most === this.model.shape.reduce((cells, size) => cells * size);
+    if (count <= this.allowed && !isTotal) return;
+    const flood = { origins: this.origins, allowed: this.allowed, count, isTotal };
+    this.note({ field: this.written[counts.indexOf(most)]!, severity: SEVERITY.nan, step, flood });
+  }
+
+  /** A field explains a monitor of the same step. */
+  private note(fault: FieldFault): void {
+    const known = this.fault;
+    if (!known || ('monitor' in known && known.step >= fault.step)) this.fault = fault;
   }
 
   private measure(gauge: Gauge, moment: Moment, take: (values: number[]) => void): void {

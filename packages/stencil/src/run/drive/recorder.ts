@@ -4,13 +4,26 @@ import type { History } from '../state.js';
 /** The name under which the run's monitors and scalars are recorded. */
 export const MONITORS = 'monitors';
 
+/** What a table's first columns are called. */
+const OWN_COLUMNS = ['member', 'step'];
+
+/** The heading of a user's column, which must differ from the table's own. */
+function headingOf(key: string, name: string): string {
+  return OWN_COLUMNS.includes(name) ? `${key}.${name}` : name;
+}
+
 /** The columns of everything that a model can record, by name. */
 export function recordColumns(model: Model): Map<string, string[]> {
   const columns = new Map<string, string[]>();
-  const values = [...model.run.monitors, ...model.scalars].map(({ name }) => name);
+  const values = [
+    ...model.run.monitors.map(({ name }) => headingOf('monitors', name)),
+    ...model.scalars.map(({ name }) => headingOf('scalars', name)),
+  ];
   if (values.length > 0) columns.set(MONITORS, ['step', ...values]);
   for (const { name, points } of model.probes) {
-    const names = points.map((_, index) => (points.length === 1 ? name : `${name}_${index}`));
+    const names = points.map((_, index) =>
+      points.length === 1 ? headingOf('probes', name) : `${name}_${index}`,
+    );
     columns.set(name, ['step', ...names]);
   }
   return columns;

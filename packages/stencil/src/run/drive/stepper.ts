@@ -5,7 +5,9 @@ import { roundDown } from '../../model/space.js';
 import type { Gauge, MeasureOrder, Moment, SampleOrder } from '../orders.js';
 import type { RunState } from '../state.js';
 import { segmentsOf, type Segment } from '../sweeps.js';
+import type { FiniteWatch } from './finite.js';
 import type { Gauges } from './gauges.js';
+import type { LongSteps } from './long-steps.js';
 import type { OrderQueue } from './order-queue.js';
 import { MONITORS, Recorder } from './recorder.js';
 import {
@@ -18,9 +20,6 @@ import {
   type HostValues,
 } from './scalars.js';
 
-/** The most rounds in one order. Most counts of fused steps divide it. */
-const MOST_ROUNDS = 55_440;
-
 /** The first count of rounds after `done` that is a multiple of `every`. */
 export function nextMultiple(done: number, every: number | undefined): number {
   return every === undefined ? Infinity : roundDown(done, every) + every;
@@ -32,6 +31,12 @@ export function isMultiple(done: number, every: number | undefined): boolean {
 
 export interface StepperOptions {
   readonly state?: RunState | undefined;
+  readonly watch: FiniteWatch | undefined;
+  readonly longSteps: LongSteps;
+  /** Called within a step, each time that inner loops have done a piece of work. */
+  pause(): Promise<void>;
+  /** Whether an inner loop that ends with its `until` unmet ends the run, after that step. */
+  readonly stopsIfUnmet?: boolean | undefined;
   /** The probes to record, and `monitors`. */
   readonly record?: readonly string[] | undefined;
   /** Ends even a step that is under way, and leaves the fields in no useful state. */
@@ -42,12 +47,13 @@ export class Stepper {
   /** Steps done, or at least ordered. */
   step: number;
   converged: boolean;
-  /** The steps in which an inner loop ran out of rounds with its `until` unmet. */
-  unmet: { readonly first: number; readonly last: number } | undefined;
+  unmet: RunState['unmet'];
   private scalars: readonly number[];
   private readonly monitors: Map<string, number>;
   private readonly recorder: Recorder;
   private readonly waitsEachStep: boolean;
+  /** The inner loops whose first round has been allowed to spread missing cells. */
+  private readonly entered = new Set<Loop>();
 
   constructor(
     private readonly model: Model,
@@ -57,6 +63,7 @@ export class Stepper {
   ) {
     const { state, record = [] } = options;
     this.step = state?.step ?? 0;
+    this.unmet = state?.unmet;
     this.scalars = state?.scalars ?? statedScalars(model);
     this.monitors = new Map(Object.entries(state?.monitors ?? {}));
     this.recorder = new Recorder(model, record, state?.records ?? {});
@@ -72,11 +79,16 @@ export class Stepper {
     return { step: this.step, scalars: this.scalars };
   }
 
+  /** Whether a condition has ended the run, whatever steps are left. */
+  get hasStopped(): boolean {
+    return this.converged || (this.unmet !== undefined && this.options.stopsIfUnmet === true);
+  }
+
   /** Up to date once the queue is flushed. */
   get state(): RunState {
-    const { step, scalars, converged } = this;
+    const { step, scalars, converged, unmet } = this;
     const monitors = Object.fromEntries(this.monitors);
-    return { step, scalars, monitors, converged, records: this.recorder.histories };
+    return { step, scalars, monitors, converged, unmet, records: this.recorder.histories };
   }
 
   /** Computes the scalars that depend on the starting grid. Call it once the fields are loaded. */
@@ -99,7 +111,7 @@ export class Stepper {
   private async measureAsItIs(gauge: Gauge | undefined): Promise<void> {
     if (!gauge) return;
     this.keep(gauge);
-    this.measure(gauge, this.step);
+    this.measure(gauge, this.step, this.step);
     await this.queue.flush();
   }
 
@@ -108,9 +120,12 @@ export class Stepper {
     const { model, gauges, queue } = this;
     const { run } = model;
     const probes = model.probes.filter(({ name }) => this.recorder.wants(name));
-    const intervals = [needsEachStep(model) ? 1 : run.every, ...probes.map(({ every }) => every)];
-    while (this.step < end && !this.converged) {
-      const stop = Math.min(end, ...intervals.map((every) => nextMultiple(this.step, every)));
+    const goesByStep = needsEachStep(model) || run.body.some(({ kind }) => kind === 'loop');
+    const intervals = [goesByStep ? 1 : run.every, ...probes.map(({ every }) => every)];
+    while (this.step < end && !this.hasStopped) {
+      const watch = this.spreadWatch;
+      const stops = intervals.map((every) => nextMultiple(this.step, every));
+      const stop = watch ? 1 : Math.min(end, ...stops);
       const isLook = isMultiple(stop, run.every) || (isLast && stop === end);
       await this.orderRounds(
         run,
@@ -119,6 +134,7 @@ export class Stepper {
         isLook ? gauges.of(run) : gauges.steering,
       );
       this.step = stop;
+      watch?.allow(this.moment);
 
       for (const probe of probes.filter(({ every }) => isMultiple(stop, every))) {
         const order: SampleOrder = { kind: 'sample', probe, ...this.moment, step: stop - 1 };
@@ -133,20 +149,41 @@ export class Stepper {
     }
   }
 
-  private async runInnerLoop(loop: Loop, step: number): Promise<void> {
-    for (let done = 0; done < loop.rounds;) {
-      const stop = Math.min(loop.rounds, nextMultiple(done, loop.every), done + MOST_ROUNDS);
-      const isLook = isMultiple(stop, loop.every) || stop === loop.rounds;
-      await this.orderRounds(loop, step, stop - done, isLook ? this.gauges.of(loop) : undefined);
-      done = stop;
-      const decides = isLook && loop.until !== undefined && done < loop.rounds;
-      if (decides || this.queue.isFull) await this.flush();
-      if (decides && this.holds(loop, step)) return;
-    }
-    if (loop.until && loop.rounds > 0) this.noteIfUnmet(loop.until, step);
+  /** In the first step, which sets how far missing cells may spread, if there are any. */
+  private get spreadWatch(): FiniteWatch | undefined {
+    const { watch } = this.options;
+    return this.step === 0 && watch?.counts ? watch : undefined;
   }
 
-  /** The last look decides nothing, so the device does not wait for it. */
+  private async runInnerLoop(loop: Loop, step: number): Promise<void> {
+    const { longSteps, stopsIfUnmet } = this.options;
+    const watch = this.spreadWatch;
+    const moment = { ...this.moment, step: step + 1 };
+    let isMet = false;
+    for (let done = 0; done < loop.rounds && !isMet;) {
+      const spreads = watch && !this.entered.has(loop);
+      const stops = [loop.every, longSteps.piece].map((every) => nextMultiple(done, every));
+      const stop = spreads ? 1 : Math.min(loop.rounds, ...stops);
+      const isLook = isMultiple(stop, loop.every) || stop === loop.rounds;
+      await this.orderRounds(loop, step, stop - done, isLook ? this.gauges.of(loop) : undefined);
+      if (spreads) {
+        this.entered.add(loop);
+        watch.allow(moment);
+      }
+      const pauses = longSteps.count(stop - done);
+      done = stop;
+      const decides = isLook && loop.until !== undefined && (stopsIfUnmet || done < loop.rounds);
+      if (decides || pauses || this.queue.isFull) await this.flush();
+      if (pauses) await this.options.pause();
+      isMet = decides === true && this.holds(loop, step);
+    }
+    watch?.check(moment);
+    if (isMet || !loop.until || loop.rounds === 0) return;
+    this.noteIfUnmet(loop.until, step);
+    if (stopsIfUnmet) await this.flush();
+  }
+
+  /** Where the last look decides nothing, the device does not wait for it. */
   private noteIfUnmet(until: Node, step: number): void {
     const values = this.valuesAt(step);
     this.queue.whenDone(() => {
@@ -170,7 +207,7 @@ export class Stepper {
       }
       done += rounds;
     }
-    if (gauge) this.measure(gauge, stepOf(count - 1));
+    if (gauge) this.measure(gauge, stepOf(count - 1), stepOf(count - 1) + 1);
   }
 
   private orderSegment(segment: Exclude<Segment, Loop>, step: number, rounds: number): void {
@@ -186,12 +223,16 @@ export class Stepper {
     if (gauge.keeps) this.queue.issue({ kind: 'keep', gauge });
   }
 
-  private measure(gauge: Gauge, step: number): void {
+  /** @param stepsDone Counting one that is under way. */
+  private measure(gauge: Gauge, step: number, stepsDone: number): void {
     const order: MeasureOrder = { kind: 'measure', gauge, step, scalars: this.scalars };
     this.queue.issue(order);
     this.queue.whenDone((findings) => {
       const values = findings.monitorsOf(order);
-      gauge.monitors.forEach(({ name }, index) => this.monitors.set(name, values[index]!));
+      gauge.monitors.forEach(({ name }, index) => {
+        this.monitors.set(name, values[index]!);
+        if (Number.isNaN(values[index])) this.options.watch?.noteMonitor(name, stepsDone);
+      });
     });
   }
 

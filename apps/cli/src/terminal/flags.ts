@@ -1,0 +1,16 @@
+/** The libraries' messages quote their own options. These are the flags for the same. */
+const FLAGS: Readonly<Record<string, string>> = {
+  'requireConverged: false': '--no-require-converged',
+  'overwrite: true': '--overwrite',
+  'checkpoint.resume: true': '--resume',
+  'checkpoint.path': '--checkpoint',
+  'rescale: [LOW, HIGH]': '--rescale LOW,HIGH',
+  outType: '--out-type',
+};
+
+export function withFlags(message: string): string {
+  return Object.entries(FLAGS).reduce(
+    (text, [option, flag]) => text.replaceAll(`\`${option}\``, flag),
+    message,
+  );
+}

@@ -1,0 +1,14 @@
+import { arrayGrid, copyGrid, createGrid, openGrid, readAll } from '@halocline/grid';
+
+export async function save(path, cells, shape, metadata = {}) {
+  const grid = arrayGrid(cells, shape, metadata);
+  const file = await createGrid(path, grid);
+  await copyGrid(grid, file);
+  await file.commit();
+  return path;
+}
+
+export async function load(path) {
+  await using file = await openGrid(path);
+  return { shape: file.shape, cells: [...(await readAll(file))] };
+}
