@@ -3,8 +3,8 @@ rank: any
 params:
   radius: { type: i32, value: 1 }
 fields:
-  u: { input: required, boundary: reflect }
+  u: { type: input, input: required, boundary: reflect }
 update: # one axis after another
-  - for (int k = 1; k <= radius; k++) u = fmax(u, fmax(u(-k,0,0), u(k,0,0)));
-  - for (int k = 1; k <= radius; k++) u = fmax(u, fmax(u(0,-k,0), u(0,k,0)));
-  - for (int k = 1; k <= radius; k++) u = fmax(u, fmax(u(0,0,-k), u(0,0,k)));
+  - for (int k = 1; k <= radius; k++) u = max(u, max(u(-k,0,0), u(k,0,0)));
+  - for (int k = 1; k <= radius; k++) u = max(u, max(u(0,-k,0), u(0,k,0)));
+  - for (int k = 1; k <= radius; k++) u = max(u, max(u(0,0,-k), u(0,0,k)));

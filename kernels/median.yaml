@@ -1,16 +1,16 @@
 # Median of each 3x3x3 neighbourhood of a volume, or each 3x3 of a picture
 rank: any
 functions: |
-  void order(real *low, real *high) {
-    real a = *low, b = *high;
+  void order(u_type *low, u_type *high) {
+    u_type a = *low, b = *high;
     *low = a < b ? a : b;
     *high = b < a ? a : b;
   }
 fields:
-  u: { input: required, boundary: reflect }
+  u: { type: input, input: required, boundary: reflect }
 update: |
   int count = nz > 1 ? 27 : 9;
-  real a[27];
+  u_type a[27];
   for (int i = 0; i < count; i++) a[i] = u(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
   // Among more than half of the values, neither the least nor the greatest is the median. So move
   // those two to the front of a window, drop them, and take in one more value.

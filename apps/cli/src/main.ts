@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { runCommandLine } from './program.js';
 
-// A reader such as `head` may leave early, which is no failure of ours.
+// A reader such as `head` may leave early, and a terminal may close, which is no failure of ours.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
   });
 }
 

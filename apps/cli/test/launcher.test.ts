@@ -10,6 +10,7 @@ export function resolve(specifier, context, next) {
 
 const { at, start, halocline, python, entries } = workspace({
   'shift.yaml': 'fields: { u: { type: u8, boundary: wrap } }\nupdate: u = u(-1);\n',
+  'short.yaml': 'fields: { u: {} }\nupdate: u *= 200;\nuntil: t > 5\n',
   'hooks.mjs': withoutMpi,
   'without-mpi.mjs': "(await import('node:module')).register('./hooks.mjs', import.meta.url);",
 });
@@ -29,6 +30,20 @@ it('shares a run among the ranks, and prints once', async () => {
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(JSON.parse(stdout)).toMatchObject({ ranks: 2, steps: 3 });
   expect(python('show(np.load("out.npy"))')).toEqual([5, 6, 7, 0, 1, 2, 3, 4]);
+});
+
+it('fails on every rank when a run has not converged, with its outputs and its checkpoint', async () => {
+  const run =
+    'run short.yaml --backend opencl --schedule plain --in in.npy --checkpoint c.zarr --resume';
+  const { code, stdout, stderr } = await halocline(
+    `${run} --out short.npy --out-type u8 --json`,
+    {},
+    mpirun,
+  );
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { ranks: 2, converged: false }]);
+  expect(stderr).toMatch(/6 of 8 cells were clipped.*--rescale LOW,HIGH/);
+  expect(python('show(np.load("short.npy"))')).toEqual([0, 200, ...Array(6).fill(255)]);
+  expect((await halocline(`${run} --no-require-converged`)).stdout).toContain('from step 1');
 });
 
 it('ends every rank with the message of the one that failed, and writes nothing', async () => {

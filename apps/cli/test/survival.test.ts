@@ -5,6 +5,16 @@ import { beforeAll, expect, test } from 'vitest';
 import { workspace } from './fixtures.js';
 
 const { at, start, halocline, json, python, entries } = workspace({
+  // The third step would take hours.
+  'stuck.yaml': `
+shape: [64]
+steps: 5
+fields: { u: {}, v: {} }
+scalars: { time: { init: 0, next: time + 1 } }
+update:
+  - u += 1;
+  - { repeat: 2000000000, every: 100, update: v += 1;, monitors: { top: { max: u } }, until: top < 3 }
+`,
   'wave.yaml': `
 shape: { x: 96, y: 80, z: 64 }
 fields:
@@ -81,4 +91,23 @@ test('SIGTERM saves a checkpoint, and a full disk leaves that one good', async (
 
   await json(`${saving('full')} --out full.npy`);
   expect(sameBits('full.npy')).toBe(true);
+});
+
+test('SIGHUP in a long inner loop saves the last whole step, which only --resume goes on from', async () => {
+  const run = 'run stuck.yaml --backend opencl --schedule plain --checkpoint stuck.zarr';
+  const { child, result } = start(`${run} --out at_{t}.npy --out-every 2`);
+  while (!existsSync(at('at_2.npy')) && child.exitCode === null) await setTimeout(5);
+  await setTimeout(200);
+  child.kill('SIGHUP');
+  expect(await result).toMatchObject({ code: 1, stderr: expect.stringContaining('SIGHUP') });
+  expect(savedStep('stuck')).toBe(2);
+
+  expect(await halocline(run)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/step 2. Use --resume .* or --overwrite/),
+  });
+  // A home that is a file cannot be written, even by root.
+  const homeless = { HOME: at('stuck.yaml'), XDG_CACHE_HOME: undefined, POCL_CACHE_DIR: undefined };
+  const { stdout } = await halocline(`${run} --resume --steps 2`, homeless);
+  expect(stdout).toMatch(/^resumed +from step 2.*\nran +0 steps\ntime .*\nscalar time +2$/m);
 });

@@ -4,6 +4,7 @@ import { translate } from './addon/failure.js';
 import { addon, installAdvice, loadAddon } from './addon/load.js';
 import { OpenCLContext } from './context.js';
 import { describeDevice, isAvailable, type OpenCLDevice } from './device/device.js';
+import { providePoclCache } from './device/pocl-cache.js';
 
 let discovered: Discovery | undefined;
 
@@ -21,6 +22,7 @@ function keepingDriverList<Result>(load: () => Result): Result {
 }
 
 function findDevices(): Discovery {
+  const advice = providePoclCache() ?? installAdvice;
   try {
     loadAddon();
   } catch (error) {
@@ -36,7 +38,7 @@ function findDevices(): Discovery {
       return [];
     }
   });
-  return devices.length > 0 ? { devices } : { devices, problem: `${problem} ${installAdvice}` };
+  return devices.length > 0 ? { devices } : { devices, problem: `${problem} ${advice}` };
 }
 
 /** The backend for every device that the system's OpenCL drivers offer. */

@@ -54,6 +54,8 @@ export interface OutputFlags {
   readonly outEvery?: number;
   readonly outType?: ElementType;
   readonly like?: string;
+  readonly rescale?: readonly [number, number];
+  readonly overwrite?: boolean;
 }
 
 // Not the grid package's list, since loading that would slow --help.
@@ -76,6 +78,12 @@ export const output = under(
     `convert the outputs: ${elementTypes.join(', ')}`,
     values.oneOf(elementTypes),
   ),
+  option(
+    '--rescale <low,high>',
+    'the values that become the ends of an integer --out-type',
+    values.range,
+  ),
+  option('--overwrite', 'write over an input, a checkpoint, or earlier slices or snapshots'),
   option(
     '--like <path>',
     "give the outputs this file's spacing, unit, origin and orientation",
@@ -177,7 +185,7 @@ export const checkpoint = under(
   'Checkpoints',
   option(
     '--checkpoint <path>',
-    'save the run here at its end, and on Ctrl-C or SIGTERM',
+    'save the run here at its end, and on Ctrl-C, SIGTERM or SIGHUP',
     values.path,
   ),
   option('--checkpoint-every <n>', 'also save it every n steps', values.wholeNumberFrom(1)),

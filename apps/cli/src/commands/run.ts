@@ -1,4 +1,4 @@
-import { runJob, type RunResult } from '@halocline/stencil';
+import { runJob, type Progress, type RunResult } from '@halocline/stencil';
 import { checkpointOf, executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
 import type * as Flags from '../arguments/options.js';
 import { withContexts } from '../backends.js';
@@ -22,6 +22,12 @@ type RunFlags = Flags.StencilFlags &
 export async function run(name: string, flags: RunFlags): Promise<Report> {
   const stencil = await findStencil(name);
   const { out: outputs, outEvery, outType, requireConverged, colormap, range } = flags;
+  const showProgress = progressBar();
+  let hasStepped = false;
+  const onProgress = (progress: Progress): void => {
+    hasStepped = true;
+    showProgress?.(progress);
+  };
   const options = {
     ...stencilOptionsOf(flags),
     ...executionOptionsOf(flags),
@@ -29,11 +35,13 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
     outEvery,
     outType,
     like: flags.like,
+    rescale: flags.rescale,
+    overwrite: flags.overwrite,
     requireConverged,
     picture: { colormap, range },
     checkFinite: !flags.allowNonFinite,
     checkpoint: checkpointOf(flags),
-    onProgress: progressBar(),
+    onProgress,
     exchange: joinedWorld(),
   };
   if (!options.exchange?.rank) showStatus('Preparing…');
@@ -41,16 +49,23 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
   const note = options.checkpoint
     ? `Saving a checkpoint in ${options.checkpoint.path}.`
     : 'Stopping.';
-  const result = await interruptibly(note, (signal) =>
-    withContexts(flags, (context) => runJob(stencil, { ...options, context, signal })),
+  // Only rank 0 hears of progress.
+  const hasUnsaved = (): boolean =>
+    !!options.checkpoint && (hasStepped || !!options.exchange?.rank);
+  const result = await interruptibly(
+    note,
+    (signal) => withContexts(flags, (context) => runJob(stencil, { ...options, context, signal })),
+    hasUnsaved,
   );
-  return { data: result, lines: describe(result, outputs?.map(({ path }) => path) ?? []) };
+  return { data: result, lines: describe(result, flags) };
 }
 
-function describe(result: RunResult, written: readonly string[]): string[] {
+function describe(result: RunResult, { out = [], resume }: RunFlags): string[] {
+  const written = out.map(({ path }) => path);
   const {
     shape,
     steps,
+    resumedFrom,
     stopped,
     chunks,
     ranks,
@@ -65,17 +80,26 @@ function describe(result: RunResult, written: readonly string[]): string[] {
     chunks > 1 && `in ${chunks} chunks`,
     ranks !== undefined && `on ${ranks} ranks`,
   ];
-  const values = Object.entries({ ...result.scalars, ...result.monitors });
+  // Each has its kind in front, since a user's `time` is not the time that the run took.
+  const values = Object.entries({ scalar: result.scalars, monitor: result.monitors }).flatMap(
+    ([kind, byName]) =>
+      Object.entries(byName).map(([name, value]) => [`${kind} ${name}`, formatNumber(value)]),
+  );
+  const start =
+    resumedFrom === undefined
+      ? 'no checkpoint yet, so from step 0'
+      : `from step ${resumedFrom}, and now at step ${steps}`;
   const ending =
     result.converged === false ? ', not converged' : stopped === 'until' ? ', until converged' : '';
   return table([
     ['device', `${result.device} (${result.backend})`],
     ['grid', parts.filter(Boolean).join(', ')],
-    ['ran', counted(steps, 'step') + ending],
+    resume === true && [resumedFrom === undefined ? 'started' : 'resumed', start],
+    ['ran', counted(steps - (resumedFrom ?? 0), 'step') + ending],
     ['time', `${formatDuration(seconds)}, ${formatRate(result.cellsPerSecond)}`],
     kernelSeconds !== undefined && ['kernel', formatDuration(kernelSeconds)],
     transferSeconds !== undefined && ['transfers', formatDuration(transferSeconds)],
-    ...values.map(([label, value]) => [label, formatNumber(value)]),
+    ...values,
     written.length > 0 && ['wrote', written.join(', ')],
   ]);
 }

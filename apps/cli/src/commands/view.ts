@@ -9,6 +9,7 @@ import {
   lengthUnitOf,
   openGrid,
   orientationOf,
+  overwrites,
   spatialShape,
   batchItem,
   batchSize,
@@ -40,7 +41,7 @@ async function draw(
   const name = basename(resolve(file.name));
   const stem = name.replace(/\.[a-z]\w*(\.gz)?(?=:|$)/i, '').replace(/[^\p{L}\p{N}.-]+/gu, '_');
   const path = out ?? `${stem}.slices.png`;
-  if (!/\.(png|gif)$/i.test(path) || resolve(path) === resolve(file.name)) {
+  if (!/\.(png|gif)$/i.test(path) || (await overwrites(path, file.name))) {
     throw new UsageError(`The picture cannot go to ${path}. Name a new .png file with --out.`);
   }
   const shown = batchItem(file, 0);

@@ -8,10 +8,11 @@ import { drawFigure } from '../picture/figure.js';
 import { type Extent, extentOf, scaleFor } from '../picture/scale.js';
 import { sampleSlices } from '../picture/slices.js';
 import { closingOnFailure, scratchBytes } from '../storage/bytes.js';
+import { flatGrid } from '../storage/flat-grid.js';
 import { outputOf } from './create.js';
 import { nothing, pending } from './pending.js';
 import { createFile } from './plain-file.js';
-import { type GridSeries, titleAt } from './series.js';
+import { type Frames, type GridSeries, titleAt } from './series.js';
 
 interface Frame {
   readonly step: number;
@@ -29,15 +30,38 @@ export async function createAnimation(path: string, options: CreateOptions): Pro
   );
   const frames: Frame[] = [];
 
+  const { length: width } = sampleSlices(description, picture).values;
+
+  /** A step that is taken again, as after a resume, keeps its one frame. */
+  async function keep(step: number, values: Float64Array): Promise<void> {
+    if (frames.some((frame) => frame.step === step)) return;
+    const position = frames.length * values.byteLength;
+    frames.push({ step, position, extent: extentOf(values) });
+    await spool.write([{ position, bytes: bytesOf(values) }]);
+  }
+
   const at: GridSeries['at'] = async (step) => {
     const { grid, values } = sampleSlices(description, picture);
-    const keep = (): Promise<void> => {
-      const position = frames.length * values.byteLength;
-      frames.push({ step, position, extent: extentOf(values) });
-      return spool.write([{ position, bytes: bytesOf(values) }]);
-    };
-    return outputOf({ grid, close: nothing }, keep, nothing);
+    return outputOf({ grid, close: nothing }, () => keep(step, values), nothing);
   };
+
+  function framesSoFar(): Frames {
+    const shape = [width, frames.length];
+    const size = width * frames.length * Float64Array.BYTES_PER_ELEMENT;
+    const cells = flatGrid({ ...spool, size }, { start: 0, shape, encoding: { stored: 'f64' } });
+    // The field's own type holds every value, in less room.
+    return { steps: frames.map(({ step }) => step), cells: { ...cells, type } };
+  }
+
+  async function restore({ steps, cells }: Frames): Promise<boolean> {
+    if (cells.shape[0] !== width) return false;
+    const values = new Float64Array(width);
+    for (const [row, step] of steps.entries()) {
+      await cells.read({ origin: [0, row], size: [width, 1] }, values);
+      await keep(step, values);
+    }
+    return true;
+  }
 
   async function commit(): Promise<void> {
     if (frames.length === 0)
@@ -58,5 +82,10 @@ export async function createAnimation(path: string, options: CreateOptions): Pro
     await file.commit();
   }
 
-  return { at, ...pending(path, { commit, abort: () => spool.close().finally(file.abort) }) };
+  return {
+    at,
+    frames: framesSoFar,
+    restore,
+    ...pending(path, { commit, abort: () => spool.close().finally(file.abort) }),
+  };
 }

@@ -7,7 +7,7 @@ import type { GridOutput, Pending, WritableGrid } from '../model/grid.js';
 import type { CreateOptions } from '../model/options.js';
 import { axesOf, reorderAxes } from '../model/views.js';
 import { closingOnFailure } from '../storage/bytes.js';
-import { stage } from '../storage/staging.js';
+import { stage, type Staging } from '../storage/staging.js';
 import { nothing, pending } from './pending.js';
 import { hasPlaceholder, refuseUnfilled } from './placeholder.js';
 
@@ -27,13 +27,22 @@ export interface Draft {
  */
 export async function createGrid(path: string, options: CreateOptions): Promise<GridOutput> {
   if (hasPlaceholder(path, 'z')) return (await import('./stack.js')).createStack(path, options);
+  return createStaged(path, options, (staging) => staging.publish());
+}
+
+/** One file, whose `commit` hands it to `publish` once it is whole. */
+export async function createStaged(
+  path: string,
+  options: CreateOptions,
+  publish: (staging: Staging) => Promise<void>,
+): Promise<GridOutput> {
   refuseUnfilled(path);
   const writer = await writerFor(path, options);
   const staging = await stage(path, { replacesFolder: writer.replacesFolder });
   const draft = { name: path, format: path, path: staging.path, options };
   const sink = await closingOnFailure({ close: staging.discard }, () => openDraft(writer, draft));
   return {
-    ...outputOf(sink, staging.publish, staging.discard),
+    ...outputOf(sink, () => publish(staging), staging.discard),
     ...(writer.joinable && { ticket: ticketFor(draft) }),
   };
 }
@@ -84,7 +93,7 @@ export async function openDraft(writer: Writer, draft: Draft, joining = false): 
     joining,
   });
   const { write } = reorderAxes(sink.grid, storedAxes, axes);
-  return { ...sink, grid: { name, shape, type: storedType, metadata, write } };
+  return { ...sink, grid: { name, shape, type: sink.grid.type, metadata, write } };
 }
 
 /** Tracks a grid's writes, so that an output is never published with some missing. */

@@ -38,10 +38,21 @@ function splitMember(text: string): Pick<ReadRequest, 'path' | 'member'> {
   return { path: text };
 }
 
+function isStackPattern(path: string): boolean {
+  return /[*?]|\{z(:\d+)?\}/.test(basename(path)) && !existsSync(path);
+}
+
+/** The files, or the Zarr folder, that hold an input. */
+export async function filesOfInput(text: string): Promise<string[]> {
+  const { path } = splitMember(text);
+  const { filesOf } = await import('./stack.js');
+  return isZarrFolder(path) ? [path] : filesOf(path, isStackPattern(path)).catch(() => [path]);
+}
+
 async function openStored(request: ReadRequest): Promise<StoredArray> {
   const { path } = request;
   await onFile('read', path, () => restoreDisplaced(path));
-  const isPattern = /[*?]|\{z(:\d+)?\}/.test(basename(path)) && !existsSync(path);
+  const isPattern = isStackPattern(path);
   if (!isPattern) {
     const stats = await onFile('read', path, () => stat(path));
     if (!stats.isDirectory()) return (await readerFor(path))(request);

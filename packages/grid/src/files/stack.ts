@@ -11,8 +11,10 @@ import type { GridOutput, ReadableGrid } from '../model/grid.js';
 import type { CreateOptions } from '../model/options.js';
 import { axesOf, axisView } from '../model/views.js';
 import { scratchGrid } from '../storage/scratch-grid.js';
+import { withdraw, type Staging } from '../storage/staging.js';
 import { onFile } from '../storage/system-errors.js';
-import { createGrid, outputOf } from './create.js';
+import { createStaged, outputOf } from './create.js';
+import { earlierFiles } from './numbered.js';
 import { nothing } from './pending.js';
 import { fillPlaceholder, placeholder } from './placeholder.js';
 
@@ -28,7 +30,7 @@ function matcherFor(pattern: string): RegExp {
 }
 
 /** The files of a stack, with `slice2` before `slice10`. */
-async function filesOf(path: string, isPattern: boolean): Promise<string[]> {
+export async function filesOf(path: string, isPattern: boolean): Promise<string[]> {
   const [folder, matcher] = isPattern
     ? [dirname(path), matcherFor(basename(path))]
     : [path, IMAGE_NAME];
@@ -100,13 +102,20 @@ export async function createStack(pattern: string, options: CreateOptions): Prom
     storedType: options.storedType ?? (isPlainImage ? options.type : undefined),
     metadata: { axes: axes.replace('z', ''), ...selectAxes(metadata, otherAxes), yDown, pixelType },
   };
+  const depth = options.shape[zAxis] ?? 1;
+  const { strays } = await earlierFiles(pattern, 'z', (z) => z < depth, options.overwrite);
+  const staged: Staging[] = [];
   const createSlice = (z: number): Promise<GridOutput> =>
-    createGrid(fillPlaceholder(pattern, 'z', z), sliceOptions);
+    createStaged(
+      fillPlaceholder(pattern, 'z', z),
+      sliceOptions,
+      async (slice) => void staged.push(slice),
+    );
   await (await createSlice(0)).abort();
 
   const volume = await scratchGrid(options, dirname(fillPlaceholder(pattern, 'z', 0)));
   async function finish(): Promise<void> {
-    for (let z = 0; z < (options.shape[zAxis] ?? 1); z++) {
+    for (let z = 0; z < depth; z++) {
       await using slice = await createSlice(z);
       await copyGrid(
         axisView(
@@ -119,9 +128,17 @@ export async function createStack(pattern: string, options: CreateOptions): Prom
       await slice.commit();
     }
   }
+  // No slice appears until all are written, so that a full disk leaves the earlier stack whole.
+  async function publish(): Promise<void> {
+    for (const path of strays) await withdraw(path);
+    for (const slice of staged) await slice.publish();
+  }
+  async function discard(): Promise<void> {
+    for (const slice of staged) await slice.discard();
+  }
   return outputOf(
     { grid: { ...volume, name: pattern }, finish, close: volume.close },
-    nothing,
-    nothing,
+    publish,
+    discard,
   );
 }

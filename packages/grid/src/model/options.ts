@@ -36,6 +36,8 @@ export interface CreateOptions extends GridDescription {
   readonly arrayName?: string | undefined;
   /** For `.png` and `.gif`. */
   readonly picture?: PictureOptions | undefined;
+  /** Lets a stack or a series remove earlier files of its pattern that it does not write itself. */
+  readonly overwrite?: boolean | undefined;
   /** The version of a Zarr output. The default, 2, opens in every release of zarr-python. */
   readonly zarrFormat?: 2 | 3 | undefined;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync, type Stats } from 'node:fs';
 import * as files from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -25,6 +25,8 @@ export interface StagingOptions {
 
 /** The staging paths of this process, by the output that each is to become. */
 const unfinished = new Map<string, string>();
+/** What was at the paths that {@link withdraw} has cleared. */
+const withdrawn = new Map<string, Stats>();
 const sweptFolders = new Set<string>();
 let stagingCount = 0;
 
@@ -40,7 +42,9 @@ function stagingPrefix(): string {
 export function stage(name: string, options: StagingOptions = {}): Promise<Staging> {
   return onFile('write', name, async () => {
     const target = await resolveTarget(name);
-    await requireReplaceable(name, target, options.replacesFolder);
+    const existing = await files.stat(target).catch(unlessMissing);
+    if (existing) await requireReplaceable(name, target, existing, options.replacesFolder);
+    const replaced = existing ?? withdrawn.get(target);
     const folder = dirname(target);
     await sweep(folder);
     if (unfinished.has(target)) {
@@ -59,6 +63,7 @@ export function stage(name: string, options: StagingOptions = {}): Promise<Stagi
       // A killed process may have had our process id.
       await remove(path);
       await (options.replacesFolder ? files.mkdir(path) : files.writeFile(path, ''));
+      if (replaced) await copyAccess(replaced, path);
     } catch (error) {
       forget();
       throw error;
@@ -70,6 +75,29 @@ export function stage(name: string, options: StagingOptions = {}): Promise<Stagi
       if (options.durable) await flush(folder);
     };
     return { path, discard, publish: () => onFile('write', name, publish) };
+  });
+}
+
+/** A private file stays private, also while it is written. */
+async function copyAccess({ mode, uid, gid }: Stats, path: string): Promise<void> {
+  const keepsGroup = await files
+    .chown(path, uid, gid)
+    .catch(() => files.chown(path, -1, gid))
+    .then(
+      () => true,
+      () => false,
+    );
+  const kept = mode & (keepsGroup ? 0o2777 : 0o707);
+  // Some file systems have no modes to set.
+  await files.chmod(path, kept | 0o600).catch(() => undefined);
+}
+
+/** Removes an earlier output. One that later takes its path gets its permissions. */
+export function withdraw(name: string): Promise<void> {
+  return onFile('write', name, async () => {
+    const stats = await files.stat(name).catch(unlessMissing);
+    await remove(name);
+    if (stats) withdrawn.set(await resolveTarget(name), stats);
   });
 }
 
@@ -91,10 +119,9 @@ async function resolveTarget(name: string): Promise<string> {
 async function requireReplaceable(
   name: string,
   target: string,
+  stats: Stats,
   replacesFolder: FolderTest | undefined,
 ): Promise<void> {
-  const stats = await files.stat(target).catch(unlessMissing);
-  if (!stats) return;
   const refusal = (reason: string): Error =>
     new GridInputError(`Cannot write ${name}: ${reason}. Choose another path.`);
   if (!replacesFolder) {

@@ -24,13 +24,14 @@ export interface Bindings {
   readonly spacing?: readonly (number | null)[] | undefined;
   /** The letters of the axes along which an input's coordinates descend. */
   readonly reversed?: string | undefined;
+  /** By field, for those with `type: input`. */
+  readonly inputTypes?: ReadonlyMap<string, FieldType> | undefined;
   /** From `loadTables`. */
   readonly tables?: ReadonlyMap<string, TableData> | undefined;
 }
 
 export interface FieldOutline {
   readonly name: string;
-  readonly type: FieldType;
   readonly components: number | undefined;
   readonly inputRequired: boolean;
 }
@@ -57,9 +58,8 @@ export function missingInput(stencil: string, field: string): StencilError {
 export function outlineOf(stencil: Stencil): Outline {
   const { fields, shape } = stencil.definition;
   return {
-    fields: Object.entries(fields).map(([name, { type = 'f32', components, input }]) => ({
+    fields: Object.entries(fields).map(([name, { components, input }]) => ({
       name,
-      type,
       components,
       inputRequired: input === 'required',
     })),

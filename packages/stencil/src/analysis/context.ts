@@ -53,8 +53,12 @@ export class Context {
   ) {
     const { definition } = stencil;
     this.site = siteOf(stencil);
-    this.real = Object.values(definition.fields).some(({ type }) => type === 'f64') ? 'f64' : 'f32';
-    this.fields = Object.entries(definition.fields).map(([name, field]) => this.state(name, field));
+    const stated = Object.entries(definition.fields).map(([name, field]) => {
+      const type = field.type === 'input' ? bindings.inputTypes?.get(name) : field.type;
+      return { name, field, type: type ?? 'f32' };
+    });
+    this.real = stated.some(({ type }) => type === 'f64') ? 'f64' : 'f32';
+    this.fields = stated.map(({ name, field, type }) => this.state(name, field, type));
 
     const findings: Findings = { warnings: new Set(), used: new Set(), arrays: new Map() };
     const shared = { domain, findings, kinds: kindsOfNames(definition, this.site) };
@@ -87,14 +91,15 @@ export class Context {
     );
   }
 
-  private state(name: string, definition: FieldDefinition): StatedField {
-    const { type = 'f32', components } = definition;
+  private state(name: string, definition: FieldDefinition, type: FieldType): StatedField {
+    const { components } = definition;
     const valueType = valueTypeOf(type);
     return {
       name,
       type,
       components,
       definition,
+      typeName: definition.type === 'input' ? `${name}_type` : undefined,
       valueType: isFloat(valueType) ? this.real : valueType,
       site: this.site.at('fields', name),
       indices: range(components ?? 1).map(() => this.types.push(type) - 1),

@@ -21,6 +21,8 @@ export interface ShapedTable {
 
 /** A field as code sees it. */
 export interface FieldName {
+  /** What code calls its `valueType`, where the input decides that. */
+  readonly typeName?: string | undefined;
   readonly name: string;
   /** The type of its variable, and of its reads. */
   readonly valueType: ValueType;

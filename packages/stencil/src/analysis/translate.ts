@@ -44,11 +44,11 @@ interface Checked {
 const namesByFunctions = new WeakMap<Code, ReadonlySet<string>>();
 
 /** The names that `functions` defines. Parsing it alone also keeps its errors inside it. */
-function namesInFunctions({ functions, real, kinds }: Globals): ReadonlySet<string> {
+function namesInFunctions({ functions, real, kinds, fields }: Globals): ReadonlySet<string> {
   if (!functions) return new Set();
   const known = namesByFunctions.get(functions);
   if (known) return known;
-  const assembly = new Assembly().addWrapper(typeDeclarations(real)).addCode(functions);
+  const assembly = new Assembly().addWrapper(typeDeclarations(real, fields)).addCode(functions);
   const defined = assembly.reporting(() => {
     const own = definedNames(parse(assembly.files, {})).filter(({ span }) => assembly.codeAt(span));
     for (const { name, span } of own) {

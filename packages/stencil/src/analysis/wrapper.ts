@@ -23,9 +23,14 @@ export const READ_TYPES: readonly ValueType[] = ['f32', 'f64', 'i32', 'u32'];
 
 export const RANDOM_FUNCTIONS = { random: 'uniform', random_normal: 'normal' } as const;
 
-export function typeDeclarations(real: Globals['real']): string {
+export function typeDeclarations(real: Globals['real'], fields: Globals['fields'] = []): string {
   const widths = ['', 2, 3, 4, 8, 16];
-  return widths.map((width) => `typedef ${C_TYPES[real]}${width} real${width};\n`).join('');
+  return [
+    ...widths.map((width) => `typedef ${C_TYPES[real]}${width} real${width};\n`),
+    ...fields.flatMap(({ typeName, valueType }) =>
+      typeName ? `typedef ${C_TYPES[valueType]} ${typeName};\n` : [],
+    ),
+  ].join('');
 }
 
 function declareConstant(name: string, node: Node): string {
@@ -66,7 +71,7 @@ export function globalDeclarations(
     .filter((name) => !hidden.has(name) && !kinds.has(name))
     .map((name) => `real ${name}(int stream) { return 0; }`);
   return [
-    typeDeclarations(real),
+    typeDeclarations(real, globals.fields),
     ...readers,
     ...generators,
     ...(usesOld ? namesOfOld(globals, hidden).flatMap(declareOld) : []),

@@ -1,9 +1,9 @@
 /** A checkpoint is a Zarr group: an array for each field and record, and the rest in attributes. */
-import { existsSync } from 'node:fs';
-import { readdir, readFile, rename } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import {
   cellCount,
+  copyGrid,
   createGroup,
   formatShape,
   GridInputError,
@@ -11,6 +11,7 @@ import {
   readAll,
   wholeBox,
   withShape,
+  type Frames,
   type GridFile,
   type ReadableGrid,
   type WritableGrid,
@@ -18,39 +19,35 @@ import {
 import { labelOf, type Model } from '../model/model.js';
 import type { History, RunState, Start } from '../run/state.js';
 import { checkResumable } from './compare.js';
-import { damaged, manifestOf, notACheckpoint, parseManifest, type Manifest } from './manifest.js';
+import {
+  damaged,
+  manifestOf,
+  notACheckpoint,
+  parseManifest,
+  type JobState,
+  type Manifest,
+} from './manifest.js';
 
 /** By field index. With its ticket, another process can write a part of one. */
 export type CheckpointTargets = ReadonlyMap<number, WritableGrid & { readonly ticket: string }>;
 
-/**
- * Fails as saving would for a bad path, and for one that holds data other than a checkpoint.
- *
- * @returns Whether a checkpoint is there already.
- */
-export async function checkCheckpointPath(path: string): Promise<boolean> {
-  await (await createGroup(path)).abort();
-  const existing = await openGroup(path);
-  if (existing && !existing.attributes.halocline) throw notACheckpoint(path);
-  return existing !== undefined;
+/** A checkpoint that is open for reading. */
+export interface Resumed extends Start, JobState {
+  readonly state: RunState;
+  readonly animations: ReadonlyMap<string, Frames>;
+  close(): Promise<void>;
 }
 
 /**
- * Moves the checkpoint at `path` out of the way if it is past a step.
+ * Fails as saving would for a bad path, and for one that holds data other than a checkpoint.
  *
- * @returns Where it now is, if it was moved.
+ * @returns The step of a checkpoint that is there already.
  */
-export async function setAsideIfPast(path: string, step: number): Promise<string | undefined> {
-  const manifest = (await openGroup(path))?.attributes.halocline as Partial<Manifest> | undefined;
-  const reached = Number(manifest?.step);
-  if (!(reached > step)) return undefined;
-  const { dir, name, ext } = parse(path);
-  for (let count = 1; ; count++) {
-    const aside = join(dir, `${name}-step-${reached}${count > 1 ? `-${count}` : ''}${ext}`);
-    if (existsSync(aside)) continue;
-    await rename(path, aside);
-    return aside;
-  }
+export async function checkCheckpointPath(path: string): Promise<number | undefined> {
+  await (await createGroup(path)).abort();
+  const existing = await openGroup(path);
+  if (existing && !existing.attributes.halocline) throw notACheckpoint(path);
+  return existing && Number((existing.attributes.halocline as Partial<Manifest>).step);
 }
 
 /** Replaces the checkpoint at `path` in one step. If anything fails, the old one stays. */
@@ -59,8 +56,9 @@ export async function saveCheckpoint(
   model: Model,
   state: RunState,
   store: (targets: CheckpointTargets) => Promise<void>,
+  job: JobState = {},
 ): Promise<void> {
-  const manifest = manifestOf(model, state);
+  const manifest = manifestOf(model, state, job);
   await using group = await createGroup(path);
   group.setAttributes({ halocline: manifest });
 
@@ -78,6 +76,13 @@ export async function saveCheckpoint(
     const shape = [columns.length, values.length / columns.length];
     const array = await group.createArray(arrayName, { shape, type: 'f64' });
     await array.write(wholeBox(shape), values);
+  }
+  for (const [name, { cells }] of job.animations ?? []) {
+    const { shape, type } = cells;
+    await copyGrid(
+      cells,
+      await group.createArray(manifest.animations![name]!.array, { shape, type }),
+    );
   }
   await group.commit();
 }
@@ -141,7 +146,7 @@ async function readState(
 }
 
 /** Undefined where there is no checkpoint yet. One that is of another run is an error. */
-export async function openCheckpoint(path: string, model: Model): Promise<Start | undefined> {
+export async function openCheckpoint(path: string, model: Model): Promise<Resumed | undefined> {
   const group = await openGroup(path);
   if (!group) return undefined;
   const manifest = parseManifest(path, group.attributes.halocline);
@@ -162,7 +167,12 @@ export async function openCheckpoint(path: string, model: Model): Promise<Start 
   };
   try {
     const sources = await openSources(path, model, manifest, open);
-    return { sources, state: await readState(path, model, manifest, open), close };
+    const state = await readState(path, model, manifest, open);
+    const animations = new Map<string, Frames>();
+    for (const [name, { steps, array }] of Object.entries(manifest.animations ?? {})) {
+      animations.set(name, { steps, cells: await open(array, `the frames of ${name}`) });
+    }
+    return { sources, state, inputs: manifest.inputs, animations, close };
   } catch (error) {
     await close();
     throw error;

@@ -2,6 +2,7 @@
  * The stored format: what a checkpoint's Zarr group says in its `halocline` attribute. Every later
  * release must read it, so add keys freely, but change none without a new version.
  */
+import type { Frames } from '@halocline/grid';
 import { labelOf, type Model } from '../model/model.js';
 import type { RunState } from '../run/state.js';
 import { CheckpointError } from './errors.js';
@@ -26,6 +27,27 @@ export interface Manifest {
   /** The rows of each probe, and of the monitors. One with no rows yet has no array. */
   readonly records: Readonly<Record<string, StoredRecord>>;
   readonly identity: Model['identity'];
+  /** What the run began with, by field. Absent if that is not known. */
+  readonly inputs?: Readonly<Record<string, StoredInput>> | undefined;
+  /** The frames of each field that is animated. */
+  readonly animations?: Readonly<Record<string, StoredFrames>> | undefined;
+}
+
+export interface StoredInput {
+  /** For messages. */
+  readonly path: string;
+  readonly fingerprint: string;
+}
+
+export interface StoredFrames {
+  readonly steps: readonly number[];
+  readonly array: string;
+}
+
+/** What a checkpoint keeps of the job around the run. */
+export interface JobState {
+  readonly inputs?: Manifest['inputs'];
+  readonly animations?: ReadonlyMap<string, Frames>;
 }
 
 export interface StoredRecord {
@@ -50,7 +72,7 @@ function folderNamer(): (wanted: string) => string {
   };
 }
 
-export function manifestOf(model: Model, state: RunState): Manifest {
+export function manifestOf(model: Model, state: RunState, job: JobState): Manifest {
   const folderFor = folderNamer();
   const fields = model.fields.map((field) => {
     const { name, component } = field;
@@ -59,6 +81,10 @@ export function manifestOf(model: Model, state: RunState): Manifest {
   const records = Object.entries(state.records).map(([name, { columns, values }]) => [
     name,
     values.length > 0 ? { columns, array: folderFor(`records.${name}`) } : { columns },
+  ]);
+  const animations = [...(job.animations ?? [])].map(([name, { steps }]) => [
+    name,
+    { steps, array: folderFor(`frames.${name}`) },
   ]);
   const scalars = model.scalars.map(({ name }, index) => [name, stored(state.scalars[index]!)]);
   const monitors = Object.entries(state.monitors).map(([name, value]) => [name, stored(value)]);
@@ -74,6 +100,8 @@ export function manifestOf(model: Model, state: RunState): Manifest {
     fields: Object.fromEntries(fields),
     records: Object.fromEntries(records),
     identity: model.identity,
+    inputs: job.inputs,
+    animations: Object.fromEntries(animations),
   };
 }
 
@@ -116,6 +144,10 @@ const CHECKS: Readonly<Record<keyof Manifest, Check>> = {
   fields: tableOf(isFolder),
   records: tableOf(isRecord),
   identity: tableOf(isText),
+  inputs: optional(tableOf(tableOf(isText))),
+  animations: optional(
+    tableOf((value) => isObject(value) && listOf(isCount)(value.steps) && isFolder(value.array)),
+  ),
 };
 
 export function damaged(path: string, fault: string, cause?: unknown): CheckpointError {

@@ -34,7 +34,8 @@ export type BoundaryRule =
 /** A quantity that has a value, or several components, in every cell. */
 export interface FieldDefinition {
   /** `f32` by default. */
-  readonly type?: ElementType;
+  /** `input` is the type of the field's input, or `f32` if it has none. */
+  readonly type?: ElementType | 'input';
   /** The starting value, 0 by default. An input replaces it. */
   readonly init?: Expression;
   /** Needed where the field is read off its own cell. */

@@ -75,7 +75,10 @@ const rule: Schema = { $ref: '#/definitions/rule' };
 const update: Schema = { $ref: '#/definitions/update' };
 
 const field = record({
-  type: described('The number type; f32 by default.', word(...elementTypes)),
+  type: described(
+    "The number type; f32 by default. With input, that of the field's input.",
+    word(...elementTypes, 'input'),
+  ),
   init: described('The starting value; 0 by default. An input replaces it.', expression),
   boundary: described('One rule for all faces, or rules by face.', anyOf(rule, byFace(rule))),
   components: described('How many numbers each cell holds.', integer(1, 256)),

@@ -2,6 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, extname, resolve } from 'node:path';
 import type { StencilDefinition } from './definition.js';
+import { checkKeys, refuseOptions } from './options.js';
 import { Site, StencilError } from './site.js';
 import { validate } from './validate.js';
 import { readYaml } from './yaml.js';
@@ -30,8 +31,10 @@ export function siteOf({ name, definition }: Stencil): Site {
  */
 export function defineStencil(
   definition: StencilDefinition,
-  { name = 'stencil', directory = '.' }: { name?: string; directory?: string } = {},
+  options: { name?: string; directory?: string } = {},
 ): Stencil {
+  checkKeys(options, 'defineStencil', ['name', 'directory']);
+  const { name = 'stencil', directory = '.' } = options;
   return { name, definition: validate(definition, new Site(name)), directory: resolve(directory) };
 }
 
@@ -42,6 +45,7 @@ export function defineStencil(
  * @throws {@link StencilError}
  */
 export function parseStencil(text: string, path = 'stencil.yaml'): Stencil {
+  refuseOptions(path, 'parseStencil', 'Its second argument is a path.');
   refuseIfTooLong(text.length, path);
   const { data, sourceMap } = readYaml({ name: path, text: cleaned(text) });
   const site = new Site(path, sourceMap);
@@ -55,7 +59,9 @@ export function parseStencil(text: string, path = 'stencil.yaml'): Stencil {
  *
  * @throws {@link StencilError}
  */
-export async function loadStencil(path: string): Promise<Stencil> {
+export function loadStencil(path: string): Promise<Stencil>;
+export async function loadStencil(path: string, options?: unknown): Promise<Stencil> {
+  refuseOptions(options, 'loadStencil', 'Give options to the function that runs the stencil.');
   const unreadable = ({ code, message }: NodeJS.ErrnoException): never => {
     const reasons: Record<string, string> = {
       ENOENT: 'there is no such file',

@@ -1,17 +1,21 @@
 /** A job's checkpoints: where it starts from, and when it saves. */
-import { withShape, type WritableGrid } from '@halocline/grid';
+import { withShape, type Frames, type WritableGrid } from '@halocline/grid';
 import {
   checkCheckpointPath,
   openCheckpoint,
   saveCheckpoint,
-  setAsideIfPast,
+  type Resumed,
 } from '../checkpoint/checkpoint.js';
+import { CheckpointError } from '../checkpoint/errors.js';
+import { fingerprintOf, partialSums } from '../checkpoint/fingerprint.js';
+import type { JobState, StoredInput } from '../checkpoint/manifest.js';
 import type { Model } from '../model/model.js';
 import { shareGrid, type Share } from '../ranks/shared-output.js';
 import type { Team } from '../ranks/team.js';
 import type { Driver, Pause } from '../run/drive/driver.js';
 import type { Targets } from '../run/executor.js';
 import type { RunState, Start } from '../run/state.js';
+import type { Input } from './inputs.js';
 import type { JobOptions } from './options.js';
 
 type Settings = NonNullable<JobOptions['checkpoint']>;
@@ -19,30 +23,63 @@ type Settings = NonNullable<JobOptions['checkpoint']>;
 export class Checkpoints {
   /** The step of the checkpoint on disk, once it is one of this run's. */
   private savedStep: number | undefined;
+  private inputs: JobState['inputs'];
 
   constructor(
     private readonly model: Model,
     private readonly team: Team,
     private readonly settings: Settings,
-    private readonly warn: (message: string) => void,
   ) {}
 
-  /** Fails before the run if the path is bad, or the checkpoint is another run's. */
-  async check(): Promise<void> {
+  /**
+   * Fails before the run if the path is bad, or the checkpoint there is not for this run to replace.
+   *
+   * @returns The checkpoint to go on from, which the caller closes.
+   */
+  async begin(overwrite = false): Promise<Resumed | undefined> {
     const { model, team } = this;
     const { path, resume } = this.settings;
-    const exists = team.isLeader && (await checkCheckpointPath(path));
-    if (exists && !resume) {
-      this.warn(`This run will replace the checkpoint at ${path}. To go on from it, add --resume.`);
+    const reached = team.isLeader ? await checkCheckpointPath(path) : undefined;
+    if (reached !== undefined && !resume && !overwrite) {
+      throw new CheckpointError(
+        `${path} holds a checkpoint at step ${reached}. Use \`checkpoint.resume: true\` to go on ` +
+          'from it, or `overwrite: true` to replace it.',
+      );
     }
     await team.meet();
-    if (!resume) return;
+    const resumed = resume ? await openCheckpoint(path, model) : undefined;
+    this.savedStep = resumed?.state.step;
+    this.inputs = resumed?.inputs;
+    return resumed;
+  }
 
-    const start = await openCheckpoint(path, model);
-    await start?.close?.();
-    this.savedStep = start?.state?.step;
-    if (this.savedStep === undefined) {
-      this.warn(`There is no checkpoint at ${path} yet, so the run starts from step 0.`);
+  /**
+   * Notes a new run's inputs, or fails if a resumed run is given others than it began with.
+   *
+   * @param overwritten The paths of inputs that the run itself replaces.
+   */
+  async checkInputs(inputs: readonly Input[], overwritten: ReadonlySet<string>): Promise<void> {
+    const { team, inputs: known } = this;
+    const isNew = this.savedStep === undefined;
+    if (!isNew && !known) return;
+    const given: [string, StoredInput][] = [];
+    for (const { selection, grid } of inputs) {
+      if (!isNew && overwritten.has(grid.name)) continue;
+      const parts = await team.gatherNumbers(await partialSums(grid, team.rank, team.size));
+      given.push([selection.name, { path: grid.name, fingerprint: fingerprintOf(grid, parts) }]);
+    }
+    if (!known) return void (this.inputs = Object.fromEntries(given));
+
+    for (const [name, { path, fingerprint }] of given) {
+      const before = Object.hasOwn(known, name) ? known[name] : undefined;
+      if (before?.fingerprint === fingerprint) continue;
+      const origin = before
+        ? `other values than ${path} holds, from ${before.path}`
+        : `no input, not with ${path}`;
+      throw new CheckpointError(
+        `The checkpoint ${this.settings.path} is of another run: its ${name} began with ${origin}. ` +
+          'Resume with the inputs that it began with, or give `checkpoint.path` another path.',
+      );
     }
   }
 
@@ -53,29 +90,26 @@ export class Checkpoints {
       : openCheckpoint(this.settings.path, this.model);
   }
 
-  pause(driver: Driver, signal: AbortSignal | undefined): Pause {
-    const take = async (state: RunState): Promise<void> => {
-      if (signal?.aborted) await this.spareEarlierRun(state.step);
-      await this.save(driver, state);
-    };
-    return { every: this.settings.every, take };
+  pause(driver: Driver, animations: () => ReadonlyMap<string, Frames>): Pause {
+    return { every: this.settings.every, take: (state) => this.save(driver, state, animations) };
   }
 
-  /** Whoever has forgotten `resume` stops the run at once, and that must not cost them their work. */
-  private async spareEarlierRun(step: number): Promise<void> {
-    if (this.savedStep !== undefined || !this.team.isLeader) return;
-    const { path } = this.settings;
-    const aside = await setAsideIfPast(path, step);
-    if (aside) this.warn(`The checkpoint that was at ${path} had got further. It is now ${aside}.`);
-  }
-
-  private async save(driver: Driver, state: RunState): Promise<void> {
+  private async save(
+    driver: Driver,
+    state: RunState,
+    animations: () => ReadonlyMap<string, Frames>,
+  ): Promise<void> {
     const { model, team } = this;
     if (state.step === this.savedStep) return;
     await driver.finishStoring();
     if (team.isLeader) {
-      await saveCheckpoint(this.settings.path, model, state, (targets) =>
-        this.store(driver, targets),
+      const job = { inputs: this.inputs, animations: animations() };
+      await saveCheckpoint(
+        this.settings.path,
+        model,
+        state,
+        (targets) => this.store(driver, targets),
+        job,
       );
     } else {
       await this.store(driver, undefined);

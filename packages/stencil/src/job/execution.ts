@@ -34,12 +34,13 @@ export async function executorFor(
 ): Promise<Executor> {
   const contexts = contextsOf(options);
   for (const context of contexts) checkSupport(context, model);
+  const stoppable = { ...options, signal };
   if (team.exchange && team.size > 1) {
     const context = contexts[team.exchange.localRank % contexts.length]!;
-    return openRank(context, model, options, team);
+    return openRank(context, model, stoppable, team);
   }
-  if (contexts.length > 1) return openSideBySide(contexts, model, options);
-  return openExecutor(contexts[0], model, { ...options, signal });
+  if (contexts.length > 1) return openSideBySide(contexts, model, stoppable);
+  return openExecutor(contexts[0], model, stoppable);
 }
 
 export function describeDevices(options: ExecutionOptions): { backend: string; device: string } {

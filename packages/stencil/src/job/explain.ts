@@ -19,6 +19,7 @@ import { fusedRounds, passesOf } from '../schedule/passes.js';
 import { Cleanup } from './cleanup.js';
 import { contextsOf, describeDevices } from './execution.js';
 import { InputSet, openInputs } from './inputs.js';
+import { checkOptions, JOB } from './known-options.js';
 import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type {
   ExecutionOptions,
@@ -37,6 +38,7 @@ export async function checkStencil(
   stencil: StencilSource,
   options: StencilOptions & InputOptions = {},
 ): Promise<StencilSummary> {
+  checkOptions(options, 'checkStencil', JOB);
   return (await examine(stencil, options, true)).summary;
 }
 
@@ -50,6 +52,7 @@ export async function explainStencil(
   stencil: StencilSource,
   options: StencilOptions & InputOptions & ExecutionOptions,
 ): Promise<Explanation> {
+  checkOptions(options, 'explainStencil', JOB);
   const { model, summary } = await examine(stencil, options, false);
   const [context] = contextsOf(options);
   const { plan, scheduling } = await planOf(model, { ...options, tune: 'never' });
@@ -118,9 +121,9 @@ function summarise(model: Model, outline: Outline, shape: Shape | undefined): St
     name: model.name,
     ...(shape && { shape }),
     steps: model.run.rounds,
-    fields: outline.fields.map(({ name, type, components = 1 }) => ({
+    fields: outline.fields.map(({ name, components = 1 }) => ({
       name,
-      type,
+      type: model.fields.find((field) => field.name === name)!.type,
       components,
       written: written.includes(name),
     })),

@@ -5,19 +5,26 @@ import {
   createSeries,
   mergeGeometry,
   type CreateOptions,
+  type ElementType,
   type GridMetadata,
   type GridOutput,
+  type GridSeries,
+  type SeriesOptions,
   type Shape,
   type WritableGrid,
 } from '@halocline/grid';
 import type { Model } from '../model/model.js';
+import { fieldAt } from '../model/reach.js';
 import { shareGrid } from '../ranks/shared-output.js';
 import type { Team } from '../ranks/team.js';
+import { Conversion } from './conversion.js';
+import type { JobOptions } from './options.js';
 import type { Selection } from './selection.js';
 import { asTarget, memberOf } from './views.js';
 
 /** What all of a job's field outputs have in common. */
-export interface Frame extends Pick<CreateOptions, 'storedType' | 'picture'> {
+export interface Frame
+  extends Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite'>, Pick<JobOptions, 'rescale'> {
   readonly model: Model;
   readonly team: Team;
   /** The axes of space, as the user gave them. */
@@ -27,6 +34,7 @@ export interface Frame extends Pick<CreateOptions, 'storedType' | 'picture'> {
 }
 
 export interface FieldOutput {
+  readonly conversion: Conversion;
   /** Where one member of the batch goes, by field. */
   targets(member: number): [field: number, target: WritableGrid][];
   /** Resolves once all ranks have written their cells. */
@@ -36,17 +44,18 @@ export interface FieldOutput {
 }
 
 export interface SnapshotSeries {
+  readonly conversion: Conversion;
+  /** On the leader. */
+  readonly files: GridSeries | undefined;
   at(step: number): Promise<FieldOutput>;
   commit(): Promise<void>;
   abort(): Promise<void>;
 }
 
-function createOptionsOf(
-  frame: Frame,
-  { name, type, fields, hasComponents }: Selection,
-): CreateOptions {
-  const { shape, batch, metadata, storedType, picture } = frame;
-  const common = { type, storedType, picture, arrayName: name };
+function createOptionsOf(frame: Frame, { name, fields, hasComponents }: Selection): CreateOptions {
+  const { shape, batch, metadata, storedType, picture, overwrite } = frame;
+  const { type } = fieldAt(frame.model, fields[0]!);
+  const common = { type, storedType, picture, overwrite, arrayName: name };
   if (!hasComponents) return { ...common, shape: [...shape, ...batch], metadata };
   const further = [...axesOf({ shape: [...shape, ...batch], metadata }).slice(shape.length)];
   const component = [...'cuvwabde'].find((letter) => !further.includes(letter))!;
@@ -58,20 +67,37 @@ function createOptionsOf(
   };
 }
 
+/** The type of the cells in a file. A figure shows values in colours, and so has none. */
+function typeInFile(
+  { shape, storedType }: Frame,
+  { name, type }: WritableGrid,
+): ElementType | undefined {
+  const isPlane = shape.filter((size) => size > 1).length < 3 || name.includes('{z');
+  const isFigure =
+    /\.gif$/i.test(name) ||
+    (/\.png$/i.test(name) && !(isPlane && /^u(8|16)$/.test(storedType ?? type)));
+  return isFigure ? undefined : (storedType ?? type);
+}
+
 /** @param output On the leader. The other ranks join it. */
 async function fieldOutputOf(
-  { model, team, shape }: Frame,
+  frame: Frame,
   { fields }: Selection,
   output: GridOutput | undefined,
+  conversion: Conversion,
 ): Promise<FieldOutput> {
+  const { model, team, shape } = frame;
   const share = await shareGrid(team, output).catch(async (error: unknown) => {
     await output?.abort();
     throw error;
   });
+  const type = typeInFile(frame, share.grid);
+  const whole = type ? conversion.into(share.grid, type) : share.grid;
   return {
+    conversion,
     targets: (member) =>
       fields.map((field, component) => {
-        const grid = memberOf(share.grid, shape.length, member * fields.length + component);
+        const grid = memberOf(whole, shape.length, member * fields.length + component);
         return [field, asTarget(model, grid)];
       }),
     handOver: () => share.handOver(),
@@ -88,7 +114,7 @@ export async function openFieldOutput(
 ): Promise<FieldOutput> {
   const options = createOptionsOf(frame, selection);
   const output = frame.team.isLeader ? await createGrid(path, options) : undefined;
-  return fieldOutputOf(frame, selection, output);
+  return fieldOutputOf(frame, selection, output, new Conversion(path, options.type, frame.rescale));
 }
 
 /** A bad path fails here. */
@@ -96,11 +122,17 @@ export async function openSnapshotSeries(
   frame: Frame,
   selection: Selection,
   pattern: string,
+  mayHave: SeriesOptions['mayHave'],
 ): Promise<SnapshotSeries> {
   const options = createOptionsOf(frame, selection);
-  const series = frame.team.isLeader ? await createSeries(pattern, options) : undefined;
+  const series = frame.team.isLeader
+    ? await createSeries(pattern, { ...options, mayHave })
+    : undefined;
+  const conversion = new Conversion(pattern, options.type, frame.rescale);
   return {
-    at: async (step) => fieldOutputOf(frame, selection, await series?.at(step)),
+    conversion,
+    files: series,
+    at: async (step) => fieldOutputOf(frame, selection, await series?.at(step), conversion),
     commit: async () => series?.commit(),
     abort: async () => series?.abort(),
   };

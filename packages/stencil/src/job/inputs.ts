@@ -12,9 +12,11 @@ import {
 import { missingInput, type Bindings, type Outline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
+import { fieldAt } from '../model/reach.js';
 import type { Sources } from '../run/executor.js';
 import type { Cleanup } from './cleanup.js';
 import { agreedMetadata, type Statement } from './geometry.js';
+import { keepingIntegers } from './input-types.js';
 import type { InputOptions, StencilOptions } from './options.js';
 import { selectFields, type Selection } from './selection.js';
 import { asSource, memberOf } from './views.js';
@@ -22,6 +24,12 @@ import { asSource, memberOf } from './views.js';
 export interface Input {
   readonly selection: Selection;
   readonly grid: ReadableGrid;
+}
+
+/** What the inputs tell a stencil. */
+export interface Known extends Bindings {
+  /** By field. */
+  readonly grids?: ReadonlyMap<string, ReadableGrid>;
 }
 
 interface ShapedInput extends Input {
@@ -119,7 +127,7 @@ export class InputSet {
   readonly batch: Shape;
   /** For an output with the axes of space and of the batch. */
   readonly metadata: GridMetadata = {};
-  private readonly inputs: readonly ShapedInput[];
+  readonly inputs: readonly ShapedInput[];
   /** The input that outputs take after. */
   private readonly template: ShapedInput | undefined;
 
@@ -139,13 +147,14 @@ export class InputSet {
     return this.template?.shape;
   }
 
-  get bindings(): Bindings {
+  get bindings(): Known {
     if (!this.template) return {};
     const { shape, grid } = this.template;
     const { spacing, descending } = this.metadata;
     return {
       shape,
       shapeSource: grid.name,
+      grids: new Map(this.inputs.map((input) => [input.selection.base, input.grid])),
       spacing: spacing?.slice(0, shape.length),
       reversed: descending,
     };
@@ -163,7 +172,8 @@ export class InputSet {
     const entries = this.inputs.flatMap(({ selection, grid, shape, batch }) =>
       selection.fields.map((field, component) => {
         const index = cellCount(batch) > 1 ? member : component;
-        return [field, asSource(model, memberOf(grid, shape.length, index))] as const;
+        const exact = keepingIntegers(grid, fieldAt(model, field));
+        return [field, asSource(model, memberOf(exact, shape.length, index))] as const;
       }),
     );
     return new Map(entries);

@@ -12,9 +12,12 @@ import { hasConverged, notConverged, NotConvergedError, shortfallOf } from './co
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
 import { outputMetadata, reversalIn } from './geometry.js';
 import { InputSet, openInputs } from './inputs.js';
+import { checkOptions, JOB } from './known-options.js';
 import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type { JobOptions, RunResult } from './options.js';
-import { checkPathsApart, Outputs } from './outputs.js';
+import { Outputs } from './outputs.js';
+import { checkPathsApart, overwrittenInputs } from './paths.js';
+import { checkRecordsFit } from './record-limit.js';
 
 /**
  * Runs a stencil from input files to output files. Whatever is wrong with a path, a shape or a
@@ -26,15 +29,10 @@ import { checkPathsApart, Outputs } from './outputs.js';
  * @throws {@link NotConvergedError} if an `until` is unmet. The outputs are written all the same.
  */
 export async function runJob(stencil: StencilSource, options: JobOptions): Promise<RunResult> {
-  const { exchange, signal, checkpoint } = options;
+  checkOptions(options, 'runJob', JOB);
+  const { exchange } = options;
   const team = new Team(exchange);
   await using cleanup = new Cleanup();
-  if (exchange && signal && !checkpoint) {
-    // With nothing to save, there is no need to wait for ranks that may be gone.
-    const giveUp = (): void => exchange.fail(signal.reason);
-    signal.addEventListener('abort', giveUp);
-    cleanup.defer(async () => signal.removeEventListener('abort', giveUp));
-  }
   const silent = { onWarning: () => {}, onProgress: undefined };
   try {
     return await run(stencil, team.isLeader ? options : { ...options, ...silent }, team, cleanup);
@@ -45,19 +43,48 @@ export async function runJob(stencil: StencilSource, options: JobOptions): Promi
   }
 }
 
+/**
+ * A signal that ends the work wherever it is, with no wait for ranks that may be gone. It follows
+ * the caller's until `protect` is called, once there is something to save.
+ */
+function interruption(
+  { signal, exchange }: JobOptions,
+  cleanup: Cleanup,
+): { interrupt: AbortSignal; protect(): void } {
+  const controller = new AbortController();
+  const giveUp = (): void => {
+    controller.abort(signal?.reason);
+    exchange?.fail(signal?.reason);
+  };
+  const protect = (): void => signal?.removeEventListener('abort', giveUp);
+  signal?.addEventListener('abort', giveUp);
+  cleanup.defer(async () => protect());
+  return { interrupt: controller.signal, protect };
+}
+
 async function run(
   source: StencilSource,
   options: JobOptions,
   team: Team,
   cleanup: Cleanup,
 ): Promise<RunResult> {
-  const { signal, checkpoint, checkFinite, outType: storedType, picture } = options;
+  const {
+    signal,
+    checkpoint,
+    checkFinite,
+    outType: storedType,
+    picture,
+    rescale,
+    overwrite,
+  } = options;
   checkCount('--out-every', options.outEvery, 1);
   checkCount('--checkpoint-every', checkpoint?.every, 1);
   checkPathsApart(options);
   signal?.throwIfAborted();
+  const { interrupt, protect } = interruption(options, cleanup);
 
   const stencil = await resolveStencil(source, options);
+  const overwritten = await overwrittenInputs(source, stencil, options);
   const outline = outlineOf(stencil);
   const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
   const begun = checkpoint?.resume ? await reversalIn(checkpoint.path) : undefined;
@@ -71,20 +98,21 @@ async function run(
     );
   }
 
-  const checkpoints =
-    checkpoint && new Checkpoints(model, team, checkpoint, (message) => warn(options, message));
-  await checkpoints?.check();
+  const checkpoints = checkpoint && new Checkpoints(model, team, checkpoint);
+  const resumed = await checkpoints?.begin(overwrite);
+  if (resumed) cleanup.defer(resumed.close);
+  await checkpoints?.checkInputs(inputs.inputs, overwritten);
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
   const metadata = await outputMetadata(model, inputs.metadata, [...shape, ...batch], options.like);
-  const interrupt = checkpoint ? undefined : signal;
-  const executor = await executorFor(model, options, team, interrupt);
-  const frame = { model, team, shape, batch, metadata, storedType, picture };
-  const outputs = await Outputs.open(frame, outline, options, cleanup).catch(async (error) => {
-    await executor.close();
-    throw error;
-  });
+  const frame = { model, team, shape, batch, metadata, storedType, picture, rescale, overwrite };
+  const outputs = await Outputs.open(frame, outline, options, cleanup, resumed);
+  await resumed?.close();
   // A resumed run may ask for records that this one does not.
   const record = checkpoint ? [...recordColumns(model).keys()] : outputs.recorded;
+  const end = model.run.rounds;
+  const isWhole = (name: string): boolean => !model.run.until && outputs.recorded.includes(name);
+  checkRecordsFit(model, record, { steps: end, members: count, isWhole });
+  const executor = await executorFor(model, options, team, interrupt);
   const agree = team.size > 1 ? (numbers: readonly number[]) => team.greatest(numbers) : undefined;
   const stopsIfUnmet = options.requireConverged !== false;
   const driver = new Driver(model, executor, {
@@ -96,18 +124,19 @@ async function run(
   });
   cleanup.defer(() => driver.close());
 
-  const end = model.run.rounds;
   let shortfall: string | undefined;
   for (const index of range(count)) {
     await driver.start(
       async () => (await checkpoints?.open()) ?? { sources: inputs.sources(model, index) },
     );
+    interrupt.throwIfAborted();
+    if (checkpoint) protect();
     const snapshots = outputs.snapshots(driver);
     if (driver.state.step === 0) await snapshots?.take(driver.state);
     const member = count > 1 && { batch: { index, count } };
     const onBatch = (): void =>
       options.onProgress?.({ ...progressOf(model, driver, end), ...member });
-    const saves = checkpoints?.pause(driver, signal);
+    const saves = checkpoints?.pause(driver, () => outputs.animated);
     await driver.run({ end, signal, snapshots, checkpoints: saves, onBatch });
     if (hasConverged(model, driver.state) === false) {
       shortfall ??= (member ? `in member ${index}, ` : '') + shortfallOf(model, driver.state);
@@ -115,8 +144,10 @@ async function run(
     await outputs.store(driver, index);
   }
   await outputs.commit();
+  for (const loss of await outputs.losses()) warn(options, loss);
   const result = {
     ...resultOf(model, driver, options, shape),
+    ...(resumed && { resumedFrom: resumed.state.step }),
     ...(team.size > 1 && { ranks: team.size }),
     ...(count > 1 && { batch: count }),
     ...(shortfall !== undefined && { converged: false }),

@@ -1,12 +1,13 @@
 /** From what a caller names to a model. */
 import { analyse } from '../analysis/analyse.js';
-import type { Bindings } from '../analysis/bindings.js';
 import { loadTables } from '../analysis/tables.js';
 import type { StencilDefinition } from '../file/definition.js';
 import { StencilError } from '../file/site.js';
 import { defineStencil, loadStencil, windChannel, type Stencil } from '../file/stencil.js';
 import type { Model } from '../model/model.js';
-import type { StencilOptions } from './options.js';
+import { fieldTypeFor } from './input-types.js';
+import type { Known } from './inputs.js';
+import type { ExecutionOptions, StencilOptions } from './options.js';
 
 /** The path of a stencil file or of a hand-written `.cl` kernel, a definition, or a loaded stencil. */
 export type StencilSource = string | StencilDefinition | Stencil;
@@ -40,13 +41,24 @@ export function warn({ onWarning }: StencilOptions, message: string): void {
 /** @param known What the inputs tell about the grid. */
 export async function modelOf(
   stencil: Stencil,
-  options: StencilOptions,
-  known: Bindings = {},
+  options: StencilOptions & Partial<Pick<ExecutionOptions, 'context'>>,
+  { grids = new Map(), ...known }: Known = {},
 ): Promise<Model> {
-  const { shape, steps, params } = options;
+  const { shape, steps, params, context = [] } = options;
+  const hasDoubles = [context].flat().every(({ device }) => device.capabilities.fp64);
+  const inputTypes = new Map(
+    [...grids].map(([name, grid]) => [name, fieldTypeFor(grid, hasDoubles)]),
+  );
   const tables = await loadTables(stencil);
   const given = shape && { shape, shapeSource: '--shape' };
-  const { model, warnings } = analyse(stencil, { ...given, steps, params, tables, ...known });
+  const { model, warnings } = analyse(stencil, {
+    ...given,
+    steps,
+    params,
+    tables,
+    inputTypes,
+    ...known,
+  });
   for (const warning of warnings) warn(options, warning);
   return model;
 }

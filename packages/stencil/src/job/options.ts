@@ -90,6 +90,13 @@ export interface JobOptions extends StencilOptions, InputOptions, ExecutionOptio
   readonly outType?: ElementType | undefined;
   /** A file of the grid's shape, whose spacing, unit, origin and orientation the outputs take. */
   readonly like?: string | undefined;
+  /** The values that become the least and the greatest of an integer `outType`. */
+  readonly rescale?: readonly [low: number, high: number] | undefined;
+  /**
+   * Lets the job write over one of its own inputs, over a checkpoint that it does not resume, and
+   * remove earlier slices or snapshots that would mix with its own.
+   */
+  readonly overwrite?: boolean | undefined;
   /** How pictures and animations show values. */
   readonly picture?: PictureOptions | undefined;
   /** Saves the run every so many steps, at its end, and when `signal` stops it. */
@@ -113,6 +120,8 @@ export interface RunResult {
   readonly shape: readonly number[];
   /** Steps done, those before a resume included. */
   readonly steps: number;
+  /** The step of the checkpoint that the run went on from, if it did. */
+  readonly resumedFrom?: number;
   readonly stopped: 'steps' | 'until';
   /** For a stencil with an `until`: whether each was met, in inner loops and all of a batch too. */
   readonly converged?: boolean;

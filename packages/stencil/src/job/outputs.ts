@@ -1,13 +1,17 @@
 /** All the files that a job writes. Each is opened before the run, and appears whole or not at all. */
-import { resolve, sep } from 'node:path';
-import { cellCount, isSeries, type Pending } from '@halocline/grid';
+import { existsSync } from 'node:fs';
+import { cellCount, isSeries, type Frames, type GridSeries, type Pending } from '@halocline/grid';
+import type { Resumed } from '../checkpoint/checkpoint.js';
 import type { Outline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
+import { Team } from '../ranks/team.js';
 import type { Driver, Pause } from '../run/drive/driver.js';
 import { MONITORS } from '../run/drive/recorder.js';
 import type { RunState } from '../run/state.js';
+import { loopsIn } from '../run/sweeps.js';
 import type { Cleanup } from './cleanup.js';
+import { Conversion } from './conversion.js';
 import {
   openFieldOutput,
   openSnapshotSeries,
@@ -16,7 +20,6 @@ import {
   type Frame,
   type SnapshotSeries,
 } from './field-output.js';
-import { warn } from './load.js';
 import type { JobOptions, NamedPath } from './options.js';
 import {
   isTable,
@@ -36,6 +39,12 @@ export class Outputs {
   private readonly fields: FieldOutput[] = [];
   private readonly series: SnapshotSeries[] = [];
   private readonly records: RecordOutput[] = [];
+  /** Of the records, which only the leader writes. */
+  private readonly conversions: Conversion[] = [];
+  /** One for each field that is animated, on the leader. */
+  private readonly animations = new Map<string, GridSeries>();
+  /** Animations whose files stay as they are. */
+  private readonly kept = new Set<GridSeries | undefined>();
   private readonly histories: RunState['records'][] = [];
   /** The snapshots that are being written. */
   private frames: FieldOutput[] = [];
@@ -43,7 +52,8 @@ export class Outputs {
 
   private constructor(
     private readonly frame: Frame,
-    private readonly every: number | undefined,
+    private readonly every: number,
+    private readonly resumed: Resumed | undefined,
   ) {}
 
   static async open(
@@ -51,22 +61,22 @@ export class Outputs {
     outline: Outline,
     options: JobOptions,
     cleanup: Cleanup,
+    resumed: Resumed | undefined,
   ): Promise<Outputs> {
     const { outputs = [], outEvery } = options;
-    const opened = new Outputs(frame, outEvery);
+    if (frame.rescale && !/^[iu]/.test(frame.storedType ?? '')) {
+      throw new StencilError(
+        '`rescale: [LOW, HIGH]` needs an integer `outType`, whose range the values fill.',
+      );
+    }
+    const every = outEvery ?? Math.max(1, Math.ceil(frame.model.run.rounds / DEFAULT_SNAPSHOTS));
+    const opened = new Outputs(frame, every, resumed);
     cleanup.defer(() => opened.abort());
     for (const output of outputs) await opened.add(outline, output);
-    if (outEvery !== undefined && opened.series.length === 0) {
+    if (outEvery !== undefined && !outputs.some(({ path }) => isSeries(path))) {
       throw new StencilError(
         '--out-every needs an output that takes snapshots. ' +
           'Put {t} in its name, as in u_{t}.npy, or write a .gif.',
-      );
-    }
-    const { name, run } = frame.model;
-    if (opened.recorded.includes(MONITORS) && run.every === undefined && run.rounds > 1) {
-      warn(
-        options,
-        `${name} takes its monitors only after the last step. For a history, add every: N.`,
       );
     }
     return opened;
@@ -74,8 +84,13 @@ export class Outputs {
 
   snapshots(driver: Driver): Pause | undefined {
     if (this.series.length === 0) return undefined;
-    const every = this.every ?? Math.ceil(this.frame.model.run.rounds / DEFAULT_SNAPSHOTS);
-    return { every: Math.max(1, every), take: ({ step }) => this.takeSnapshot(driver, step) };
+    return { every: this.every, take: ({ step }) => this.takeSnapshot(driver, step) };
+  }
+
+  /** What the animations show so far, by field, for a checkpoint. */
+  get animated(): Map<string, Frames> {
+    const entries = [...this.animations].map(([name, files]) => [name, files.frames!()] as const);
+    return new Map(entries.filter(([, { steps }]) => steps.length > 0));
   }
 
   /** Writes what one member of the batch has come to. */
@@ -87,13 +102,24 @@ export class Outputs {
 
   /** Nothing appears until everything is written. */
   async commit(): Promise<void> {
-    const written: Pick<Pending, 'commit'>[] = [...this.fields, ...this.series];
+    const series = this.series.filter(({ files }) => !this.kept.has(files));
+    const written: Pick<Pending, 'commit'>[] = [...this.fields, ...series];
     for (const field of this.fields) await field.handOver();
     for (const record of this.records) {
       written.push(await record.write(this.histories.map((records) => records[record.record]!)));
     }
     for (const output of written) await output.commit();
     await this.frame.team.meet();
+  }
+
+  /** What the files' number types could not hold. */
+  async losses(): Promise<string[]> {
+    const losses: (string | undefined)[] = [];
+    for (const { conversion } of [...this.fields, ...this.series]) {
+      losses.push(await conversion.loss(this.frame.team));
+    }
+    for (const conversion of this.conversions) losses.push(await conversion.loss(new Team()));
+    return losses.filter((loss) => loss !== undefined);
   }
 
   private async abort(): Promise<void> {
@@ -103,7 +129,7 @@ export class Outputs {
 
   private async add(outline: Outline, { name, path }: NamedPath): Promise<void> {
     const { frame } = this;
-    const { model, team, storedType, picture } = frame;
+    const { model, team, storedType, picture, overwrite, rescale } = frame;
     const recordable = recordableNames(model);
     const wanted = name ?? (/\.csv$/i.test(path) ? (recordable[0] ?? MONITORS) : undefined);
     const isField = outline.fields.some((field) => field.name === name);
@@ -111,7 +137,10 @@ export class Outputs {
       if (!isTable(path)) checkIsTaken(model, wanted, path);
       this.recorded.push(recordOf(model, wanted));
       if (!team.isLeader) return;
-      this.records.push(await openRecordOutput(model, wanted, path, { storedType, picture }));
+      const conversion = new Conversion(path, 'f64', rescale);
+      const options = { storedType, picture, overwrite };
+      this.conversions.push(conversion);
+      this.records.push(await openRecordOutput(model, wanted, path, options, conversion));
       return;
     }
     if (wanted === MONITORS && !isField) {
@@ -125,11 +154,42 @@ export class Outputs {
     if (!isSeries(path)) {
       this.fields.push(await openFieldOutput(frame, selection, path));
     } else if (cellCount(frame.batch) === 1) {
-      this.series.push(await openSnapshotSeries(frame, selection, path));
+      const mayHave = this.resumed ? undefined : (step: number) => this.mayTake(step);
+      const series = await openSnapshotSeries(frame, selection, path, mayHave);
+      this.series.push(series);
+      if (series.files?.frames) await this.continueAnimation(series.files, selection.name, path);
     } else {
       throw new StencilError(
         `${path} would take snapshots, but the input holds a batch of ${cellCount(frame.batch)} ` +
           'grids. Take snapshots of one at a time.',
+      );
+    }
+  }
+
+  /** The last snapshot is wherever a condition ends the run. */
+  private mayTake(step: number): boolean {
+    const { run } = this.frame.model;
+    const ends = loopsIn(run).flatMap((loop) =>
+      loop.until ? (loop === run && run.every) || 1 : [],
+    );
+    const isPause = [this.every, ...ends].some((every) => step % every === 0);
+    return step === run.rounds || (step < run.rounds && isPause);
+  }
+
+  /** Gives an animation the frames that it had at the checkpoint. */
+  private async continueAnimation(files: GridSeries, name: string, path: string): Promise<void> {
+    const { resumed, frame } = this;
+    const earlier = resumed?.animations.get(name);
+    const isWhole = !resumed?.state.step || (earlier && (await files.restore!(earlier)));
+    if (isWhole || frame.overwrite || !existsSync(path)) {
+      this.animations.set(name, files);
+    } else if (resumed.state.converged || resumed.state.step === frame.model.run.rounds) {
+      // There is nothing to add to the file.
+      this.kept.add(files);
+    } else {
+      throw new StencilError(
+        `The checkpoint lacks the frames that are in ${path}, so they would be lost. ` +
+          'Name another file for the rest, or use `overwrite: true`.',
       );
     }
   }
@@ -146,22 +206,6 @@ export class Outputs {
         await frame.commit();
       }
     });
-  }
-}
-
-/** A checkpoint or a Zarr output replaces its folder, with whatever else is on its way there. */
-export function checkPathsApart({ outputs = [], checkpoint }: JobOptions): void {
-  const paths = [...outputs, ...(checkpoint ? [checkpoint] : [])].map(({ path }) => path);
-  for (const [index, outer] of paths.entries()) {
-    const inner = paths.find(
-      (path, other) => other !== index && (resolve(path) + sep).startsWith(resolve(outer) + sep),
-    );
-    if (inner === undefined) continue;
-    const fault =
-      resolve(inner) === resolve(outer)
-        ? 'is named for two outputs'
-        : `lies inside ${outer}, which the run replaces`;
-    throw new StencilError(`${inner} ${fault}. Give each its own path.`);
   }
 }
 

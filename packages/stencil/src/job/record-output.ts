@@ -4,6 +4,7 @@ import { StencilError } from '../file/site.js';
 import type { Model } from '../model/model.js';
 import { MONITORS, recordColumns } from '../run/drive/recorder.js';
 import type { History } from '../run/state.js';
+import type { Conversion } from './conversion.js';
 
 const ROWS_PER_WRITE = 1024;
 
@@ -47,7 +48,8 @@ export async function openRecordOutput(
   model: Model,
   name: string,
   path: string,
-  options: Pick<CreateOptions, 'storedType' | 'picture'>,
+  options: Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite'>,
+  conversion: Conversion,
 ): Promise<RecordOutput> {
   const record = recordOf(model, name);
   const column = 1 + valueNames(model).indexOf(name);
@@ -84,10 +86,12 @@ export async function openRecordOutput(
     const skipped = name === MONITORS ? 0 : 1;
     await output.abort();
     output = await create([width - skipped, height]);
+    const { storedType } = options;
+    const target = storedType ? conversion.into(output, storedType) : output;
     let row = 0;
     for (const [member, { values }] of histories.entries()) {
       const box = { origin: [0, row], size: [width - skipped, heights[member]!] };
-      await output.write(box, values, { offset: skipped, strides: [1, width] });
+      await target.write(box, values, { offset: skipped, strides: [1, width] });
       row += heights[member]!;
     }
     return output;

@@ -2,12 +2,12 @@
 import type { FieldOutline } from '../analysis/bindings.js';
 import { StencilError } from '../file/site.js';
 import { suggest } from '../file/wording.js';
-import type { FieldType } from '../model/model.js';
 import { range } from '../model/space.js';
 
 export interface Selection {
   readonly name: string;
-  readonly type: FieldType;
+  /** The name without any component. */
+  readonly base: string;
   /** Indices into a model's fields. */
   readonly fields: readonly number[];
   /** Components lie along one more axis, after those of space. */
@@ -30,15 +30,15 @@ export function selectFields(
     throw new StencilError(`The stencil has no field ${base}. ${suggest(base, known, 'choices')}`);
   }
 
-  const { type, components } = outlines[index]!;
+  const { components } = outlines[index]!;
   const first = outlines.slice(0, index).reduce((sum, each) => sum + (each.components ?? 1), 0);
   if (component === undefined) {
     const fields = range(components ?? 1).map((offset) => first + offset);
-    return { name, type, fields, hasComponents: components !== undefined };
+    return { name, base, fields, hasComponents: components !== undefined };
   }
   if (Number(component) >= (components ?? 0)) {
     const have = components ? `components 0 to ${components - 1}` : 'no components';
     throw new StencilError(`There is no ${name}: ${base} has ${have}.`);
   }
-  return { name, type, fields: [first + Number(component)], hasComponents: false };
+  return { name, base, fields: [first + Number(component)], hasComponents: false };
 }

@@ -11,9 +11,11 @@ import {
   type Shape,
 } from '@halocline/grid';
 import { outlineOf, type Outline } from '../analysis/bindings.js';
+import { refuseOptions } from '../file/options.js';
 import { StencilError } from '../file/site.js';
 import { suggest } from '../file/wording.js';
 import type { Model } from '../model/model.js';
+import { fieldAt } from '../model/reach.js';
 import { Team } from '../ranks/team.js';
 import { Driver } from '../run/drive/driver.js';
 import { MONITORS, recordColumns } from '../run/drive/recorder.js';
@@ -21,8 +23,10 @@ import type { History } from '../run/state.js';
 import { notConverged, shortfallOf } from './convergence.js';
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
 import { InputSet, type Input } from './inputs.js';
+import { checkOptions, SIMULATION, WATCH } from './known-options.js';
 import { modelOf, resolveStencil, withAssumedSteps, type StencilSource } from './load.js';
 import type { ExecutionOptions, RunResult, StencilOptions, WatchOptions } from './options.js';
+import { checkRecordsFit } from './record-limit.js';
 import { selectFields, type Selection } from './selection.js';
 import { asTarget, memberOf } from './views.js';
 
@@ -77,6 +81,7 @@ export async function createSimulation(
   source: StencilSource,
   options: SimulationOptions,
 ): Promise<Simulation> {
+  checkOptions(options, 'createSimulation', SIMULATION);
   const stencil = await resolveStencil(source, options);
   const outline = outlineOf(stencil);
   const inputs = inputSetOf(outline, options.inputs ?? {}, options.shape);
@@ -158,6 +163,8 @@ class DeviceSimulation implements Simulation {
 
   step(count = 1, options: WatchOptions = {}): Promise<RunResult> {
     return this.inTurn(() => {
+      refuseOptions(count, 'step', 'Its first argument is the count of steps.');
+      checkOptions(options, 'step', WATCH);
       checkCount('The count of steps', count, 0);
       this.driver.goOn();
       return this.runTo(this.steps + count, options, false);
@@ -165,14 +172,19 @@ class DeviceSimulation implements Simulation {
   }
 
   run(options: WatchOptions = {}): Promise<RunResult> {
-    return this.inTurn(() => this.runTo(Math.max(this.steps, this.statedSteps), options, true));
+    return this.inTurn(() => {
+      checkOptions(options, 'run', WATCH);
+      return this.runTo(Math.max(this.steps, this.statedSteps), options, true);
+    });
   }
 
-  read(name?: string): Promise<CellArray> {
+  read(name?: string, options?: unknown): Promise<CellArray> {
     return this.inTurn(async () => {
+      refuseOptions(options ?? name, 'read', 'It takes the name of a field.');
       const { model, shape } = this;
       const selection = selectFields(this.outline.fields, name);
-      const cells = new (arrayTypeOf(selection.type))(cellCount(shape) * selection.fields.length);
+      const { type } = fieldAt(model, selection.fields[0]!);
+      const cells = new (arrayTypeOf(type))(cellCount(shape) * selection.fields.length);
       const grid = gridOf(selection, cells, shape);
       const targets = selection.fields.map(
         (field, index) => [field, asTarget(model, memberOf(grid, shape.length, index))] as const,
@@ -182,15 +194,17 @@ class DeviceSimulation implements Simulation {
     });
   }
 
-  history(name: string = MONITORS): History {
+  history(name: string = MONITORS, options?: unknown): History {
+    refuseOptions(options ?? name, 'history', 'It takes the name of a probe.');
     const { records } = this.driver.state;
     if (Object.hasOwn(records, name)) return records[name]!;
     const hint = suggest(name, Object.keys(records), 'records');
     throw new StencilError(`${this.model.name} records no ${name}. ${hint}`);
   }
 
-  restart(values?: FieldValues): Promise<void> {
+  restart(values?: FieldValues, options?: unknown): Promise<void> {
     return this.inTurn(async () => {
+      refuseOptions(options, 'restart', 'It takes only inputs. Give options to createSimulation.');
       const inputs = inputSetOf(this.outline, values ?? this.inputs, this.shape);
       inputs.checkRequired(this.model);
       this.inputs = values ?? this.inputs;
@@ -219,6 +233,8 @@ class DeviceSimulation implements Simulation {
     isWhole: boolean,
   ): Promise<RunResult> {
     const { model, driver } = this;
+    const recorded = Object.keys(driver.state.records);
+    checkRecordsFit(model, recorded, { steps: end, members: 1, isWhole: () => false });
     await driver.run({ end, signal, onBatch: () => onProgress?.(progressOf(model, driver, end)) });
     const result = resultOf(model, driver, this.options, this.shape);
     const fails = isWhole ? result.converged === false : driver.state.unmet !== undefined;

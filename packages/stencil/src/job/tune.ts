@@ -10,6 +10,7 @@ import { search } from '../tune/search.js';
 import { cellsOf, fastestFirst, type Rated, type Task } from '../tune/workload.js';
 import { describeDevices } from './execution.js';
 import { examine } from './explain.js';
+import { checkOptions, JOB } from './known-options.js';
 import { warn, withAssumedSteps, type StencilSource } from './load.js';
 import type { ExecutionOptions, InputOptions, StencilOptions } from './options.js';
 
@@ -68,6 +69,7 @@ export async function tuneStencil(
   stencil: StencilSource,
   options: TuneOptions,
 ): Promise<TuneResult> {
+  checkOptions(options, 'tuneStencil', { ...JOB, seconds: true });
   const { context, signal, seconds = DEFAULT_SECONDS } = options;
   if (!(seconds > 0)) throw new StencilError(`The time to tune must be above 0, not ${seconds}.`);
   const model = withAssumedSteps((await examine(stencil, options, false)).model, options);

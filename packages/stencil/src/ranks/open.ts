@@ -39,6 +39,8 @@ import type { Team } from './team.js';
 export interface RankOptions extends Omit<ExecutionOptions, 'context'> {
   /** Gives each rank a share that suits its measured speed, in place of an equal one. */
   readonly weighted?: boolean;
+  /** Stops the tuner. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** Speeds this close are taken to be those of like devices. */
@@ -67,7 +69,7 @@ export async function openRank(
   const stopwatch = new Stopwatch(context, wantsTimes);
   const queue = stopwatch.createQueue();
   try {
-    const { schedule, tune } = options;
+    const { schedule, tune, signal } = options;
     const size = launchSize(context, model, domain, (mine[0] ?? shares.parts[0]!).region, rounds);
     const regions = Math.max(1, mine.length);
     const device = await StencilDevice.open(context, model, {
@@ -75,6 +77,7 @@ export async function openRank(
       regions,
       schedule,
       tune,
+      signal,
       queue,
     });
     const sweeps = sweepsOf(model);

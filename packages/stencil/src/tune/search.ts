@@ -104,6 +104,7 @@ export async function search(
   const trial = new Trial(context, task);
 
   const measure = async (built: Built): Promise<void> => {
+    options.signal?.throwIfAborted();
     if (!(await trial.agreesWithPlain(built))) return void wrong.push(built.schedule);
     // The first timing also wakes the device, and has the launch's JavaScript compiled.
     if (measured.length === 0) await trial.time(built);

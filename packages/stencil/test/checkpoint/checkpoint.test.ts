@@ -8,6 +8,7 @@ import { openCheckpoint, saveCheckpoint } from '../../src/checkpoint/checkpoint.
 import { runJob, type JobOptions, type StencilDefinition } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
 import { rigOf } from '../rig/backends.js';
+import { save } from '../rig/files.js';
 import { temporaryFolder } from '../rig/folder.js';
 
 const at = temporaryFolder();
@@ -50,15 +51,20 @@ describe('the sample of format 1', () => {
     expect(warnings).toEqual([]);
   });
 
-  test('is what a run with no resume writes in its place today', async () => {
+  test('resumes with any input, since it does not know its own', async () => {
+    const inputs = [{ path: await save(at('other.npy'), new Float32Array(12), [4, 3]) }];
+    const checkpoint = { path: copyOfSample(), resume: true };
+    const options = { context: await onOpenCL.context(), steps: 5, checkpoint, inputs };
+    for (const resumedFrom of [3, 5]) {
+      const result = await runJob(here('sample.yaml'), options);
+      expect(result).toMatchObject({ resumedFrom, monitors: { total: 258 } });
+    }
+  });
+
+  test('is what a run that overwrites it writes today', async () => {
     const path = copyOfSample(() => ({ step: 99 }));
-    const warnings: string[] = [];
-    const onWarning = (text: string) => warnings.push(text);
     const context = await onOpenCL.context();
-    await runJob(here('sample.yaml'), { context, steps: 3, checkpoint: { path }, onWarning });
-    expect(warnings).toEqual([
-      expect.stringMatching(/will replace the checkpoint .* add --resume/),
-    ]);
+    await runJob(here('sample.yaml'), { context, steps: 3, checkpoint: { path }, overwrite: true });
     const { stencil, ...sample } = manifestIn(here('sample.zarr'));
     expect(manifestIn(path)).toMatchObject(sample);
     expect(stencil).toContain('sample');
@@ -97,7 +103,7 @@ describe('a resumed run', () => {
       path: at(`${name}-${key}.${type}`),
     }));
     const context = await onOpenCL.context();
-    const settings = { context, outputs, requireConverged: false, onWarning: () => {}, ...options };
+    const settings = { context, outputs, requireConverged: false, ...options };
     const { steps, stopped, monitors, scalars } = await runJob(stencil, settings);
     return {
       steps,
@@ -114,11 +120,7 @@ describe('a resumed run', () => {
     expect(unbroken.steps).toBeGreaterThan(8);
 
     const checkpoint = { path: at('parts.zarr'), every: 2, resume: true };
-    const warnings: string[] = [];
-    await run('parts', { checkpoint, steps: 3, onWarning: (text) => warnings.push(text) });
-    expect(warnings[0]).toMatch(
-      /no checkpoint at .*parts\.zarr yet, so the run starts from step 0/,
-    );
+    await run('parts', { checkpoint, steps: 3 });
 
     const controller = new AbortController();
     const onProgress = () => controller.abort(new Error('enough'));
@@ -135,28 +137,6 @@ describe('a resumed run', () => {
     expect(await run('parts', { checkpoint, slices: [2, 2] })).toEqual(unbroken);
     // A job that is queued again after it has ended takes no further step.
     expect(await run('again', { checkpoint })).toEqual(unbroken);
-  });
-
-  test('that was started anew by mistake, and stopped, leaves the earlier work', async () => {
-    const unbroken = await run('whole', {});
-    const checkpoint = { path: at('long.zarr') };
-    await run('long', { checkpoint, steps: 7 });
-
-    const controller = new AbortController();
-    const warnings: string[] = [];
-    const onWarning = (text: string) => {
-      warnings.push(text);
-      controller.abort(new Error('oops'));
-    };
-    const mistaken = run('long', { checkpoint, signal: controller.signal, onWarning });
-    await expect(mistaken).rejects.toThrow('oops');
-    const kept = at('long-step-7.zarr');
-    expect(warnings).toEqual([
-      expect.stringMatching(/add --resume/),
-      expect.stringContaining(kept),
-    ]);
-    expect([checkpoint.path, kept].map((path) => manifestIn(path).step)).toEqual([0, 7]);
-    expect(await run('long', { checkpoint: { path: kept, resume: true } })).toEqual(unbroken);
   });
 
   test('keeps numbers that JSON lacks, and fields whose names differ only in case', async () => {
@@ -204,6 +184,11 @@ describe('a checkpoint is refused, and left as it is,', () => {
     [{ steps: 2 }, 'at step 3, but the run ends at step 2'],
   ])('with %j', async ([options, message]) => {
     expect(await refusalOf(copyOfSample(), options)).toContain(message);
+  });
+
+  test('with no resume', async () => {
+    const path = copyOfSample();
+    expect(await refusalOf(path, { checkpoint: { path } })).toContain('checkpoint at step 3');
   });
 
   test('with another stencil', async () => {

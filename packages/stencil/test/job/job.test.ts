@@ -98,23 +98,19 @@ onEachBackend('a job', (rig) => {
     expect(await load(at('one.npy'))).toEqual({ shape: [2, 2], cells: [1, 2, 1, 2] });
   });
 
-  test('writes one monitor alone, and warns of a history with one row', async () => {
+  test('writes one monitor alone', async () => {
     const at = freshFolder();
     const stencil = { ...counting, monitors: { least: { min: 'u' }, ...counting.monitors } };
     const outputs = ['total.csv', 'total.npy'].map((file) => ({ name: 'total', path: at(file) }));
     await run(stencil, { outputs });
     expect(readFileSync(at('total.csv'), 'utf8')).toBe('step,total\n4,15\n8,27\n10,33\n');
     expect((await load(at('total.npy'))).cells).toEqual([15, 27, 33]);
-    const warnings = [];
-    const onWarning = (message) => warnings.push(message);
-    await run({ ...stencil, every: undefined }, { outputs, onWarning });
-    expect(warnings).toEqual([expect.stringContaining('only after the last step')]);
   });
 
   test('keeps its records across a resume, as if it had never stopped', async () => {
     const at = freshFolder();
     const checkpoint = { path: at('state.zarr'), resume: true };
-    await run(counting, { checkpoint, steps: 6, onWarning: () => {} });
+    await run(counting, { checkpoint, steps: 6 });
     await run(counting, {
       checkpoint,
       outputs: [{ path: at('monitors.csv') }, { name: 'line', path: at('line.npy') }],

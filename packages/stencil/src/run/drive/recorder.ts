@@ -1,3 +1,4 @@
+import { StencilError } from '../../file/site.js';
 import type { Model } from '../../model/model.js';
 import type { History } from '../state.js';
 
@@ -21,6 +22,9 @@ export function recordColumns(model: Model): Map<string, string[]> {
   ];
   if (values.length > 0) columns.set(MONITORS, ['step', ...values]);
   for (const { name, points } of model.probes) {
+    if (columns.has(name)) {
+      throw new StencilError(`The probe ${name} would hide the monitors. Give it another name.`);
+    }
     const names = points.map((_, index) =>
       points.length === 1 ? headingOf('probes', name) : `${name}_${index}`,
     );
