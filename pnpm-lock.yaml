@@ -11,6 +11,12 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@petamoriken/float16':
+        specifier: ^3.9.3
+        version: 3.9.3
+      adler-32:
+        specifier: ^1.3.1
+        version: 1.3.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -44,12 +50,18 @@ importers:
       koffi:
         specifier: ^3.3.6
         version: 3.3.6
-      netcdfjs:
-        specifier: ^4.0.0
-        version: 4.0.0
+      numcodecs:
+        specifier: ^0.3.2
+        version: 0.3.2
+      seek-bzip:
+        specifier: ^2.0.0
+        version: 2.0.0
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2
+      xz-decompress:
+        specifier: ^0.2.3
+        version: 0.2.3
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -59,9 +71,6 @@ importers:
       yazl:
         specifier: ^3.3.1
         version: 3.3.1
-      zarrita:
-        specifier: ^0.7.7
-        version: 0.7.7
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
@@ -90,6 +99,9 @@ importers:
       globals:
         specifier: ^17.15.1
         version: 17.15.1
+      h5wasm-plugins:
+        specifier: ^0.2.1
+        version: 0.2.1(h5wasm@0.10.3)
       marked:
         specifier: ^15.0.12
         version: 15.0.12
@@ -218,6 +230,12 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@petamoriken/float16':
+        specifier: ^3.9.3
+        version: 3.9.3
+      adler-32:
+        specifier: ^1.3.1
+        version: 1.3.1
       crc-32:
         specifier: ^1.2.2
         version: 1.2.2
@@ -245,18 +263,21 @@ importers:
       h5wasm:
         specifier: ^0.10.3
         version: 0.10.3
-      netcdfjs:
-        specifier: ^4.0.0
-        version: 4.0.0
+      numcodecs:
+        specifier: ^0.3.2
+        version: 0.3.2
+      seek-bzip:
+        specifier: ^2.0.0
+        version: 2.0.0
+      xz-decompress:
+        specifier: ^0.2.3
+        version: 0.2.3
       yauzl:
         specifier: ^3.4.0
         version: 3.4.0
       yazl:
         specifier: ^3.3.1
         version: 3.3.1
-      zarrita:
-        specifier: ^0.7.7
-        version: 0.7.7
     devDependencies:
       '@types/d3-scale-chromatic':
         specifier: ^3.1.0
@@ -267,6 +288,12 @@ importers:
       '@types/yazl':
         specifier: ^3.3.1
         version: 3.3.1
+      h5wasm-plugins:
+        specifier: ^0.2.1
+        version: 0.2.1(h5wasm@0.10.3)
+      zarrita:
+        specifier: ^0.7.7
+        version: 0.7.7
 
   packages/mpi:
     dependencies:
@@ -1470,6 +1497,10 @@ packages:
     engines: {node: '>=0.4.0'}
     hasBin: true
 
+  adler-32@1.3.1:
+    resolution: {integrity: sha512-ynZ4w/nUUv5rrsR8UUGoe1VC9hZj6V5hU9Qw1HlMDJGEJw5S7TfTErWTjMys6M7vr0YWcPqs3qAr4ss0nDfP+A==}
+    engines: {node: '>=0.8'}
+
   ajv-draft-04@1.0.0:
     resolution: {integrity: sha512-mv00Te6nmYbRp5DCwclxtt7yV/joXJPGS7nM+97GdxvuttCOfgI3K4U25zboyeX0O+myI8ERluxQe5wljMmVIw==}
     peerDependencies:
@@ -1643,6 +1674,10 @@ packages:
 
   commander@4.1.1:
     resolution: {integrity: sha512-NOKm8xhkzAjzFx8B2v5OAHT+u5pRQc2UCa2Vq9jYL/31o2wi9mxBA7LIFs3sV5VSC49z6pEhfbMULvShKj26WA==}
+    engines: {node: '>= 6'}
+
+  commander@6.2.1:
+    resolution: {integrity: sha512-U7VdrJFnJgo4xjrHpTzu0yrHPGImdsmD95ZlgYSEajAn2JKzDhDTPG9kBTefmObL2w/ngeZnilk+OV9CG3d7UA==}
     engines: {node: '>= 6'}
 
   concat-map@0.0.1:
@@ -1968,6 +2003,14 @@ packages:
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
+
+  h5wasm-plugins@0.2.1:
+    resolution: {integrity: sha512-79l7F9kuQEJrMPwX96Q7dJjVtOaxxbldujmFcBLYuMn2n28q1OBLlvtAthWckZ6U/opPIxy4/cNrS8kOTiSrNw==}
+    peerDependencies:
+      h5wasm: ^0.8.8
+    peerDependenciesMeta:
+      h5wasm:
+        optional: true
 
   h5wasm@0.10.3:
     resolution: {integrity: sha512-W4Jy5ExtX/VNbyD8GdOBckDuj6AL16TemppVNxZsV3rJZEWCv2sxlCzOttZLer3zkMttbDYsWHl0qt1z3Bln+Q==}
@@ -2297,9 +2340,6 @@ packages:
   natural-compare@1.4.0:
     resolution: {integrity: sha512-OWND8ei3VtNC9h7V60qff3SVobHr996CTwgxubgyQYEpg290h9J0buyECNNJexkFm5sOajh5G116RYA1c8ZMSw==}
 
-  netcdfjs@4.0.0:
-    resolution: {integrity: sha512-98DBig9KmiCZC6kU0Y8OXR5Gj39KenMgp6sblpSdg+5oVscTjhm5r5oLiznlqBZyhRGQqlAMEyWjQnMh4/iPOA==}
-
   node-addon-api@8.9.2:
     resolution: {integrity: sha512-VijLXbi3UACN69I0JVXJsX4tjACjNoQDgv2gTF6sx2wWEi8tkSg2eX8p5gSIFi8z2+DL3oHmY6OyKce38SDolg==}
     engines: {node: ^18 || ^20 || >= 21}
@@ -2547,6 +2587,10 @@ packages:
 
   safer-buffer@2.1.2:
     resolution: {integrity: sha512-YZo3K82SD7Riyi0E1EQPojLz7kpepnSQI9IyPbHHg1XXXevb5dJI7tpyN2ADxGcQbHG7vcyRHk0cbwqcQriUtg==}
+
+  seek-bzip@2.0.0:
+    resolution: {integrity: sha512-SMguiTnYrhpLdk3PwfzHeotrcwi8bNV4iemL9tx9poR/yeaMYwB9VzR1w7b57DuWpuqR8n6oZboi0hj3AxZxQg==}
+    hasBin: true
 
   semver@7.7.4:
     resolution: {integrity: sha512-vFKC2IEtQnVhpT78h1Yp8wzwrf8CM+MzKMHGJZfBtzhZNycRFnXsHk6E5TxIkkMsgNS7mdX3AGB7x2QM2di4lA==}
@@ -2918,6 +2962,10 @@ packages:
 
   xml-utils@1.10.2:
     resolution: {integrity: sha512-RqM+2o1RYs6T8+3DzDSoTRAUfrvaejbVHcp3+thnAtDKo8LskR+HomLajEy5UjTz24rpka7AxVBRR3g2wTUkJA==}
+
+  xz-decompress@0.2.3:
+    resolution: {integrity: sha512-O8v6HG8T0PrKBcpyWA13GkSYWFvncwzuzcLx5A7++l3HsE3atmoetXjIxrZ/JV/nbvSZ7WS4+3XvREZuVn+rEA==}
+    engines: {node: '>=16'}
 
   y18n@5.0.8:
     resolution: {integrity: sha512-0pfFzegeDWJHJIAmTLRP2DwHjdF5s7jo9tuztdQxAhINCdvS+3nGINqPd00AphqJR/0LhANUS6/+7SCb98YOfA==}
@@ -3931,6 +3979,8 @@ snapshots:
 
   acorn@8.19.2: {}
 
+  adler-32@1.3.1: {}
+
   ajv-draft-04@1.0.0(ajv@8.20.0):
     optionalDependencies:
       ajv: 8.20.0
@@ -4093,6 +4143,8 @@ snapshots:
   commander@14.0.3: {}
 
   commander@4.1.1: {}
+
+  commander@6.2.1: {}
 
   concat-map@0.0.1: {}
 
@@ -4468,6 +4520,10 @@ snapshots:
 
   graceful-fs@4.2.12: {}
 
+  h5wasm-plugins@0.2.1(h5wasm@0.10.3):
+    optionalDependencies:
+      h5wasm: 0.10.3
+
   h5wasm@0.10.3: {}
 
   has-flag@4.0.0: {}
@@ -4751,10 +4807,6 @@ snapshots:
 
   natural-compare@1.4.0: {}
 
-  netcdfjs@4.0.0:
-    dependencies:
-      iobuffer: 6.0.1
-
   node-addon-api@8.9.2: {}
 
   node-api-headers@1.9.0: {}
@@ -4996,6 +5048,10 @@ snapshots:
       mri: 1.2.0
 
   safer-buffer@2.1.2: {}
+
+  seek-bzip@2.0.0:
+    dependencies:
+      commander: 6.2.1
 
   semver@7.7.4: {}
 
@@ -5297,6 +5353,8 @@ snapshots:
   xml-naming@0.3.1: {}
 
   xml-utils@1.10.2: {}
+
+  xz-decompress@0.2.3: {}
 
   y18n@5.0.8: {}
 

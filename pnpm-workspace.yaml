@@ -6,3 +6,6 @@ onlyBuiltDependencies:
 ignoredBuiltDependencies:
   - koffi
   - webgpu
+peerDependencyRules:
+  allowedVersions:
+    h5wasm-plugins>h5wasm: '0.10'

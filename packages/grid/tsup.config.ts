@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { cpSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
 import { defineConfig } from 'tsup';
 import { library } from '../../tsup.base.js';
 
@@ -8,7 +9,16 @@ const decoders = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.decoder.ts'))
   .map((path) => [basename(path, '.ts'), join('src', path)]);
 
+/** HDF5's compression plug-ins, with their licences. */
+async function copyPlugIns(): Promise<void> {
+  const source = dirname(createRequire(import.meta.url).resolve('h5wasm-plugins'));
+  cpSync(join(source, 'plugins'), 'dist/hdf5-plugins', { recursive: true });
+  for (const file of ['LICENSE', 'COPYING'])
+    cpSync(join(source, file), join('dist/hdf5-plugins', file));
+}
+
 export default defineConfig({
   ...library,
   entry: { index: 'src/index.ts', ...Object.fromEntries(decoders) },
+  onSuccess: copyPlugIns,
 });

@@ -20,7 +20,7 @@ export { arrayTypeOf, bytesPerCell, elementTypeOf, elementTypes } from './model/
 export type { CellArray, CellArrayConstructor, ElementType } from './model/element-type.js';
 export { formatBytes, GridInputError, GridStorageError } from './model/errors.js';
 export { lengthUnitOf } from './model/geometry.js';
-export type { Geometry } from './model/geometry.js';
+export type { Coordinate, Geometry } from './model/geometry.js';
 export type {
   Grid,
   GridDescription,

@@ -68,6 +68,13 @@ it('reads arrays from archives', async () => {
   await expectRamp(at('two.npz:v'), [2, 5]);
 });
 
+it('finds a flipped bit in an archive that is not compressed', async () => {
+  python(`
+np.savez('flipped.npz', ramp(20, 30))
+data = bytearray(open('flipped.npz', 'rb').read()); data[1000] ^= 1; open('flipped.npz', 'wb').write(data)`);
+  await expectInputError(load(at('flipped.npz')), 'checksum does not match');
+});
+
 it('reads raw binary of a stated shape and type', async () => {
   const raw = { shape: [4, 3] };
   await expectRamp(at('single.raw'), [4, 3], { raw });

@@ -62,7 +62,7 @@ it('refuses a bad path at creation', async () => {
     ['folder.npy', 'it is a folder'],
     ['file.zarr', 'it is a file'],
     ['u.xyz', 'extension must be one of .npy'],
-    ['u.h5', 'extension must be one of .npy'],
+    ['u.hdr', 'extension must be one of .npy'],
     [`${'u'.repeat(300)}.npy`, 'too long'],
   ]) {
     await expectInputError(createGrid(at(name), small), message);

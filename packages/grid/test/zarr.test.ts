@@ -12,8 +12,10 @@ import {
 import { beforeAll, describe, expect, it } from 'vitest';
 import { createGroup, openGrid, openGroup, readAll, wholeBox } from '../src/index.js';
 import { expectInputError, expectRamp, load, ramp, save, workspace } from './fixtures.js';
+import { expectAgreement } from './references.js';
 
-const { at, python } = workspace();
+const folder = workspace();
+const { at, python } = folder;
 const version2 = [
   'plain',
   'blosc',
@@ -28,6 +30,16 @@ const version2 = [
   'filtered',
 ];
 
+// Debian's zarr-python cannot write version 3.
+const byTheSpecification = `
+def crc32c(data):
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8): crc = crc >> 1 ^ 0x82F63B78 * (crc & 1)
+    return (crc ^ 0xFFFFFFFF).to_bytes(4, 'little')
+little = dict(name='bytes', configuration=dict(endian='little'))`;
+
 beforeAll(() => {
   python(`
 import zarr, numcodecs as codecs, gzip, itertools
@@ -37,7 +49,7 @@ for name, data, options in [
     ('lz4', a, dict(compressor=codecs.LZ4())), ('gzip', a, dict(compressor=codecs.GZip())),
     ('zlib', a, dict(compressor=codecs.Zlib())), ('nested', a, dict(compressor=None, dimension_separator='/')),
     ('big', a.astype('>i2'), {}), ('half', a.astype('f2'), {}), ('long', a.astype('i8'), dict(fill_value=None)),
-    ('filtered', a.astype('i4'), dict(filters=[codecs.Delta('i4')])), ('lzma', a, dict(compressor=codecs.LZMA()))]:
+    ('filtered', a.astype('i4'), dict(filters=[codecs.Delta('i4')])), ('pickled', a, dict(compressor=codecs.Pickle()))]:
     zarr.save_array(name + '.zarr', data, chunks=(2, 4, 3), **options)
 for name, options in (('holes', {}), ('plain-holes', dict(compressor=None)), ('half-holes', dict(dtype='f2'))):
     zarr.open(name + '.zarr', 'w', **dict(dict(shape=4, chunks=2, dtype='f4', fill_value=np.nan), **options))[:2] = [1, 2]
@@ -47,14 +59,7 @@ group.array('a/u', ramp(2, 3, 4)).attrs.update(_ARRAY_DIMENSIONS=['time', 'lat',
 group.array('lat', ramp(3))
 zarr.array([0, 3, -9999], dtype='i2', fill_value=-9999, store='packed.zarr').attrs.update(_ARRAY_DIMENSIONS=['x'], scale_factor=0.5)
 
-# Version 3, from its specification: Debian's zarr-python is older.
-def crc32c(data):
-    crc = 0xFFFFFFFF
-    for byte in data:
-        crc ^= byte
-        for _ in range(8): crc = crc >> 1 ^ 0x82F63B78 * (crc & 1)
-    return (crc ^ 0xFFFFFFFF).to_bytes(4, 'little')
-little = dict(name='bytes', configuration=dict(endian='little'))
+${byTheSpecification}
 def version3(name, codecs, encode):
     a = ramp(4, 8)
     os.makedirs(f'{name}/c/0')
@@ -82,6 +87,138 @@ it.each(['plain3', 'transposed3', 'summed3', 'checked3', 'unchecked3'])(
   'reads version 3: %s',
   (name) => expectRamp(at(`${name}.zarr`), [8, 4]),
 );
+
+it('gives the values that zarr-python does, over types, filters and compressors', () =>
+  expectAgreement(
+    folder,
+    `
+import zarr, numcodecs as codecs
+for trial in range(150):
+    path, shape = f'two{trial}.zarr', sizes(pick(1, 2, 3))
+    dtype = np.dtype(pick('<', '>') + pick('?', 'i1', 'u1', 'i2', 'u2', 'i4', 'u4', 'i8', 'u8', 'f2', 'f4', 'f8'))
+    filters = [[], [codecs.Shuffle(pick(*(size for size in (1, 2, 4, 8) if size <= dtype.itemsize)))], [codecs.CRC32()], [codecs.Adler32()]]
+    if dtype.kind == 'b': filters += [[codecs.PackBits()]] * 3
+    else: filters += [[codecs.Delta(dtype)], [codecs.Delta(dtype), codecs.Shuffle(dtype.itemsize)], [codecs.AsType('<f8', dtype)]]
+    if dtype.kind == 'i': filters += [[codecs.Delta(dtype, '<i8')]]
+    if dtype.kind == 'f': filters += [[codecs.Quantize(1, dtype, '<f4')], [codecs.FixedScaleOffset(3, 10, dtype, '<i2'), codecs.Delta('<i2')]]
+    compressor = pick(None, codecs.Blosc(pick('lz4', 'zstd', 'zlib', 'blosclz'), shuffle=pick(0, 1, 2)), codecs.Zstd(), codecs.LZ4(), codecs.GZip(), codecs.Zlib(), codecs.BZ2(), codecs.LZMA())
+    array = zarr.open(path, 'w', shape=shape, chunks=sizes(len(shape)), dtype=dtype, order=pick('C', 'F'), filters=pick(*filters), compressor=compressor,
+                      fill_value=pick(0, 1, 0.1 if dtype.kind == 'f' else 1), dimension_separator=pick('.', '/'))
+    written = pick(1, shape[0]); array[:written] = noise(shape, dtype)[:written]
+    case(path, zarr.open(path, 'r')[:], 1e-6 * (dtype.kind == 'f'), spacing=None)
+`,
+  ));
+
+it('undoes any chain of transposes, shards and compressors of version 3', () =>
+  expectAgreement(
+    folder,
+    `${byTheSpecification}
+import itertools, numcodecs
+def named(name, **configuration): return dict(name=name, configuration=configuration)
+def blocks(data, size):
+    for index in np.ndindex(*np.array(data.shape) // size):
+        yield index, data[tuple(slice(i * n, (i + 1) * n) for i, n in zip(index, size))]
+def chain(shape, depth):
+    orders = [rng.permutation(len(shape)).tolist() for _ in range(pick(0, 1, 2))]
+    for order in orders: shape = [shape[axis] for axis in order]
+    if depth and pick(0, 1):
+        size, location = [pick(*(n for n in (1, 2, 3, 4, 6) if length % n == 0)) for length in shape], pick('start', 'end')
+        middle = named('sharding_indexed', chunk_shape=size, codecs=chain(size, depth - 1), index_codecs=[little, 'crc32c'], index_location=location)
+    else: middle = named('bytes', endian=pick('little', 'big'))
+    return [named('transpose', order=order) for order in orders] + [middle] + pick([], [], [named('gzip', level=1)], [named('zstd', level=0), named('crc32c')])
+def encode(data, codecs):
+    for codec in codecs:
+        name, settings = codec['name'], codec['configuration']
+        if name == 'transpose': data = data.transpose(settings['order'])
+        elif name == 'bytes': data = data.astype(data.dtype.newbyteorder(settings['endian'])).tobytes()
+        elif name == 'crc32c': data += crc32c(data)
+        elif name != 'sharding_indexed': data = bytes(numcodecs.get_codec(dict(id=name)).encode(data))
+        else:
+            chunks = [b'' if (block == 7).all() else encode(block, settings['codecs']) for _, block in blocks(data, settings['chunk_shape'])]
+            first = (16 * len(chunks) + 4) * (settings['index_location'] == 'start')
+            starts = itertools.accumulate(map(len, chunks), initial=first)
+            index = np.array([(start, len(chunk)) if chunk else (2**64 - 1,) * 2 for start, chunk in zip(starts, chunks)], '<u8').tobytes()
+            parts = [b''.join(chunks), index + crc32c(index)]
+            data = b''.join(parts[::-1] if first else parts)
+    return data
+for trial in range(40):
+    path, size = f'three{trial}.zarr', [pick(2, 4, 6) for _ in range(pick(1, 2, 3))]
+    data = noise([n * pick(1, 2) for n in size], pick('u1', 'i2', 'i8', 'f2', 'f4', 'f8')); data[:2] = 7
+    codecs, shape = chain(size, 2), [length - pick(0, 1) for length in data.shape]
+    os.makedirs(path)
+    json.dump(dict(zarr_format=3, node_type='array', shape=shape, data_type=data.dtype.name, fill_value=7, codecs=codecs,
+        chunk_grid=named('regular', chunk_shape=size), chunk_key_encoding=named('default', separator='.')), open(f'{path}/zarr.json', 'w'))
+    for index, block in blocks(data, size): open(f'{path}/c.' + '.'.join(map(str, index)), 'wb').write(encode(block, codecs))
+    case(path, data[tuple(map(slice, shape))])
+`,
+  ));
+
+it('reads OME-Zarr at its full size, with its axes, scale and translation', () =>
+  expectAgreement(
+    folder,
+    `
+import zarr
+data = ramp(2, 4, 6)
+def image(path, data, **multiscale):
+    group = zarr.open_group(path, 'w')
+    for level in ('0', '1', 'labels/cells/0'): group.array(level, data).attrs['_ARRAY_DIMENSIONS'] = list('tczyx'[-data.ndim:])
+    group.attrs['multiscales'] = [multiscale]
+def level(path, *scale, **more):
+    return dict(path=path, coordinateTransformations=[dict(type=kind, **{kind: value}) for kind, value in dict(scale=scale, **more).items()])
+axes = [dict(name='c', type='channel'), dict(name='y', type='space', unit='micrometer'), dict(name='x', type='space', unit='nanometer')]
+image('cells.ome.zarr', data, axes=axes, datasets=[level('0', 1, 0.5, 100, translation=[0, 4, 500]), level('1', 1, 1, 200)], coordinateTransformations=[dict(type='scale', scale=[1, 1, 2])])
+image('unmeasured.zarr', data, axes=list('tyx'), datasets=[level('0', 1, 1, 1), level('1', 1, 2, 2)])
+image('early.zarr', ramp(2, 3, 2, 4, 6), datasets=[dict(path='0'), dict(path='1')])
+case('cells.ome.zarr', data, axes='xyc', spacing=[0.2, 0.5, None], units=['µm', 'µm', None], origin=[1, 4, None])
+case('cells.ome.zarr/1', data, axes='xyc', spacing=[0.4, 1, None])
+case('unmeasured.zarr', data, axes='xyt', spacing=None)
+case('early.zarr', ramp(2, 3, 2, 4, 6), axes='xyzct')
+`,
+  ));
+
+it.each([
+  [{ chunk_grid: { name: 'rectilinear' } }, 'the chunk grid rectilinear'],
+  [{ storage_transformers: [{ name: 'offset' }] }, 'the storage transformer offset'],
+  [{ warp: { must_understand: true } }, 'the extension warp'],
+  [{ codecs: [{ name: 'numcodecs.zfpy' }] }, 'the codec zfpy'],
+])('refuses %j by name', async (change, feature) => {
+  cpSync(at('plain3.zarr'), at('extended.zarr'), { recursive: true });
+  const document = JSON.parse(readFileSync(at('plain3.zarr/zarr.json'), 'utf8'));
+  writeFileSync(at('extended.zarr/zarr.json'), JSON.stringify({ ...document, ...change }));
+  await expectInputError(openGrid(at('extended.zarr')), `${feature}, which is not supported`);
+});
+
+it("reads the _FillValue of xarray's version 3, which is in base64", async () => {
+  cpSync(at('plain3.zarr'), at('marked.zarr'), { recursive: true });
+  const document = JSON.parse(readFileSync(at('plain3.zarr/zarr.json'), 'utf8'));
+  const attributes = { _FillValue: 'AAAAAAAA8D8=' };
+  writeFileSync(at('marked.zarr/zarr.json'), JSON.stringify({ ...document, attributes }));
+  expect((await load(at('marked.zarr'))).values).toEqual(ramp([32]).with(1, NaN));
+});
+
+it("keeps the zeros and the NIfTI header of the first release's outputs", async () => {
+  const nifti = { sform_code: [4] };
+  const saved = { axes: 'xy', spacing: [2, 3], direction: [1, 0, 0, 0, 1, 0, 0, 0, 1] };
+  python(`
+import zarr
+array = zarr.open_group('released.zarr', 'w').array('u', ramp(2, 3), compressor=None, fill_value=0)
+array.attrs.update(_ARRAY_DIMENSIONS=['y', 'x'], halocline=${JSON.stringify({ ...saved, nifti })})`);
+  const { metadata } = await expectRamp(at('released.zarr/u'), [3, 2]);
+  expect(metadata).toEqual({ ...saved, frame: 'RAS', headers: { nifti } });
+});
+
+it('writes zeros that xarray takes for zeros, also where nothing was written', async () => {
+  await using group = await createGroup(at('zeros.zarr'));
+  const array = await group.createArray('u', { shape: [2], type: 'f32' });
+  await array.write(wholeBox([2]), Float32Array.of(0, 1));
+  await group.createArray('blank', { shape: [2], type: 'i16' });
+  await group.commit();
+  const opened = python(`
+import xarray as xr
+dataset = xr.open_zarr('zeros.zarr', consolidated=False, chunks=None)
+show([dataset.u.values, dataset.blank.values, os.path.exists('zeros.zarr/blank/0')])`);
+  expect(opened).toEqual([[0, 1], [0, 0], true]);
+});
 
 it.each(['holes', 'plain-holes', 'half-holes'])(
   'fills a chunk that is left out: %s',
@@ -113,7 +250,7 @@ it.each(['summed3', 'checked3'])('finds a flipped bit in %s by its checksum', as
   const bytes = readFileSync(path);
   bytes[bytes.length - 12] ^= 1;
   writeFileSync(path, bytes);
-  await expectInputError(load(at(`flipped-${name}.zarr`)), /flipped-.*chunk 0\.\d: its checksum/);
+  await expectInputError(load(at(`flipped-${name}.zarr`)), /flipped-.*c.0.1 .*: its checksum/);
 });
 
 it('reads as NaN what xarray has packed as the fill value', async () => {
@@ -133,7 +270,7 @@ it('names a shard that is cut off, an unknown codec and an absurd size', async (
   truncateSync(at('cut3.zarr/c/0/1'), 100);
 
   await expectInputError(load(at('cut3.zarr')), /cut3\.zarr/);
-  await expectInputError(load(at('lzma.zarr')), 'lzma');
+  await expectInputError(load(at('pickled.zarr')), 'the codec pickle, which is not supported');
   await expectInputError(openGrid(at('vast.zarr')), '3.55 PiB');
 });
 

@@ -51,8 +51,9 @@ export async function createGroup(path: string): Promise<GroupOutput> {
       };
       await onFile('write', path, () => mkdir(draft.path, { recursive: true }));
       for (let depth = 1; depth < parts.length; depth++) await markGroup(...parts.slice(0, depth));
-      const { grid, end } = guardWrites((await openDraft(writer, draft)).grid);
-      endings.push(end);
+      const sink = await openDraft(writer, draft);
+      const { grid, end } = guardWrites(sink.grid);
+      endings.push(() => end().then(sink.finish));
       return { ...grid, ticket: ticketFor(draft) };
     },
     setAttributes(value) {

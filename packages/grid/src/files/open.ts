@@ -7,6 +7,7 @@ import { isZarrFolder } from '../formats/zarr/layout.js';
 import { cellCount, formatShape } from '../model/box.js';
 import { bytesPerCell } from '../model/element-type.js';
 import { formatBytes, GridInputError } from '../model/errors.js';
+import { renameAxes, withoutUnknown } from '../model/geometry.js';
 import type { GridFile } from '../model/grid.js';
 import type { OpenOptions } from '../model/options.js';
 import { axesOf, furtherAxes, reorderAxes, spaceFirst } from '../model/views.js';
@@ -76,8 +77,16 @@ function present(path: string, array: StoredArray, options: OpenOptions): GridFi
   const storedAxes =
     options.axes === undefined ? axesOf(grid) : namedAxes(path, array, options.axes);
   const axes = spaceFirst(storedAxes);
-  const view = reorderAxes(grid, storedAxes, axes);
-  const metadata = { ...view.metadata, axes, ...(storedAxes !== axes && { storedAxes }) };
+  const view = reorderAxes(
+    { ...grid, metadata: renameAxes(grid.metadata, storedAxes) },
+    storedAxes,
+    axes,
+  );
+  const metadata = withoutUnknown({
+    ...view.metadata,
+    axes,
+    ...(storedAxes !== axes && { storedAxes }),
+  });
   const { shape, type, tile, read } = view;
   return {
     name: path,

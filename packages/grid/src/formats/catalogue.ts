@@ -25,15 +25,15 @@ const formats: readonly Format[] = [
   },
   {
     extensions: ['.nii'],
-    reader: () => import('./nifti/nifti.js'),
-    writer: async () => (await import('./nifti/nifti.js')).writer,
+    reader: () => import('./nifti/read.js'),
+    writer: async () => (await import('./nifti/write.js')).writer,
   },
   {
     extensions: ['.nii.gz'],
-    reader: () => import('./nifti/nifti.js'),
-    writer: async () => (await import('./nifti/nifti.js')).gzipWriter,
+    reader: () => import('./nifti/read.js'),
+    writer: async () => (await import('./nifti/write.js')).gzipWriter,
   },
-  { extensions: ['.hdr', '.img', '.hdr.gz', '.img.gz'], reader: () => import('./nifti/nifti.js') },
+  { extensions: ['.hdr', '.img', '.hdr.gz', '.img.gz'], reader: () => import('./nifti/read.js') },
   {
     extensions: ['.zarr'],
     hasMembers: true,
@@ -41,9 +41,16 @@ const formats: readonly Format[] = [
     writer: async () => (await import('./zarr/write.js')).writer,
   },
   {
-    extensions: ['.h5', '.hdf5', '.hdf', '.nc', '.nc4', '.cdf'],
+    extensions: ['.h5', '.hdf5', '.hdf', '.he5'],
     hasMembers: true,
-    reader: () => import('./netcdf.js'),
+    reader: () => import('./netcdf/read.js'),
+    writer: async () => (await import('./hdf5/write.js')).writerOf('HDF5'),
+  },
+  {
+    extensions: ['.nc', '.nc4', '.cdf'],
+    hasMembers: true,
+    reader: () => import('./netcdf/read.js'),
+    writer: async () => (await import('./hdf5/write.js')).writerOf('NetCDF'),
   },
   {
     extensions: ['.tif', '.tiff'],

@@ -80,6 +80,8 @@ export function checkedShape(name: string, claimed: readonly unknown[]): Shape {
 export interface Member {
   readonly name: string;
   readonly rank: number;
+  /** Coordinates, smaller copies and the like, which are chosen only by name or for want of others. */
+  readonly auxiliary?: boolean;
 }
 
 /** The array that was asked for, or else the only one with the most axes. */
@@ -87,11 +89,14 @@ export function chooseMember<Found extends Member>(
   { path, member }: ReadRequest,
   members: readonly Found[],
 ): Found {
-  const highestRank = members.reduce((highest, { rank }) => Math.max(highest, rank), 0);
+  const main = members.filter(({ auxiliary }) => !auxiliary);
+  const pool = main.length > 0 ? main : members;
+  const highestRank = pool.reduce((highest, { rank }) => Math.max(highest, rank), 0);
   const wanted = member?.replace(/^\/+/, '');
-  const matches = members.filter(({ name, rank }) =>
-    wanted === undefined ? rank === highestRank : name === wanted,
-  );
+  const matches =
+    wanted === undefined
+      ? pool.filter(({ rank }) => rank === highestRank)
+      : members.filter(({ name }) => name === wanted);
   if (matches.length === 1) return matches[0]!;
   if (members.length === 0) throw new GridInputError(`${path} holds no array of numbers.`);
   const shown = members.slice(0, 20).map(({ name }) => name);

@@ -1,4 +1,4 @@
-import { cutOff, damaged } from '../model/errors.js';
+import { cutOff, damaged, unsupported } from '../model/errors.js';
 import { axisView } from '../model/views.js';
 import { type ByteStore, closingOnFailure, openBytes, readUpTo } from '../storage/bytes.js';
 import { descriptorOf, parseDescriptor, unreadableType } from '../storage/encoding.js';
@@ -28,7 +28,9 @@ export function parseNpyHeader(name: string, bytes: Buffer): NpyHeader {
     throw invalid('it does not start like one');
   }
   const version = bytes[6]!;
-  if (version < 1 || version > 3) throw invalid(`version ${version} is unknown`);
+  if (version < 1 || version > 3) {
+    throw unsupported(name, `version ${version} of .npy`, 'Save it with version 1, 2 or 3.');
+  }
   const lengthBytes = version === 1 ? 2 : 4;
   const start = 8 + lengthBytes + bytes.readUIntLE(8, lengthBytes);
   if (start > MAX_HEADER_BYTES) throw invalid(`its header claims to be ${start} bytes long`);

@@ -1,13 +1,14 @@
-import { constants, inflateRawSync } from 'node:zlib';
+import { constants, crc32, inflateRawSync } from 'node:zlib';
 import { promisify } from 'node:util';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
-import { damaged, decoding } from '../model/errors.js';
+import { damaged, decoding, unsupported } from '../model/errors.js';
 import {
   type ByteStore,
   closingOnFailure,
   openBytes,
   readUpTo,
+  streamOf,
   windowOf,
 } from '../storage/bytes.js';
 import { inflate } from '../storage/inflate.js';
@@ -59,6 +60,13 @@ async function locate(archive: ByteStore, entry: yauzl.Entry): Promise<ArchivedA
   }
 }
 
+async function verified(store: ByteStore, checksum: number): Promise<ByteStore> {
+  let found = 0;
+  for await (const bytes of streamOf(store)) found = crc32(bytes, found);
+  if (found !== checksum) throw damaged(store.name, '.npz', 'its checksum does not match');
+  return store;
+}
+
 export const read: Reader = async (request) => {
   const { path } = request;
   const archive = await openBytes(path);
@@ -68,10 +76,12 @@ export const read: Reader = async (request) => {
       return Promise.all(entries.map((entry) => locate(archive, entry)));
     });
     const { entry, packed } = chooseMember(request, arrays);
-    if (entry.compressionMethod === STORED) return npyIn(packed);
-    if (entry.compressionMethod !== DEFLATED) {
-      throw damaged(path, '.npz', `compression method ${entry.compressionMethod} is not deflate`);
+    const method = entry.compressionMethod;
+    if (entry.isEncrypted() || (method !== STORED && method !== DEFLATED)) {
+      const feature = entry.isEncrypted() ? 'encryption' : `ZIP's compression method ${method}`;
+      throw unsupported(path, feature, 'Save it with savez or savez_compressed.');
     }
+    if (method === STORED) return npyIn(await verified(packed, entry.crc32));
     return npyIn(await inflate(packed, 'deflate', entry.uncompressedSize, entry.crc32));
   });
 };

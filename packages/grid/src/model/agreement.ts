@@ -109,5 +109,9 @@ export function mergeGeometry<Known extends Geometry>(known: Known, fallback: Ge
     direction: oriented.direction,
     frame: oriented.direction ? oriented.frame : (known.frame ?? other.frame),
     descending: oriented.descending,
+    coordinates: (known.coordinates ?? other.coordinates) && {
+      ...other.coordinates,
+      ...known.coordinates,
+    },
   });
 }

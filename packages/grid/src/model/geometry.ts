@@ -36,6 +36,17 @@ export interface Geometry {
    * too. A run reverses them on reading, and restores them on writing.
    */
   readonly descending?: string;
+  /** A NetCDF, HDF5 or Zarr input's dimensions, by their letters. Outputs repeat those that still fit. */
+  readonly coordinates?: Readonly<Record<string, Coordinate>>;
+}
+
+/** A named dimension, and its coordinate variable if it has one. */
+export interface Coordinate {
+  readonly name: string;
+  /** Such as `units` and `calendar`. */
+  readonly attributes?: Readonly<Record<string, string>>;
+  /** In the unit that the attributes give, and evenly spaced or not. */
+  readonly values?: readonly number[];
 }
 
 /** What is known of one axis. */
@@ -137,6 +148,40 @@ export function selectAxes(
   const select = <Item>(list: readonly (Item | null)[] = []): typeof list | undefined =>
     ifAnyKnown(indices.map((index) => list[index ?? -1] ?? null));
   return { spacing: select(spacing), units: select(units) };
+}
+
+/** The same geometry with other letters for its axes, in the same order. */
+export function renameAxes<Given extends Geometry>(geometry: Given, to: string): Given {
+  const {
+    axes: from = DEFAULT_AXES.slice(0, to.length),
+    origin,
+    direction,
+    descending,
+    coordinates,
+  } = geometry;
+  if (from === to) return { ...geometry, axes: to };
+  const renamed = (letter: string): string => to[from.indexOf(letter)] ?? '';
+  // Which of x, y and z each one was. Those that are new to space take what is left over.
+  const former = [...SPACE].map((letter) => SPACE.indexOf(from[to.indexOf(letter)] ?? '?'));
+  const leftOver = [0, 1, 2].filter((axis) => !former.includes(axis));
+  const columns = former.map((axis) => (axis < 0 ? leftOver.shift()! : axis));
+  return withoutUnknown({
+    ...geometry,
+    axes: to,
+    // With no direction, the frame's axes are the grid's own.
+    origin: direction ? origin : origin && columns.map((axis) => origin[axis] ?? null),
+    direction: direction?.map((_, index) => direction[index - (index % 3) + columns[index % 3]!]!),
+    descending:
+      [...(descending ?? '')]
+        .map(renamed)
+        .filter((letter) => SPACE.includes(letter))
+        .join('') || undefined,
+    coordinates:
+      coordinates &&
+      Object.fromEntries(
+        Object.entries(coordinates).map(([letter, value]) => [renamed(letter), value]),
+      ),
+  });
 }
 
 function mirrored({ origin, direction }: Placement, frame: PatientFrame): Placement {

@@ -1,3 +1,5 @@
+import { createRequire } from 'node:module';
+import type * as Float16 from '@petamoriken/float16';
 import {
   arrayTypeOf,
   bytesPerCell,
@@ -10,7 +12,7 @@ import { GridInputError } from '../model/errors.js';
 /** Number types that files hold and grids do not, with the type that each is read as. */
 const widenedTypes = {
   bool: { size: 1, type: 'u8', widen: (bytes) => bytes.map((byte) => Math.min(byte, 1)) },
-  f16: { size: 2, type: 'f32', widen: (bytes) => widenEach(bytes, 2, Float32Array, halfAt) },
+  f16: { size: 2, type: 'f32', widen: widenHalves },
   i64: { size: 8, type: 'f64', widen: (bytes) => widenEach(bytes, 8, Float64Array, signedAt) },
   u64: { size: 8, type: 'f64', widen: (bytes) => widenEach(bytes, 8, Float64Array, unsignedAt) },
   f80: { size: 16, type: 'f64', widen: (bytes) => widenEach(bytes, 16, Float64Array, extendedAt) },
@@ -53,7 +55,8 @@ export function decode(encoding: Encoding, bytes: Uint8Array): CellArray {
   return new Cells(bytes.buffer, bytes.byteOffset, bytes.length / size);
 }
 
-function reverseEach(bytes: Uint8Array, size: number): void {
+/** Swaps the byte order of numbers, in place. */
+export function reverseEach(bytes: Uint8Array, size: number): Uint8Array {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (size === 2) buffer.swap16();
   else if (size === 4) buffer.swap32();
@@ -63,6 +66,7 @@ function reverseEach(bytes: Uint8Array, size: number): void {
       bytes.subarray(start, start + size).reverse();
     }
   }
+  return bytes;
 }
 
 function widenEach(
@@ -94,9 +98,18 @@ function ieee(head: number, exponentBits: number, fraction: number): number {
   return sign * (1 + fraction) * 2 ** (exponent - bias);
 }
 
-function halfAt(view: DataView, offset: number): number {
-  const bits = view.getUint16(offset, true);
-  return ieee(bits >> 10, 5, (bits & 0x3ff) / 0x400);
+let halves: Float32Array | undefined;
+
+function widenHalves({ buffer, byteOffset, length }: Uint8Array): Float32Array {
+  if (!halves) {
+    const library = createRequire(import.meta.url)('@petamoriken/float16') as typeof Float16;
+    const everyHalf = new Uint16Array(2 ** 16).map((_, bits) => bits);
+    halves = Float32Array.from(new library.Float16Array(everyHalf.buffer));
+  }
+  const bits = new Uint16Array(buffer, byteOffset, length / 2);
+  const cells = new Float32Array(bits.length);
+  for (let index = 0; index < bits.length; index++) cells[index] = halves[bits[index]!]!;
+  return cells;
 }
 
 /** The x87 format, which spells out the leading 1. */

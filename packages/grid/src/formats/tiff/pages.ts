@@ -2,7 +2,7 @@ import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
 import type { CellArray } from '../../model/element-type.js';
 import { cutOff } from '../../model/errors.js';
 import { type ByteStore, readUpTo } from '../../storage/bytes.js';
-import { numbersIn } from '../conventions.js';
+import { numbersIn } from '../cf/variable.js';
 
 const UNCOMPRESSED = 1;
 const INTERLEAVED = 1;

@@ -1,177 +1,173 @@
-import { inflateSync } from 'node:zlib';
-import { XMLParser } from 'fast-xml-parser';
 import { arrayGrid } from '../../memory/memory-grid.js';
-import { cellCount } from '../../model/box.js';
-import { decoding } from '../../model/errors.js';
+import { type Box, cellCount, originWithin } from '../../model/box.js';
+import { allocateCells } from '../../model/element-type.js';
+import { decoding, unsupported } from '../../model/errors.js';
 import type { ReadableGrid } from '../../model/grid.js';
+import { checkedRegion, regionWithin } from '../../model/region.js';
+import { axisView } from '../../model/views.js';
 import {
   type ByteStore,
   closingOnFailure,
-  memoryBytes,
   openBytes,
   readUpTo,
   windowOf,
 } from '../../storage/bytes.js';
 import { decodedType, encodedSize, unreadableType } from '../../storage/encoding.js';
-import { type FlatArray, flatGrid } from '../../storage/flat-grid.js';
-import { requirePlausible, unpackingStore } from '../../storage/inflate.js';
+import { flatGrid } from '../../storage/flat-grid.js';
 import {
   checkedShape,
   chooseMember,
+  type Member,
   type Reader,
   type ReadRequest,
   type StoredArray,
 } from '../format.js';
+import { arrayBytes } from './binary.js';
+import { geometryOf } from './geometry.js';
 import { vtkTypes } from './types.js';
+import { childrenOf, type Element, fromBase64, numbersOf, requireShortText, split } from './xml.js';
 
-/** An XML element: its attributes as text, its own text as `#text`, and lists of children. */
-type Element = Readonly<Record<string, unknown>>;
+/** The arrays that VTK adds for its own bookkeeping. */
+const BOOKKEEPING = /^vtk(Ghost|ValidPointMask|Original)/;
 
-/** Text is held as one string, and Node's longest is about twice this. */
-const MAX_TEXT_BYTES = 2 ** 28;
-const USUAL_HEADER_BYTES = 2 ** 20;
-
-function childrenOf(element: Element | undefined, tag: string): Element[] {
-  return [element?.[tag] ?? []].flat() as Element[];
+interface DataArray extends Member {
+  readonly onCells: boolean;
+  readonly element: Element;
 }
 
-function numbersOf(text: unknown): number[] {
-  const words = String(text ?? '')
-    .split(/\s+/)
-    .filter(Boolean);
-  return words.map((word) => Number(word.replace(/inf$/i, 'Infinity')));
-}
-
-/** The file's XML, and the bytes appended to it, which are not XML. */
-async function split(
-  store: ByteStore,
-): Promise<{ root: Element; appended?: ByteStore; isRaw: boolean }> {
-  let head = await readUpTo(store, 0, USUAL_HEADER_BYTES);
-  if (!head.includes('<AppendedData')) head = await readUpTo(store, 0, MAX_TEXT_BYTES);
-  const tag = head.indexOf('<AppendedData');
-  const start = tag < 0 ? head.length : head.indexOf('_', tag) + 1;
-  const parser = new XMLParser({
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    parseTagValue: false,
-    htmlEntities: true,
+/** A piece's arrays. One on cells that shares its name with one on points is `cells/NAME`. */
+function arraysOf(piece: Element): DataArray[] {
+  const [points, cells] = ['PointData', 'CellData'].map((place) =>
+    childrenOf(childrenOf(piece, place)[0], 'DataArray'),
+  ) as [Element[], Element[]];
+  return [...points, ...cells].map((element, index) => {
+    const onCells = index >= points.length;
+    const isShared = onCells && points.some(({ Name }) => Name === element.Name);
+    const name = `${isShared ? 'cells/' : ''}${element.Name ?? index}`;
+    return { name, rank: 0, auxiliary: BOOKKEEPING.test(String(element.Name)), onCells, element };
   });
-  const text = tag < 0 ? head.toString() : `${head.toString('utf8', 0, tag)}</VTKFile>`;
-  const [root] = childrenOf(parser.parse(text), 'VTKFile');
-  if (root?.type !== 'ImageData') throw new Error('it holds no ImageData');
-  const isRaw = head.subarray(tag, start).includes('raw');
+}
+
+/** The values that an extent holds, with their components as the first axis. */
+function boxOf(name: string, extent: unknown, { onCells, element }: DataArray): Box {
+  const bounds = numbersOf(extent);
+  const size = [0, 2, 4].map((low) => {
+    const steps = bounds[low + 1]! - bounds[low]!;
+    return onCells && steps > 0 ? steps : steps + 1;
+  });
   return {
-    root,
-    isRaw,
-    appended: tag < 0 ? undefined : windowOf(store, start, store.size - start),
+    origin: [0, bounds[0]!, bounds[2]!, bounds[4]!],
+    size: checkedShape(name, [Number(element.NumberOfComponents ?? 1), ...size]),
   };
 }
 
-/** VTK encodes a size and its data apart, so padding can turn up in the middle. */
-function fromBase64(name: string, text: string): ByteStore {
-  const parts = text.split('<', 1)[0]!.split(/(?<==)(?!=)/);
-  return memoryBytes(name, Buffer.concat(parts.map((part) => Buffer.from(part, 'base64'))));
+function overlap(a: Box, b: Box): Box {
+  const origin = a.origin.map((start, axis) => Math.max(start, b.origin[axis]!));
+  const endOf = (box: Box, axis: number): number => box.origin[axis]! + box.size[axis]!;
+  return {
+    origin,
+    size: origin.map((start, axis) =>
+      Math.max(0, Math.min(endOf(a, axis), endOf(b, axis)) - start),
+    ),
+  };
 }
 
-/** An array's bytes follow their size, or, if compressed, a table of the sizes of their blocks. */
-async function binaryGrid(
-  data: ByteStore,
-  root: Element,
-  array: FlatArray,
-): Promise<[ReadableGrid, ByteStore]> {
-  const word = root.header_type === 'UInt64' ? 8 : 4;
-  if (!root.compressor) return [flatGrid(data, { ...array, start: word }), data];
-  if (root.compressor !== 'vtkZLibDataCompressor')
-    throw new Error(`${root.compressor} is not zlib`);
-  const wordsAt = async (start: number, count: number): Promise<Float64Array> => {
-    const encoding = { ...array.encoding, stored: word === 8 ? 'u64' : 'u32' } as const;
-    const table = flatGrid(data, { start: start * word, shape: [count], encoding });
-    const words = new Float64Array(count);
-    await table.read({ origin: [0], size: [count] }, words);
-    return words;
-  };
-  const size = cellCount(array.shape) * encodedSize(array.encoding);
-  requirePlausible(data.name, size, data.size);
-  const blockSizes = await wordsAt(3, (await wordsAt(0, 1))[0]!);
-  const unpacked = await unpackingStore(data.name, size);
-  return closingOnFailure(unpacked, async () => {
-    let [from, position] = [(3 + blockSizes.length) * word, 0];
-    for (const blockSize of blockSizes) {
-      const bytes = inflateSync(await readUpTo(data, from, blockSize), {
-        maxOutputLength: size - position,
-      });
-      await unpacked.write([{ position, bytes }]);
-      [from, position] = [from + blockSize, position + bytes.length];
+/** One grid of pieces that together fill a box. */
+function assembled(whole: Box, pieces: readonly { box: Box; grid: ReadableGrid }[]): ReadableGrid {
+  const grid = { ...pieces[0]!.grid, shape: whole.size };
+  if (pieces.reduce((sum, { box }) => sum + cellCount(box.size), 0) < cellCount(whole.size)) {
+    throw new Error('its pieces do not fill its extent');
+  }
+  const read: ReadableGrid['read'] = async (box, cells, layout) => {
+    const target = checkedRegion(grid, box, cells, layout);
+    for (const piece of pieces) {
+      const bounds = { origin: originWithin(whole, piece.box), size: piece.box.size };
+      const part = overlap(box, bounds);
+      if (cellCount(part.size) === 0) continue;
+      const inPiece = { origin: originWithin(bounds, part), size: part.size };
+      await piece.grid.read(inPiece, cells, regionWithin(target, box, part).layout);
     }
-    return [flatGrid({ ...unpacked, size: position }, array), unpacked];
-  });
+  };
+  return { ...grid, read };
 }
 
-async function openImage(request: ReadRequest, store: ByteStore): Promise<StoredArray> {
+/** @param held Gathers the stores that the grid reads from. */
+async function openImage(
+  request: ReadRequest,
+  store: ByteStore,
+  held: ByteStore[],
+): Promise<Omit<StoredArray, 'close'>> {
   const { name } = store;
   const { root, appended, isRaw } = await split(store);
   const [image] = childrenOf(root, 'ImageData');
   const pieces = childrenOf(image, 'Piece');
-  if (!image || pieces.length !== 1) throw new Error(`it has ${pieces.length} pieces, not one`);
-  const arrays = ['PointData', 'CellData'].flatMap((place) =>
-    childrenOf(childrenOf(pieces[0], place)[0], 'DataArray').map((element) => ({
-      name: String(element.Name),
-      rank: 0,
-      place,
-      element,
-    })),
-  );
-  const { place, element } = chooseMember(request, arrays);
-  const stored = vtkTypes[String(element.type)];
-  if (!stored) throw unreadableType(name, String(element.type));
+  if (!image || pieces.length === 0) throw new Error('it has no piece');
+  if (image.TimeValues)
+    throw unsupported(name, 'TimeValues', 'Save each time in a file of its own.');
+  const chosen = chooseMember(request, arraysOf(pieces[0]!));
+  const stored = vtkTypes[String(chosen.element.type)];
+  if (!stored) throw unreadableType(name, String(chosen.element.type));
+  const encoding = { stored, bigEndian: root.byte_order === 'BigEndian' };
 
-  const extent = numbersOf(pieces[0]!.Extent);
-  const lengths = [0, 2, 4].map((low) =>
-    Math.max(1, extent[low + 1]! - extent[low]! + (place === 'PointData' ? 1 : 0)),
-  );
-  const rank = Math.max(1, lengths.findLastIndex((length) => length > 1) + 1);
-  const components =
-    Number(element.NumberOfComponents ?? 1) > 1 ? [Number(element.NumberOfComponents)] : [];
-  const shape = checkedShape(name, [...components, ...lengths.slice(0, rank)]);
-  const array = {
-    start: 0,
-    shape,
-    encoding: { stored, bigEndian: root.byte_order === 'BigEndian' },
-  };
-
-  async function cells(): Promise<[ReadableGrid, ByteStore]> {
-    if (element.format === 'ascii') {
-      const values = arrayGrid(Float64Array.from(numbersOf(element['#text'])), shape);
-      return [{ ...values, type: decodedType(array.encoding) }, store];
-    }
-    if (element.format === 'binary')
-      return binaryGrid(fromBase64(name, String(element['#text'])), root, array);
+  async function encodedBytes({ format, offset, '#text': text }: Element): Promise<ByteStore> {
+    if (format === 'binary') return fromBase64(name, String(text));
     if (!appended) throw new Error('its appended data is missing');
-    const data = windowOf(appended, Number(element.offset), appended.size - Number(element.offset));
-    if (isRaw) return binaryGrid(data, root, array);
-    return binaryGrid(
-      fromBase64(name, (await readUpTo(data, 0, MAX_TEXT_BYTES)).toString('latin1')),
-      root,
-      array,
-    );
+    const data = windowOf(appended, Number(offset), appended.size - Number(offset));
+    if (isRaw) return data;
+    requireShortText(data);
+    return fromBase64(name, (await readUpTo(data, 0, data.size)).toString('latin1'));
   }
 
-  const [grid, held] = await cells();
-  const stated = (key: string): number[] | undefined =>
-    image[key] ? numbersOf(image[key]) : undefined;
-  const metadata = {
-    axes: 'c'.repeat(components.length) + 'xyz'.slice(0, rank),
-    spacing: [...components.map(() => 1), ...(stated('Spacing') ?? [1, 1, 1]).slice(0, rank)],
-    origin: stated('Origin'),
-    direction: stated('Direction'),
-  };
-  const close = (): Promise<void> => held.close().finally(store.close);
-  return { grid: { ...grid, name, metadata }, format: 'VTK image data', numberType: stored, close };
+  async function gridOf(element: Element, { size: shape }: Box): Promise<ReadableGrid> {
+    if (element.format === 'ascii') {
+      const numbers = numbersOf(element['#text']);
+      if (numbers.length !== cellCount(shape))
+        throw new Error(`an array has ${numbers.length} values`);
+      const cells = allocateCells(decodedType(encoding), numbers.length);
+      cells.set(numbers);
+      return arrayGrid(cells, shape);
+    }
+    const bytes = await arrayBytes(
+      await encodedBytes(element),
+      root,
+      cellCount(shape) * encodedSize(encoding),
+    );
+    held.push(bytes);
+    return flatGrid(bytes, { start: 0, shape, encoding });
+  }
+
+  const parts = [];
+  for (const piece of pieces) {
+    const array = arraysOf(piece).find((other) => other.name === chosen.name);
+    if (!array) throw new Error(`a piece lacks ${chosen.name}`);
+    const box = boxOf(name, piece.Extent, chosen);
+    parts.push({ box, grid: await gridOf(array.element, box) });
+  }
+  // A file with one piece may be a part of a larger, parallel one.
+  const extent = pieces.length === 1 ? pieces[0]!.Extent : image.WholeExtent;
+  const whole = boxOf(name, extent, chosen);
+  const rank = Math.max(
+    1,
+    whole.size.findLastIndex((length) => length > 1),
+  );
+  const kept = [0, 1, 2, 3].slice(whole.size[0] === 1 ? 1 : 0, rank + 1);
+  const bounds = numbersOf(extent);
+  const first = [0, 2, 4].map(
+    (low) => bounds[low]! + (chosen.onCells && bounds[low + 1]! > bounds[low]! ? 0.5 : 0),
+  );
+  const metadata = geometryOf(image, kept.map((axis) => 'cxyz'[axis]).join(''), first);
+  const grid = { ...axisView(assembled(whole, parts), kept), name, metadata };
+  return { grid, format: 'VTK image data', numberType: stored };
 }
 
 export const read: Reader = async (request) => {
   const store = await openBytes(request.path);
-  return closingOnFailure(store, () =>
-    decoding(request.path, 'VTK image data', () => openImage(request, store)),
-  );
+  const held = [store];
+  const close = async (): Promise<void> => {
+    for (const bytes of held) await bytes.close();
+  };
+  return closingOnFailure({ close }, async () => ({
+    ...(await decoding(request.path, 'VTK image data', () => openImage(request, store, held))),
+    close,
+  }));
 };

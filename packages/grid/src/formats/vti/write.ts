@@ -2,6 +2,7 @@ import { cellCount } from '../../model/box.js';
 import { furtherAxes } from '../../model/views.js';
 import { cellBytesOf, createFlat, type Frame } from '../flat-writer.js';
 import type { WriteRequest, Writer } from '../format.js';
+import { placingAttributes } from './geometry.js';
 import { vtkTypes } from './types.js';
 
 function escaped(text: string): string {
@@ -10,11 +11,9 @@ function escaped(text: string): string {
 
 function frameOf(request: WriteRequest): Frame {
   const { shape, type, metadata, options } = request;
-  const {
-    spacing = [1, 1, 1],
-    origin = [0, 0, 0],
-    direction = [1, 0, 0, 0, 1, 0, 0, 0, 1],
-  } = metadata;
+  const placing = Object.entries(placingAttributes(metadata))
+    .map(([key, value]) => ` ${key}="${escaped(value)}"`)
+    .join('');
   const extent = shape
     .slice(-3)
     .map((length) => `0 ${length - 1}`)
@@ -23,10 +22,7 @@ function frameOf(request: WriteRequest): Frame {
   const vtkType = Object.keys(vtkTypes).find((key) => vtkTypes[key] === type);
   const text = `<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <ImageData WholeExtent="${extent}" Origin="${origin.map((place) => place ?? 0).join(' ')}" Spacing="${spacing
-    .slice(-3)
-    .map((step) => step ?? 1)
-    .join(' ')}" Direction="${direction.join(' ')}">
+  <ImageData WholeExtent="${extent}"${placing}>
     <Piece Extent="${extent}">
       <PointData Scalars="${name}">
         <DataArray type="${vtkType}" Name="${name}" NumberOfComponents="${cellCount(shape.slice(0, -3))}" format="appended" offset="0"/>

@@ -1,64 +1,81 @@
-import { cellCount, type Shape } from '../../model/box.js';
-import { damaged, decoding, formatBytes, GridInputError } from '../../model/errors.js';
-import type { GridMetadata } from '../../model/grid.js';
+import { getFloat16 } from '@petamoriken/float16';
+import type { Shape } from '../../model/box.js';
+import { damaged, decoding, unsupported } from '../../model/errors.js';
 import {
-  encodedSize,
   type Encoding,
   parseDescriptor,
   storedTypeOf,
   unreadableType,
 } from '../../storage/encoding.js';
-import { axesNamed } from '../conventions.js';
 import { checkedShape } from '../format.js';
-import { type JsonObject, METADATA_ATTRIBUTE, readAttributes, readDocument } from './layout.js';
+import { type JsonObject, readAttributes, readDocument } from './layout.js';
+
+/** A codec as an array's document states it. */
+export interface Codec {
+  /** Without the prefix `numcodecs.`. */
+  readonly name: string;
+  readonly configuration: JsonObject;
+}
 
 /** A Zarr array of either version. Shapes are fastest axis first. */
 export interface ZarrArray {
   readonly version: 2 | 3;
-  readonly document: JsonObject;
   readonly attributes: JsonObject;
   readonly shape: Shape;
   /** The cells in one file: a chunk, or a shard of chunks. */
   readonly fileShape: Shape;
   readonly encoding: Encoding;
-  readonly fill: number;
-  readonly dimensions?: unknown;
-  /** The codec that made each file's bytes. */
-  readonly lastCodec?: string | undefined;
-  /** For chunks that are just their cells in order: the file of the chunk at an index. */
-  readonly plainChunkFile?: ((index: readonly number[]) => string) | undefined;
+  /** In the order in which they were applied. */
+  readonly codecs: readonly Codec[];
+  /** Undefined where the document has none. */
+  readonly fill: number | undefined;
+  /** The names of the dimensions, slowest first. */
+  readonly dimensions: readonly string[];
+  /** The file of the chunk or shard at an index. */
+  fileAt(index: readonly number[]): string;
 }
 
-interface Named {
-  readonly name: string;
-  readonly configuration?: JsonObject;
+type Particulars = Pick<ZarrArray, 'version' | 'fileShape' | 'encoding' | 'codecs' | 'fileAt'>;
+
+const VERSION_3_KEYS = [
+  ...['zarr_format', 'node_type', 'shape', 'data_type', 'chunk_grid', 'chunk_key_encoding'],
+  ...['fill_value', 'codecs', 'attributes', 'storage_transformers', 'dimension_names'],
+];
+const ADVICE = 'Save it with the defaults of zarr-python.';
+
+export async function arrayDocument(folder: string): Promise<JsonObject | undefined> {
+  const document =
+    (await readDocument(folder, 'zarr.json')) ?? (await readDocument(folder, '.zarray'));
+  return document?.node_type === 'group' ? undefined : document;
 }
 
-type Particulars = Omit<ZarrArray, 'document' | 'attributes' | 'shape' | 'fill'>;
-
-/** The library decodes a chunk into one array. */
-const MAX_CHUNK_BYTES = 2 ** 31;
+export function dimensionsIn(document: JsonObject, attributes: JsonObject): string[] {
+  const names = document.dimension_names ?? attributes._ARRAY_DIMENSIONS;
+  const lengths = Array.isArray(document.shape) ? document.shape : [];
+  const areGiven = Array.isArray(names) && names.length === lengths.length;
+  return lengths.map((_, axis) => String((areGiven && names[axis]) || ''));
+}
 
 /** The array in a folder, or undefined if the folder is not one. */
 export async function describeArray(folder: string): Promise<ZarrArray | undefined> {
-  const version3 = await readDocument(folder, 'zarr.json');
-  const document = version3 ?? (await readDocument(folder, '.zarray'));
-  if (!document || document.node_type === 'group') return undefined;
+  const document = await arrayDocument(folder);
+  if (!document) return undefined;
   const attributes = await readAttributes(folder);
   return decoding(folder, 'Zarr', () => {
-    const particulars = version3 ? ofVersion3(folder, document) : ofVersion2(folder, document);
+    const { zarr_format: version, fill_value: fill } = document;
+    if (Number(version) > 3) throw unsupported(folder, `version ${version} of Zarr`, ADVICE);
+    const particulars =
+      'node_type' in document ? ofVersion3(folder, document) : ofVersion2(folder, document);
     const shape = shapeOf(folder, document.shape);
     if (shape.length !== particulars.fileShape.length) {
       throw damaged(folder, 'Zarr', 'its chunks and its shape differ in their number of axes');
     }
-    const dimensions = particulars.dimensions ?? attributes._ARRAY_DIMENSIONS;
     return {
       ...particulars,
-      document,
       attributes,
       shape,
-      dimensions,
-      fill: fillOf(document.fill_value),
+      dimensions: dimensionsIn(document, attributes),
+      fill: fill === null || fill === undefined ? undefined : fillOf(fill),
     };
   });
 }
@@ -68,74 +85,76 @@ function shapeOf(folder: string, listed: unknown): Shape {
   return checkedShape(folder, listed).toReversed();
 }
 
+/** Version 3's codecs and other extensions, each a name alone or with a configuration. */
+export function codecsIn(listed: unknown): Codec[] {
+  return (listed as (string | Partial<Codec>)[]).map((entry) => {
+    const { name, configuration = {} } = typeof entry === 'string' ? { name: entry } : entry;
+    return { name: name!.replace(/^numcodecs\./, '').replace(/^endian$/, 'bytes'), configuration };
+  });
+}
+
 function ofVersion2(folder: string, document: JsonObject): Particulars {
-  const { dtype, compressor, filters, order, dimension_separator: separator = '.' } = document;
-  const isPlain = !compressor && !(filters as unknown[] | null)?.length && order === 'C';
+  const { dtype, compressor, filters, order, dimension_separator: separator } = document;
+  const stated = [
+    ...((filters ?? []) as JsonObject[]),
+    ...(compressor ? [compressor as JsonObject] : []),
+  ];
   return {
     version: 2,
-    lastCodec: (compressor as { id?: string } | null)?.id,
     fileShape: shapeOf(folder, document.chunks),
     encoding: parseDescriptor(folder, typeof dtype === 'string' ? dtype : 'record'),
-    plainChunkFile: isPlain ? chunkFileNamer([], separator) : undefined,
+    codecs: [
+      ...(order === 'F' ? [{ name: 'transpose', configuration: { order } }] : []),
+      ...stated.map(({ id, ...configuration }) => ({ name: String(id), configuration })),
+    ],
+    fileAt: (index) => index.toReversed().join(separator === '/' ? '/' : '.'),
   };
 }
 
-function ofVersion3(folder: string, document: JsonObject): Particulars {
-  const type = typeof document.data_type === 'string' ? document.data_type : 'record';
+/** The type that version 3 spells like `float32`. */
+export function encodingCalled(folder: string, dataType: unknown): Encoding {
+  const type = codecsIn([dataType])[0]!.name;
   const [, kind = '', bits] = /^(float|int|uint)(\d+)$/.exec(type) ?? [];
   const stored = type === 'bool' ? type : storedTypeOf(kind.charAt(0), Number(bits) / 8);
   if (!stored) throw unreadableType(folder, type);
-  const [codec, ...furtherCodecs] = document.codecs as Named[];
-  const keys = document.chunk_key_encoding as Named;
-  const [prefix, defaultSeparator] = keys.name === 'v2' ? [[], '.'] : [['c'], '/'];
-  const isPlain =
-    codec?.name === 'bytes' &&
-    furtherCodecs.length === 0 &&
-    (document.shape as unknown[]).length > 0;
+  return { stored };
+}
+
+function ofVersion3(folder: string, document: JsonObject): Particulars {
+  const [grid, keys] = codecsIn([document.chunk_grid, document.chunk_key_encoding]) as [
+    Codec,
+    Codec,
+  ];
+  const [transformer] = codecsIn(document.storage_transformers ?? []);
+  const extension = Object.keys(document).find(
+    (key) =>
+      !VERSION_3_KEYS.includes(key) &&
+      (document[key] as JsonObject | null)?.must_understand !== false,
+  );
+  const unknown =
+    (grid.name !== 'regular' && `the chunk grid ${grid.name}`) ||
+    (!['default', 'v2'].includes(keys.name) && `the chunk key encoding ${keys.name}`) ||
+    (transformer && `the storage transformer ${transformer.name}`) ||
+    (extension && `the extension ${extension}`);
+  if (unknown) throw unsupported(folder, unknown, ADVICE);
+
+  const [prefix, usualSeparator] = keys.name === 'v2' ? [[], '.'] : [['c'], '/'];
+  const separator = (keys.configuration.separator ?? usualSeparator) === '/' ? '/' : '.';
+  const isScalar = (document.shape as unknown[]).length === 0;
   return {
     version: 3,
-    lastCodec: (furtherCodecs.at(-1) ?? codec)?.name,
-    fileShape: shapeOf(folder, (document.chunk_grid as Named).configuration?.chunk_shape),
-    encoding: { stored, bigEndian: codec?.configuration?.endian === 'big' },
-    dimensions: document.dimension_names,
-    plainChunkFile: isPlain
-      ? chunkFileNamer(prefix, keys.configuration?.separator ?? defaultSeparator)
-      : undefined,
+    fileShape: shapeOf(folder, grid.configuration.chunk_shape),
+    encoding: encodingCalled(folder, document.data_type),
+    codecs: codecsIn(document.codecs),
+    fileAt: (index) =>
+      isScalar ? (prefix[0] ?? '0') : [...prefix, ...index.toReversed()].join(separator),
   };
 }
 
-function chunkFileNamer(prefix: string[], separator: unknown): ZarrArray['plainChunkFile'] {
-  return (index) => [...prefix, ...index.toReversed()].join(separator === '/' ? '/' : '.');
-}
-
-/** A fill value is a number, a word such as `"NaN"`, or the bits of a float in hexadecimal. */
-function fillOf(value: unknown): number {
-  if (typeof value !== 'string' || !value.startsWith('0x')) return Number(value ?? 0);
+/** A number in a document is one, a word such as `"NaN"`, or the bits of a float in hexadecimal. */
+export function fillOf(value: unknown): number {
+  if (typeof value !== 'string' || !value.startsWith('0x')) return Number(value);
   const bits = Buffer.from(value.slice(2), 'hex');
+  if (bits.length === 2) return getFloat16(new DataView(Uint8Array.from(bits).buffer), 0);
   return bits.length === 8 ? bits.readDoubleBE() : bits.readFloatBE();
-}
-
-/** In version 2, xarray keeps the `_FillValue` of packed numbers as the array's fill value. */
-export function attributeOf({ attributes, version, fill }: ZarrArray, name: string): unknown {
-  const isPacked =
-    version === 2 && '_ARRAY_DIMENSIONS' in attributes && 'scale_factor' in attributes;
-  return attributes[name] ?? (name === '_FillValue' && isPacked && fill !== 0 ? fill : undefined);
-}
-
-export function requireDecodable(folder: string, chunk: Shape, encoding: Encoding): void {
-  const bytes = cellCount(chunk) * encodedSize(encoding);
-  if (bytes > MAX_CHUNK_BYTES) {
-    throw new GridInputError(
-      `${folder} has compressed chunks of ${formatBytes(bytes)}; the limit is ` +
-        `${formatBytes(MAX_CHUNK_BYTES)}. Save it with smaller chunks.`,
-    );
-  }
-}
-
-/** What we wrote about the array, as far as it still fits; or else what its dimensions are called. */
-export function metadataOf({ attributes, dimensions, shape }: ZarrArray): GridMetadata {
-  const saved = (attributes[METADATA_ATTRIBUTE] ?? {}) as GridMetadata;
-  if (typeof saved.axes === 'string' && saved.axes.length === shape.length) return saved;
-  const named = Array.isArray(dimensions) && dimensions.length === shape.length;
-  return named ? { axes: axesNamed(dimensions.map(String).reverse()) } : {};
 }

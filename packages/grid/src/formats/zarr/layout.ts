@@ -7,9 +7,6 @@ import { onFile, unlessMissing } from '../../storage/system-errors.js';
 /** A folder that holds one of these is a Zarr array or group. */
 const ZARR_MARKERS = ['zarr.json', '.zarray', '.zgroup'];
 
-/** The attribute under which an array keeps its spacing, orientation and axes. */
-export const METADATA_ATTRIBUTE = 'halocline';
-
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 export function isZarrFolder(path: string): boolean {

@@ -1,87 +1,130 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import { originWithin, tilesOf } from '../../model/box.js';
+import { dirname, join, resolve } from 'node:path';
+import { readAll } from '../../memory/transfer.js';
 import { damaged } from '../../model/errors.js';
-import type { Grid, ReadableGrid } from '../../model/grid.js';
-import { checkedRegion, deliverRegion, regionWithin } from '../../model/region.js';
-import { closingOnFailure, openBytes } from '../../storage/bytes.js';
-import { decodedType } from '../../storage/encoding.js';
-import { flatGrid } from '../../storage/flat-grid.js';
 import { onFile } from '../../storage/system-errors.js';
-import { unpackingOf } from '../conventions.js';
-import { chooseMember, type Member, type Reader } from '../format.js';
-import { rescale } from '../rescale.js';
-import { tiledGrid } from '../tiled-grid.js';
-import { attributeOf, describeArray, metadataOf, type ZarrArray } from './description.js';
-import { isZarrFolder, readDocument } from './layout.js';
+import type { Dimension } from '../cf/axes.js';
+import { METADATA_ATTRIBUTE, metadataOf } from '../cf/saved.js';
+import { meantType, unpacked } from '../cf/unpacking.js';
+import { type Attributes, auxiliaryTest, type Listed } from '../cf/variable.js';
+import { chooseMember, type Member, type Reader, type StoredArray } from '../format.js';
+import { cellsOf } from './cells.js';
+import { arrayDocument, describeArray, dimensionsIn, type ZarrArray } from './description.js';
+import { isZarrFolder, type JsonObject, readAttributes } from './layout.js';
+import { omeGeometry, secondaryTest } from './ome.js';
 
 /** The arrays in a group and the groups below it. */
-async function membersOf(root: string, prefix = ''): Promise<Member[]> {
-  const members: Member[] = [];
-  for (const entry of (await onFile('read', root, () => readdir(join(root, prefix)))).sort()) {
-    const [name, folder] = [prefix + entry, join(root, prefix, entry)];
+async function membersOf(group: string): Promise<Member[]> {
+  const variables: Listed[] = [];
+  const deeper: Member[] = [];
+  for (const name of (await onFile('read', group, () => readdir(group))).sort()) {
+    const folder = join(group, name);
     if (!isZarrFolder(folder)) continue;
-    const document =
-      (await readDocument(folder, 'zarr.json')) ?? (await readDocument(folder, '.zarray'));
-    if (Array.isArray(document?.shape)) members.push({ name, rank: document.shape.length });
-    else members.push(...(await membersOf(root, `${name}/`)));
+    const document = await arrayDocument(folder);
+    if (document) {
+      const attributes = await readAttributes(folder);
+      variables.push({ name, attributes, dimensions: dimensionsIn(document, attributes) });
+      continue;
+    }
+    for (const member of await membersOf(folder))
+      deeper.push({ ...member, name: `${name}/${member.name}` });
   }
-  return members;
+  const [isAuxiliary, isSecondary] = [
+    auxiliaryTest(variables),
+    secondaryTest(await readAttributes(group)),
+  ];
+  const own = variables.map((variable) => ({
+    name: variable.name,
+    rank: variable.dimensions.length,
+    auxiliary: isAuxiliary(variable),
+  }));
+  return [...own, ...deeper].map((member) =>
+    isSecondary(member.name) ? { ...member, auxiliary: true } : member,
+  );
 }
 
-/** Uncompressed chunks are read in part, straight from their files. */
-function plainGrid(grid: Grid, folder: string, array: ZarrArray): ReadableGrid {
-  const chunk = { start: 0, shape: array.fileShape, encoding: array.encoding };
-  const everywhere = { offset: 0, strides: grid.shape.map(() => 0) };
-  const fill = { cells: Float64Array.of(array.fill), layout: everywhere };
-  return {
-    ...grid,
-    async read(box, cells, layout) {
-      const whole = checkedRegion(grid, box, cells, layout);
-      for (const { index, bounds, part } of tilesOf(box, chunk.shape)) {
-        const target = regionWithin(whole, box, part);
-        const path = join(folder, array.plainChunkFile!(index));
-        if (!existsSync(path)) {
-          deliverRegion(grid.name, part, fill, target);
-          continue;
-        }
-        const store = await openBytes(path);
-        const inChunk = { origin: originWithin(bounds, part), size: part.size };
-        await closingOnFailure(store, () =>
-          flatGrid(store, chunk).read(inChunk, cells, target.layout),
-        );
-        await store.close();
-      }
-    },
-  };
+function isInGroup(folder: string): boolean {
+  return isZarrFolder(dirname(resolve(folder)));
 }
 
-async function decodedGrid(grid: Grid, folder: string, array: ZarrArray): Promise<ReadableGrid> {
-  const { openDecoder } = await import('./codecs.js');
-  const { chunkShape, decodeChunk } = await openDecoder(folder, array);
-  return tiledGrid(grid, chunkShape, decodeChunk);
+/** Whether a group above an array sums up its documents, as those that xarray writes do. */
+function isConsolidated(folder: string): boolean {
+  const group = dirname(resolve(folder));
+  if (group === resolve(folder) || !isZarrFolder(group)) return false;
+  return existsSync(join(group, '.zmetadata')) || isConsolidated(group);
+}
+
+/**
+ * In version 2, xarray keeps `_FillValue` as the array's fill value. In version 3 it is an
+ * attribute, in which a float is the base64 of a double.
+ */
+function withFillValue(folder: string, array: ZarrArray, isImage: boolean): Attributes {
+  const { attributes, version, fill, encoding } = array;
+  const stated = attributes._FillValue;
+  if (typeof stated === 'string' && /^[\w+/]{11}=$/.test(stated)) {
+    return { ...attributes, _FillValue: Buffer.from(stated, 'base64').readDoubleLE() };
+  }
+  const isXarray =
+    version === 2 && '_ARRAY_DIMENSIONS' in attributes && !isImage && encoding.stored !== 'bool';
+  // 0 is also zarr-python's default, and what our first release wrote.
+  const isMark = fill !== 0 || (isConsolidated(folder) && !(METADATA_ATTRIBUTE in attributes));
+  return isXarray && isMark ? { _FillValue: fill, ...attributes } : attributes;
+}
+
+async function valuesOf(
+  folder: string,
+  array: ZarrArray,
+  isImage = false,
+): Promise<Pick<StoredArray, 'grid' | 'numberType'>> {
+  const attributes = withFillValue(folder, array, isImage);
+  const { stored } = array.encoding;
+  const numberType = meantType(attributes, stored);
+  const grid = await cellsOf(folder, array, { ...array.encoding, stored: numberType });
+  return { grid: await unpacked({ grid, attributes, stored, prefilled: false }), numberType };
+}
+
+function holdsNumbers({ dtype, data_type: type = dtype }: JsonObject): boolean {
+  return typeof type === 'string' && /^([<>|][fiu]|float|u?int)\d+$/.test(type);
+}
+
+/** A dimension's coordinate variable is the array of its name in the same group. */
+async function dimensionOf(folder: string, name: string, length: number): Promise<Dimension> {
+  const place = join(dirname(resolve(folder)), name);
+  const isCandidate = /^[^./\\][^/\\]*$/.test(name) && isInGroup(folder) && isZarrFolder(place);
+  const document = isCandidate ? await arrayDocument(place) : undefined;
+  if (!document || !holdsNumbers(document) || String(document.shape) !== String(length))
+    return { name };
+  const array = (await describeArray(place))!;
+  if (array.dimensions[0] !== name) return { name };
+  // A coordinate has no missing values, whatever its fill value.
+  const { grid } = await valuesOf(place, array, true);
+  return { name, attributes: array.attributes, values: await readAll(grid, 'f64') };
 }
 
 export const read: Reader = async (request) => {
   const { path, member } = request;
   if (!isZarrFolder(path))
     throw damaged(path, 'Zarr', 'it is not a folder with zarr.json, .zarray or .zgroup');
-  const isArray = member === undefined && (await describeArray(path)) !== undefined;
+  const isArray = member === undefined && (await arrayDocument(path)) !== undefined;
   const folder = isArray ? path : join(path, chooseMember(request, await membersOf(path)).name);
   const array = (await describeArray(folder))!;
-  const { shape, encoding, version } = array;
-  const grid = { name: folder, shape, type: decodedType(encoding), metadata: metadataOf(array) };
-  const stored = array.plainChunkFile
-    ? plainGrid(grid, folder, array)
-    : await decodedGrid(grid, folder, array);
+  const { shape, attributes, version } = array;
+  const image = await omeGeometry(folder, shape.length);
+  const { grid, numberType } = await valuesOf(folder, array, image !== undefined);
+  const names = array.dimensions.toReversed();
+  const metadata =
+    image ??
+    metadataOf(
+      attributes,
+      await Promise.all(
+        shape.map((length, axis) => dimensionOf(folder, names[axis] ?? '', length)),
+      ),
+    );
   return {
-    grid: rescale(
-      stored,
-      unpackingOf((name) => attributeOf(array, name), stored.type),
-    ),
+    grid: { ...grid, metadata },
     format: `Zarr ${version}`,
-    numberType: encoding.stored,
+    numberType,
     close: async () => {},
   };
 };

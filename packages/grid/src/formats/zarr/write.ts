@@ -1,16 +1,18 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cellCount, originWithin, type Shape, tilesOf } from '../../model/box.js';
+import { cellCount, originWithin, type Shape, tilesOf, wholeBox } from '../../model/box.js';
 import { bytesPerCell, type ElementType } from '../../model/element-type.js';
 import type { WritableGrid } from '../../model/grid.js';
 import { checkedRegion, regionWithin } from '../../model/region.js';
-import { requireSpace, writableBytes } from '../../storage/bytes.js';
+import { type ByteStore, requireSpace, writableBytes } from '../../storage/bytes.js';
 import { descriptorOf } from '../../storage/encoding.js';
 import { flatGrid } from '../../storage/flat-grid.js';
 import { onFile } from '../../storage/system-errors.js';
+import { METADATA_ATTRIBUTE, savedForm } from '../cf/saved.js';
 import { cellBytesOf } from '../flat-writer.js';
-import { likeInput, type WriteRequest, type Writer } from '../format.js';
-import { isZarrArray, type JsonObject, METADATA_ATTRIBUTE } from './layout.js';
+import { type ArraySink, likeInput, type WriteRequest, type Writer } from '../format.js';
+import { isZarrArray, type JsonObject } from './layout.js';
 
 const CHUNK_CELLS = 2 ** 21;
 /** Limits on a chunk's first two axes, which leave room for the next. */
@@ -36,10 +38,11 @@ function dataTypeOf(type: ElementType): string {
 }
 
 function documentsOf({ shape, type, metadata, options }: WriteRequest): Record<string, JsonObject> {
-  const common = { shape: shape.toReversed(), fill_value: 0 };
+  // In version 2, xarray takes a fill value for the mark of a missing cell.
+  const common = { shape: shape.toReversed(), fill_value: options.zarrFormat === 3 ? 0 : null };
   const chunks = chunkShape(shape).toReversed();
   const dimensions = [...metadata.axes].reverse();
-  const attributes = { [METADATA_ATTRIBUTE]: { ...metadata, storedAxes: undefined } };
+  const attributes = { [METADATA_ATTRIBUTE]: savedForm(metadata) };
   if (options.zarrFormat !== 3) {
     const plain = { order: 'C', compressor: null, filters: null };
     return {
@@ -66,27 +69,30 @@ function documentsOf({ shape, type, metadata, options }: WriteRequest): Record<s
  * Chunks are not compressed, so each cell has a fixed place in its chunk's file. Any region can
  * then be written without reading the rest of a chunk, and by several processes at once.
  */
-function chunkedGrid({ name, path, shape, type, metadata }: WriteRequest): WritableGrid {
+function chunkedSink({ name, path, shape, type, metadata, joining }: WriteRequest): ArraySink {
   const grid = { name, shape, type, metadata };
   const chunk = { start: 0, shape: chunkShape(shape), encoding: { stored: type } };
-  const chunkBytes = cellCount(chunk.shape) * bytesPerCell(type);
-  return {
-    ...grid,
-    async write(box, cells, layout) {
-      const source = checkedRegion(grid, box, cells, layout);
-      for (const { index, bounds, part } of tilesOf(box, chunk.shape)) {
-        const store = await writableBytes(
-          join(path, index.toReversed().join('.')),
-          name,
-          chunkBytes,
-        );
-        const inChunk = { origin: originWithin(bounds, part), size: part.size };
-        await flatGrid(store, chunk)
-          .write(inChunk, cells, regionWithin(source, box, part).layout)
-          .finally(store.close);
-      }
-    },
+  const fileAt = (index: readonly number[]): string => join(path, index.toReversed().join('.'));
+  const open = (file: string): Promise<ByteStore> =>
+    writableBytes(file, name, cellCount(chunk.shape) * bytesPerCell(type));
+
+  const write: WritableGrid['write'] = async (box, cells, layout) => {
+    const source = checkedRegion(grid, box, cells, layout);
+    for (const { index, bounds, part } of tilesOf(box, chunk.shape)) {
+      const store = await open(fileAt(index));
+      const inChunk = { origin: originWithin(bounds, part), size: part.size };
+      await flatGrid(store, chunk)
+        .write(inChunk, cells, regionWithin(source, box, part).layout)
+        .finally(store.close);
+    }
   };
+  /** With no fill value, a chunk that is left out would hold anything. */
+  const finish = async (): Promise<void> => {
+    for (const { index } of joining ? [] : tilesOf(wholeBox(shape), chunk.shape)) {
+      if (!existsSync(fileAt(index))) await (await open(fileAt(index))).close();
+    }
+  };
+  return { grid: { ...grid, write }, finish, close: async () => {} };
 }
 
 export const writer: Writer = {
@@ -101,6 +107,6 @@ export const writer: Writer = {
         await writeDocument(name, join(path, file), document);
       }
     }
-    return { grid: chunkedGrid(request), close: async () => {} };
+    return chunkedSink(request);
   },
 };
