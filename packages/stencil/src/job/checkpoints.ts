@@ -5,16 +5,16 @@ import {
   openCheckpoint,
   saveCheckpoint,
   type Resumed,
-} from '../checkpoint/checkpoint.js';
-import { CheckpointError } from '../checkpoint/errors.js';
-import { fingerprintOf, partialSums } from '../checkpoint/fingerprint.js';
-import type { JobState, StoredInput } from '../checkpoint/manifest.js';
-import type { Model } from '../model/model.js';
-import { shareGrid, type Share } from '../ranks/shared-output.js';
-import type { Team } from '../ranks/team.js';
-import type { Driver, Pause } from '../run/drive/driver.js';
-import type { Targets } from '../run/executor.js';
-import type { RunState, Start } from '../run/state.js';
+} from './checkpoint/checkpoint.js';
+import { CheckpointError } from './checkpoint/errors.js';
+import { fingerprintOf, partialSums } from './checkpoint/fingerprint.js';
+import type { JobState, StoredInput } from './checkpoint/manifest.js';
+import type { Model } from '../ir/model.js';
+import { shareGrid, type Share } from './shared-output.js';
+import type { Team } from './communicator.js';
+import type { Driver, Pause } from '../runtime/drive/driver.js';
+import type { Targets } from '../runtime/executor.js';
+import type { RunState, Start } from '../runtime/state.js';
 import type { Input } from './inputs.js';
 import type { JobOptions } from './options.js';
 

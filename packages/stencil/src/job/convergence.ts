@@ -1,7 +1,7 @@
 /** Whether a run met its `until` conditions, and the error for one that had to. */
-import type { Model } from '../model/model.js';
-import type { RunState } from '../run/state.js';
-import { loopsIn } from '../run/sweeps.js';
+import type { Model } from '../ir/model.js';
+import type { RunState } from '../runtime/state.js';
+import { loopsIn } from '../plan/fusion.js';
 import type { RunResult } from './options.js';
 
 /** A run ended with an `until` unmet. Its outputs are written, and its fields can be read. */

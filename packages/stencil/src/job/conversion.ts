@@ -9,7 +9,7 @@ import {
   type ElementType,
   type WritableGrid,
 } from '@halocline/grid';
-import type { Team } from '../ranks/team.js';
+import type { Team } from './communicator.js';
 
 const SLAB_CELLS = 2 ** 18;
 const MOST_SINGLE = 3.4028234663852886e38;

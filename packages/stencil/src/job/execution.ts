@@ -1,15 +1,15 @@
 /** What simulations and jobs share: the choice of an executor, and the figures that they report. */
 import type { Context } from '@halocline/core';
 import { cellCount, type Shape } from '@halocline/grid';
-import { openExecutor } from '../chunks/executor.js';
-import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
-import { openRank } from '../ranks/open.js';
-import { openSideBySide } from '../ranks/side-by-side.js';
-import type { Team } from '../ranks/team.js';
-import { checkSupport } from '../run/device/stencil-device.js';
-import type { Driver } from '../run/drive/driver.js';
-import type { Executor } from '../run/executor.js';
+import { openExecutor } from '../runtime/old/chunks/executor.js';
+import { StencilError } from '../language/file/site.js';
+import type { Model } from '../ir/model.js';
+import { openRank } from '../runtime/old/ranks/open.js';
+import { openSideBySide } from '../runtime/old/ranks/side-by-side.js';
+import type { Team } from './communicator.js';
+import { checkSupport } from '../runtime/kernels/device-kernels.js';
+import type { Driver } from '../runtime/drive/driver.js';
+import type { Executor } from '../runtime/executor.js';
 import { hasConverged } from './convergence.js';
 import type { ExecutionOptions, Progress, RunResult } from './options.js';
 import { unpaddedShape } from './views.js';

@@ -13,10 +13,10 @@ import {
   type Shape,
   type WritableGrid,
 } from '@halocline/grid';
-import type { Model } from '../model/model.js';
-import { fieldAt } from '../model/reach.js';
-import { shareGrid } from '../ranks/shared-output.js';
-import type { Team } from '../ranks/team.js';
+import type { Model } from '../ir/model.js';
+import { fieldAt } from '../ir/reach.js';
+import { shareGrid } from './shared-output.js';
+import type { Team } from './communicator.js';
 import { Conversion } from './conversion.js';
 import type { JobOptions } from './options.js';
 import type { Selection } from './selection.js';

@@ -10,10 +10,10 @@ import {
   type GridMetadata,
   type Shape,
 } from '@halocline/grid';
-import type { Bindings } from '../analysis/bindings.js';
-import type { Manifest } from '../checkpoint/manifest.js';
-import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
+import type { Bindings } from '../language/analysis/bindings.js';
+import type { Manifest } from './checkpoint/manifest.js';
+import { StencilError } from '../language/file/site.js';
+import type { Model } from '../ir/model.js';
 
 /** What a grid says about itself. */
 export interface Statement {

@@ -8,8 +8,8 @@ import {
   type GridFile,
   type ReadableGrid,
 } from '@halocline/grid';
-import { StencilError } from '../file/site.js';
-import { labelOf, type Field, type FieldType } from '../model/model.js';
+import { StencilError } from '../language/file/site.js';
+import { labelOf, type Field, type FieldType } from '../ir/model.js';
 
 const SLAB_CELLS = 2 ** 20;
 

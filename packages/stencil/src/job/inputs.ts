@@ -9,11 +9,11 @@ import {
   type ReadableGrid,
   type Shape,
 } from '@halocline/grid';
-import { missingInput, type Bindings, type Outline } from '../analysis/bindings.js';
-import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
-import { fieldAt } from '../model/reach.js';
-import type { Sources } from '../run/executor.js';
+import { missingInput, type Bindings, type Outline } from '../language/analysis/bindings.js';
+import { StencilError } from '../language/file/site.js';
+import type { Model } from '../ir/model.js';
+import { fieldAt } from '../ir/reach.js';
+import type { Sources } from '../runtime/executor.js';
 import type { Cleanup } from './cleanup.js';
 import { agreedMetadata, type Statement } from './geometry.js';
 import { keepingIntegers } from './input-types.js';

@@ -1,11 +1,11 @@
 /** A run from files to files. */
 import { cellCount } from '@halocline/grid';
-import { outlineOf } from '../analysis/bindings.js';
-import { StencilError } from '../file/site.js';
-import { range } from '../model/space.js';
-import { Team } from '../ranks/team.js';
-import { Driver } from '../run/drive/driver.js';
-import { recordColumns } from '../run/drive/recorder.js';
+import { outlineOf } from '../language/analysis/bindings.js';
+import { StencilError } from '../language/file/site.js';
+import { range } from '../ir/space.js';
+import { Team } from './communicator.js';
+import { Driver } from '../runtime/drive/driver.js';
+import { recordColumns } from '../runtime/drive/recorder.js';
 import { Checkpoints } from './checkpoints.js';
 import { Cleanup } from './cleanup.js';
 import { hasConverged, notConverged, NotConvergedError, shortfallOf } from './convergence.js';

@@ -1,9 +1,9 @@
 /** Refuses options that would be ignored in silence. Types cannot, for JavaScript or a spread. */
 import { inspect } from 'node:util';
 import { elementTypes, type PictureOptions } from '@halocline/grid';
-import { checkKeys } from '../file/options.js';
-import { StencilError } from '../file/site.js';
-import { listOf } from '../file/wording.js';
+import { checkKeys } from '../language/file/options.js';
+import { StencilError } from '../language/file/site.js';
+import { listOf } from '../language/file/wording.js';
 import type {
   ExecutionOptions,
   InputOptions,

@@ -1,10 +1,10 @@
 /** From what a caller names to a model. */
-import { analyse } from '../analysis/analyse.js';
-import { loadTables } from '../analysis/tables.js';
-import type { StencilDefinition } from '../file/definition.js';
-import { StencilError } from '../file/site.js';
-import { defineStencil, loadStencil, windChannel, type Stencil } from '../file/stencil.js';
-import type { Model } from '../model/model.js';
+import { analyse } from '../language/analysis/analyse.js';
+import { loadTables } from '../language/analysis/tables.js';
+import type { StencilDefinition } from '../language/file/definition.js';
+import { StencilError } from '../language/file/site.js';
+import { defineStencil, loadStencil, windChannel, type Stencil } from '../language/file/stencil.js';
+import type { Model } from '../ir/model.js';
 import { fieldTypeFor } from './input-types.js';
 import type { Known } from './inputs.js';
 import type { ExecutionOptions, StencilOptions } from './options.js';

@@ -1,8 +1,8 @@
 /** What callers tell a simulation or a job, and what they hear back. */
 import type { Context } from '@halocline/core';
 import type { ElementType, OpenOptions, PictureOptions } from '@halocline/grid';
-import type { Exchange } from '../run/exchange.js';
-import type { Schedule } from '../schedule/schedule.js';
+import type { Exchange } from '../runtime/ranks/exchange.js';
+import type { Schedule } from '../plan/schedule.js';
 
 /** Settings that complete or override a stencil's own. */
 export interface StencilOptions {

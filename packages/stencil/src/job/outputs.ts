@@ -1,15 +1,15 @@
 /** All the files that a job writes. Each is opened before the run, and appears whole or not at all. */
 import { existsSync } from 'node:fs';
 import { cellCount, isSeries, type Frames, type GridSeries, type Pending } from '@halocline/grid';
-import type { Resumed } from '../checkpoint/checkpoint.js';
-import type { Outline } from '../analysis/bindings.js';
-import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
-import { Team } from '../ranks/team.js';
-import type { Driver, Pause } from '../run/drive/driver.js';
-import { MONITORS } from '../run/drive/recorder.js';
-import type { RunState } from '../run/state.js';
-import { loopsIn } from '../run/sweeps.js';
+import type { Resumed } from './checkpoint/checkpoint.js';
+import type { Outline } from '../language/analysis/bindings.js';
+import { StencilError } from '../language/file/site.js';
+import type { Model } from '../ir/model.js';
+import { Team } from './communicator.js';
+import type { Driver, Pause } from '../runtime/drive/driver.js';
+import { MONITORS } from '../runtime/drive/recorder.js';
+import type { RunState } from '../runtime/state.js';
+import { loopsIn } from '../plan/fusion.js';
 import type { Cleanup } from './cleanup.js';
 import { Conversion } from './conversion.js';
 import {

@@ -1,8 +1,8 @@
 /** Keeps what a job writes off its other outputs, and off what it reads. */
 import { resolve, sep } from 'node:path';
 import { overwrites } from '@halocline/grid';
-import { StencilError } from '../file/site.js';
-import type { Stencil } from '../file/stencil.js';
+import { StencilError } from '../language/file/site.js';
+import type { Stencil } from '../language/file/stencil.js';
 import type { StencilSource } from './load.js';
 import type { JobOptions } from './options.js';
 

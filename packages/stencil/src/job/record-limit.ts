@@ -1,9 +1,9 @@
 /** Records stay in memory until the run ends, so those that cannot fit are refused before it. */
 import { totalmem } from 'node:os';
 import { formatBytes } from '@halocline/grid';
-import { CapacityError } from '../chunks/plan/errors.js';
-import type { Model } from '../model/model.js';
-import { MONITORS, recordColumns } from '../run/drive/recorder.js';
+import { CapacityError } from '../plan/capacity-error.js';
+import type { Model } from '../ir/model.js';
+import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
 
 /** A record is copied as it grows, and the grid needs room too. */
 const SHARE_OF_MEMORY = 1 / 4;

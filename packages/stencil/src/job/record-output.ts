@@ -1,9 +1,9 @@
 /** Monitors and probes in files: a table with a heading, or an array with a row for each step. */
 import { createFile, createGrid, type CreateOptions, type Pending } from '@halocline/grid';
-import { StencilError } from '../file/site.js';
-import type { Model } from '../model/model.js';
-import { MONITORS, recordColumns } from '../run/drive/recorder.js';
-import type { History } from '../run/state.js';
+import { StencilError } from '../language/file/site.js';
+import type { Model } from '../ir/model.js';
+import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
+import type { History } from '../runtime/state.js';
 import type { Conversion } from './conversion.js';
 
 const ROWS_PER_WRITE = 1024;

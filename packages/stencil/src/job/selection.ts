@@ -1,8 +1,8 @@
 /** What a user's name for a field stands for: `u`, all components of `f`, or `f[2]`. */
-import type { FieldOutline } from '../analysis/bindings.js';
-import { StencilError } from '../file/site.js';
-import { suggest } from '../file/wording.js';
-import { range } from '../model/space.js';
+import type { FieldOutline } from '../language/analysis/bindings.js';
+import { StencilError } from '../language/file/site.js';
+import { suggest } from '../language/file/wording.js';
+import { range } from '../ir/space.js';
 
 export interface Selection {
   readonly name: string;

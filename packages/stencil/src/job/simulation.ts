@@ -10,16 +10,16 @@ import {
   type ReadableGrid,
   type Shape,
 } from '@halocline/grid';
-import { outlineOf, type Outline } from '../analysis/bindings.js';
-import { refuseOptions } from '../file/options.js';
-import { StencilError } from '../file/site.js';
-import { suggest } from '../file/wording.js';
-import type { Model } from '../model/model.js';
-import { fieldAt } from '../model/reach.js';
-import { Team } from '../ranks/team.js';
-import { Driver } from '../run/drive/driver.js';
-import { MONITORS, recordColumns } from '../run/drive/recorder.js';
-import type { History } from '../run/state.js';
+import { outlineOf, type Outline } from '../language/analysis/bindings.js';
+import { refuseOptions } from '../language/file/options.js';
+import { StencilError } from '../language/file/site.js';
+import { suggest } from '../language/file/wording.js';
+import type { Model } from '../ir/model.js';
+import { fieldAt } from '../ir/reach.js';
+import { Team } from './communicator.js';
+import { Driver } from '../runtime/drive/driver.js';
+import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
+import type { History } from '../runtime/state.js';
 import { notConverged, shortfallOf } from './convergence.js';
 import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
 import { InputSet, type Input } from './inputs.js';

@@ -1,9 +1,9 @@
 /** Searching for a stencil's fastest schedules ahead of its runs. */
 import { cacheDirectory, type Context } from '@halocline/core';
-import { arrange } from '../chunks/arrange.js';
-import { StencilError } from '../file/site.js';
-import { workloadsOf } from '../run/device/schedules.js';
-import type { Schedule } from '../schedule/schedule.js';
+import { arrange } from '../plan/planner.js';
+import { StencilError } from '../language/file/site.js';
+import { workloadsOf } from '../runtime/old/schedules.js';
+import type { Schedule } from '../plan/schedule.js';
 import { estimateAll } from '../tune/estimate.js';
 import { remember } from '../tune/memory.js';
 import { search } from '../tune/search.js';

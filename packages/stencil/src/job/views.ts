@@ -14,9 +14,9 @@ import {
   type ViewOf,
   type WritableGrid,
 } from '@halocline/grid';
-import { intersect, isEmpty, translate, wholeRegion } from '../decompose/region.js';
-import type { Model } from '../model/model.js';
-import { AXES, perAxis, range, sizeOf, type Region, type Vector } from '../model/space.js';
+import { intersect, isEmpty, translate, wholeRegion } from '../ir/region.js';
+import type { Model } from '../ir/model.js';
+import { AXES, perAxis, range, sizeOf, type Region, type Vector } from '../ir/space.js';
 
 export function unpaddedShape({ shape, padding }: Model): Vector {
   return perAxis((axis) => shape[axis] - padding.low[axis] - padding.high[axis]);

@@ -1,7 +1,7 @@
 import type { Context, DeviceInfo } from '@halocline/core';
-import type { Sweep } from '../kernel/pass.js';
-import type { Model } from '../model/model.js';
-import { PLAIN, type Schedule } from '../schedule/schedule.js';
+import type { Sweep } from '../plan/pass.js';
+import type { Model } from '../ir/model.js';
+import { PLAIN, type Schedule } from '../plan/schedule.js';
 import { estimateAll, estimatePlain } from './estimate.js';
 import { recall, remember } from './memory.js';
 import { search } from './search.js';

@@ -2,10 +2,10 @@
  * The launch that takes monitors, after as many whole launches as fit before them. The rounds that
  * are left over either have it to themselves, and wait for memory, or make the last whole one deeper.
  */
-import { makePass } from '../kernel/pass.js';
-import { needsPlain } from '../schedule/passes.js';
-import type { Schedule, StreamingSchedule } from '../schedule/schedule.js';
-import { exchangeReach } from '../schedule/streaming/tiling.js';
+import { makePass } from '../plan/pass.js';
+import { needsPlain } from '../plan/passes.js';
+import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
+import { exchangeReach } from '../plan/tiling.js';
 import type { Demand } from './demand.js';
 import { demandsOf, rate } from './gpu-candidates.js';
 import { registersLacking } from './gpu-cost.js';

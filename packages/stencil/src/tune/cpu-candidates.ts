@@ -1,10 +1,10 @@
 /** The schedules that a CPU can run a sweep with, each with its expected time. */
-import { lanesOf } from '../kernel/cpu-functions.js';
-import { roundUp } from '../model/space.js';
-import { passesOf } from '../schedule/passes.js';
-import type { TilesSchedule } from '../schedule/schedule.js';
-import { levelsOf } from '../schedule/tiles/levels.js';
-import { planTiles, type TilePlan } from '../schedule/tiles/plan.js';
+import { lanesOf } from '../codegen/cpu-functions.js';
+import { roundUp } from '../ir/space.js';
+import { passesOf } from '../plan/passes.js';
+import type { TilesSchedule } from '../plan/schedule.js';
+import { levelsOf } from '../codegen/tiles/levels.js';
+import { planTiles, type TilePlan } from '../codegen/tiles/plan.js';
 import { bandWorkOf, tilesSeconds } from './cpu-cost.js';
 import { fastestFirst, fusibleSteps, type Rated, type Task } from './workload.js';
 

@@ -1,16 +1,16 @@
 /** How long a CPU takes for a pass. The figures are for one core, and were fitted on a Zen 3. */
-import type { Node } from '../graph/node.js';
-import { foldGraph, inOrder, nodesOf, useCounts } from '../graph/walk.js';
-import { lanesOf, WAVES } from '../kernel/cpu-functions.js';
-import { valuesOf, type Pass } from '../kernel/pass.js';
-import type { Model } from '../model/model.js';
-import { perAxis, roundUp, ZERO, type Reach, type Vector } from '../model/space.js';
-import { resultsOver } from '../schedule/tiles/band.js';
-import type { Level } from '../schedule/tiles/levels.js';
-import type { TilePlan } from '../schedule/tiles/plan.js';
-import { isVectorised } from '../schedule/tiles/vector-expression.js';
-import { workSizeOf } from '../schedule/tiles/work-size.js';
-import { awayFromFaces } from '../schedule/zones.js';
+import type { Node } from '../ir/graph/node.js';
+import { foldGraph, inOrder, nodesOf, useCounts } from '../ir/graph/walk.js';
+import { lanesOf, WAVES } from '../codegen/cpu-functions.js';
+import { valuesOf, type Pass } from '../plan/pass.js';
+import type { Model } from '../ir/model.js';
+import { perAxis, roundUp, ZERO, type Reach, type Vector } from '../ir/space.js';
+import { resultsOver } from '../codegen/tiles/band.js';
+import type { Level } from '../codegen/tiles/levels.js';
+import type { TilePlan } from '../codegen/tiles/plan.js';
+import { isVectorised } from '../codegen/tiles/vector-expression.js';
+import { workSizeOf } from '../codegen/tiles/work-size.js';
+import { awayFromFaces } from '../codegen/zones.js';
 import { instructionsOf } from './demand.js';
 import { cellsOf, overlapped, sumOverStages, trafficOf, type Task } from './workload.js';
 

@@ -1,9 +1,9 @@
 /** What a kernel asks of the device, counted from its graph or its pipeline. */
-import { isFloat, type Node } from '../graph/node.js';
-import type { Interior } from '../schedule/streaming/interior.js';
-import type { Pipeline } from '../schedule/streaming/pipeline.js';
-import type { Term } from '../schedule/streaming/terms.js';
-import { registersOf, type Timing } from '../schedule/streaming/timing.js';
+import { isFloat, type Node } from '../ir/graph/node.js';
+import type { Interior } from '../codegen/streaming/interior.js';
+import type { Pipeline } from '../codegen/streaming/pipeline.js';
+import type { Term } from '../codegen/streaming/terms.js';
+import { registersOf, type Timing } from '../codegen/streaming/timing.js';
 
 /** For one work-item, in one turn of its march through the interior. */
 export interface Demand {

@@ -1,6 +1,6 @@
 import type { DeviceInfo } from '@halocline/core';
-import { needsPlain } from '../schedule/passes.js';
-import { PLAIN } from '../schedule/schedule.js';
+import { needsPlain } from '../plan/passes.js';
+import { PLAIN } from '../plan/schedule.js';
 import { cpuCandidates } from './cpu-candidates.js';
 import { cpuPlainSeconds } from './cpu-cost.js';
 import { gpuCandidates } from './gpu-candidates.js';

@@ -1,11 +1,11 @@
 /** The schedules that a GPU can run a sweep with, each with its expected time. */
-import { inOrder } from '../graph/walk.js';
-import { makePass, type Pass, type Sweep } from '../kernel/pass.js';
-import { wraps } from '../model/reach.js';
-import type { StreamingSchedule } from '../schedule/schedule.js';
-import { pipelineOf } from '../schedule/streaming/pipeline.js';
-import { obstacleTo } from '../schedule/streaming/streaming.js';
-import { exchangeReach, tilingOf } from '../schedule/streaming/tiling.js';
+import { inOrder } from '../ir/graph/walk.js';
+import { makePass, type Pass, type Sweep } from '../plan/pass.js';
+import { wraps } from '../ir/reach.js';
+import type { StreamingSchedule } from '../plan/schedule.js';
+import { pipelineOf } from '../codegen/streaming/pipeline.js';
+import { obstacleTo } from '../codegen/streaming/streaming.js';
+import { exchangeReach, tilingOf } from '../plan/tiling.js';
 import { demandOf, extrapolate, type Demand } from './demand.js';
 import {
   groupsPerUnit,

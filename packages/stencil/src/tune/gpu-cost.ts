@@ -3,13 +3,13 @@
  * thousand timings on an H100; other GPUs differ more in how many they have than in these proportions.
  */
 import type { DeviceInfo } from '@halocline/core';
-import { inOrder } from '../graph/walk.js';
-import { valuesOf, type Pass } from '../kernel/pass.js';
-import { bytesOf } from '../model/model.js';
-import { roundDown, roundUp, ZERO } from '../model/space.js';
-import type { StreamingSchedule } from '../schedule/schedule.js';
-import { pagesOf } from '../schedule/streaming/streaming.js';
-import { coverOf, type Tiling } from '../schedule/streaming/tiling.js';
+import { inOrder } from '../ir/graph/walk.js';
+import { valuesOf, type Pass } from '../plan/pass.js';
+import { bytesOf } from '../ir/model.js';
+import { roundDown, roundUp, ZERO } from '../ir/space.js';
+import type { StreamingSchedule } from '../plan/schedule.js';
+import { pagesOf } from '../codegen/streaming/streaming.js';
+import { coverOf, type Tiling } from '../plan/tiling.js';
 import { instructionsOf, type Demand } from './demand.js';
 import {
   cellsOf,

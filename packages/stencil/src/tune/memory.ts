@@ -3,12 +3,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cacheDirectory } from '@halocline/core';
-import { keyOf } from '../graph/build.js';
-import { inOrder } from '../graph/walk.js';
-import { generateKernel } from '../schedule/generate.js';
-import { fusedRounds, passesOf } from '../schedule/passes.js';
-import type { Schedule } from '../schedule/schedule.js';
-import { validated } from '../schedule/validate.js';
+import { keyOf } from '../ir/graph/build.js';
+import { inOrder } from '../ir/graph/walk.js';
+import { generateKernel } from '../codegen/generate.js';
+import { fusedRounds, passesOf } from '../plan/passes.js';
+import type { Schedule } from '../plan/schedule.js';
+import { validated } from '../plan/validate-schedule.js';
 import { roundsInARow, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */

@@ -1,17 +1,17 @@
 /** The patches schedules that a GPU can run a sweep with, each with its expected time. */
-import { foldGraph, inOrder } from '../graph/walk.js';
-import { makePass, type Pass } from '../kernel/pass.js';
-import type { Vector } from '../model/space.js';
-import { obstacleToGroup } from '../schedule/group-limits.js';
+import { foldGraph, inOrder } from '../ir/graph/walk.js';
+import { makePass, type Pass } from '../plan/pass.js';
+import type { Vector } from '../ir/space.js';
+import { obstacleToGroup } from '../codegen/group-limits.js';
 import {
   patchCounts,
   patchOf,
   patchWorkOf,
   type Patch,
   type PatchWork,
-} from '../schedule/patches/patch.js';
-import { workItemsOf } from '../schedule/patches/patches.js';
-import type { PatchesSchedule } from '../schedule/schedule.js';
+} from '../codegen/patches/patch.js';
+import { workItemsOf } from '../codegen/patches/patches.js';
+import type { PatchesSchedule } from '../plan/schedule.js';
 import { instructionsOf } from './demand.js';
 import {
   BYTES_PER_CLOCK,

@@ -1,8 +1,8 @@
 /** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
 import { BuildError, OutOfMemoryError, UnsupportedError, type Context } from '@halocline/core';
-import { ScheduleError } from '../schedule/schedule-error.js';
-import type { Schedule, StreamingSchedule } from '../schedule/schedule.js';
-import { Trial, type Built } from './trial.js';
+import { ScheduleError } from '../plan/schedule-error.js';
+import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
+import { Trial, type Built } from '../runtime/trial/trial.js';
 import { fastestFirst, perRound, roundsInARow, type Rated, type Task } from './workload.js';
 
 export interface SearchOptions {

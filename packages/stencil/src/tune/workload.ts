@@ -1,10 +1,10 @@
 import type { DeviceInfo } from '@halocline/core';
-import type { Pass, Sweep } from '../kernel/pass.js';
-import type { Model } from '../model/model.js';
-import { bytesOfFields } from '../model/reach.js';
-import { roundUp, type Vector } from '../model/space.js';
-import { fusedRounds, passesOf } from '../schedule/passes.js';
-import { PLAIN, type Schedule } from '../schedule/schedule.js';
+import type { Pass, Sweep } from '../plan/pass.js';
+import type { Model } from '../ir/model.js';
+import { bytesOfFields } from '../ir/reach.js';
+import { roundUp, type Vector } from '../ir/space.js';
+import { fusedRounds, passesOf } from '../plan/passes.js';
+import { PLAIN, type Schedule } from '../plan/schedule.js';
 
 export interface Workload {
   /** Of a typical region. */

@@ -4,7 +4,7 @@ import { createGroup, openGrid, readAll } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
 import { describe, expect, test } from 'vitest';
-import { openCheckpoint, saveCheckpoint } from '../../src/checkpoint/checkpoint.js';
+import { openCheckpoint, saveCheckpoint } from '../../src/job/checkpoint/checkpoint.js';
 import { runJob, type JobOptions, type StencilDefinition } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
 import { rigOf } from '../rig/backends.js';

@@ -1,12 +1,12 @@
 import type { DeviceInfo } from '@halocline/core';
 import { describe, expect, test, vi } from 'vitest';
-import { choosePlan, type PlanOptions } from '../../src/chunks/plan/choose.js';
-import { demandOf } from '../../src/chunks/plan/demand.js';
-import { describePlan } from '../../src/chunks/plan/describe.js';
-import { largestPart, partCount } from '../../src/decompose/cuts.js';
+import { choosePlan, type PlanOptions } from '../../src/plan/out-of-core/fit.js';
+import { demandOf } from '../../src/plan/out-of-core/demand.js';
+import { describePlan } from '../../src/plan/describe.js';
+import { largestPart, partCount } from '../../src/plan/cuts.js';
 import type { StencilDefinition } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import type { Schedule } from '../../src/schedule/schedule.js';
+import type { Schedule } from '../../src/plan/schedule.js';
 
 const [MiB, GiB] = [2 ** 20, 2 ** 30];
 

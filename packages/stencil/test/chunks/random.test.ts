@@ -4,7 +4,7 @@ import { randomStencil } from '../../../../apps/bench/src/agreement/random-stenc
 import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
 import { CapacityError, explainStencil, type ExecutionOptions } from '../../src/index.js';
-import { ScheduleError } from '../../src/schedule/schedule-error.js';
+import { ScheduleError } from '../../src/plan/schedule-error.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const FIRST = Number(process.env.HALOCLINE_FIRST_SEED ?? 1);

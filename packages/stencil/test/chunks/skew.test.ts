@@ -1,14 +1,14 @@
 /** Plays sweeps out on labels in place of numbers, so that every cell that is read can be checked. */
 import { expect, test } from 'vitest';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
-import { cuttingOf, windowCellsFor } from '../../src/chunks/plan/sketch.js';
-import { depthsOf, sweepBand, type Footprint } from '../../src/chunks/stream/skew.js';
-import { trafficOf } from '../../src/chunks/stream/traffic.js';
-import { windowLayout } from '../../src/chunks/stream/window.js';
-import { cutBySize, largestPart, partsOf } from '../../src/decompose/cuts.js';
-import { withHalo, type Domain } from '../../src/decompose/halo.js';
-import { cellsOf, slice, volumeOf } from '../../src/decompose/region.js';
-import { placeIn } from '../../src/kernel/layout.js';
+import { cuttingOf, windowCellsFor } from '../../src/plan/out-of-core/sketch.js';
+import { depthsOf, sweepBand, type Footprint } from '../../src/plan/out-of-core/skew.js';
+import { trafficOf } from '../../src/plan/out-of-core/traffic.js';
+import { windowLayout } from '../../src/plan/out-of-core/window.js';
+import { cutBySize, largestPart, partsOf } from '../../src/plan/cuts.js';
+import { withHalo, type Domain } from '../../src/plan/halo.js';
+import { cellsOf, slice, volumeOf } from '../../src/ir/region.js';
+import { placeIn } from '../../src/plan/layout.js';
 import {
   NO_REACH,
   perAxis,
@@ -16,7 +16,7 @@ import {
   type Axis,
   type Region,
   type Vector,
-} from '../../src/model/space.js';
+} from '../../src/ir/space.js';
 
 function forEachCell(region: Region, visit: (cell: Vector) => void) {
   if (cellsOf(region) === 0) return;

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { cutByCount, cutBySize, largestPart, partsOf } from '../../src/decompose/cuts.js';
-import { shrinkingHalos, sourcesOf, withHalo } from '../../src/decompose/halo.js';
-import { cellsOf, shell } from '../../src/decompose/region.js';
-import { modulo, type Region, type Vector } from '../../src/model/space.js';
+import { cutByCount, cutBySize, largestPart, partsOf } from '../../src/plan/cuts.js';
+import { shrinkingHalos, sourcesOf, withHalo } from '../../src/plan/halo.js';
+import { cellsOf, shell } from '../../src/ir/region.js';
+import { modulo, type Region, type Vector } from '../../src/ir/space.js';
 
 function cellsIn({ low, high }: Region) {
   const cells: Vector[] = [];

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { loadStencil } from '../../src/index.js';
-import { range } from '../../src/model/space.js';
+import { range } from '../../src/ir/space.js';
 import { onEachBackend } from '../rig/backends.js';
 import { cellsOf, columnOf, largestDifference, valuesOf } from '../rig/cells.js';
 import { galleryFile } from './gallery.js';

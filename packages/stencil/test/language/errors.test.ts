@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { analyse } from '../../src/analysis/analyse.js';
-import type { Bindings } from '../../src/analysis/bindings.js';
-import { loadTables } from '../../src/analysis/tables.js';
-import { StencilError } from '../../src/file/site.js';
-import { defineStencil, loadStencil, parseStencil, windChannel } from '../../src/file/stencil.js';
+import { analyse } from '../../src/language/analysis/analyse.js';
+import type { Bindings } from '../../src/language/analysis/bindings.js';
+import { loadTables } from '../../src/language/analysis/tables.js';
+import { StencilError } from '../../src/language/file/site.js';
+import { defineStencil, loadStencil, parseStencil, windChannel } from '../../src/language/file/stencil.js';
 import { galleryFile } from '../gallery/gallery.js';
 import { temporaryFolder } from '../rig/folder.js';
 

@@ -3,9 +3,9 @@ import { Ajv } from 'ajv';
 import { format } from 'prettier';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { stencilSchema } from '../../src/file/schema.js';
-import { Site, StencilError } from '../../src/file/site.js';
-import { validate } from '../../src/file/validate.js';
+import { stencilSchema } from '../../src/language/file/schema.js';
+import { Site, StencilError } from '../../src/language/file/site.js';
+import { validate } from '../../src/language/file/validate.js';
 
 const gallery = new URL('../../../../kernels/', import.meta.url);
 const files = readdirSync(gallery).filter((name) => name.endsWith('.yaml'));

@@ -3,14 +3,14 @@ import { opencl } from '@halocline/opencl';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { differenceOf, outcomeOf } from '../../../../apps/bench/src/agreement/outcome.js';
 import { randomStencil } from '../../../../apps/bench/src/agreement/random-stencil.js';
-import { cutByCount } from '../../src/decompose/cuts.js';
+import { cutByCount } from '../../src/plan/cuts.js';
 import { createSimulation } from '../../src/index.js';
-import { Balance, playOf } from '../../src/ranks/balance.js';
-import { sharesOf } from '../../src/ranks/shares.js';
-import { Pace } from '../../src/run/drive/pace.js';
+import { Balance, playOf } from '../../src/runtime/old/ranks/balance.js';
+import { sharesOf } from '../../src/plan/in-core/decomposition.js';
+import { Pace } from '../../src/runtime/drive/pace.js';
 
 // Equal shares at the start, whatever else the machine does.
-vi.mock('../../src/ranks/speed.js', () => ({ measureSpeed: async () => 1 }));
+vi.mock('../../src/runtime/old/ranks/speed.js', () => ({ measureSpeed: async () => 1 }));
 
 const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 3);
 

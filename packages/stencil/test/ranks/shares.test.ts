@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { countsOf } from '../../src/decompose/cuts.js';
+import { countsOf } from '../../src/plan/cuts.js';
 import { loadModel } from '../../src/job/load.js';
-import { reachOfRound } from '../../src/ranks/access.js';
-import { Grouping } from '../../src/ranks/groups.js';
-import { leastSurface, weightedSlabs } from '../../src/ranks/shares.js';
-import { sweepsOf } from '../../src/run/sweeps.js';
+import { reachOfRound } from '../../src/runtime/old/ranks/access.js';
+import { Grouping } from '../../src/plan/in-core/halo-groups.js';
+import { leastSurface, weightedSlabs } from '../../src/plan/in-core/decomposition.js';
+import { sweepsOf } from '../../src/plan/fusion.js';
 
 const STAR = 'u = u(-1,0,0) + u(1,0,0) + u(0,-1,0) + u(0,1,0) + u(0,0,-1) + u(0,0,1);';
 const modelOf = (shape, update = STAR, boundary = 'nearest') =>

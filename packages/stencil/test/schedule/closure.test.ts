@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
-import { range } from '../../src/model/space.js';
-import { bestClosure } from '../../src/schedule/streaming/closure.js';
+import { range } from '../../src/ir/space.js';
+import { bestClosure } from '../../src/codegen/streaming/closure.js';
 
 function byTryingAll(gains: number[], requirements: [number, number][]) {
   const gainOf = (set: number[]) => set.reduce((sum, vertex) => sum + gains[vertex], 0);

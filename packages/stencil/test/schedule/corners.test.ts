@@ -2,9 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import { withMeasuresFused } from '../../src/run/fuse-measures.js';
-import { generateMeasuring } from '../../src/run/observe/measuring-pass.js';
-import { sweepsOf } from '../../src/run/sweeps.js';
+import { withMeasuresFused } from '../../src/plan/fuse-monitors.js';
+import { generateMeasuring } from '../../src/codegen/monitors/measuring-pass.js';
+import { sweepsOf } from '../../src/plan/fusion.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const SCHEDULES = {

@@ -1,7 +1,7 @@
 /** The functions that a CPU computes on whole vectors. */
 import { opencl } from '@halocline/opencl';
 import { describe, expect, test } from 'vitest';
-import { VECTOR_BUILT_INS } from '../../src/kernel/cpu-functions.js';
+import { VECTOR_BUILT_INS } from '../../src/codegen/cpu-functions.js';
 import { rigOf } from '../rig/backends.js';
 
 const TILES = { kind: 'tiles', steps: 1, tile: [512, 1] };

@@ -1,9 +1,9 @@
 /** What makes kernels fast, counted in their pipelines. The expected counts are worked out by hand. */
 import { expect, test } from 'vitest';
 import { loadModel } from '../../src/job/load.js';
-import { makePass } from '../../src/kernel/pass.js';
-import { sweepsOf } from '../../src/run/sweeps.js';
-import { pipelineOf } from '../../src/schedule/streaming/pipeline.js';
+import { makePass } from '../../src/plan/pass.js';
+import { sweepsOf } from '../../src/plan/fusion.js';
+import { pipelineOf } from '../../src/codegen/streaming/pipeline.js';
 
 const [LANES, ROWS] = [4, 2];
 const CELLS = LANES * ROWS;

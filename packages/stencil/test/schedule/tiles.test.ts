@@ -4,8 +4,8 @@ import { opencl } from '@halocline/opencl';
 import { describe, expect, test } from 'vitest';
 import { createSimulation, explainStencil } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import { clashingPitchOf, layoutOf } from '../../src/kernel/layout.js';
-import { sweepsOf } from '../../src/run/sweeps.js';
+import { clashingPitchOf, layoutOf } from '../../src/plan/layout.js';
+import { sweepsOf } from '../../src/plan/fusion.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { rigOf } from '../rig/backends.js';
 

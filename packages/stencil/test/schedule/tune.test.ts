@@ -3,12 +3,12 @@ import { opencl } from '@halocline/opencl';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { explainStencil, tuneStencil } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import { sweepsOf } from '../../src/run/sweeps.js';
-import { generateKernel } from '../../src/schedule/generate.js';
-import { passesOf } from '../../src/schedule/passes.js';
+import { sweepsOf } from '../../src/plan/fusion.js';
+import { generateKernel } from '../../src/codegen/generate.js';
+import { passesOf } from '../../src/plan/passes.js';
 import { closingSchedule } from '../../src/tune/closing.js';
 import { estimateAll } from '../../src/tune/estimate.js';
-import { Trial } from '../../src/tune/trial.js';
+import { Trial } from '../../src/runtime/trial/trial.js';
 import { rigOf } from '../rig/backends.js';
 import { temporaryFolder } from '../rig/folder.js';
 

@@ -1,0 +1,156 @@
+/** One node as OpenCL C. Every schedule spells an operation through here, so all mean the same. */
+import { valueOf } from '../ir/graph/build.js';
+import {
+  isFloat,
+  operand,
+  type Node,
+  type NodeOf,
+  type Operator,
+  type Table,
+  type Value,
+  type ValueType,
+} from '../ir/graph/node.js';
+
+export const C_TYPES: Readonly<Record<ValueType, string>> = {
+  bool: 'bool',
+  i32: 'int',
+  u32: 'uint',
+  i64: 'long',
+  u64: 'ulong',
+  f32: 'float',
+  f64: 'double',
+};
+
+/** The fewest digits that read back as the same `float`. */
+function shortestFloat(value: number): string {
+  for (let digits = 1; digits < 9; digits++) {
+    const shorter = Number(value.toPrecision(digits));
+    if (Math.fround(shorter) === value) return String(shorter);
+  }
+  return String(Number(value.toPrecision(9)));
+}
+
+function printMagnitude(type: ValueType, value: Value): string {
+  if (!isFloat(type))
+    return `${value}${{ bool: '', i32: '', u32: 'u', i64: 'L', u64: 'UL' }[type]}`;
+  if (!Number.isFinite(value)) {
+    const name = Number.isNaN(value) ? 'NAN' : 'INFINITY';
+    return type === 'f32' ? name : `(double)${name}`;
+  }
+  const digits = type === 'f32' ? shortestFloat(Number(value)) : String(value);
+  return digits + (/[.e]/.test(digits) ? '' : '.0') + (type === 'f32' ? 'f' : '');
+}
+
+export function printConstant(type: ValueType, value: Value): string {
+  if (type === 'bool') return value ? 'true' : 'false';
+  if (type === 'i32' && value === -(2 ** 31)) return 'INT_MIN';
+  if (type === 'i64' && value === -(2n ** 63n)) return 'LONG_MIN';
+  const isNegative = value < 0 || Object.is(value, -0);
+  return isNegative ? `(-${printMagnitude(type, -value)})` : printMagnitude(type, value);
+}
+
+const INFIX: Partial<Record<Operator, string>> = {
+  add: '+',
+  subtract: '-',
+  multiply: '*',
+  divide: '/',
+  remainder: '%',
+  and: '&',
+  or: '|',
+  xor: '^',
+  shiftLeft: '<<',
+  shiftRight: '>>',
+  less: '<',
+  lessEqual: '<=',
+  equal: '==',
+  notEqual: '!=',
+};
+const LOGICAL: Partial<Record<Operator, string>> = { and: '&&', or: '||', xor: '!=' };
+
+const FARTHEST_SHIFT = 2 ** 16;
+
+/** Both arms of a branch are evaluated, so a division that the user guarded must not trap. */
+function safeDivisor(node: Node, dividend: string, divisor: string): string {
+  if (isFloat(node.type) || Number(valueOf(operand(node, 1))) > 0) return divisor;
+  const lowest = { i32: 'INT_MIN', i64: 'LONG_MIN' }[node.type as string];
+  const overflows = lowest ? ` || (${divisor} == -1 && ${dividend} == ${lowest})` : '';
+  return `(${divisor} == 0${overflows} ? ${printConstant(node.type, 1)} : ${divisor})`;
+}
+
+/** Hashes overflow on purpose, which C leaves undefined for signed types. A shifted place does not. */
+function mayOverflow({ operator, type, operands }: NodeOf<'operation'>): boolean {
+  if (type !== 'i32' && type !== 'i64') return false;
+  if (operator === 'multiply' || operator === 'negate') return true;
+  const isShiftedPlace = operands.every(
+    (each) => each.kind === 'place' || Math.abs(Number(valueOf(each))) < FARTHEST_SHIFT,
+  );
+  return (operator === 'add' || operator === 'subtract') && !isShiftedPlace;
+}
+
+function printOperation(
+  node: NodeOf<'operation'>,
+  [a = '', b = '', c = '']: readonly string[],
+): string {
+  const { operator, type } = node;
+  const from = operand(node, 0).type;
+  if (mayOverflow(node)) {
+    const [first, second] = [a, b].map((value) => `(u${C_TYPES[type]})${value}`);
+    const wrapped =
+      operator === 'negate' ? `0u - ${first}` : `${first} ${INFIX[operator]} ${second}`;
+    return `(${C_TYPES[type]})(${wrapped})`;
+  }
+  switch (operator) {
+    case 'negate':
+      return `-${a}`;
+    case 'not':
+      return type === 'bool' ? `!${a}` : `~${a}`;
+    case 'fma':
+      return `fma(${a}, ${b}, ${c})`;
+    case 'select':
+      return `${a} ? ${b} : ${c}`;
+    case 'bitcast':
+      return `as_${C_TYPES[type]}(${a})`;
+    case 'convert':
+      if (type === 'bool') return `${a} != 0`;
+      if (isFloat(from) && !isFloat(type)) return `convert_${C_TYPES[type]}_sat(${a})`;
+      return `(${C_TYPES[type]})${a}`;
+    case 'divide':
+    case 'remainder':
+      return `${a} ${INFIX[operator]} ${safeDivisor(node, a, b)}`;
+  }
+  return `${a} ${(type === 'bool' && LOGICAL[operator]) || INFIX[operator]} ${b}`;
+}
+
+/** The kinds of node that mean the same in every kernel. */
+export type Computation = NodeOf<'constant' | 'operation' | 'call' | 'lookup'>;
+
+export function isComputation(node: Node): node is Computation {
+  return ['constant', 'operation', 'call', 'lookup'].includes(node.kind);
+}
+
+/**
+ * Each operand must be a name, a literal, or in parentheses. The result must not initialise a `const`
+ * variable: Clang tries to evaluate chains of those, in time that is exponential in their selects.
+ */
+export function printComputation(
+  node: Computation,
+  operands: readonly string[],
+  nameOf: (table: Table) => string,
+): string {
+  switch (node.kind) {
+    case 'constant':
+      return printConstant(node.type, node.value);
+    case 'operation':
+      return printOperation(node, operands);
+    case 'call':
+      return `${node.name}(${operands.join(', ')})`;
+    case 'lookup':
+      return `${nameOf(node.table)}[clamp(${operands[0]}, 0, ${node.table.values.length - 1})]`;
+  }
+}
+
+export const BARRIER = 'barrier(CLK_LOCAL_MEM_FENCE);';
+
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => (line ? `  ${line}` : line));
+}

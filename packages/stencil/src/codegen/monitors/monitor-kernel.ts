@@ -1,0 +1,184 @@
+/** The kernel that reduces a gauge's monitors over a region, to a few words for each work-group. */
+import type { DeviceInfo } from '@halocline/core';
+import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
+import { C_TYPES, indent } from '../expression.js';
+import { tablesOf } from '../../plan/pass.js';
+import type { ReducedCell, Reductions } from './reducer.js';
+import {
+  groupsOf,
+  inputName,
+  outputName,
+  printSignature,
+  STORAGE_TYPES,
+  type GeneratedKernel,
+  type Ports,
+  type WorkSize,
+} from '../signature.js';
+import { fitGroup, type GroupLimits } from '../work-group.js';
+import type { Model } from '../../ir/model.js';
+import { fieldAt } from '../../ir/reach.js';
+import { range, roundDown, sizeOf, type Region } from '../../ir/space.js';
+import { CellPrinter } from '../plain/cell.js';
+import { prologueFor } from '../plain/plain.js';
+import type { Gauge } from '../../plan/orders.js';
+import { reductionsOf } from './reductions.js';
+
+/** A kernel with the common signature, and before that a buffer for what it finds. */
+export interface ObservingKernel extends GeneratedKernel {
+  readonly ports: Ports;
+  /** The 32-bit words that a launch writes, from the offset that is its second argument. */
+  wordsFor(size: WorkSize): number;
+}
+
+/** The fields that a gauge reads as they were before the round. */
+export function keptFields({ monitors }: Pick<Gauge, 'monitors'>): number[] {
+  const reads = nodesOf(
+    'read',
+    monitors.map(({ value }) => value),
+  );
+  return [...new Set(reads.map(({ field }) => field))];
+}
+
+/** A row is cut into pieces, and a piece is read by some neighbouring work-items, its lanes. */
+interface Geometry {
+  /** Cells in one load. */
+  readonly width: number;
+  readonly groupSize: number;
+  readonly mostLanes: number;
+  /** Enough groups to fill the device several times, so that the last few hardly count. */
+  readonly groups: number;
+}
+
+/** Software Vulkan drivers cut a shader's loops short after 65,535 rounds in all. */
+const MOST_LOADS_PER_ITEM = 4096;
+
+function geometryOf(device: DeviceInfo, width: number): Geometry {
+  if (device.type === 'cpu') {
+    return { width, groupSize: 8, mostLanes: 1, groups: 4 * device.computeUnits };
+  }
+  const groups = Math.max(1024, 16 * device.computeUnits);
+  return { width, groupSize: 256, mostLanes: 32, groups };
+}
+
+/** For each lane. */
+const CELLS_PER_PIECE = 128;
+
+function workSizeOf(geometry: Geometry, region: Region, limits: GroupLimits): WorkSize {
+  const { width, mostLanes, groups } = geometry;
+  const [groupSize] = fitGroup([geometry.groupSize, 1, 1], limits);
+  const [, height, depth] = sizeOf(region);
+  const rowLoads = Math.ceil((region.high[0] - roundDown(region.low[0], width)) / width);
+  const lanes = Math.min(mostLanes, groupSize, 2 ** Math.floor(Math.log2(rowLoads)));
+  const rowPieces = Math.ceil(rowLoads / (lanes * (CELLS_PER_PIECE / width)));
+  const items = rowPieces * height * depth * lanes;
+  const fewest = Math.ceil((rowLoads * height * depth) / (MOST_LOADS_PER_ITEM * groupSize));
+  const count = Math.min(Math.ceil(items / groupSize), Math.max(groups, fewest));
+  return { global: [count * groupSize], local: [groupSize], extras: [lanes, rowPieces] };
+}
+
+/** Adds the cells of one load, which starts at `load_x`. */
+function printLoad(
+  model: Model,
+  gauge: Gauge,
+  ports: Ports,
+  reductions: Reductions,
+  width: number,
+): string[] {
+  const roots = gauge.monitors.map(({ value }) => value);
+  if (width === 1) {
+    const cell = new CellPrinter(model, ports);
+    const additions = cell
+      .print(roots)
+      .flatMap((value, index) => reductions.add(index, [{ value }]));
+    return ['const int x = load_x, cell = row_start + x;', ...cell.lines, ...additions];
+  }
+
+  const buffers = [
+    ...ports.inputs.map((field) => ({ field, name: inputName(model, field) })),
+    ...ports.outputs.map(({ field }) => ({ field, name: outputName(model, field) })),
+  ];
+  const loads = buffers.map(({ field, name }) => {
+    const type = STORAGE_TYPES[fieldAt(model, field).type] + width;
+    return `const ${type} ${name}_cells = ${name}[(row_start + load_x) >> ${Math.log2(width)}];`;
+  });
+  const cellsOf = (index: number): Required<ReducedCell>[] =>
+    range(width).map((lane) => ({ value: `term${index}_${lane}`, counts: `holds_${lane}` }));
+  const terms = roots.map(
+    ({ type }, index) =>
+      `${C_TYPES[type]} ${cellsOf(index)
+        .map(({ value }) => `${value} = 0`)
+        .join(', ')};`,
+  );
+  // A loop that depends on data might never end on what lies outside the region.
+  const lanes = range(width).flatMap((lane) => {
+    const cell = new CellPrinter(model, ports, (name) => `${name}_cells.s${lane}`);
+    const values = cell.print(roots).map((value, index) => `term${index}_${lane} = ${value};`);
+    return [
+      `const bool holds_${lane} = load_x + ${lane} >= low_x && load_x + ${lane} < high_x;`,
+      `if (holds_${lane}) {`,
+      ...indent([`const int x = load_x + ${lane};`, ...cell.lines, ...values]),
+      '}',
+    ];
+  });
+  const additions = roots.flatMap((_, index) => reductions.add(index, cellsOf(index)));
+  return [...loads, ...terms, ...lanes, ...additions];
+}
+
+function printMarch(width: number, load: readonly string[]): string[] {
+  return [
+    'const int height = high_y - low_y;',
+    'const uint pieces = row_pieces * height * (high_z - low_z);',
+    'const uint teams = (uint)get_global_size(0) / lanes;',
+    'const int lane = (int)get_local_id(0) & (lanes - 1);',
+    'for (uint piece = (uint)get_global_id(0) / lanes; piece < pieces; piece += teams) {',
+    ...indent([
+      'const int row = piece / row_pieces;',
+      'const int y = low_y + row % height, z = low_z + row / height;',
+      'const int row_start = (y - origin_y) * row_pitch + (z - origin_z) * plane_pitch - origin_x;',
+      `const int stride = lanes * ${width};`,
+      `const int piece_cells = lanes * ${CELLS_PER_PIECE};`,
+      `const int start = (low_x & -${width}) + (int)(piece % row_pieces) * piece_cells;`,
+      'const int end = start + min(high_x - start, piece_cells);',
+      `for (int load_x = start + lane * ${width}; load_x < end; load_x += stride) {`,
+      ...indent(load),
+      '}',
+    ]),
+    '}',
+  ];
+}
+
+export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo): ObservingKernel {
+  const roots = gauge.monitors.map(({ value }) => value);
+  const currentFields = new Set(nodesOf('current', roots).map(({ field }) => field));
+  const ports: Ports = {
+    inputs: keptFields(gauge),
+    outputs: [...currentFields].map((field) => ({ field })),
+    tables: tablesOf(model, roots),
+  };
+  const isPointwise = cellsIn(roots).every(({ offset }) => offset.every((d) => d === 0));
+  const geometry = geometryOf(device, isPointwise ? 4 : 1);
+  const { width } = geometry;
+
+  const reductions = reductionsOf(gauge.monitors);
+  const load = printLoad(model, gauge, ports, reductions, width);
+  const body = [...reductions.begin, ...printMarch(width, load), ...reductions.end];
+
+  const name = 'monitors';
+  const extras = ['lanes', 'row_pieces'];
+  const lines = [
+    ...prologueFor(model, roots),
+    ...reductions.functions,
+    ...printSignature(name, model, ports, { width, extras, findings: true }),
+    '{',
+    ...indent(body),
+    '}',
+    '',
+  ];
+  return {
+    name,
+    source: lines.join('\n'),
+    ports,
+    workSize: (region, limits) => workSizeOf(geometry, region, limits),
+    wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
+  };
+}

@@ -1,0 +1,141 @@
+/** A monitor over some cells, in a form that merges with others in any order to the same bits. */
+import type { ValueType } from '../../ir/graph/node.js';
+import type { Monitor } from '../../ir/model.js';
+
+export interface Tally {
+  /**
+   * Of a sum: the finite terms exactly, in units of the type's smallest step. Of a minimum or a
+   * maximum: a key that is greatest for the winner, and for NaN greatest of all.
+   */
+  readonly total: bigint;
+  /** The {@link SPECIAL} terms that a sum met. */
+  readonly specials: number;
+}
+
+export const EMPTY_TALLY: Tally = { total: 0n, specials: 0 };
+
+export const SPECIAL = { nan: 1, above: 2, below: 4 } as const;
+
+const FLOAT_FORMATS = {
+  f32: { fractionBits: 23, exponentBits: 8, smallestExponent: -149 },
+  f64: { fractionBits: 52, exponentBits: 11, smallestExponent: -1074 },
+} as const;
+
+/** How many bit patterns of one sign are NaN. */
+export const nanCount = (type: 'f32' | 'f64'): bigint =>
+  2n ** BigInt(FLOAT_FORMATS[type].fractionBits) - 1n;
+
+/** Room above the largest term, for the carries of 2⁶⁴ of them. */
+const CARRY_LIMBS = 2;
+
+/** The 32-bit words that hold a sum of one sign. */
+export function limbCount(type: ValueType): number {
+  if (type !== 'f32' && type !== 'f64') return 1 + CARRY_LIMBS;
+  const { fractionBits, exponentBits } = FLOAT_FORMATS[type];
+  return Math.ceil((2 ** exponentBits + fractionBits) / 32) + CARRY_LIMBS;
+}
+
+/**
+ * The words that hold a monitor over some cells. Of a sum: the positive terms' limbs, the
+ * negative terms' limbs, and the specials. Of an extreme: its key. Low words come first.
+ */
+export function wordCount({ reduction, value }: Monitor): number {
+  if (reduction === 'sum') return 2 * limbCount(value.type) + 1;
+  return value.type === 'f64' ? 2 : 1;
+}
+
+export function mergeTallies({ reduction }: Monitor, a: Tally, b: Tally): Tally {
+  if (reduction !== 'sum') return a.total > b.total ? a : b;
+  return { total: a.total + b.total, specials: a.specials | b.specials };
+}
+
+/** Where a monitor's words lie among those of a launch. With no stride, all work-groups share them. */
+interface Place {
+  readonly first: number;
+  readonly stride: number;
+}
+
+/** The sums come first. Then each group has its own extremes, as no atomic spans the key of a double. */
+export function findingsLayoutOf(monitors: readonly Monitor[]): {
+  places: Place[];
+  wordsFor(groups: number): number;
+} {
+  const wordsOf = (some: readonly Monitor[], isSum: boolean): number =>
+    some
+      .filter(({ reduction }) => (reduction === 'sum') === isSum)
+      .reduce((words, monitor) => words + wordCount(monitor), 0);
+  const [shared, stride] = [wordsOf(monitors, true), wordsOf(monitors, false)];
+  const places = monitors.map(({ reduction }, index) => {
+    const before = wordsOf(monitors.slice(0, index), reduction === 'sum');
+    return reduction === 'sum' ? { first: before, stride: 0 } : { first: shared + before, stride };
+  });
+  return { places, wordsFor: (groups) => shared + groups * stride };
+}
+
+/** Each monitor over the cells of the launch that wrote these words. */
+export function readTallies(monitors: readonly Monitor[], words: Uint32Array): Tally[] {
+  const { places } = findingsLayoutOf(monitors);
+  return monitors.map((monitor, index) =>
+    (monitor.reduction === 'sum' ? readSum : readExtreme)(monitor, words, places[index]!),
+  );
+}
+
+function readSum({ value }: Monitor, words: Uint32Array, { first }: Place): Tally {
+  const limbs = limbCount(value.type);
+  let total = 0n;
+  for (let limb = first + limbs - 1; limb >= first; limb--) {
+    total = (total << 32n) + BigInt(words[limb]! - words[limb + limbs]!);
+  }
+  return { total, specials: words[first + 2 * limbs]! };
+}
+
+function readExtreme(monitor: Monitor, words: Uint32Array, { first, stride }: Place): Tally {
+  const isWide = wordCount(monitor) === 2;
+  let [bestLow, bestHigh] = [0, 0];
+  for (let start = first; start < words.length; start += stride) {
+    const low = words[start]!;
+    const high = isWide ? words[start + 1]! : 0;
+    if (high > bestHigh || (high === bestHigh && low > bestLow)) [bestLow, bestHigh] = [low, high];
+  }
+  return { total: (BigInt(bestHigh) << 32n) | BigInt(bestLow), specials: 0 };
+}
+
+/** The monitor's value. A sum is rounded once, to a double. */
+export function valueOfTally(monitor: Monitor, tally: Tally): number {
+  return monitor.reduction === 'sum' ? sumOf(monitor.value.type, tally) : extremeOf(monitor, tally);
+}
+
+function sumOf(type: ValueType, { total, specials }: Tally): number {
+  if (specials === SPECIAL.above) return Infinity;
+  if (specials === SPECIAL.below) return -Infinity;
+  if (specials !== 0) return NaN;
+  if (type !== 'f32' && type !== 'f64') return Number(total);
+
+  const { smallestExponent } = FLOAT_FORMATS[type];
+  const magnitude = total < 0n ? -total : total;
+  const surplus = Math.max(0, magnitude.toString(2).length - FLOAT_FORMATS.f64.fractionBits - 1);
+  const digits = Number(shiftToNearestEven(magnitude, BigInt(surplus)));
+  return (total < 0n ? -digits : digits) * 2 ** (surplus + smallestExponent);
+}
+
+function shiftToNearestEven(value: bigint, bits: bigint): bigint {
+  if (bits === 0n) return value;
+  const isOdd = (value >> bits) & 1n;
+  return (value + (1n << (bits - 1n)) - 1n + isOdd) >> bits;
+}
+
+function extremeOf({ reduction, value: { type } }: Monitor, { total }: Tally): number {
+  const bits = type === 'f64' ? 64 : 32;
+  const sign = 1n << BigInt(bits - 1);
+  const key = type === 'f32' || type === 'f64' ? total + nanCount(type) : total;
+  const rising = BigInt.asUintN(bits, reduction === 'max' ? key : ~key);
+  if (type === 'u32') return Number(rising);
+  if (type === 'i32') return Number(rising - sign);
+
+  const pattern = BigInt.asUintN(bits, rising & sign ? rising ^ sign : ~rising);
+  const value =
+    type === 'f64'
+      ? new Float64Array(BigUint64Array.of(pattern).buffer)[0]!
+      : new Float32Array(Uint32Array.of(Number(pattern)).buffer)[0]!;
+  return Number.isNaN(value) ? NaN : value;
+}

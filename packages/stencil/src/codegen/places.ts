@@ -1,0 +1,51 @@
+/** Source text for places in the grid and in a block, as the tiled schedules need it. */
+import { HELD_LOW } from './signature.js';
+import type { Model } from '../ir/model.js';
+import { wraps } from '../ir/reach.js';
+import { AXES, AXIS_NAMES, type Axis } from '../ir/space.js';
+
+/** The axis along which tiles march. A grid of one axis is a single row. */
+export const marchAxis = (model: Model): 1 | 2 => (model.rank === 3 ? 2 : 1);
+
+/** An offset as part of a name: `m2` for −2. */
+export const spellOffset = (offset: number): string => (offset < 0 ? `m${-offset}` : `${offset}`);
+
+export const plus = (base: string, offset: number): string =>
+  offset === 0 ? base : `${base} ${offset < 0 ? '-' : '+'} ${Math.abs(offset)}`;
+
+export const sizeName = (axis: Axis): string => `N${AXIS_NAMES[axis].toUpperCase()}`;
+
+/** The place in the grid of a place that may overhang it. */
+export function printPlace(model: Model, axis: Axis, place: string): string {
+  return wraps(model, axis) ? `wrapped(${place}, ${sizeName(axis)})` : place;
+}
+
+/** The index along an axis at which the block holds a place. Any index will do where it holds none. */
+export function printHeld(
+  model: Model,
+  axis: Axis,
+  place: string,
+  low: string = HELD_LOW[axis],
+): string {
+  const name = AXIS_NAMES[axis];
+  const high = `held_high_${name}`;
+  const held = wraps(model, axis)
+    ? `held_wrapped(${place}, ${low}, ${high}, ${sizeName(axis)})`
+    : `clamp(${place}, ${low}, ${high} - 1)`;
+  return `(${held} - origin_${name})`;
+}
+
+export function printWrapFunctions(model: Model): string[] {
+  if (!AXES.some((axis) => wraps(model, axis))) return [];
+  return [
+    'int wrapped(int place, int size) {',
+    '  const int remainder = place % size;',
+    '  return remainder < 0 ? remainder + size : remainder;',
+    '}',
+    '',
+    'int held_wrapped(int place, int low, int high, int size) {',
+    '  return place >= low && place < high ? place : clamp(wrapped(place, size), low, high - 1);',
+    '}',
+    '',
+  ];
+}

@@ -1,0 +1,63 @@
+/** The plain schedule: a work-item for each cell, and one stage for each launch. */
+import type { Node } from '../../ir/graph/node.js';
+import { inOrder } from '../../ir/graph/walk.js';
+import { indent } from '../expression.js';
+import type { Pass } from '../../plan/pass.js';
+import {
+  outputName,
+  printDirectives,
+  printSignature,
+  STORAGE_TYPES,
+  type GeneratedKernel,
+} from '../signature.js';
+import { coverBox } from '../work-group.js';
+import { bytesOf, type Model } from '../../ir/model.js';
+import { fieldAt } from '../../ir/reach.js';
+import { AXIS_NAMES, sizeOf, type Vector } from '../../ir/space.js';
+import { CELL_INDEX, CellPrinter } from './cell.js';
+
+/** Leaving the grid's size out lets stencils share builds of pointwise kernels. */
+export function prologueFor(model: Model, roots: readonly Node[]): string[] {
+  const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
+  return printDirectives(model, usesDoubles);
+}
+
+/** One size for all regions, since some drivers compile again for each. */
+function groupOf({ shape }: Model): Vector {
+  return shape[1] < 4 ? [128, 1, 1] : [32, 4, 1];
+}
+
+export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): GeneratedKernel {
+  if (pass.stages.length !== 1 || pass.rounds !== 1) {
+    throw new RangeError('The plain schedule takes one stage at a time.');
+  }
+  const roots = pass.outputs.map(({ version }) => version.made!.value);
+
+  const cell = new CellPrinter(model, pass);
+  const values = cell.print(roots);
+  const stores = pass.outputs.map(({ field }, index) => {
+    const { type } = fieldAt(model, field);
+    const narrowing = bytesOf(type) < 4 ? `(${STORAGE_TYPES[type]})` : '';
+    return `${outputName(model, field)}[cell] = ${narrowing}${values[index]};`;
+  });
+  const body = [
+    ...AXIS_NAMES.map(
+      (axis, index) => `const int ${axis} = low_${axis} + (int)get_global_id(${index});`,
+    ),
+    'if (x >= high_x || y >= high_y || z >= high_z) return;',
+    `const int cell = ${CELL_INDEX};`,
+    '',
+    ...cell.lines,
+    ...stores,
+  ];
+  const lines = [...prologueFor(model, roots), ...printSignature(name, model, pass), '{'];
+
+  return {
+    name,
+    source: [...lines, ...indent(body), '}', ''].join('\n'),
+    workSize: (region, limits) => ({
+      ...coverBox(sizeOf(region), groupOf(model), limits),
+      extras: [],
+    }),
+  };
+}

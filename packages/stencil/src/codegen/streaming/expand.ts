@@ -1,0 +1,167 @@
+/** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
+import { foldGraph } from '../../ir/graph/walk.js';
+import { isComputation, printConstant, type Computation } from '../expression.js';
+import { versionOf, type Pass, type Version } from '../../plan/pass.js';
+import { fieldName, scalarName } from '../signature.js';
+import { valueTypeOf, type Model } from '../../ir/model.js';
+import { fieldAt } from '../../ir/reach.js';
+import { modulo, range } from '../../ir/space.js';
+import { resolveBoundaries } from '../boundaries.js';
+import type { StreamingSchedule } from '../../plan/schedule.js';
+import { zoneOf, type Zone } from '../zones.js';
+import { printCondition } from './conditions.js';
+import { compute } from './simplify.js';
+import { neededBy, shifted, TermTable, type Term, type Use, type Work } from './terms.js';
+import type { Tiling } from '../../plan/tiling.js';
+
+export interface Expansion {
+  /** Each after its inputs, and stage by stage. */
+  readonly terms: readonly Term[];
+  /** For the terms that are a field's cell. */
+  readonly names: ReadonlyMap<Term, string>;
+  /** For the terms that compare the place along the march with a constant. */
+  readonly zones: ReadonlyMap<Term, Zone>;
+}
+
+/** A cell by its distance from the work-item's first. */
+interface Cell {
+  readonly lane: number;
+  readonly row: number;
+}
+
+class Expander {
+  private readonly table = new TermTable();
+  private readonly names = new Map<Term, string>();
+  private readonly zones = new Map<Term, Zone>();
+  /** A work-item's own cells of each version, row by row. */
+  private readonly own = new Map<Version, Use[][]>();
+
+  constructor(
+    private readonly model: Model,
+    private readonly schedule: StreamingSchedule,
+    private readonly tiling: Tiling,
+  ) {}
+
+  expand(pass: Pass): Expansion {
+    const rows = range(this.tiling.y?.cells ?? 1);
+    const ages = new Map<number, number>();
+    for (const version of pass.versions) {
+      const age = version.made ? (ages.get(version.field) ?? 0) + 1 : 0;
+      if (version.made) ages.set(version.field, age);
+      const cellsOf = (row: number): Use[] =>
+        range(this.schedule.lanes).map((lane) => {
+          const use = this.evaluate(version, { lane, row });
+          const name = `${fieldName(this.model, version.field)}_v${age}_r${row}c${lane}`;
+          if (!this.names.has(use.term)) this.names.set(use.term, name);
+          return use;
+        });
+      this.own.set(version, rows.map(cellsOf));
+    }
+    const vectors = range(this.schedule.lanes / this.tiling.width);
+    const stores = pass.outputs.flatMap(({ field, version }) =>
+      rows.flatMap((row) =>
+        vectors.map((vector) =>
+          this.result({ kind: 'store', field, row, vector }, this.vectorOf(version, row, vector)),
+        ),
+      ),
+    );
+    const reductions = pass.reduced.flatMap((version, index) =>
+      rows.map((row) => this.result({ kind: 'reduce', index, row }, this.own.get(version)![row]!)),
+    );
+    return { terms: neededBy([...stores, ...reductions]), names: this.names, zones: this.zones };
+  }
+
+  /** Its inputs are not shifted to one plane, as they would be in the table. */
+  private result(work: Work, cells: readonly Use[]): Term {
+    return { ...this.table.use(work, 'bool').term, inputs: cells };
+  }
+
+  private evaluate(version: Version, cell: Cell): Use {
+    const { made } = version;
+    if (!made) return this.loaded(version.field, cell);
+    const root = resolveBoundaries(this.model, made);
+    return foldGraph<Use>([root], (node, operands) => {
+      const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
+      if (node.kind === 'constant') return given(printConstant(node.type, node.value));
+      if (isComputation(node)) return this.computed(node, operands, cell);
+      switch (node.kind) {
+        case 'read': {
+          const [dx, dy] = node.offset;
+          const target = { lane: cell.lane + dx, row: cell.row + (this.tiling.y ? dy : 0) };
+          const value = this.cellOf(versionOf(made.before, node.field), target);
+          return shifted(value, node.offset[this.tiling.march]);
+        }
+        case 'place':
+          if (node.axis === this.tiling.march) return this.table.use({ kind: 'plane' }, 'i32');
+          return given([`x_${cell.lane}`, `y_${cell.row}`, '0'][node.axis] ?? '');
+        case 'step':
+          return given(`(first_step + ${made.stepOffset})`);
+        case 'scalar':
+          return given(scalarName(this.model, node.index));
+        default:
+          throw new TypeError(`The streaming schedule cannot run a ${node.kind} node.`);
+      }
+    })(root);
+  }
+
+  private computed(node: Computation, operands: readonly Use[], cell: Cell): Use {
+    const zone = zoneOf(node, this.model.shape);
+    const along = zone && [this.tiling.x, this.tiling.y][zone.axis];
+    const condition =
+      zone && along && printCondition(zone, along, along.axis ? cell.row : cell.lane);
+    if (condition) return this.table.use({ kind: 'given', text: condition }, 'bool');
+    const use = compute(this.table, node, operands);
+    if (zone) this.zones.set(use.term, zone);
+    return use;
+  }
+
+  private component(vector: Use, lane: number): Use {
+    const index = modulo(lane, this.tiling.width);
+    return this.table.use({ kind: 'component', index }, vector.term.type, [vector]);
+  }
+
+  private loaded(field: number, { lane, row }: Cell): Use {
+    const type = valueTypeOf(fieldAt(this.model, field).type);
+    const vector = Math.floor(lane / this.tiling.width);
+    return this.component(this.table.use({ kind: 'load', field, row, vector }, type), lane);
+  }
+
+  private vectorOf(version: Version, row: number, vector: number): Use[] {
+    const { width } = this.tiling;
+    return range(width).map((index) => this.cellOf(version, { lane: vector * width + index, row }));
+  }
+
+  private exchanged(values: readonly Use[], distance: number): Use {
+    const type = values[0]?.term.type ?? 'f32';
+    const published = this.table.use({ kind: 'publish' }, type, values);
+    return this.table.use({ kind: 'fetch', distance }, type, [published]);
+  }
+
+  /** Any cell in sight: the work-item's own, one in memory, or a neighbour's. */
+  private cellOf(version: Version, cell: Cell): Use {
+    const mine = this.own.get(version)?.[cell.row]?.[cell.lane];
+    if (mine) return mine;
+    if (this.schedule.reload && !version.made) return this.loaded(version.field, cell);
+
+    const { lanes, group, shuffle } = this.schedule;
+    const rows = this.tiling.y?.cells ?? 1;
+    const [alongX, lane] = [Math.floor(cell.lane / lanes), modulo(cell.lane, lanes)];
+    const [alongY, row] = [Math.floor(cell.row / rows), modulo(cell.row, rows)];
+    if (alongX !== 0 && shuffle) {
+      const source = this.cellOf(version, { lane, row: cell.row });
+      return this.table.use({ kind: 'shuffle', distance: alongX }, source.term.type, [source]);
+    }
+    if (alongY === 0) return this.exchanged([this.cellOf(version, { lane, row })], alongX);
+    const vector = this.vectorOf(version, row, Math.floor(lane / this.tiling.width));
+    return this.component(this.exchanged(vector, alongY * group[0] + alongX), lane);
+  }
+}
+
+export function expand(
+  model: Model,
+  pass: Pass,
+  schedule: StreamingSchedule,
+  tiling: Tiling,
+): Expansion {
+  return new Expander(model, schedule, tiling).expand(pass);
+}

@@ -1,0 +1,55 @@
+/** A streaming kernel as data: what is printed, and what the cost model counts. */
+import type { Pass } from '../../plan/pass.js';
+import type { Reductions } from '../monitors/reducer.js';
+import type { Model } from '../../ir/model.js';
+import type { StreamingSchedule } from '../../plan/schedule.js';
+import { expand, type Expansion } from './expand.js';
+import { interiorOf, type Interior } from './interior.js';
+import { registersOf, timeTerms, type Timing } from './timing.js';
+import { exchangeReach, tilingOf, type Tiling } from '../../plan/tiling.js';
+
+export interface Pipeline extends Expansion {
+  readonly model: Model;
+  readonly pass: Pass;
+  readonly schedule: StreamingSchedule;
+  /** Where the pass reduces anything. */
+  readonly reductions: Reductions | undefined;
+  readonly tiling: Tiling;
+  readonly timing: Timing;
+  readonly interior: Interior;
+  /** Local memory that one work-item publishes to in a turn. */
+  readonly publishedBytes: number;
+  /**
+   * Whether a barrier follows a turn's loads. In a long turn, a compiler would otherwise sink them to
+   * their first use, and then wait for them.
+   */
+  readonly pinsLoads: boolean;
+}
+
+export function pipelineOf(
+  model: Model,
+  pass: Pass,
+  schedule: StreamingSchedule,
+  reductions?: Reductions,
+): Pipeline {
+  const tiling = tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload));
+  const expansion = expand(model, pass, schedule, tiling);
+  const publishedBytes = expansion.terms
+    .filter((term) => term.kind === 'publish')
+    .reduce((bytes, term) => bytes + 4 * registersOf(term) * term.inputs.length, 0);
+  const pinsLoads = publishedBytes > 0 || expansion.terms.some((term) => term.kind === 'shuffle');
+  const timing = timeTerms(expansion.terms, schedule.prefetch);
+  const interior = interiorOf(expansion, timing, tiling.march, model.shape[tiling.march]);
+  return {
+    ...expansion,
+    interior,
+    model,
+    pass,
+    schedule,
+    reductions,
+    tiling,
+    timing,
+    publishedBytes,
+    pinsLoads,
+  };
+}

@@ -1,0 +1,102 @@
+/** The marching loop of a streaming kernel, and the registers and local memory that it carries. */
+import { indent, printComputation, printConstant } from '../expression.js';
+import { tableName } from '../signature.js';
+import { AXIS_NAMES, range } from '../../ir/space.js';
+import { plus, sizeName, spellOffset } from '../places.js';
+import { nameOf, typeOf } from './names.js';
+import type { Pipeline } from './pipeline.js';
+import { printReducing } from './print-reduce.js';
+import { printTurn, type Pages } from './print-turn.js';
+
+function printExchange(pipeline: Pipeline, pages: Pages): string[] {
+  const { terms, tiling } = pipeline;
+  const published = terms.filter((term) => term.kind === 'publish');
+  if (published.length === 0) return [];
+  const distances = new Set(
+    terms.flatMap((term) => (term.kind === 'fetch' ? [term.distance] : [])),
+  );
+  const neighbour = (distance: number): string =>
+    `const int neighbour_${spellOffset(distance)} = clamp(${plus('(int)item', distance)}, 0, ${tiling.workItems - 1});`;
+  return [
+    ...published.map(
+      (term) =>
+        `local ${typeOf(pipeline, term)} ${nameOf(pipeline, term)}[${pages * tiling.workItems}];`,
+    ),
+    ...[...distances].map(neighbour),
+    ...(pages === 2 ? ['int page = 0;'] : []),
+  ];
+}
+
+function printRegisters(pipeline: Pipeline): string[] {
+  const invariants = pipeline.terms.flatMap((term) => {
+    if (term.kind !== 'compute' || term.varies !== 'never') return [];
+    const operands = term.inputs.map((input) => nameOf(pipeline, input.term));
+    const value = printComputation(term.node, operands, (table) => tableName(pipeline.pass, table));
+    return [`${typeOf(pipeline, term)} ${nameOf(pipeline, term)} = ${value};`];
+  });
+  const carried = [...pipeline.timing.carried].toReversed().map(([term, turns]) => {
+    const type = typeOf(pipeline, term);
+    const zero = term.kind === 'load' ? `(${type})(0)` : printConstant(term.type, 0);
+    return `${type} ${range(turns)
+      .map((age) => `${nameOf(pipeline, term, age + 1)} = ${zero}`)
+      .join(', ')};`;
+  });
+  return [...invariants, '', '// Values of earlier turns.', ...carried];
+}
+
+/** The turns in which every plane at hand is in the block and clear of the grid's ends. */
+function printInteriorRange(pipeline: Pipeline, placeLags: readonly number[]): string[] {
+  const { tiling, interior, timing, terms } = pipeline;
+  const { low, high } = interior.depth;
+  const { march } = tiling;
+  const name = AXIS_NAMES[march];
+  const loadLags = terms.filter(({ kind }) => kind === 'load').map(timing.lagOf);
+  const firsts = [`origin_${name} + ${Math.max(0, ...loadLags)}`];
+  const ends = [plus(`held_high_${name}`, -pipeline.schedule.lookahead), 'end_turn'];
+  if (low + high > 0) {
+    firsts.push(String(low + Math.max(...placeLags)));
+    ends.push(plus(sizeName(march), Math.min(...placeLags) - high));
+  }
+  const fold = (call: string, values: string[]): string =>
+    values.reduce((a, b) => `${call}(${a}, ${b})`);
+  return [
+    `const int interior_first = has_whole_vectors ? ${fold('max', firsts)} : end_turn;`,
+    `const int interior_end = ${fold('min', ends)};`,
+  ];
+}
+
+export function printMarch(pipeline: Pipeline, pages: Pages): string[] {
+  const { timing, schedule } = pipeline;
+  const full = printTurn(pipeline, pages, false);
+  const interior = [...printTurn(pipeline, pages, true).lines, 'turn++;'];
+  const unrolled = (lines: readonly string[]): readonly string[] =>
+    schedule.unroll > 1
+      ? [
+          '#pragma unroll',
+          `for (int copy = 0; copy < ${schedule.unroll}; copy++) {`,
+          ...indent(lines),
+          '}',
+        ]
+      : lines;
+  return [
+    ...printExchange(pipeline, pages),
+    ...printRegisters(pipeline),
+    '',
+    `const int end_turn = ${plus('slab_low + slab_planes', timing.end)};`,
+    ...printInteriorRange(pipeline, full.placeLags),
+    `int turn = ${plus('slab_low', timing.start)};`,
+    '#pragma unroll 1',
+    'while (turn < end_turn) {',
+    ...indent([
+      '#pragma unroll 1',
+      `while (turn >= interior_first && turn + ${schedule.unroll} < interior_end) {`,
+      ...indent(printReducing(pipeline, interior, schedule.unroll, unrolled)),
+      '}',
+      '',
+      '// Near an end of the grid or of the march.',
+      ...printReducing(pipeline, full.lines),
+      'turn++;',
+    ]),
+    '}',
+  ];
+}

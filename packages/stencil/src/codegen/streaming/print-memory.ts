@@ -1,0 +1,162 @@
+/** The part of a streaming kernel that finds a work-item's cells, and loads and stores them. */
+import { indent } from '../expression.js';
+import { inputName, outputName, STORAGE_TYPES } from '../signature.js';
+import { bytesOf } from '../../ir/model.js';
+import { fieldAt } from '../../ir/reach.js';
+import { AXIS_NAMES, range } from '../../ir/space.js';
+import { plus, printHeld, printPlace, spellOffset } from '../places.js';
+import type { Pipeline } from './pipeline.js';
+import type { Slot } from './terms.js';
+import type { TileAxis } from '../../plan/tiling.js';
+
+function printTile(pipeline: Pipeline, along: TileAxis, item: string): string[] {
+  const { axis, stride, margins, cells } = along;
+  const name = AXIS_NAMES[axis];
+  const [group, tile] = [`(int)get_group_id(${axis})`, `tile_${name}`];
+  const isLast = `${group} == (int)get_num_groups(${axis}) - 1`;
+  return [
+    `const int ${tile} = first_tile_${name} + ${group} * ${stride};`,
+    `const int own_low_${name} = ${group} == 0 ? low_${name} : max(low_${name}, ${plus(tile, margins[0])});`,
+    `const int own_high_${name} = ${isLast} ? high_${name} : min(high_${name}, ${tile} + ${margins[0] + stride});`,
+    `const int ${name} = ${tile} + ${item} * ${cells};`,
+    ...range(cells).map(
+      (cell) =>
+        `const int ${name}_${cell} = ${printPlace(pipeline.model, axis, plus(name, cell))};`,
+    ),
+  ];
+}
+
+/** On a wrapped axis that is no whole number of vectors, those at its ends are read cell by cell. */
+function gathers({ tiling }: Pipeline): boolean {
+  return tiling.x.wraps && tiling.x.gridSize % tiling.width !== 0;
+}
+
+function printColumn(pipeline: Pipeline, vector: number, isStored: boolean): string[] {
+  const { width } = pipeline.tiling;
+  const [name, first] = [spellOffset(vector), plus('x', vector * width)];
+  const isWithin = (low: string, high: string): string =>
+    `${first} >= ${low} && ${plus('x', (vector + 1) * width)} <= ${high}`;
+  // A vector that begins in the padding before the block may end inside it.
+  const column = printHeld(pipeline.model, 0, first, `held_low_x & -${width}`);
+  const lines = [`const int column_${name} = ${column} >> ${Math.log2(width)};`];
+  if (gathers(pipeline)) {
+    lines.push(`const bool holds_${name} = ${isWithin('held_low_x', 'held_high_x')};`);
+    for (const index of range(width)) {
+      const cell = printHeld(pipeline.model, 0, plus('x', vector * width + index));
+      lines.push(`const int cell_${name}_${index} = ${cell};`);
+    }
+  }
+  if (!isStored) return lines;
+  return [...lines, `const bool owns_all_${name} = ${isWithin('own_low_x', 'writable_high_x')};`];
+}
+
+/** Declares where the work-item is, and the indices of the rows and vectors that it touches. */
+export function printPosition(pipeline: Pipeline): string[] {
+  const { tiling, schedule, terms } = pipeline;
+  const slots = terms.filter((term) => term.kind === 'load' || term.kind === 'store');
+  const distinct = (key: 'row' | 'vector'): number[] =>
+    [...new Set(slots.map((slot) => slot[key]))].sort((a, b) => a - b);
+  const isStored = (key: 'row' | 'vector', value: number): boolean =>
+    slots.some((slot) => slot.kind === 'store' && slot[key] === value);
+  const march = AXIS_NAMES[tiling.march];
+  const shift = Math.log2(tiling.width);
+
+  const printRow = (row: number): string[] => {
+    const [name, place] = [spellOffset(row), plus('y', row)];
+    const ownership = `const bool owns_row_${name} = ${place} >= own_low_y && ${place} < own_high_y;`;
+    return [
+      `const int row_${name} = ${printHeld(pipeline.model, 1, place)} * (row_pitch >> ${shift});`,
+      ...(isStored('row', row) ? [ownership] : []),
+    ];
+  };
+  return [
+    'const uint item = get_local_id(0);',
+    ...printTile(pipeline, tiling.x, `(int)(item % ${schedule.group[0]}u)`),
+    ...(tiling.y ? printTile(pipeline, tiling.y, `(int)(item / ${schedule.group[0]}u)`) : []),
+    `const int slab_low = low_${march} + (int)get_group_id(2) * slab_depth;`,
+    `const int slab_planes = min(slab_depth, high_${march} - slab_low);`,
+    `const int march_pitch = ${tiling.y ? 'plane' : 'row'}_pitch >> ${shift};`,
+    '// The padding at the end of a row may be overwritten.',
+    `const int writable_high_x = own_high_x == held_high_x ? (own_high_x + ${tiling.width - 1}) & -${tiling.width} : own_high_x;`,
+    `const bool has_whole_vectors = ((own_low_x | writable_high_x) & ${tiling.width - 1}) == 0;`,
+    ...distinct('vector').flatMap((vector) =>
+      printColumn(pipeline, vector, isStored('vector', vector)),
+    ),
+    ...(tiling.y ? distinct('row').flatMap(printRow) : []),
+  ];
+}
+
+/** The plane that terms with this lag work on, as a name. `print-march` declares these. */
+export const planeName = (lag: number): string => `plane_${spellOffset(lag)}`;
+
+function rowStart({ tiling }: Pipeline, { row }: Slot, lag: number): string {
+  return `${planeName(lag)}${tiling.y ? ` + row_${spellOffset(row)}` : ''}`;
+}
+
+export function vectorType({ model, tiling }: Pipeline, field: number): string {
+  return STORAGE_TYPES[fieldAt(model, field).type] + tiling.width;
+}
+
+export function printLoad(pipeline: Pipeline, slot: Slot, lag: number): string {
+  const { model, tiling } = pipeline;
+  const [buffer, vector] = [inputName(model, slot.field), spellOffset(slot.vector)];
+  const start = rowStart(pipeline, slot, lag);
+  const whole = `${buffer}[${start} + column_${vector}]`;
+  if (!gathers(pipeline)) return whole;
+  const row = `((global const ${STORAGE_TYPES[fieldAt(model, slot.field).type]} *)(${buffer} + ${start}))`;
+  const cells = range(tiling.width).map((index) => `${row}[cell_${vector}_${index}]`);
+  return `holds_${vector} ? ${whole} : (${vectorType(pipeline, slot.field)})(${cells.join(', ')})`;
+}
+
+const LOOKAHEAD_BYTES = 64;
+
+/** Has the cache fetch the work-item's own cells of a later plane, which takes no register. */
+export function printLookahead(pipeline: Pipeline): string[] {
+  const { model, schedule, terms, tiling, timing } = pipeline;
+  const isOwn = ({ row, vector }: Slot): boolean =>
+    row >= 0 && row < schedule.rows && vector >= 0 && vector * tiling.width < schedule.lanes;
+  if (schedule.lookahead === 0) return [];
+  const requests = terms.flatMap((term) => {
+    if (term.kind !== 'load' || !isOwn(term)) return [];
+    const index = `${rowStart(pipeline, term, timing.lagOf(term))} + column_${term.vector}`;
+    return [
+      `prefetch(${inputName(model, term.field)} + (${index} + ${schedule.lookahead} * march_pitch), 1);`,
+    ];
+  });
+  // Requests are served one work-item at a time, and each brings in its neighbours' cells too.
+  const askers = LOOKAHEAD_BYTES / (schedule.lanes * bytesOf(model.real));
+  return [`if (item % ${Math.ceil(askers)}u == 0) {`, ...indent(requests), '}'];
+}
+
+/** The condition that a row's results are this work-group's to deliver. */
+export function ownsRow({ tiling }: Pipeline, row: number, lag: number): string {
+  return `owns_${planeName(lag)}${tiling.y ? ` & owns_row_${spellOffset(row)}` : ''}`;
+}
+
+/** `isInterior` says that the work-group owns no part of a vector without the rest. */
+export function printStore(
+  pipeline: Pipeline,
+  slot: Slot,
+  lag: number,
+  cells: readonly string[],
+  isInterior: boolean,
+): string[] {
+  const { model, tiling } = pipeline;
+  const [type, vector] = [STORAGE_TYPES[fieldAt(model, slot.field).type], spellOffset(slot.vector)];
+  const values = cells.map((cell) => (/char|short/.test(type) ? `(${type})${cell}` : cell));
+  const target = `${outputName(model, slot.field)}[${rowStart(pipeline, slot, lag)} + column_${vector}]`;
+  const storeAll = `${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`;
+  const owns = ownsRow(pipeline, slot.row, lag);
+  if (isInterior) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
+  const storeCell = (value: string, index: number): string => {
+    const place = plus('x', slot.vector * tiling.width + index);
+    return `  if (${place} >= own_low_x && ${place} < own_high_x) ${target}.s${index} = ${value};`;
+  };
+  return [
+    `if (${owns} & owns_all_${vector}) {`,
+    `  ${storeAll}`,
+    `} else if (!has_whole_vectors && (${owns})) {`,
+    ...values.map(storeCell),
+    '}',
+  ];
+}

@@ -1,0 +1,150 @@
+/** One turn of a streaming kernel's march: in full, or as it is in the interior. */
+import { BARRIER, printComputation } from '../expression.js';
+import { tableName } from '../signature.js';
+import { AXIS_NAMES, range } from '../../ir/space.js';
+import { plus, printHeld, printPlace, spellOffset } from '../places.js';
+import { nameOf, typeOf } from './names.js';
+import type { Pipeline } from './pipeline.js';
+import { planeName, printLoad, printLookahead, printStore } from './print-memory.js';
+import { printSettingAside } from './print-reduce.js';
+import { inputOf, type Term, type Use } from './terms.js';
+
+/** With two pages of local memory, a turn reads one and writes the other, and saves a barrier. */
+export type Pages = 1 | 2;
+
+export interface Turn {
+  readonly lines: readonly string[];
+  /** The lags at which it looks at the place along the march. */
+  readonly placeLags: readonly number[];
+}
+
+class TurnPrinter {
+  private readonly lines: string[] = [];
+  private readonly declared = new Set<string>();
+  private readonly placeLags: number[] = [];
+
+  constructor(
+    private readonly pipeline: Pipeline,
+    private readonly pages: Pages,
+    private readonly isInterior: boolean,
+  ) {}
+
+  print(): Turn {
+    const { pipeline, lines } = this;
+    const { terms } = this.isInterior ? pipeline.interior : pipeline;
+    const timed = terms.filter((term) => term.varies === 'byData');
+    const published = timed.filter(({ kind }) => kind === 'publish');
+    for (const term of timed) if (term.kind === 'load') this.emit(term);
+    if (this.isInterior) lines.push(...printLookahead(pipeline));
+    if (pipeline.pinsLoads) lines.push(BARRIER);
+    for (const term of timed) if (term.kind !== 'load' && term.kind !== 'publish') this.emit(term);
+    if (published.length > 0) {
+      lines.push(this.pages === 1 ? BARRIER : `page ^= ${pipeline.tiling.workItems};`);
+      for (const term of published) this.emit(term);
+    }
+    for (const [term, turns] of [...pipeline.timing.carried].toReversed()) {
+      const shifts = range(turns).map(
+        (age) => `${nameOf(pipeline, term, age + 1)} = ${nameOf(pipeline, term, age)};`,
+      );
+      lines.push(shifts.reverse().join(' '));
+    }
+    return { lines, placeLags: this.placeLags };
+  }
+
+  private declareOnce(type: string, name: string, value: () => string): string {
+    if (!this.declared.has(name)) {
+      this.declared.add(name);
+      const text = value();
+      this.lines.push(`${type} ${name} = ${text};`);
+    }
+    return name;
+  }
+
+  /** An input's name, as a user with this lag sees it. */
+  private operand({ term, plane }: Use, userLag: number): string {
+    const { pipeline } = this;
+    const lag = userLag - plane;
+    if (term.varies === 'byData') return nameOf(pipeline, term, lag - pipeline.timing.lagOf(term));
+    if (this.isInterior) {
+      if (pipeline.interior.isFalse(term)) return 'false';
+      const copied = pipeline.interior.copies.get(term);
+      if (copied) return this.operand(copied, lag);
+    }
+    if (term.varies === 'never') return nameOf(pipeline, term);
+    const name = `${nameOf(pipeline, term)}_lag${spellOffset(lag)}`;
+    return this.declareOnce(typeOf(pipeline, term), name, () => this.expression(term, lag));
+  }
+
+  private declarePlane(lag: number): void {
+    const { model, tiling } = this.pipeline;
+    const place = plus('turn', -lag);
+    const index = this.isInterior
+      ? `(${place} - origin_${AXIS_NAMES[tiling.march]})`
+      : printHeld(model, tiling.march, place);
+    this.declareOnce('int', planeName(lag), () => `${index} * march_pitch`);
+  }
+
+  private expression(term: Term, lag: number): string {
+    const { pipeline } = this;
+    if (term.kind === 'fetch') {
+      return `${nameOf(pipeline, inputOf(term).term)}[${this.page()}neighbour_${spellOffset(term.distance)}]`;
+    }
+    const copied = this.isInterior && pipeline.interior.copies.get(term);
+    if (copied) return this.operand(copied, lag);
+    const operands = term.inputs.map((input) => this.operand(input, lag));
+    switch (term.kind) {
+      case 'compute':
+        return printComputation(term.node, operands, (table) => tableName(pipeline.pass, table));
+      case 'plane':
+        this.placeLags.push(lag);
+        return printPlace(pipeline.model, pipeline.tiling.march, plus('turn', -lag));
+      case 'load':
+        this.declarePlane(lag);
+        return printLoad(pipeline, term, lag);
+      case 'component':
+        return `${operands[0]}.s${term.index}`;
+      case 'shuffle':
+        return `sub_group_shuffle_${term.distance < 0 ? 'up' : 'down'}(${operands[0]}, ${Math.abs(term.distance)}u)`;
+      case 'publish':
+        return operands.length > 1
+          ? `(${typeOf(pipeline, term)})(${operands.join(', ')})`
+          : `${operands[0]}`;
+      default:
+        throw new TypeError(`A ${term.kind} term is no expression.`);
+    }
+  }
+
+  private page(): string {
+    return this.pages === 2 ? 'page + ' : '';
+  }
+
+  private emit(term: Term): void {
+    const { pipeline } = this;
+    const lag = pipeline.timing.lagOf(term);
+    if (term.kind === 'store' || term.kind === 'reduce') {
+      const plane = plus('turn', -lag);
+      if (term.kind === 'store') this.declarePlane(lag);
+      this.declareOnce(
+        'bool',
+        `owns_${planeName(lag)}`,
+        () => `(uint)(${plane} - slab_low) < (uint)slab_planes`,
+      );
+      const cells = term.inputs.map((input) => this.operand(input, lag));
+      this.lines.push(
+        ...(term.kind === 'store'
+          ? printStore(pipeline, term, lag, cells, this.isInterior)
+          : printSettingAside(pipeline, term, lag, cells)),
+      );
+      return;
+    }
+    const value = this.expression(term, lag);
+    const name = nameOf(pipeline, term);
+    const target =
+      term.kind === 'publish' ? `${name}[${this.page()}item]` : `${typeOf(pipeline, term)} ${name}`;
+    this.lines.push(`${target} = ${value};`);
+  }
+}
+
+export function printTurn(pipeline: Pipeline, pages: Pages, isInterior: boolean): Turn {
+  return new TurnPrinter(pipeline, pages, isInterior).print();
+}

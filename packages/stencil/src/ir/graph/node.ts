@@ -1,0 +1,102 @@
+/**
+ * The dataflow graph: what is computed for one cell, with nothing about how. Nodes are scalar, pure
+ * and total, so a schedule may evaluate any of them at any time. Every rounding is explicit, which
+ * is why all schedules give the same bits.
+ */
+import type { Axis, Vector } from '../space.js';
+
+export type ValueType = 'bool' | 'i32' | 'u32' | 'i64' | 'u64' | 'f32' | 'f64';
+
+/** A `bigint` for the 64-bit integers, 0 or 1 for `bool`. */
+export type Value = number | bigint;
+
+export interface Table {
+  readonly name: string;
+  readonly type: 'i32' | 'u32' | 'f32' | 'f64';
+  readonly values: Int32Array | Uint32Array | Float32Array | Float64Array;
+}
+
+/**
+ * Operands and result share one type, except that comparisons give `bool`, `select` takes a `bool`
+ * first, and `convert` and `bitcast` change the type.
+ *
+ * - Integers wrap. An integer `divide` by zero gives the dividend, a `remainder` 0.
+ * - `and`, `or`, `xor` and `not` are logical on `bool` and bitwise on integers.
+ * - `convert` from floating point to an integer truncates and saturates, and NaN becomes 0.
+ */
+export type Operator =
+  | 'add'
+  | 'subtract'
+  | 'multiply'
+  | 'divide'
+  | 'remainder'
+  | 'negate'
+  | 'fma'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'not'
+  | 'shiftLeft'
+  | 'shiftRight'
+  | 'less'
+  | 'lessEqual'
+  | 'equal'
+  | 'notEqual'
+  | 'select'
+  | 'convert'
+  | 'bitcast';
+
+/** What a node does with its operands. */
+export type Action =
+  | { readonly kind: 'constant'; readonly value: Value }
+  /** The cell's place in the whole grid. */
+  | { readonly kind: 'place'; readonly axis: Axis }
+  /** The step, from 0. */
+  | { readonly kind: 'step' }
+  /** One of `Model.scalars`. */
+  | { readonly kind: 'scalar'; readonly index: number }
+  /** A monitor's last value. Only the host evaluates these. */
+  | { readonly kind: 'monitor'; readonly name: string }
+  /** A field before the stage (in a monitor, before the step), extended by its boundary rules. */
+  | { readonly kind: 'read'; readonly field: number; readonly offset: Vector }
+  /** In a monitor, a field after the step, extended likewise. */
+  | { readonly kind: 'current'; readonly field: number; readonly offset: Vector }
+  /** Operand: an `i32` index, which is clamped to the table. */
+  | { readonly kind: 'lookup'; readonly table: Table }
+  | { readonly kind: 'operation'; readonly operator: Operator }
+  /** A pure scalar built-in of OpenCL C. */
+  | { readonly kind: 'call'; readonly name: string }
+  /**
+   * A loop that could not be unrolled, inside `depth` others. Operands: `count` starting values, the
+   * condition that is tested before each round, and `count` next values. It has no value itself.
+   */
+  | { readonly kind: 'loop'; readonly depth: number; readonly count: number }
+  /** A variable of the enclosing loop at `depth`, at the start of a round. */
+  | { readonly kind: 'loopVariable'; readonly depth: number; readonly index: number }
+  /** Operand: a loop. The variable's value when that has ended. */
+  | { readonly kind: 'loopResult'; readonly index: number };
+
+export type Node = Action & {
+  /** Unique in the process, and greater than that of any operand. */
+  readonly id: number;
+  readonly type: ValueType;
+  readonly operands: readonly Node[];
+  /** Bit `depth` is set where the node depends on a variable of the enclosing loop at that depth. */
+  readonly loops: number;
+};
+
+export type NodeOf<Kind extends Action['kind']> = Extract<Node, { kind: Kind }>;
+
+export function isFloat(type: ValueType): type is 'f32' | 'f64' {
+  return type === 'f32' || type === 'f64';
+}
+
+export function isOperation(node: Node, operator: Operator): boolean {
+  return node.kind === 'operation' && node.operator === operator;
+}
+
+export function operand(node: Node, index: number): Node {
+  const found = node.operands[index];
+  if (!found) throw new RangeError(`A ${node.kind} node has no operand ${index}.`);
+  return found;
+}

@@ -1,0 +1,143 @@
+/**
+ * A stencil after analysis: the contract between the language and everything that runs it. The
+ * shape and the params are known by now, and stand in the graphs as constants.
+ */
+import type { Node } from './graph/node.js';
+import type { PerAxis, Vector } from './space.js';
+
+export type FieldType = 'f32' | 'f64' | 'i32' | 'u32' | 'i16' | 'u16' | 'i8' | 'u8';
+
+/** The type that a field's reads and new values have in a graph. */
+export function valueTypeOf(type: FieldType): 'f32' | 'f64' | 'i32' | 'u32' {
+  return type === 'f32' || type === 'f64' || type === 'u32' ? type : 'i32';
+}
+
+export function bytesOf(type: FieldType): number {
+  return Number(type.slice(1)) / 8;
+}
+
+/** What lies beyond one face. Its graphs have the field's value type, and read no field. */
+export type FaceRule =
+  | { readonly rule: 'wrap' | 'nearest' | 'reflect' | 'mirror' }
+  /** With `about`, a cell's image is `(about + about) - value`, taken at the outside cell. */
+  | { readonly rule: 'odd' | 'odd-mirror'; readonly about?: Node }
+  | { readonly rule: 'value'; readonly value: Node }
+  /** Reads as `nearest`. The stages' graphs already keep the outer `layers` as they are. */
+  | { readonly rule: 'fixed'; readonly layers: number };
+
+export type Faces = readonly [low: FaceRule, high: FaceRule];
+
+/** One number per cell. Each component of a field with components is one of these. */
+export interface Field {
+  /** As the user wrote it, and the same for all its components. */
+  readonly name: string;
+  readonly component?: { readonly index: number; readonly count: number };
+  readonly type: FieldType;
+  /** `nearest` where the user needed to state nothing. */
+  readonly boundary: PerAxis<Faces>;
+  /** May read earlier fields at offset 0. Rounded and saturated like a stage's value. */
+  readonly init: Node;
+  readonly inputRequired: boolean;
+}
+
+/** As users name it: `u`, or `f[2]` for a component. */
+export function labelOf({ name, component }: Field): string {
+  return component ? `${name}[${component.index}]` : name;
+}
+
+/** The expressions in a field's boundary rules. */
+export function outsideValuesOf({ boundary }: Field): Node[] {
+  return boundary.flat().flatMap((face) => {
+    if (face.rule === 'value') return [face.value];
+    return 'about' in face && face.about ? [face.about] : [];
+  });
+}
+
+export interface Update {
+  readonly field: number;
+  /** Complete: rounded, saturated to the field's range, and with its fixed layers kept. */
+  readonly value: Node;
+}
+
+/** New values for some fields, all from the grid as it was before. Point sources are a stage too. */
+export interface Stage {
+  readonly kind: 'stage';
+  readonly updates: readonly Update[];
+}
+
+export interface Monitor {
+  readonly name: string;
+  readonly reduction: 'sum' | 'min' | 'max';
+  /** Of type `real`, or `i32` or `u32`. */
+  readonly value: Node;
+}
+
+/** Rounds of the same phases, cut short by a condition on monitors: the run, or an inner loop. */
+export interface Loop {
+  readonly kind: 'loop';
+  readonly rounds: number;
+  readonly body: readonly Phase[];
+  /** Their `current` nodes see the grid after the round, and their `read` nodes that before it. */
+  readonly monitors: readonly Monitor[];
+  /** Monitors are taken when the count of rounds done is a multiple of this, and after the last. */
+  readonly every?: number;
+  /** A `bool` of monitors, scalars and the step, which the host can evaluate. */
+  readonly until?: Node;
+}
+
+/** A chunk kernel written by hand, for the one `f32` field. */
+export interface HandWritten {
+  readonly kind: 'handWritten';
+  readonly file: string;
+  readonly name: string;
+  readonly halo: number;
+}
+
+export type Phase = Stage | Loop | HandWritten;
+
+/** A double that the host updates after each step, and that kernels take as a `real` argument. */
+export interface Scalar {
+  readonly name: string;
+  /** Where absent, `next` of the monitors on the starting grid. */
+  readonly initial?: number;
+  /** Of monitors, scalars and the step just done. Those monitors are taken at every step. */
+  readonly next: Node;
+}
+
+export interface ProbePoint {
+  readonly at: Vector;
+  /** The cells around the point, and their weights in its interpolation. */
+  readonly cells: readonly { readonly cell: Vector; readonly weight: number }[];
+}
+
+export interface Probe {
+  readonly name: string;
+  /** A `real`, whose `read` nodes see the grid after the step. */
+  readonly value: Node;
+  readonly points: readonly ProbePoint[];
+  readonly every: number;
+}
+
+export interface Model {
+  readonly name: string;
+  readonly rank: 1 | 2 | 3;
+  /** With any padding. A missing axis has size 1. */
+  readonly shape: Vector;
+  /** Cells added at each face. Inputs are extended into them by `nearest`; outputs leave them out. */
+  readonly padding: { readonly low: Vector; readonly high: Vector };
+  /** `dx`, `dy` and `dz`, where an input, the stencil or the run states them. */
+  readonly spacing: PerAxis<number | undefined>;
+  /** The letters of the axes along which cells are reversed on their way in and out. */
+  readonly reversed: string;
+  readonly real: 'f32' | 'f64';
+  readonly fields: readonly Field[];
+  readonly scalars: readonly Scalar[];
+  readonly probes: readonly Probe[];
+  /** One round is one step. */
+  readonly run: Loop;
+  /**
+   * All that decides the answer but the number of steps, as text by the user's own key, such as
+   * `params.dt`. A checkpoint stores it, to name what differs on resuming.
+   */
+  readonly identity: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,236 @@
+/** One stencil on one grid: its fields, and the scopes that its pieces of code are read in. */
+import type { Span } from '@halocline/compiler';
+import type { BoundaryRule, Expression, FieldDefinition } from '../file/definition.js';
+import { Site } from '../file/site.js';
+import { siteOf, type Stencil } from '../file/stencil.js';
+import { convert, current, make, operation, place, read } from '../../ir/graph/build.js';
+import { isFloat, type Node } from '../../ir/graph/node.js';
+import { settleArithmetic } from '../../ir/passes/settle.js';
+import { cellAt, int } from '../lower/cells.js';
+import { random } from '../lower/random.js';
+import { refuse } from '../lower/refusal.js';
+import { valueTypeOf, type FieldType, type Model } from '../../ir/model.js';
+import { AXES, AXIS_NAMES, perAxis, range, ZERO, type Vector } from '../../ir/space.js';
+import type { Bindings } from './bindings.js';
+import { Constants } from './constants.js';
+import { faceName, paddingOf, settingAt, type Domain } from './domain.js';
+import { kindsOfNames } from './names.js';
+import type { FieldName, Findings, Given, Globals, Scope } from './scope.js';
+import { stored } from './storing.js';
+import { tablesOf } from './tables.js';
+import { translateExpression } from './translate.js';
+
+/** A field as the author states it. Each of its components is a field of the model. */
+export interface StatedField extends FieldName {
+  readonly type: FieldType;
+  readonly definition: FieldDefinition;
+  readonly site: Site;
+  /** The model's index for each component. */
+  readonly indices: readonly number[];
+}
+
+export const STEP = make({ kind: 'step' }, 'i32');
+
+export class Context {
+  readonly site: Site;
+  readonly real: 'f32' | 'f64';
+  readonly fields: readonly StatedField[];
+  readonly constants: Constants;
+  readonly globals: Globals;
+  /** For `next` and `until`, which are worked out in double precision. */
+  readonly hostGlobals: Globals;
+  readonly padding: Model['padding'];
+  /** With padding. */
+  readonly shape: Vector;
+  readonly seed: number;
+  /** By the model's index. */
+  private readonly types: FieldType[] = [];
+
+  constructor(
+    readonly stencil: Stencil,
+    bindings: Bindings,
+    readonly domain: Domain,
+  ) {
+    const { definition } = stencil;
+    this.site = siteOf(stencil);
+    const stated = Object.entries(definition.fields).map(([name, field]) => {
+      const type = field.type === 'input' ? bindings.inputTypes?.get(name) : field.type;
+      return { name, field, type: type ?? 'f32' };
+    });
+    this.real = stated.some(({ type }) => type === 'f64') ? 'f64' : 'f32';
+    this.fields = stated.map(({ name, field, type }) => this.state(name, field, type));
+
+    const findings: Findings = { warnings: new Set(), used: new Set(), arrays: new Map() };
+    const shared = { domain, findings, kinds: kindsOfNames(definition, this.site) };
+    this.constants = new Constants(stencil, bindings, shared);
+    const { functions } = definition;
+    this.globals = {
+      ...shared,
+      real: this.real,
+      isOnHost: false,
+      constants: this.constants.roundedTo(this.real),
+      tables: tablesOf(stencil, bindings.tables, this.real),
+      fields: this.fields,
+      functions: functions ? { text: functions, site: this.site.at('functions') } : undefined,
+    };
+    this.hostGlobals = {
+      ...this.constants.globals,
+      fields: this.fields,
+      functions: this.globals.functions,
+    };
+
+    this.padding = paddingOf(definition.fields, this.site.at('fields'), domain, this.constants);
+    const { low, high } = this.padding;
+    this.shape = perAxis((axis) => low[axis] + domain.size[axis] + high[axis]);
+    const setSeed = definition.params?.seed === undefined ? bindings.params?.seed : undefined;
+    this.seed = this.constants.wholeNumber(
+      setSeed ?? definition.seed ?? 0,
+      new Site('the seed'),
+      0,
+      Number.MAX_SAFE_INTEGER,
+    );
+  }
+
+  private state(name: string, definition: FieldDefinition, type: FieldType): StatedField {
+    const { components } = definition;
+    const valueType = valueTypeOf(type);
+    return {
+      name,
+      type,
+      components,
+      definition,
+      typeName: definition.type === 'input' ? `${name}_type` : undefined,
+      valueType: isFloat(valueType) ? this.real : valueType,
+      site: this.site.at('fields', name),
+      indices: range(components ?? 1).map(() => this.types.push(type) - 1),
+    };
+  }
+
+  /** The cell's place as code sees it, in which the first cell after the padding is 0. */
+  private get places(): Node[] {
+    return AXES.map((axis) => {
+      const padding = this.padding.low[axis];
+      if (axis >= this.domain.rank) return int(0);
+      return padding > 0 ? operation('subtract', place(axis), int(padding)) : place(axis);
+    });
+  }
+
+  scalarsAs(type: 'f32' | 'f64'): Given[] {
+    return Object.keys(this.stencil.definition.scalars ?? {}).map((name, index) => ({
+      name,
+      cells: [make({ kind: 'scalar', index }, type)],
+    }));
+  }
+
+  /** What any code for one cell sees. Before the run, `t` is 0 and there are no scalars. */
+  cellScope(description: string, time: 'before the run' | 'in a step'): Scope {
+    const { places, real, seed } = this;
+    const isRunning = time === 'in a step';
+    const counter = [...places, isRunning ? STEP : int(-1)];
+    return {
+      description,
+      variables: [
+        ...AXES.map((axis) => ({ name: AXIS_NAMES[axis], cells: [cellAt(places, axis)] })),
+        { name: 't', cells: [isRunning ? STEP : int(0)] },
+        ...(isRunning ? this.scalarsAs(real) : []),
+      ],
+      random: (distribution, stream) => random(distribution, real, { seed, stream, counter }),
+    };
+  }
+
+  /** Adds the fields to a scope: each as a variable that holds its own cell, and to read. */
+  withFields(
+    scope: Scope,
+    options: {
+      readonly fields?: readonly StatedField[];
+      readonly isAssignable?: boolean;
+      /** For a monitor, which sees the grid after the step, and that before it through `old`. */
+      readonly seesOld?: boolean;
+      /** Hears of each read, and may refuse it. */
+      readonly onRead?: (field: StatedField, offset: Vector, span: Span) => void;
+    } = {},
+  ): Scope {
+    const { fields = this.fields, isAssignable, seesOld = false, onRead } = options;
+    const cellOf = seesOld ? current : read;
+    const variables = fields.map(({ name, type, valueType, components, indices }) => {
+      const cells = indices.map((field) => cellOf(valueTypeOf(type), field, ZERO));
+      const isArray = components !== undefined;
+      return { name, cells: cells.map((cell) => convert(valueType, cell)), isArray, isAssignable };
+    });
+    return {
+      ...scope,
+      seesOld,
+      variables: [...scope.variables, ...variables],
+      read: (index, component, offset, span) => {
+        const field = fields[index];
+        if (!field) {
+          const name = this.fields[index]?.name;
+          refuse(span, `the field ${name} cannot be used in ${scope.description}`);
+        }
+        onRead?.(field, offset, span);
+        requireBoundary(field, offset, span);
+        const cell = cellOf(valueTypeOf(field.type), field.indices[component] ?? 0, offset);
+        return convert(field.valueType, cell);
+      },
+    };
+  }
+
+  /** An expression's graph, in its own type, with its arithmetic settled. */
+  expression(scope: Scope, expression: Expression, site: Site, becomes: 'real' | 'other'): Node {
+    const value = translateExpression(this.globals, scope, expression, site, becomes);
+    return cellAt(settleArithmetic([value]), 0);
+  }
+
+  realValue(scope: Scope, expression: Expression, site: Site): Node {
+    return convert(this.real, this.expression(scope, expression, site, 'real'));
+  }
+
+  /** An expression for each component of a field, as the field would hold it. */
+  fieldValues(scope: Scope, field: StatedField, expression: Expression, site: Site): Node[] {
+    const becomes = isFloat(field.valueType) ? 'real' : 'other';
+    const seesComponent = field.components !== undefined && !this.globals.kinds.has('component');
+    return field.indices.map((_, index) => {
+      const component = seesComponent ? [{ name: 'component', cells: [int(index)] }] : [];
+      const inner = { ...scope, variables: [...scope.variables, ...component] };
+      return this.store(field, this.expression(inner, expression, site, becomes));
+    });
+  }
+
+  store({ type }: StatedField, value: Node): Node {
+    return stored(type, value, this.types);
+  }
+}
+
+function requireBoundary(
+  { name, definition, site }: StatedField,
+  offset: Vector,
+  span: Span,
+): void {
+  for (const axis of AXES) {
+    const side = offset[axis] < 0 ? 0 : 1;
+    if (offset[axis] === 0 || settingAt<BoundaryRule>(definition.boundary, site, axis, side))
+      continue;
+    const face = faceName(axis, side);
+    if (definition.boundary === undefined) {
+      refuse(
+        span,
+        `${name} is read off its own cell, but has no boundary`,
+        `Say what lies beyond the grid, such as boundary: nearest, under fields.${name}.`,
+      );
+    }
+    refuse(
+      span,
+      `${name} is read towards the face ${face}, for which its boundary has no rule`,
+      `Add ${face} or default to fields.${name}.boundary.`,
+    );
+  }
+}
+
+/** For code that may read fields at its own cell only. */
+export function refuseNeighbours(
+  description: string,
+): (field: StatedField, offset: Vector, span: Span) => void {
+  return ({ name }, offset, span) => {
+    if (offset.some(Boolean)) refuse(span, `${description} can read ${name} only at its own cell`);
+  };
+}

@@ -1,0 +1,97 @@
+/** Monitors, and what the host works out from them: `until` and scalars. */
+import type { Expression, MonitorDefinition, Monitoring } from '../file/definition.js';
+import type { Site } from '../file/site.js';
+import { convert, make } from '../../ir/graph/build.js';
+import { evaluate } from '../../ir/graph/evaluate.js';
+import { isFloat, type Node } from '../../ir/graph/node.js';
+import { nodesOf } from '../../ir/graph/walk.js';
+import type { Loop, Monitor, Scalar } from '../../ir/model.js';
+import { STEP, type Context } from './context.js';
+import { translateExpression } from './translate.js';
+
+function monitorOf(context: Context, name: string, stated: MonitorDefinition, site: Site): Monitor {
+  const [reduction, expression] = Object.entries(stated)[0] as [Monitor['reduction'], Expression];
+  const scope = context.withFields(context.cellScope('a monitor', 'in a step'), { seesOld: true });
+  const value = context.expression(scope, expression, site.at(reduction), 'real');
+  const isInteger = value.type === 'i32' || value.type === 'u32';
+  const type = isInteger ? value.type : value.type === 'bool' ? 'i32' : context.real;
+  return { name, reduction, value: convert(type, value) };
+}
+
+/** An expression of monitors, scalars and the step. */
+function hostExpression(
+  context: Context,
+  monitors: readonly Monitor[],
+  description: string,
+  [expression, site]: readonly [Expression, Site],
+  becomes: 'real' | 'other',
+): Node {
+  const results = monitors.map(({ name, reduction, value }) => {
+    const type = isFloat(value.type) ? 'f64' : reduction === 'sum' ? 'i64' : value.type;
+    return { name, cells: [make({ kind: 'monitor', name }, type)] };
+  });
+  const variables = [...results, ...context.scalarsAs('f64'), { name: 't', cells: [STEP] }];
+  const scope = { description, variables };
+  const node = translateExpression(context.hostGlobals, scope, expression, site, becomes);
+  const [loop] = nodesOf('loop', [node]);
+  const onDevice = nodesOf('call', [node]).find((call) => evaluate(call, () => 1) === undefined);
+  if (loop || onDevice) {
+    throw site.error(
+      `${description} is computed on the host, which cannot ` +
+        (loop ? 'run a loop that is not unrolled' : `call ${onDevice?.name}`),
+    );
+  }
+  return node;
+}
+
+export function monitoringOf(
+  context: Context,
+  stated: Monitoring,
+  site: Site,
+): Pick<Loop, 'monitors' | 'every' | 'until'> {
+  const monitors = Object.entries(stated.monitors ?? {}).map(([name, monitor]) =>
+    monitorOf(context, name, monitor, site.at('monitors', name)),
+  );
+  const every =
+    stated.every === undefined
+      ? undefined
+      : context.constants.wholeNumber(stated.every, site.at('every'), 1);
+  if (stated.until === undefined) return { monitors, every };
+  const until = [stated.until, site.at('until')] as const;
+  return {
+    monitors,
+    every: every ?? 1,
+    until: convert('bool', hostExpression(context, monitors, 'until', until, 'other')),
+  };
+}
+
+export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scalar[] {
+  const stated = Object.entries(context.stencil.definition.scalars ?? {});
+  return stated.map(([name, { init, next }], position) => {
+    const site = context.site.at('scalars', name);
+    const value = hostExpression(context, monitors, 'next', [next, site.at('next')], 'real');
+    const scalar = { name, next: convert('f64', value) };
+    if (init !== undefined) {
+      return { ...scalar, initial: context.constants.number(init, site.at('init')) };
+    }
+    const needed = new Set(nodesOf('monitor', [value]).map((monitor) => monitor.name));
+    const inputs = monitors.filter((monitor) => needed.has(monitor.name));
+    // Scalars with no init get their first values in order, after the monitors.
+    const unknown = [
+      ...nodesOf('scalar', [value]).filter(({ index }) => index >= position),
+      ...nodesOf(
+        'scalar',
+        inputs.map((monitor) => monitor.value),
+      ),
+    ]
+      .map(({ index }) => stated[index])
+      .find((other) => other?.[1].init === undefined);
+    if (unknown) {
+      throw site.error(
+        `${name} has no first value, since its next depends on ${unknown[0]}, which has no init`,
+        `Add init to ${unknown[0]}.`,
+      );
+    }
+    return scalar;
+  });
+}

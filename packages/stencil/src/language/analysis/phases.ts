@@ -1,0 +1,136 @@
+/** What one step does: stages, inner loops and sources, or a hand-written kernel. */
+import { resolve } from 'node:path';
+import type { ChunkKernelDefinition, UpdateDefinition } from '../file/definition.js';
+import type { Site } from '../file/site.js';
+import { convert, read, substitute } from '../../ir/graph/build.js';
+import type { Node } from '../../ir/graph/node.js';
+import { settleArithmetic } from '../../ir/passes/settle.js';
+import { cellAt } from '../lower/cells.js';
+import { valueTypeOf, type Field, type Phase, type Stage } from '../../ir/model.js';
+import { perAxis, ZERO, type Vector } from '../../ir/space.js';
+import { keepFixedLayers } from './boundary.js';
+import type { Context, StatedField } from './context.js';
+import { monitoringOf } from './monitors.js';
+import type { Source } from './points.js';
+import { translateStage } from './translate.js';
+
+/** Each field's largest offset along each axis. */
+export type Reaches = Map<StatedField, Vector>;
+
+function stageOf(context: Context, text: string, site: Site, reaches: Reaches): Stage {
+  const scope = context.withFields(context.cellScope('an update', 'in a step'), {
+    isAssignable: true,
+    onRead(field, offset) {
+      const reach = reaches.get(field) ?? ZERO;
+      reaches.set(
+        field,
+        perAxis((axis) => Math.max(reach[axis], Math.abs(offset[axis]))),
+      );
+    },
+  });
+  const results = translateStage(context.globals, scope, { text, site });
+  const changed = context.fields.flatMap((stated) =>
+    stated.indices.flatMap((field, component) => {
+      const value = cellAt(results.get(stated.name) ?? [], component);
+      const old = convert(stated.valueType, read(valueTypeOf(stated.type), field, ZERO));
+      return value === old ? [] : [{ field, value: context.store(stated, value) }];
+    }),
+  );
+  const settled = settleArithmetic(changed.map(({ value }) => value));
+  return {
+    kind: 'stage',
+    updates: changed.map(({ field }, index) => ({ field, value: cellAt(settled, index) })),
+  };
+}
+
+/** The phases of an update, before sources are added and fixed layers are kept. */
+export function phasesOf(
+  context: Context,
+  update: UpdateDefinition,
+  site: Site,
+  reaches: Reaches,
+): Phase[] {
+  const phases: Phase[] =
+    typeof update === 'string'
+      ? [stageOf(context, update, site, reaches)]
+      : update.map((phase, index) => {
+          const at = site.at(index);
+          if (typeof phase === 'string') return stageOf(context, phase, at, reaches);
+          return {
+            kind: 'loop',
+            rounds: context.constants.wholeNumber(phase.repeat, at.at('repeat'), 0),
+            body: phasesOf(context, phase.update, at.at('update'), reaches),
+            ...monitoringOf(context, phase, at),
+          };
+        });
+  return phases.filter((phase) => phase.kind !== 'stage' || phase.updates.length > 0);
+}
+
+export function chunkKernelPhase(
+  context: Context,
+  { file, name = 'super', halo }: ChunkKernelDefinition,
+  reaches: Reaches,
+): Phase {
+  const [field, other] = context.fields;
+  if (!field || other || field.type !== 'f32' || field.components) {
+    throw context.site.at('fields').error('a chunk kernel works on exactly one field, of type f32');
+  }
+  if (halo > 0 && field.definition.boundary === undefined) {
+    throw field.site.error(
+      `the kernel has a halo, but ${field.name} has no boundary`,
+      'Say what lies beyond the grid, such as boundary: nearest.',
+    );
+  }
+  reaches.set(field, [halo, halo, halo]);
+  return { kind: 'handWritten', file: resolve(context.stencil.directory, file), name, halo };
+}
+
+/**
+ * Sources come after the update. They change single cells, so they are made part of a last stage,
+ * where there is one, and cost no pass over the grid of their own.
+ */
+function withSources(
+  phases: readonly Phase[],
+  sources: readonly Source[],
+  fields: readonly Field[],
+  keep: (field: number, value: Node) => Node,
+): readonly Phase[] {
+  if (sources.length === 0) return phases;
+  const last = phases.at(-1);
+  const updates = last?.kind === 'stage' ? last.updates : [];
+  const updated = new Map(updates.map(({ field, value }) => [field, value]));
+  const afterUpdate = (node: Node): Node | undefined => {
+    const value = node.kind === 'read' && updated.get(node.field);
+    return value && node.kind === 'read' ? keep(node.field, value) : undefined;
+  };
+  const values = new Map(updated);
+  for (const { field, amount, add } of sources) {
+    const value = values.get(field) ?? read(valueTypeOf(fields[field]?.type ?? 'f32'), field, ZERO);
+    values.set(field, add(value, substitute(amount, afterUpdate)));
+  }
+  const stage: Stage = {
+    kind: 'stage',
+    updates: [...values].map(([field, value]) => ({ field, value })),
+  };
+  return [...(last?.kind === 'stage' ? phases.slice(0, -1) : phases), stage];
+}
+
+/** The phases with the sources added, and with the fixed layers kept. */
+export function completed(
+  phases: readonly Phase[],
+  sources: readonly Source[],
+  fields: readonly Field[],
+  shape: Vector,
+): Phase[] {
+  const keep = (index: number, value: Node): Node => {
+    const field = fields[index];
+    return field ? keepFixedLayers(field, index, shape, value) : value;
+  };
+  const complete = (phase: Phase): Phase => {
+    if (phase.kind === 'loop') return { ...phase, body: phase.body.map(complete) };
+    if (phase.kind === 'handWritten') return phase;
+    const updates = phase.updates.map(({ field, value }) => ({ field, value: keep(field, value) }));
+    return { ...phase, updates };
+  };
+  return withSources(phases, sources, fields, keep).map(complete);
+}

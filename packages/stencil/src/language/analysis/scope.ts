@@ -1,0 +1,76 @@
+/** What a piece of a stencil's code can see. */
+import type { Span } from '@halocline/compiler';
+import type { Site } from '../file/site.js';
+import type { Node, Table, ValueType } from '../../ir/graph/node.js';
+import type { Cells } from '../lower/cells.js';
+import type { Distribution } from '../lower/random.js';
+import type { Vector } from '../../ir/space.js';
+import type { Domain } from './domain.js';
+
+/** OpenCL C that the author wrote, and where. */
+export interface Code {
+  readonly text: string;
+  readonly site: Site;
+}
+
+export interface ShapedTable {
+  readonly table: Table;
+  /** x first. */
+  readonly shape: readonly number[];
+}
+
+/** A field as code sees it. */
+export interface FieldName {
+  /** What code calls its `valueType`, where the input decides that. */
+  readonly typeName?: string | undefined;
+  readonly name: string;
+  /** The type of its variable, and of its reads. */
+  readonly valueType: ValueType;
+  readonly components: number | undefined;
+}
+
+/** What all the code of one analysis shares, `functions` included. */
+export interface Globals {
+  readonly real: 'f32' | 'f64';
+  /** Whether the host runs the code, rather than a device. */
+  readonly isOnHost: boolean;
+  readonly domain: Domain;
+  /** Params and sizes. */
+  readonly constants: ReadonlyMap<string, Node>;
+  readonly tables: ReadonlyMap<string, ShapedTable>;
+  readonly fields: readonly FieldName[];
+  readonly functions: Code | undefined;
+  /** The names that the author has defined under keys, each with its kind, such as "field". */
+  readonly kinds: ReadonlyMap<string, string>;
+  readonly findings: Findings;
+}
+
+/** What an analysis gathers on its way. */
+export interface Findings {
+  readonly warnings: Set<string>;
+  /** The names of the constants that code has used. */
+  readonly used: Set<string>;
+  /** The constant arrays that have become tables, by their contents. */
+  readonly arrays: Map<string, Table>;
+}
+
+/** A variable that code finds already holding a value. */
+export interface Given {
+  readonly name: string;
+  readonly cells: Cells;
+  readonly isArray?: boolean;
+  /** Only fields in a stage can be assigned. */
+  readonly isAssignable?: boolean;
+}
+
+/** What one piece of code sees besides the globals. */
+export interface Scope {
+  /** What the code is, to follow "cannot be used in". */
+  readonly description: string;
+  readonly variables: readonly Given[];
+  /** The value of one component of a field, by the field's index among `Globals.fields`. */
+  readonly read?: (field: number, component: number, offset: Vector, span: Span) => Node;
+  /** Whether `old` may be used. The scope's own reads are then of the grid after the step. */
+  readonly seesOld?: boolean;
+  readonly random?: (distribution: Distribution, stream: Node) => Node;
+}

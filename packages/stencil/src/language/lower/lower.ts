@@ -1,0 +1,48 @@
+/** The entry to lowering: one checked function becomes graphs. */
+import type { Typed } from '@halocline/compiler';
+import type { Node } from '../../ir/graph/node.js';
+import type { Cells } from './cells.js';
+import { evaluateScalar } from './expressions.js';
+import { Machine, type Environment } from './machine.js';
+import { inline } from './statements.js';
+
+/** A variable that the code finds already holding a value. */
+export interface Input {
+  readonly variable: Typed.Variable;
+  readonly cells: Cells;
+  readonly isField: boolean;
+}
+
+function machineWith(environment: Environment, inputs: readonly Input[]): Machine {
+  const machine = new Machine(environment);
+  for (const { variable, cells, isField } of inputs) {
+    machine.define(variable, cells);
+    if (isField) machine.fields.set(variable, cells);
+  }
+  return machine;
+}
+
+export function lowerExpression(
+  environment: Environment,
+  inputs: readonly Input[],
+  expression: Typed.Expression,
+): Node {
+  return evaluateScalar(machineWith(environment, inputs), expression);
+}
+
+/** Executes a block of `owner`, and returns what each input holds afterwards, by name. */
+export function lowerBlock(
+  environment: Environment,
+  inputs: readonly Input[],
+  owner: Typed.FunctionDefinition,
+  block: Typed.Statement,
+): Map<string, Cells> {
+  const machine = machineWith(environment, inputs);
+  inline(machine, owner, [], [block]);
+  return new Map(
+    inputs.map(({ variable, cells }) => [
+      variable.name,
+      machine.live.memory.get(machine.numberOf(variable, variable.name)) ?? cells,
+    ]),
+  );
+}

@@ -1,0 +1,215 @@
+/** Expressions that name objects: finding, reading and assigning them. */
+import type { Type, Typed } from '@halocline/compiler';
+import { constant, convert, operation, valueOf } from '../../ir/graph/build.js';
+import type { Node } from '../../ir/graph/node.js';
+import {
+  castTo,
+  cellAt,
+  cellCount,
+  int,
+  laneTypeOf,
+  offsetOfPart,
+  zeroOf,
+  type Cells,
+} from './cells.js';
+import { evaluate, evaluateScalar } from './expressions.js';
+import type { Machine } from './machine.js';
+import { addressIn, load, shifted, store, type Address } from './memory.js';
+import { arithmetic, roundToEven } from './operators.js';
+import { refuse } from './refusal.js';
+
+/** An object, or some lanes of a vector. */
+interface Target {
+  readonly address: Address;
+  readonly type: Type;
+  readonly lanes?: readonly number[];
+}
+
+const startOf = (object: number): Address => ({ object: int(object), offset: int(0) });
+
+function addressOfVariable(machine: Machine, variable: Typed.Variable): Address {
+  const number = machine.numberOf(variable, variable.name);
+  const object = machine.objects[number];
+  if (object && variable.scope === 'program' && variable.constantInitializer) {
+    object.contents ??=
+      machine.environment.useGlobal(variable) ?? evaluate(machine, variable.constantInitializer);
+  } else if (!machine.live.memory.has(number)) {
+    // A jump has passed over its declaration.
+    machine.define(variable, zeroOf(variable.type, variable.span));
+  }
+  return startOf(number);
+}
+
+function addressOfTemporary(machine: Machine, owner: object, cells: Cells): Address {
+  const number = machine.numberOf(owner, 'this value');
+  machine.live.memory.set(number, cells);
+  return startOf(number);
+}
+
+/** `count` elements on from an address. */
+export function advanced(address: Address, element: Type, count: Node): Address {
+  return shifted(address, operation('multiply', convert('i32', count), int(cellCount(element))));
+}
+
+function addressOfElement(machine: Machine, { base, index, type }: Typed.Index): Address {
+  const start =
+    base.type.kind === 'pointer' ? addressIn(evaluate(machine, base)) : addressOf(machine, base);
+  const position = evaluateScalar(machine, index);
+  const known = valueOf(position);
+  const length = base.type.kind === 'pointer' ? undefined : cellCount(base.type) / cellCount(type);
+  if (known !== undefined && length !== undefined && (known < 0 || known >= length)) {
+    const name = variableUnder(base)?.name ?? 'the array';
+    refuse(index.span, `index ${known} is outside ${name}`, `Use 0 to ${length - 1}.`);
+  }
+  return advanced(start, type, position);
+}
+
+export function addressOf(machine: Machine, expression: Typed.Expression): Address {
+  switch (expression.kind) {
+    case 'variable':
+      return addressOfVariable(machine, expression.variable);
+    case 'dereference':
+      return addressIn(evaluate(machine, expression.pointer));
+    case 'index':
+      return addressOfElement(machine, expression);
+    case 'member': {
+      const { base, member } = expression;
+      const index = base.type.kind === 'record' ? base.type.members.indexOf(member) : 0;
+      return shifted(addressOf(machine, base), int(offsetOfPart(base.type, index)));
+    }
+    default:
+      return addressOfTemporary(machine, expression, evaluate(machine, expression));
+  }
+}
+
+function variableUnder(expression: Typed.Expression): Typed.Variable | undefined {
+  if (expression.kind === 'variable') return expression.variable;
+  return 'base' in expression ? variableUnder(expression.base) : undefined;
+}
+
+function fieldUnder(machine: Machine, expression: Typed.Expression): Typed.Variable | undefined {
+  const variable = variableUnder(expression);
+  return variable && machine.fields.has(variable) ? variable : undefined;
+}
+
+export function readObject(machine: Machine, expression: Typed.Expression): Cells {
+  const { type, span } = expression;
+  const cells = load(machine, addressOf(machine, expression), type, span);
+  const field = fieldUnder(machine, expression);
+  const { assignedField } = machine;
+  if (field && assignedField && field !== assignedField && hasChanged(machine, field, cells)) {
+    machine.environment.warn({
+      severity: 'warning',
+      span,
+      message: `${field.name} has been assigned, so ${assignedField.name} gets its new value here`,
+      hint: `For the old value, read ${field.name} at offset 0. For the new one, use a local.`,
+    });
+  }
+  return cells;
+}
+
+function hasChanged(machine: Machine, field: Typed.Variable, cells: Cells): boolean {
+  const start = machine.fields.get(field) ?? [];
+  const current = machine.live.memory.get(machine.numberOf(field, field.name)) ?? [];
+  return current.some((cell, index) => cell !== start[index] && cells.includes(cell));
+}
+
+/** `.hi` and `.odd` of three lanes name a fourth, which may hold anything. */
+export function pickLanes(vector: Cells, lanes: readonly number[]): Cells {
+  return lanes.map((lane) => vector[lane] ?? cellAt(vector, 0));
+}
+
+function targetOf(machine: Machine, expression: Typed.Expression): Target {
+  if (expression.kind === 'index' && expression.base.kind === 'swizzle') {
+    refuse(expression.span, 'a stencil cannot assign to an element of a swizzle');
+  }
+  if (expression.kind !== 'swizzle') {
+    return { address: addressOf(machine, expression), type: expression.type };
+  }
+  const vector = targetOf(machine, expression.base);
+  return { ...vector, lanes: expression.lanes.map((lane) => vector.lanes?.[lane] ?? lane) };
+}
+
+type Change = Typed.Assignment | Typed.CompoundAssignment | Typed.Increment;
+
+/** Assigns `compute(old)` to a target, and returns the old and the new value. */
+function modify(
+  machine: Machine,
+  { target, span }: Change,
+  compute: (old: Cells) => Cells,
+): { before: Cells; after: Cells } {
+  const { address, type, lanes } = targetOf(machine, target);
+  const whole = load(machine, address, type, span);
+  const before = lanes ? pickLanes(whole, lanes) : whole;
+  const after = compute(before);
+  const merged = lanes ? whole.map((old, lane) => after[lanes.indexOf(lane)] ?? old) : after;
+  store(machine, address, merged, span);
+  return { before, after };
+}
+
+function evaluateFor(machine: Machine, target: Typed.Expression, value: Typed.Expression): Cells {
+  const outer = machine.assignedField;
+  machine.assignedField = fieldUnder(machine, target) ?? outer;
+  const cells = evaluate(machine, value);
+  machine.assignedField = outer;
+  return cells;
+}
+
+/** Converts for a target. Unlike C's variables, an integer field rounds. */
+function convertFor(machine: Machine, target: Typed.Expression, value: Node): Node {
+  const type = laneTypeOf(target.type);
+  const rounds = type.category !== 'float' && fieldUnder(machine, target);
+  return castTo(type, rounds ? roundToEven(value) : value);
+}
+
+export function withoutImplicitConversion(expression: Typed.Expression): Typed.Expression {
+  const isImplicit =
+    expression.kind === 'conversion' &&
+    expression.conversion === 'numeric' &&
+    expression.isImplicit;
+  return isImplicit ? expression.operand : expression;
+}
+
+export function assign(machine: Machine, assignment: Typed.Assignment): Cells {
+  const { target, value } = assignment;
+  const source = withoutImplicitConversion(value);
+  const cells = evaluateFor(machine, target, source);
+  const converted = source === value ? cells : [convertFor(machine, target, cellAt(cells, 0))];
+  return modify(machine, assignment, () => converted).after;
+}
+
+export function movePointer(pointer: Cells, type: Type, operator: string, count: Node): Cells {
+  const signed = operator === '-' ? operation('negate', convert('i32', count)) : count;
+  const element = type.kind === 'pointer' ? type.target : type;
+  const { object, offset } = advanced(addressIn(pointer), element, signed);
+  return [object, offset];
+}
+
+export function assignCompound(machine: Machine, assignment: Typed.CompoundAssignment): Cells {
+  const { target, operator, operationType } = assignment;
+  const value = evaluateFor(machine, target, assignment.value);
+  return modify(machine, assignment, (old) => {
+    if (target.type.kind === 'pointer') {
+      return movePointer(old, target.type, operator, cellAt(value, 0));
+    }
+    const type = laneTypeOf(operationType);
+    return old.map((lane, index) => {
+      const result = arithmetic(operator, type, castTo(type, lane), cellAt(value, index));
+      return convertFor(machine, target, result);
+    });
+  }).after;
+}
+
+export function increment(machine: Machine, expression: Typed.Increment): Cells {
+  const { type, isPrefix } = expression;
+  const operator = expression.operator === '++' ? '+' : '-';
+  const { before, after } = modify(machine, expression, (old) => {
+    if (type.kind === 'pointer') return movePointer(old, type, operator, int(1));
+    return old.map((lane) => {
+      const promoted = lane.type === 'bool' ? convert('i32', lane) : lane;
+      const one = constant(promoted.type, 1);
+      return convert(lane.type, arithmetic(operator, laneTypeOf(type), promoted, one));
+    });
+  });
+  return isPrefix ? after : before;
+}

@@ -1,0 +1,177 @@
+/** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
+import { read } from '../ir/graph/build.js';
+import type { Node, NodeOf, Table } from '../ir/graph/node.js';
+import { cellsIn, inOrder, nodesOf } from '../ir/graph/walk.js';
+import { outsideValuesOf, valueTypeOf, type Model, type Stage } from '../ir/model.js';
+import { fieldAt, reachOfRead } from '../ir/reach.js';
+import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../ir/space.js';
+
+/** Stages that repeat with no reduction between them, and so may be fused. */
+export interface Sweep {
+  readonly stages: readonly Stage[];
+  /** False in an inner loop, where `t` stands still. */
+  readonly countsSteps: boolean;
+}
+
+/** A stage's new value for a field, in one round of a pass. */
+export interface Making {
+  readonly value: Node;
+  readonly stage: Stage;
+  /** How many stages ran before it in the pass. */
+  readonly order: number;
+  /** Added to the launch's step. */
+  readonly stepOffset: number;
+  /** What each field held before the stage. */
+  readonly before: readonly Version[];
+}
+
+/** A field's content at some point in a pass: as it was loaded, or as a stage left it. */
+export interface Version {
+  readonly field: number;
+  readonly made?: Making;
+}
+
+export interface Pass extends Sweep {
+  /** How often the stages run. */
+  readonly rounds: number;
+  /** The fields that the kernel loads, in the order of its parameters. */
+  readonly inputs: readonly number[];
+  /** The fields that it stores, each into a spare buffer. If none, there is nothing to launch. */
+  readonly outputs: readonly { readonly field: number; readonly version: Version }[];
+  /** Fields that take over the buffer that another field had before the pass. */
+  readonly moves: readonly { readonly field: number; readonly from: number }[];
+  /** Values that the kernel reduces over its region. Only the streaming schedule can. */
+  readonly reduced: readonly Version[];
+  readonly tables: readonly Table[];
+  /** Every version that a result depends on, each after those that it reads. */
+  readonly versions: readonly Version[];
+  readonly reach: Reach;
+}
+
+export function versionOf(versions: readonly Version[], field: number): Version {
+  const version = versions[field];
+  if (!version) throw new RangeError(`There is no field ${field}.`);
+  return version;
+}
+
+/** The tables that graphs need, those behind the boundaries of the fields they read included. */
+export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
+  const fields = new Set(cellsIn(roots).map((cell) => cell.field));
+  const outside = [...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)));
+  return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
+}
+
+function afterStage(model: Model, run: Omit<Making, 'value'>): Version[] {
+  const { stage, before } = run;
+  const after = [...before];
+  for (const { field, value } of stage.updates) {
+    const isCopy =
+      value.kind === 'read' &&
+      value.offset.every((distance) => distance === 0) &&
+      fieldAt(model, value.field).type === fieldAt(model, field).type;
+    after[field] = isCopy ? versionOf(before, value.field) : { field, made: { ...run, value } };
+  }
+  return after;
+}
+
+/**
+ * How far each version looks into memory, in order of dependence. A version for which `isAtHand`
+ * holds can be read anywhere at no distance.
+ */
+export function reachesOf(
+  model: Model,
+  outputs: readonly Version[],
+  isAtHand: (version: Version) => boolean = () => false,
+  reachOf: (cell: NodeOf<'read'>) => Reach = (cell) => reachOfRead(model, cell),
+): Map<Version, Reach> {
+  const reaches = new Map<Version, Reach>();
+  const visit = (version: Version): Reach => {
+    const known = reaches.get(version);
+    if (known) return known;
+    let reach = NO_REACH;
+    for (const cell of nodesOf('read', version.made ? [version.made.value] : [])) {
+      const source = versionOf(version.made?.before ?? [], cell.field);
+      const further = chained(visit(source), reachOf(cell));
+      if (!isAtHand(source)) reach = widest(reach, further);
+    }
+    reaches.set(version, reach);
+    return reach;
+  };
+  outputs.forEach(visit);
+  return reaches;
+}
+
+/** A loaded field as a stage of its own, for when its buffer is not free to be handed over. */
+function copyOf(model: Model, field: number, before: readonly Version[]): Version {
+  const value = read(valueTypeOf(fieldAt(model, field).type), field, ZERO);
+  const stage: Stage = { kind: 'stage', updates: [{ field, value }] };
+  return { field, made: { value, stage, order: -1, stepOffset: 0, before } };
+}
+
+/** The graphs of all that a pass computes. */
+export const valuesOf = ({ versions }: Pick<Pass, 'versions'>): Node[] =>
+  versions.flatMap(({ made }) => (made ? [made.value] : []));
+
+export function usesStep(model: Model, pass: Pass): boolean {
+  return nodesOf('step', [...valuesOf(pass), ...model.fields.flatMap(outsideValuesOf)]).length > 0;
+}
+
+/** An update may compute with doubles although no field holds them. */
+export function usesDoubles(model: Model, pass: Pass): boolean {
+  return model.real === 'f64' || inOrder(valuesOf(pass)).some((node) => node.type === 'f64');
+}
+
+/** The fields whose last values a pass leaves in memory, and those that it reduces. */
+interface Fates {
+  readonly stored: readonly number[];
+  readonly reduced: readonly number[];
+}
+
+/** The versions that a pass stores or reduces. */
+export function resultsOf({ outputs, reduced }: Pick<Pass, 'outputs' | 'reduced'>): Version[] {
+  return [...outputs.map(({ version }) => version), ...reduced];
+}
+
+export function makePass(
+  model: Model,
+  sweep: Sweep,
+  rounds: number,
+  fates: Fates = { stored: range(model.fields.length), reduced: [] },
+): Pass {
+  const loaded = model.fields.map((_, field): Version => ({ field }));
+  let current = loaded;
+  for (const round of range(rounds)) {
+    for (const [index, stage] of sweep.stages.entries()) {
+      const order = round * sweep.stages.length + index;
+      const stepOffset = sweep.countsSteps ? round : 0;
+      current = afterStage(model, { stage, order, stepOffset, before: current });
+    }
+  }
+
+  const outputs: { field: number; version: Version }[] = [];
+  const moves: { field: number; from: number }[] = [];
+  for (const field of fates.stored) {
+    const version = versionOf(current, field);
+    if (version === loaded[field]) continue;
+    const from = version.field;
+    const isFree =
+      !version.made && current[from] !== version && moves.every((move) => move.from !== from);
+    if (isFree) moves.push({ field, from });
+    else outputs.push({ field, version: version.made ? version : copyOf(model, from, loaded) });
+  }
+
+  const reduced = fates.reduced.map((field) => versionOf(current, field));
+  const reaches = reachesOf(model, resultsOf({ outputs, reduced }));
+  const versions = [...reaches.keys()];
+  return {
+    ...sweep,
+    rounds,
+    inputs: range(loaded.length).filter((field) => reaches.has(versionOf(loaded, field))),
+    outputs,
+    moves,
+    reduced,
+    tables: tablesOf(model, valuesOf({ versions })),
+    versions,
+    reach: [...reaches.values()].reduce(widest, NO_REACH),
+  };
+}

@@ -1,0 +1,192 @@
+/** Looks for NaN and infinities with ordinary monitors, so that it works under every executor. */
+import { bitcast, constant, current, operation, place, select } from '../../ir/graph/build.js';
+import { isFloat, type Node } from '../../ir/graph/node.js';
+import { labelOf, type Model, type Monitor } from '../../ir/model.js';
+import { fieldAt } from '../../ir/reach.js';
+import { AXES } from '../../ir/space.js';
+import { NonFiniteError, type Flood } from '../errors.js';
+import type { Sources } from '../executor.js';
+import type { Gauge, MeasureOrder, Moment } from '../../plan/orders.js';
+import { writtenFields } from '../../plan/fusion.js';
+import { mayStartMissing, meantOf, originOf, reachedFrom } from './missing.js';
+import type { OrderQueue } from './order-queue.js';
+
+/** Ordinary arithmetic turns an infinity into NaN, but never NaN into an infinity. */
+const SEVERITY = { finite: 0, nan: 1, infinite: 2 } as const;
+
+const BITS = {
+  f32: { type: 'i32', magnitude: 0x7fffffff, infinity: 0x7f800000 },
+  f64: { type: 'i64', magnitude: 0x7fffffffffffffffn, infinity: 0x7ff0000000000000n },
+} as const;
+
+const int = (value: number): Node => constant('i32', value);
+
+/** Told from the bits, since a driver may assume that no float is NaN. */
+function severityOf(model: Model, field: number): Node {
+  const real = fieldAt(model, field).type as 'f32' | 'f64';
+  const { type, magnitude, infinity } = BITS[real];
+  const bits = bitcast(type, current(real, field));
+  const size = operation('and', bits, constant(type, magnitude));
+  const limit = constant(type, infinity);
+  const ifNotFinite = select(
+    operation('equal', size, limit),
+    int(SEVERITY.infinite),
+    int(SEVERITY.nan),
+  );
+  return select(operation('less', size, limit), int(SEVERITY.finite), ifNotFinite);
+}
+
+/** How many cells are NaN in any of some fields. */
+function countOfMissing(model: Model, fields: readonly number[]): Omit<Monitor, 'name'> {
+  const isMissing = (field: number): Node =>
+    operation('equal', severityOf(model, field), int(SEVERITY.nan));
+  const value = fields.reduce((rest, field) => select(isMissing(field), int(1), rest), int(0));
+  return { reduction: 'sum', value };
+}
+
+function gaugeOf(monitors: readonly Omit<Monitor, 'name'>[]): Gauge {
+  return { monitors: monitors.map((each, index) => ({ ...each, name: `look${index}` })), depth: 0 };
+}
+
+/** A field that is worse than the run may be. */
+interface FieldFault {
+  readonly field: number;
+  readonly severity: number;
+  readonly step: number;
+  readonly flood?: Flood;
+}
+
+export type Fault = FieldFault | { readonly monitor: string; readonly step: number };
+
+export class FiniteWatch {
+  /** The first that was found. Looks report when the queue is flushed. */
+  fault: Fault | undefined;
+  private readonly fields: readonly number[];
+  private readonly written: readonly number[];
+  private readonly severities: Gauge;
+  /** The severities, the missing cells of each written field, and those of all together. */
+  private readonly census: Gauge;
+  /** The worst that each field may be, if not finite. */
+  private tolerated = new Map<number, number>();
+  /** Of the missing cells that can spread. */
+  private origins: readonly string[] = [];
+  private allowed = 0;
+  /** Whether missing cells must be counted. Until the starting grid has been seen, that is a guess. */
+  counts = false;
+
+  constructor(
+    private readonly model: Model,
+    private readonly queue: OrderQueue,
+  ) {
+    this.fields = [...model.fields.keys()].filter((field) =>
+      isFloat(fieldAt(model, field).type as Node['type']),
+    );
+    this.written = writtenFields(model.run).filter((field) => this.fields.includes(field));
+    const severities = this.fields.map((field) => ({
+      reduction: 'max' as const,
+      value: severityOf(model, field),
+    }));
+    this.severities = gaugeOf(severities);
+    const counted = [...this.written.map((field) => [field]), this.written];
+    this.census = gaugeOf([...severities, ...counted.map((each) => countOfMissing(model, each))]);
+  }
+
+  /** Orders a look at the starting grid. What an input holds, or an `init` spells out, is meant. */
+  checkStart(moment: Moment, sources: Sources): void {
+    const { model, fields, written } = this;
+    this.fault = undefined;
+    this.tolerated = new Map();
+    this.counts = fields.some((field) => mayStartMissing(model, sources, field));
+    if (fields.length === 0) return;
+    this.measure(this.severities, moment, (severities) => {
+      const severityIn = (field: number): number => severities[fields.indexOf(field)]!;
+      const meant = [...meantOf(model, sources, fields.filter(severityIn))];
+      this.tolerated = new Map(meant.map((field) => [field, severityIn(field)]));
+      this.judge(severities, moment.step);
+
+      for (const severity of [SEVERITY.nan, SEVERITY.infinite]) {
+        const holders = meant.filter((field) => severityIn(field) === severity);
+        for (const field of reachedFrom(model, holders)) this.tolerated.set(field, severity);
+      }
+      this.origins = meant
+        .filter((field) => mayStartMissing(model, sources, field))
+        .filter((field) => written.some((other) => reachedFrom(model, [field]).has(other)))
+        .map((field) => originOf(model, sources, field));
+      this.counts = this.origins.length > 0;
+    });
+  }
+
+  /** Orders a look at the grid. */
+  check(moment: Moment): void {
+    this.look(moment, false);
+  }
+
+  /** Orders a look that lets the run keep as many missing cells as it now has. */
+  allow(moment: Moment): void {
+    if (this.counts) this.look(moment, true);
+  }
+
+  /** A monitor that was NaN. Missing cells make that of any sum. */
+  noteMonitor(monitor: string, step: number): void {
+    if (this.tolerated.size === 0) this.fault ??= { monitor, step };
+  }
+
+  /** Describes a fault that the grid has now. Its first cell is found an axis at a time. */
+  async errorOf(fault: Fault, moment: Moment): Promise<NonFiniteError> {
+    const { model } = this;
+    const { step } = fault;
+    if ('monitor' in fault) {
+      return new NonFiniteError({ field: fault.monitor, cell: [], value: 'NaN', step });
+    }
+    const { field, severity, flood } = fault;
+    let isWanted = operation('equal', severityOf(model, field), int(severity));
+    const cell: number[] = [];
+    for (const axis of AXES.slice(0, model.rank).reverse()) {
+      const value = select(isWanted, place(axis), int(model.shape[axis]));
+      this.measure(gaugeOf([{ reduction: 'min', value }]), moment, ([lowest = 0]) => {
+        cell.unshift(lowest - model.padding.low[axis]);
+        isWanted = operation('and', isWanted, operation('equal', place(axis), int(lowest)));
+      });
+      await this.queue.flush();
+    }
+    const value = severity === SEVERITY.nan ? 'NaN' : 'infinite';
+    return new NonFiniteError({ field: labelOf(fieldAt(model, field)), cell, value, step }, flood);
+  }
+
+  private look(moment: Moment, allows: boolean): void {
+    if (this.fields.length === 0) return;
+    this.measure(this.counts ? this.census : this.severities, moment, (values) => {
+      this.judge(values, moment.step);
+      if (this.counts) this.judgeCounts(values.slice(this.fields.length), moment.step, allows);
+    });
+  }
+
+  private judge(severities: readonly number[], step: number): void {
+    for (const [index, field] of this.fields.entries()) {
+      const severity = severities[index]!;
+      if (severity > (this.tolerated.get(field) ?? 0)) this.note({ field, severity, step });
+    }
+  }
+
+  private judgeCounts(counts: readonly number[], step: number, allows: boolean): void {
+    const count = counts.at(-1)!;
+    if (allows) this.allowed = count;
+    const most = Math.max(...counts.slice(0, -1));
+    const isTotal = most === this.model.shape.reduce((cells, size) => cells * size);
+    if (count <= this.allowed && !isTotal) return;
+    const flood = { origins: this.origins, allowed: this.allowed, count, isTotal };
+    this.note({ field: this.written[counts.indexOf(most)]!, severity: SEVERITY.nan, step, flood });
+  }
+
+  /** A field explains a monitor of the same step. */
+  private note(fault: FieldFault): void {
+    const known = this.fault;
+    if (!known || ('monitor' in known && known.step >= fault.step)) this.fault = fault;
+  }
+
+  private measure(gauge: Gauge, moment: Moment, take: (values: number[]) => void): void {
+    const order: MeasureOrder = { kind: 'measure', gauge, ...moment };
+    this.queue.issue(order);
+    this.queue.whenDone((findings) => take(findings.monitorsOf(order)));
+  }
+}

@@ -1,0 +1,49 @@
+import type { Executor } from '../executor.js';
+import { Findings } from '../findings.js';
+import type { Order } from '../../plan/orders.js';
+
+/** Bounds the host memory that one list of orders and its findings take. */
+const MOST_WEIGHT = 8192;
+
+function weightOf(order: Order): number {
+  if (order.kind === 'sample') return 1 + order.probe.points.length / 32;
+  return 'rounds' in order ? 1 + order.rounds / 16 : 1;
+}
+
+/** Gathers orders until the host needs what they find, so that the device waits as little as can be. */
+export class OrderQueue {
+  /** Time spent building kernels. */
+  buildSeconds = 0;
+  private orders: Order[] = [];
+  private readers: ((findings: Findings) => void)[] = [];
+  private weight = 0;
+
+  constructor(private readonly executor: Executor) {}
+
+  get isFull(): boolean {
+    return this.weight >= MOST_WEIGHT;
+  }
+
+  issue(order: Order): void {
+    this.orders.push(order);
+    this.weight += weightOf(order);
+  }
+
+  /** Readers are called in order, at the next `flush`. */
+  whenDone(reader: (findings: Findings) => void): void {
+    this.readers.push(reader);
+  }
+
+  async flush(): Promise<void> {
+    const { orders, readers } = this;
+    if (orders.length + readers.length === 0) return;
+    [this.orders, this.readers, this.weight] = [[], [], 0];
+
+    const started = performance.now();
+    await this.executor.prepare(orders);
+    this.buildSeconds += (performance.now() - started) / 1000;
+
+    const findings = orders.length > 0 ? await this.executor.perform(orders) : new Findings([]);
+    for (const reader of readers) reader(findings);
+  }
+}

@@ -1,0 +1,173 @@
+import type { Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
+import { largestPart, partCount, type Cuts } from '../../plan/cuts.js';
+import { sourcesOf, type Image } from '../../plan/halo.js';
+import { cellsOf, intersect, isEmpty, translate, volumeOf } from '../../ir/region.js';
+import { layoutOf, type Layout } from '../../plan/layout.js';
+import { fitGroup, groupLimitsOf } from '../../codegen/work-group.js';
+import type { FaceRule, HandWritten, Model } from '../../ir/model.js';
+import { fieldAt } from '../../ir/reach.js';
+import { perAxis, range, sizeOf, ZERO, type Region, type Vector } from '../../ir/space.js';
+import { KernelBuilder, type BuiltKernel } from './built-kernel.js';
+import type { Operation } from '../../plan/effect.js';
+import type { HandWrittenOrder, Moment } from '../../plan/orders.js';
+import { sideIn, type Copier } from './copier.js';
+import type { Stopwatch } from '../stopwatch.js';
+import { generateHalo } from '../../codegen/halo-kernel.js';
+import { reachOfHalo } from '../old/chunks/hand-written/phase.js';
+import { checkSignature } from './hand-written-signature.js';
+
+export interface Setting {
+  readonly context: Context;
+  readonly model: Model;
+  readonly queue: Queue;
+  readonly cuts: Cuts;
+  readonly stopwatch: Stopwatch;
+  readonly copier: Copier;
+}
+
+const CPU_GROUPS = [32, 4, 1];
+
+/** The grid without its `fixed` layers. */
+function freeRegion(model: Model): Region {
+  const { boundary } = fieldAt(model, 0);
+  const layersOf = (face: FaceRule): number => (face.rule === 'fixed' ? face.layers : 0);
+  return {
+    low: perAxis((axis) => layersOf(boundary[axis][0])),
+    high: perAxis((axis) => model.shape[axis] - layersOf(boundary[axis][1])),
+  };
+}
+
+/**
+ * A hand-written kernel as an operation like any other. Whatever region it is launched on, the
+ * kernel sees pieces that lie in the grid and are no larger than a chunk.
+ */
+export class ChunkKernel {
+  private readonly kernel: Kernel;
+  private readonly in: DeviceBuffer;
+  private readonly out: DeviceBuffer;
+
+  private constructor(
+    private readonly setting: Setting,
+    private readonly phase: HandWritten,
+    private readonly program: Program,
+    private readonly builder: KernelBuilder,
+    private readonly fillHalo: BuiltKernel,
+  ) {
+    const cells = volumeOf(this.withHalo(largestPart(setting.cuts)));
+    this.kernel = program.kernel(phase.name);
+    this.in = setting.context.buffer(Float32Array, cells);
+    this.out = setting.context.buffer(Float32Array, cells);
+  }
+
+  static async build(setting: Setting, phase: HandWritten): Promise<ChunkKernel> {
+    const { context, model, queue } = setting;
+    const program = await context.build({ file: phase.file });
+    const builder = new KernelBuilder(context, queue);
+    try {
+      checkSignature(program.kernels, phase);
+      const generated = generateHalo(model, phase.halo);
+      const fillHalo = await builder.build(generated, generated.ports);
+      const kernel = new ChunkKernel(setting, phase, program, builder, fillHalo);
+      await kernel.rehearse();
+      return kernel;
+    } catch (error) {
+      program.close();
+      builder.close();
+      throw error;
+    }
+  }
+
+  operationsOf({ rounds, step, scalars }: HandWrittenOrder): Operation[] {
+    const reach = reachOfHalo(this.phase.halo);
+    const effect = { reach, reads: [0], writes: [0], moves: [], drops: [], observes: false };
+    return range(rounds).map((round) => ({
+      ...effect,
+      launch: ([before, after], layout, region) => {
+        for (const piece of sourcesOf(this.setting.cuts, region)) {
+          this.gather(before!, layout, piece, { step: step + round, scalars });
+          this.compute(piece.inGrid);
+          this.scatter(before!, after!, layout, piece);
+        }
+      },
+    }));
+  }
+
+  close(): void {
+    for (const resource of [this.in, this.out, this.program, this.builder]) resource.close();
+  }
+
+  /** Drivers leave most of a build for the first launch, which must not count as stepping. */
+  private async rehearse(): Promise<void> {
+    const { cuts, model, queue, stopwatch } = this.setting;
+    const chunk = { low: ZERO, high: largestPart(cuts) };
+    const site = this.fillHalo.siteOf(layoutOf(chunk), chunk);
+    const noCells = { low: this.withHalo(ZERO), high: ZERO };
+    const moment = { step: 0, scalars: model.scalars.map(() => 0) };
+    this.fillHalo.launch([this.out, this.in], { ...site, region: noCells }, moment);
+    this.compute(chunk);
+    await queue.finish();
+    await stopwatch.settle();
+    stopwatch.reset();
+  }
+
+  private withHalo(size: Vector): Vector {
+    return perAxis((axis) => size[axis] + 2 * this.phase.halo);
+  }
+
+  private gather(field: DeviceBuffer, layout: Layout, { inRegion }: Image, moment: Moment): void {
+    const { queue, stopwatch } = this.setting;
+    const length = volumeOf(this.withHalo(sizeOf(inRegion)));
+    const site = this.fillHalo.siteOf(layout, inRegion);
+    stopwatch.count('copy', this.fillHalo.launch([field, this.in], site, moment));
+    stopwatch.count('copy', this.in.copyTo(this.out, { length, queue }));
+  }
+
+  private compute(chunk: Region): void {
+    const { model, queue, stopwatch } = this.setting;
+    const size = this.withHalo(sizeOf(chunk));
+    // The halo moves both the chunk's first cell and the grid's, so the offsets are the plain ones.
+    const numbers = [
+      size[0],
+      size[1],
+      ...chunk.low,
+      ...this.withHalo(model.shape),
+      this.phase.halo,
+    ];
+    const args = [this.in, this.out, ...numbers];
+    const cells = volumeOf(size);
+    const launch = { global: [cells], local: this.groupFor(cells), args, queue };
+    stopwatch.count('kernel', this.kernel.launch(launch));
+  }
+
+  /** A CPU driver compiles again for each group size that it picks, and pieces come in many sizes. */
+  private groupFor(cells: number): number[] | undefined {
+    const { context, cuts } = this.setting;
+    const { requiredWorkGroupSize } = this.program.kernels.find(
+      ({ name }) => name === this.phase.name,
+    )!;
+    if (context.device.type !== 'cpu' || partCount(cuts) === 1 || requiredWorkGroupSize) return;
+    const [most] = fitGroup([cells, 1, 1], groupLimitsOf(this.kernel, context.device));
+    return [CPU_GROUPS.find((size) => size <= most && cells % size === 0)!];
+  }
+
+  private scatter(before: DeviceBuffer, after: DeviceBuffer, layout: Layout, piece: Image): void {
+    const { model, copier, stopwatch } = this.setting;
+    const { inGrid, inRegion } = piece;
+    const free = intersect(inGrid, freeRegion(model));
+    if (cellsOf(free) < cellsOf(inGrid)) {
+      const [source, target] = [before, after].map((buffer) =>
+        sideIn(buffer, layout, inRegion.low),
+      );
+      stopwatch.count('copy', copier.copy('f32', sizeOf(inGrid), source!, target!));
+    }
+    if (isEmpty(free)) return;
+
+    const inset = perAxis((axis) => free.low[axis] - inGrid.low[axis]);
+    const [x, y, z] = perAxis((axis) => inset[axis] + this.phase.halo);
+    const [width, height] = this.withHalo(sizeOf(inGrid));
+    const offset = x + width * (y + height * z);
+    const source = { buffer: this.out, offset, strides: [width, width * height] } as const;
+    const target = sideIn(after, layout, translate(inRegion, inset).low);
+    stopwatch.count('copy', copier.copy('f32', sizeOf(free), source, target));
+  }
+}

@@ -1,0 +1,55 @@
+import type { Context, DeviceBuffer, TypedArrayType } from '@halocline/core';
+import { arrayTypeOf } from '@halocline/grid';
+import { bytesOf, type FieldType, type Model } from '../../ir/model.js';
+import { range, roundUp } from '../../ir/space.js';
+import { bufferCounts, needsPooling } from '../old/footprint.js';
+
+/**
+ * A block's buffers, allocated as they are first needed. Where a kernel would take more buffers
+ * than the device allows, they are cut from a few pools, each of which counts as one.
+ */
+export class BufferSupply {
+  private readonly buffers = new Map<FieldType, DeviceBuffer[]>();
+  private readonly pools: DeviceBuffer[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly model: Model,
+    private readonly length: number,
+  ) {}
+
+  /** A buffer that is not in use. What it holds is undefined. */
+  take(type: FieldType, isInUse: (buffer: DeviceBuffer) => boolean): DeviceBuffer {
+    const buffers = this.buffers.get(type) ?? [];
+    const spare = buffers.find((buffer) => !isInUse(buffer));
+    if (spare) return spare;
+    const added = this.allocate(type, buffers.length);
+    this.buffers.set(type, [...buffers, ...added]);
+    return added[0]!;
+  }
+
+  close(): void {
+    for (const buffer of [...[...this.buffers.values()].flat(), ...this.pools]) buffer.close();
+    this.buffers.clear();
+    this.pools.length = 0;
+  }
+
+  private allocate(type: FieldType, allocated: number): DeviceBuffer[] {
+    const { context, model, length } = this;
+    const arrayType = arrayTypeOf(type) as TypedArrayType;
+    const { subBufferAlignment, maxAllocation, maxBinding } = context.device.limits;
+    const pitchBytes = roundUp(length * bytesOf(type), subBufferAlignment);
+    const fitting = Math.floor(Math.min(maxAllocation, maxBinding) / pitchBytes);
+    const wanted = needsPooling(model, context.device)
+      ? (bufferCounts(model).get(type) ?? 0) - allocated
+      : 1;
+    const count = Math.min(wanted, fitting);
+    // Zeros, because leftovers in padding can be denormals, which slow a CPU's vector code.
+    if (count <= 1) return [context.buffer(arrayType, length)];
+
+    const pitch = pitchBytes / bytesOf(type);
+    const pool = context.buffer(arrayType, count * pitch);
+    this.pools.push(pool);
+    return range(count).map((index) => pool.subBuffer({ offset: index * pitch, length }));
+  }
+}

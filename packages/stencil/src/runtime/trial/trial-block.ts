@@ -1,0 +1,115 @@
+/** A block of noise on which schedules are timed and compared. */
+import type { Context } from '@halocline/core';
+import { arrayTypeOf, type CellArray } from '@halocline/grid';
+import { clashingPitchOf, layoutOf, placeIn } from '../../plan/layout.js';
+import type { Pass } from '../../plan/pass.js';
+import type { FieldType, Model } from '../../ir/model.js';
+import { wraps } from '../../ir/reach.js';
+import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
+import { Block } from '../memory/block.js';
+import type { BuiltKernel } from '../kernels/built-kernel.js';
+import { passRecipe, seriesOf } from '../old/recipes.js';
+
+export interface BuiltPass {
+  readonly pass: Pass;
+  readonly kernel: BuiltKernel | undefined;
+}
+
+/** Odd, so that the pattern does not repeat from row to row. */
+const NOISE_LENGTH = 65_537;
+
+function noiseOf(type: FieldType, seed: number, length: number): CellArray {
+  const noise = new (arrayTypeOf(type))(length);
+  let state = seed + 1;
+  for (let index = 0; index < length; index++) {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
+    noise[index] = type.startsWith('f') ? 0.25 + state / 2 ** 33 : state >>> 29;
+  }
+  return noise;
+}
+
+export class TrialBlock {
+  private readonly block: Block;
+
+  constructor(
+    context: Context,
+    private readonly model: Model,
+    readonly held: Region,
+  ) {
+    this.block = new Block(context, model, layoutOf(held, clashingPitchOf(model, context.device)));
+  }
+
+  fill(): void {
+    const { length } = this.block.layout;
+    this.model.fields.forEach(({ type }, field) => {
+      const buffer = this.block.buffer(field);
+      buffer.write(noiseOf(type, field, Math.min(length, NOISE_LENGTH)));
+      for (let filled = NOISE_LENGTH; filled < length; filled *= 2) {
+        buffer.copyTo(buffer, { length: Math.min(filled, length - filled), targetOffset: filled });
+      }
+    });
+  }
+
+  /** The part of a region whose neighbours within `reach` are in the region, or beyond the grid. */
+  within(region: Region, reach: Reach): Region {
+    const { model } = this;
+    const isClosed = (axis: Axis, isOnFace: boolean): boolean =>
+      wraps(model, axis) ? sizeOf(this.held)[axis] === model.shape[axis] : isOnFace;
+    const low = perAxis(
+      (axis) => region.low[axis] + (isClosed(axis, region.low[axis] === 0) ? 0 : reach.low[axis]),
+    );
+    const high = perAxis((axis) => {
+      const lost = isClosed(axis, region.high[axis] === model.shape[axis]) ? 0 : reach.high[axis];
+      return Math.max(low[axis], region.high[axis] - lost);
+    });
+    return { low, high };
+  }
+
+  /** Queues the passes, and gives the part of `good` in which their results are good. */
+  run(passes: readonly BuiltPass[], step: number, good = this.held): Region {
+    const { region, launch } = this.prepare(passes, step, good);
+    launch(1);
+    return region;
+  }
+
+  /** The same in two steps, so that a timed launch costs the host no more than a run's does. */
+  prepare(
+    passes: readonly BuiltPass[],
+    step: number,
+    good = this.held,
+  ): { region: Region; launch(times: number): void } {
+    const moment = { step, scalars: this.model.scalars.map(() => 0.125) };
+    let region = good;
+    const launches = passes.map(({ pass, kernel }) => {
+      region = this.within(region, pass.reach);
+      const isEmpty = sizeOf(region).includes(0);
+      const recipe = passRecipe(this.model, pass, isEmpty ? undefined : kernel);
+      return { recipe, where: region };
+    });
+    const launch = (times: number): void => {
+      const inARow = launches.length === 1 ? times : 1;
+      for (let done = 0; done < times; done += inARow) {
+        for (const { recipe, where } of launches)
+          this.block.launch(seriesOf(recipe, inARow, moment, 1), where);
+      }
+    };
+    return { region, launch };
+  }
+
+  /** Each field's cells in a region, packed. */
+  async read(region: Region): Promise<CellArray[]> {
+    const size = sizeOf(region);
+    const source = placeIn(this.block.layout, region.low);
+    return Promise.all(
+      this.model.fields.map(async ({ type }, field) => {
+        const cells = new (arrayTypeOf(type))(size[0] * size[1] * size[2]);
+        await this.block.buffer(field).readRegion(cells, { size, source });
+        return cells;
+      }),
+    );
+  }
+
+  close(): void {
+    this.block.close();
+  }
+}
