@@ -15,26 +15,39 @@ const layers = {
   mpi: [],
 };
 
-const layerRules = Object.entries(layers).map(([name, below]) => ({
-  files: [`packages/${name}/src/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
+/** The stencil engine's folders. Each may import from those before it. */
+const folders = ['ir', 'language', 'plan', 'codegen', 'tune', 'runtime', 'job'];
+
+function restriction(name, folder, further = []) {
+  const below = layers[name];
+  const patterns = [
+    {
+      group: ['halocline', '@halocline/*', ...below.map((lower) => `!@halocline/${lower}`)],
+      message: `${name} may import only: ${below.join(', ') || 'no other package of ours'}.`,
+    },
+    {
+      regex: `^(\\.\\./)+(apps|packages|${Object.keys(layers).join('|')})/src/`,
+      message: 'Import another package by its name.',
+    },
+    ...further,
+  ];
+  return {
+    files: [`packages/${name}/src/${folder}**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+const layerRules = [
+  ...Object.keys(layers).map((name) => restriction(name, '')),
+  ...folders.slice(0, -1).map((folder, index) =>
+    restriction('stencil', `${folder}/`, [
       {
-        patterns: [
-          {
-            group: ['halocline', '@halocline/*', ...below.map((lower) => `!@halocline/${lower}`)],
-            message: `${name} may import only: ${below.join(', ') || 'no other package of ours'}.`,
-          },
-          {
-            regex: `^(\\.\\./)+(apps|packages|${Object.keys(layers).join('|')})/src/`,
-            message: 'Import another package by its name.',
-          },
-        ],
+        regex: `^(\\.\\./)+(${folders.slice(index + 1).join('|')})/`,
+        message: `${folder}/ may import only from: ${folders.slice(0, index).join(', ') || 'itself'}.`,
       },
-    ],
-  },
-}));
+    ]),
+  ),
+];
 
 export default defineConfig(
   globalIgnores(['**/dist', '**/build', '**/.*/', 'docs/api']),

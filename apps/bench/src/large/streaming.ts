@@ -1,5 +1,4 @@
 /** A grid that is streamed through limited device memory, beside grids that fit. */
-import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { parseArgs } from 'node:util';
 import { openContext, type Context } from '@halocline/core';
 import { createSimulation, explainStencil, type RunResult } from '@halocline/stencil';
@@ -27,18 +26,6 @@ interface Trial {
 
 const sizeOf = (text: string): number[] => text.split('x').map(Number);
 
-/** Adds up the seconds that the device spends on each activity while `work` runs. */
-async function watching<Result>(work: () => Promise<Result>): Promise<[Result, string]> {
-  const totals = new Map<string, number>();
-  const listener = (message: unknown): void => {
-    const { activity, seconds } = message as { activity: string; seconds: number };
-    totals.set(activity, (totals.get(activity) ?? 0) + seconds);
-  };
-  subscribe('halocline:activity', listener);
-  const result = await work().finally(() => unsubscribe('halocline:activity', listener));
-  return [result, [...totals].map(([name, sum]) => `${name} ${sum.toFixed(2)} s`).join(', ')];
-}
-
 async function measure(context: Context, trial: Trial, steps: number): Promise<RunResult> {
   const stencil = heatMode(trial.shape, steps);
   const options = { context, ...trial.limits, tune: 'never' } as const;
@@ -49,13 +36,17 @@ async function measure(context: Context, trial: Trial, steps: number): Promise<R
   const started = performance.now();
   await using simulation = await createSimulation(stencil, options);
   const setup = (performance.now() - started) / 1000;
-  const [result, breakdown] = await watching(() => simulation.run());
+  const result = await simulation.run();
+  const { kernelSeconds, transferSeconds = 0 } = result;
   const { error = NaN } = result.monitors;
   console.log(
     `  ${giga(result.cellsPerSecond)} Gcell/s in ${result.seconds.toFixed(2)} s, after ` +
       `${setup.toFixed(1)} s of setup; ${error.toExponential(1)} from the closed form`,
   );
-  if (breakdown) console.log(`  ${breakdown}`);
+  if (kernelSeconds)
+    console.log(
+      `  kernels ${kernelSeconds.toFixed(2)} s, transfers ${transferSeconds.toFixed(2)} s`,
+    );
   if (!(error < MOST_ERROR)) throw new Error(`${trial.title}: the result is wrong.`);
   return result;
 }

@@ -3,10 +3,18 @@
  * grid (a wrapped axis has no outside), or its value is dropped. So a schedule needs to know no rule,
  * and may hold anything in the cells beyond a face, at every fused step.
  */
-import { constant, operation, place, read, rebuild, select, specialise } from '../ir/graph/build.js';
+import {
+  constant,
+  operation,
+  place,
+  read,
+  rebuild,
+  select,
+  specialise,
+} from '../ir/graph/build.js';
 import type { Node, NodeOf } from '../ir/graph/node.js';
 import { foldGraph, inOrder } from '../ir/graph/walk.js';
-import type { Making } from '../plan/pass.js';
+import type { Definition } from '../plan/pass.js';
 import type { FaceRule, Faces, Model, Stage } from '../ir/model.js';
 import { fieldAt, reachOf } from '../ir/reach.js';
 import { perAxis, range, withComponent, type Axis, type Reach } from '../ir/space.js';
@@ -171,7 +179,7 @@ const resolvedStages = new WeakMap<Stage, (value: Node) => Node>();
 
 export function resolveBoundaries(
   model: Model,
-  { stage, value }: Pick<Making, 'stage' | 'value'>,
+  { stage, value }: Pick<Definition, 'stage' | 'value'>,
 ): Node {
   const resolved = resolvedStages.get(stage) ?? resolveStage(model, stage);
   resolvedStages.set(stage, resolved);

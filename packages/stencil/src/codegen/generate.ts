@@ -1,5 +1,5 @@
 import type { DeviceInfo } from '@halocline/core';
-import type { Pass } from '../plan/pass.js';
+import { usesStep, type Pass } from '../plan/pass.js';
 import type { GeneratedKernel } from './signature.js';
 import type { Model } from '../ir/model.js';
 import { needsPlain } from '../plan/passes.js';
@@ -10,8 +10,7 @@ import type { Schedule } from '../plan/schedule.js';
 import { generateStreaming } from './streaming/streaming.js';
 import { generateTiles } from './tiles/tiles.js';
 
-/** The source of one of a schedule's passes, and how to launch it. */
-export function generateKernel(
+function generate(
   model: Model,
   pass: Pass,
   schedule: Schedule,
@@ -27,4 +26,14 @@ export function generateKernel(
     case 'tiles':
       return generateTiles(model, pass, schedule, device);
   }
+}
+
+/** The source of one of a schedule's passes, and how to launch it. */
+export function generateKernel(
+  model: Model,
+  pass: Pass,
+  schedule: Schedule,
+  device: DeviceInfo,
+): GeneratedKernel {
+  return { ...generate(model, pass, schedule, device), ignoresStep: !usesStep(model, pass) };
 }

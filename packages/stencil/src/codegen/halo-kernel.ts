@@ -10,7 +10,6 @@ import {
   scalarName,
   tableName,
   type GeneratedKernel,
-  type Ports,
 } from './signature.js';
 import { tablesOf } from '../plan/pass.js';
 import { coverBox } from './work-group.js';
@@ -79,7 +78,7 @@ function printValue(statements: Statements, model: Model, folds: PerAxis<Fold>):
 }
 
 /** Its region is a chunk without the halo, which does not straddle an end of the grid. */
-export function generateHalo(model: Model, halo: number): GeneratedKernel & { ports: Ports } {
+export function generateHalo(model: Model, halo: number): GeneratedKernel {
   const name = 'fill_halo';
   const tables = tablesOf(model, [read('f32', 0, ZERO)]);
   const ports = { inputs: [0], outputs: [{ field: 0 }], tables };

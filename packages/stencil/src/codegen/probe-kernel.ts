@@ -1,21 +1,21 @@
 /** The kernel that takes a probe's value at each cell around its points. The host weighs them. */
 import type { Table } from '../ir/graph/node.js';
 import { nodesOf } from '../ir/graph/walk.js';
-import { C_TYPES, indent, printConstant } from './expression.js';
+import { C_TYPES, printConstant } from '../ir/graph/literals.js';
+import { indent } from './expression.js';
 import { tablesOf } from '../plan/pass.js';
-import { printSignature, tableName, type Ports } from './signature.js';
+import { printSignature, tableName, type GeneratedKernel, type Ports } from './signature.js';
 import { coverBox } from './work-group.js';
 import type { Model, Probe } from '../ir/model.js';
 import { AXES, AXIS_NAMES, type Vector } from '../ir/space.js';
 import { CELL_INDEX, CellPrinter } from './plain/cell.js';
 import { wrapped } from './plain/fold.js';
 import { prologueFor } from './plain/plain.js';
-import type { ObservingKernel } from './monitors/monitor-kernel.js';
 
 const GROUP: Vector = [64, 1, 1];
 
 /** It writes a `real` for every cell: -0 for those outside the region. */
-export function generateProbe(model: Model, probe: Probe): ObservingKernel {
+export function generateProbe(model: Model, probe: Probe): GeneratedKernel {
   const places = probe.points.flatMap(({ cells }) => cells.flatMap(({ cell }) => cell));
   const count = places.length / 3;
   const cells: Table = { name: 'cells', type: 'i32', values: Int32Array.from(places) };

@@ -11,7 +11,7 @@ import type { FieldType, Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { AXIS_NAMES, type Region, type Vector } from '../ir/space.js';
 import { printCpuFunctions } from './cpu-functions.js';
-import { C_TYPES } from './expression.js';
+import { C_TYPES } from '../ir/graph/literals.js';
 import type { Layout } from '../plan/layout.js';
 import type { GroupLimits } from './work-group.js';
 
@@ -56,8 +56,13 @@ export function groupsOf({ global, local = [] }: WorkSize): number {
 export interface GeneratedKernel {
   readonly name: string;
   readonly source: string;
+  readonly ports: Ports;
+  /** It never looks at the step, so no time is spent on telling it. */
+  readonly ignoresStep?: boolean;
   /** A kernel whose source fixes its work-group ignores the limits. */
   workSize(region: Region, limits: GroupLimits): WorkSize;
+  /** Where it finds something: the 32-bit words that it writes, from the offset that is its second argument. */
+  wordsFor?(size: WorkSize): number;
 }
 
 /** A user's name as part of an identifier, whatever characters it has. */

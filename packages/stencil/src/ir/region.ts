@@ -25,6 +25,13 @@ export function volumeOf([width, height, depth]: Vector): number {
   return width * height * depth;
 }
 
+/** A size of at most so many cells, as near to a cube as the given one allows. */
+export function compactSize(size: Vector, cells: number): Vector {
+  if (volumeOf(size) <= cells) return size;
+  const longest = AXES.reduce((a, b) => (size[a] > size[b] ? a : b));
+  return compactSize(withComponent(size, longest, Math.ceil(size[longest] / 2)), cells);
+}
+
 export function cellsOf(region: Region): number {
   return isEmpty(region) ? 0 : volumeOf(sizeOf(region));
 }

@@ -47,6 +47,16 @@ export const widest = combining(Math.max);
 export const narrowest = combining(Math.min);
 export const chained = combining((a, b) => a + b);
 
+export function times({ low, high }: Reach, count: number): Reach {
+  return { low: perAxis((axis) => count * low[axis]), high: perAxis((axis) => count * high[axis]) };
+}
+
+export function covers(outer: Reach, inner: Reach): boolean {
+  return AXES.every(
+    (axis) => outer.low[axis] >= inner.low[axis] && outer.high[axis] >= inner.high[axis],
+  );
+}
+
 /** The remainder with the sign of the divisor. */
 export function modulo(value: number, divisor: number): number {
   return ((value % divisor) + divisor) % divisor;

@@ -11,9 +11,9 @@ import { fingerprintOf, partialSums } from './checkpoint/fingerprint.js';
 import type { JobState, StoredInput } from './checkpoint/manifest.js';
 import type { Model } from '../ir/model.js';
 import { shareGrid, type Share } from './shared-output.js';
-import type { Team } from './communicator.js';
+import type { Communicator } from './communicator.js';
 import type { Driver, Pause } from '../runtime/drive/driver.js';
-import type { Targets } from '../runtime/executor.js';
+import type { Targets } from '../runtime/partitions.js';
 import type { RunState, Start } from '../runtime/state.js';
 import type { Input } from './inputs.js';
 import type { JobOptions } from './options.js';
@@ -27,7 +27,7 @@ export class Checkpoints {
 
   constructor(
     private readonly model: Model,
-    private readonly team: Team,
+    private readonly ranks: Communicator,
     private readonly settings: Settings,
   ) {}
 
@@ -37,16 +37,16 @@ export class Checkpoints {
    * @returns The checkpoint to go on from, which the caller closes.
    */
   async begin(overwrite = false): Promise<Resumed | undefined> {
-    const { model, team } = this;
+    const { model, ranks } = this;
     const { path, resume } = this.settings;
-    const reached = team.isLeader ? await checkCheckpointPath(path) : undefined;
+    const reached = ranks.isLeader ? await checkCheckpointPath(path) : undefined;
     if (reached !== undefined && !resume && !overwrite) {
       throw new CheckpointError(
         `${path} holds a checkpoint at step ${reached}. Use \`checkpoint.resume: true\` to go on ` +
           'from it, or `overwrite: true` to replace it.',
       );
     }
-    await team.meet();
+    await ranks.meet();
     const resumed = resume ? await openCheckpoint(path, model) : undefined;
     this.savedStep = resumed?.state.step;
     this.inputs = resumed?.inputs;
@@ -59,13 +59,13 @@ export class Checkpoints {
    * @param overwritten The paths of inputs that the run itself replaces.
    */
   async checkInputs(inputs: readonly Input[], overwritten: ReadonlySet<string>): Promise<void> {
-    const { team, inputs: known } = this;
+    const { ranks, inputs: known } = this;
     const isNew = this.savedStep === undefined;
     if (!isNew && !known) return;
     const given: [string, StoredInput][] = [];
     for (const { selection, grid } of inputs) {
       if (!isNew && overwritten.has(grid.name)) continue;
-      const parts = await team.gatherNumbers(await partialSums(grid, team.rank, team.size));
+      const parts = await ranks.gatherNumbers(await partialSums(grid, ranks.rank, ranks.size));
       given.push([selection.name, { path: grid.name, fingerprint: fingerprintOf(grid, parts) }]);
     }
     if (!known) return void (this.inputs = Object.fromEntries(given));
@@ -99,10 +99,10 @@ export class Checkpoints {
     state: RunState,
     animations: () => ReadonlyMap<string, Frames>,
   ): Promise<void> {
-    const { model, team } = this;
+    const { model, ranks } = this;
     if (state.step === this.savedStep) return;
     await driver.finishStoring();
-    if (team.isLeader) {
+    if (ranks.isLeader) {
       const job = { inputs: this.inputs, animations: animations() };
       await saveCheckpoint(
         this.settings.path,
@@ -114,7 +114,7 @@ export class Checkpoints {
     } else {
       await this.store(driver, undefined);
     }
-    await team.meet();
+    await ranks.meet();
     this.savedStep = state.step;
   }
 
@@ -122,8 +122,8 @@ export class Checkpoints {
   private async store(driver: Driver, created: Targets | undefined): Promise<void> {
     const shares = new Map<number, Share>();
     try {
-      for (const field of await this.team.share([...(created?.keys() ?? [])])) {
-        shares.set(field, await shareGrid(this.team, created?.get(field)));
+      for (const field of await this.ranks.share([...(created?.keys() ?? [])])) {
+        shares.set(field, await shareGrid(this.ranks, created?.get(field)));
       }
       // A rank that joins an array sees it as it is stored, which may be with fewer axes.
       const targets = [...shares].map(([field, { grid }]): [number, WritableGrid] => [

@@ -1,8 +1,8 @@
 import { deserialize, serialize } from 'node:v8';
-import type { Exchange } from '../runtime/ranks/exchange.js';
+import type { Collectives, Exchange } from '../runtime/ranks/exchange.js';
 
 /** The processes that share a job, or a lone one. All of them make the same calls in the same order. */
-export class Team {
+export class Communicator implements Collectives {
   readonly rank: number;
   readonly size: number;
 

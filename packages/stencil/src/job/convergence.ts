@@ -1,7 +1,7 @@
 /** Whether a run met its `until` conditions, and the error for one that had to. */
 import type { Model } from '../ir/model.js';
 import type { RunState } from '../runtime/state.js';
-import { loopsIn } from '../plan/fusion.js';
+import { fusionOf } from '../plan/fusion.js';
 import type { RunResult } from './options.js';
 
 /** A run ended with an `until` unmet. Its outputs are written, and its fields can be read. */
@@ -18,8 +18,9 @@ export class NotConvergedError extends Error {
 }
 
 /** Undefined for a stencil with no `until`. */
-export function hasConverged({ run }: Model, state: RunState): boolean | undefined {
-  if (!loopsIn(run).some(({ until }) => until)) return undefined;
+export function hasConverged(model: Model, state: RunState): boolean | undefined {
+  const { run, loops } = fusionOf(model);
+  if (!loops.some(({ until }) => until)) return undefined;
   return !state.unmet && (state.converged || !run.until);
 }
 

@@ -9,7 +9,7 @@ import {
   type ElementType,
   type WritableGrid,
 } from '@halocline/grid';
-import type { Team } from './communicator.js';
+import type { Communicator } from './communicator.js';
 
 const SLAB_CELLS = 2 ** 18;
 const MOST_SINGLE = 3.4028234663852886e38;
@@ -73,9 +73,9 @@ export class Conversion {
   }
 
   /** What the file does not hold, over all ranks. Rounding that leaves the picture is no loss. */
-  async loss(team: Team): Promise<string | undefined> {
+  async loss(ranks: Communicator): Promise<string | undefined> {
     const { path, from, to, rescale } = this;
-    const tallies = await team.gather(this.tally);
+    const tallies = await ranks.gather(this.tally);
     if (!to) return undefined;
     const sum = (key: keyof Tally): number => tallies.reduce((total, each) => total + each[key], 0);
     const least = Math.min(...tallies.map((each) => each.least));

@@ -1,17 +1,17 @@
 /** What simulations and jobs share: the choice of an executor, and the figures that they report. */
 import type { Context } from '@halocline/core';
-import { cellCount, type Shape } from '@halocline/grid';
-import { openExecutor } from '../runtime/old/chunks/executor.js';
+import { cellCount, scratchGrid, type Shape } from '@halocline/grid';
+import { requestedCuts } from '../plan/request.js';
+import { PLAIN } from '../plan/schedule.js';
+import { openExecutor, type PlanningOptions } from '../runtime/planning.js';
+import { limitsOf } from './limits.js';
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
-import { openRank } from '../runtime/old/ranks/open.js';
-import { openSideBySide } from '../runtime/old/ranks/side-by-side.js';
-import type { Team } from './communicator.js';
-import { checkSupport } from '../runtime/kernels/device-kernels.js';
+import type { Communicator } from './communicator.js';
 import type { Driver } from '../runtime/drive/driver.js';
 import type { Executor } from '../runtime/executor.js';
 import { hasConverged } from './convergence.js';
-import type { ExecutionOptions, Progress, RunResult } from './options.js';
+import type { ExecutionOptions, Progress, RunResult, WatchOptions } from './options.js';
 import { unpaddedShape } from './views.js';
 
 export function contextsOf({ context }: ExecutionOptions): readonly [Context, ...Context[]] {
@@ -25,22 +25,37 @@ export function checkCount(option: string, count: number | undefined, least: num
   throw new StencilError(`${option} must be a whole number of at least ${least}, not ${count}.`);
 }
 
-/** @param signal Lets an executor give up in the middle of its work. */
-export async function executorFor(
+export function planningOptionsOf(
+  model: Model,
+  options: ExecutionOptions & Pick<WatchOptions, 'signal'>,
+): PlanningOptions {
+  const { schedule = 'auto', tune, signal } = options;
+  return {
+    limits: limitsOf(options),
+    cuts: requestedCuts(model, options),
+    schedule: schedule === 'auto' ? undefined : schedule === 'plain' ? PLAIN : schedule,
+    times: tune === 'never' ? 'devices' : 'schedules',
+    signal,
+  };
+}
+
+/** @param interrupt Lets the executor give up in the middle of its work. */
+export function executorFor(
   model: Model,
   options: ExecutionOptions,
-  team: Team,
-  signal?: AbortSignal,
+  ranks: Communicator,
+  interrupt?: AbortSignal,
 ): Promise<Executor> {
-  const contexts = contextsOf(options);
-  for (const context of contexts) checkSupport(context, model);
-  const stoppable = { ...options, signal };
-  if (team.exchange && team.size > 1) {
-    const context = contexts[team.exchange.localRank % contexts.length]!;
-    return openRank(context, model, stoppable, team);
-  }
-  if (contexts.length > 1) return openSideBySide(contexts, model, stoppable);
-  return openExecutor(contexts[0], model, stoppable);
+  const all = contextsOf(options);
+  const contexts = ranks.size > 1 ? [all[ranks.exchange!.localRank % all.length]!] : all;
+  const planning = planningOptionsOf(model, options);
+  const { scratch } = planning.limits;
+  return openExecutor(
+    contexts,
+    model,
+    { ...planning, interrupt, openScratch: (grid) => scratchGrid(grid, scratch.name) },
+    ranks,
+  );
 }
 
 export function describeDevices(options: ExecutionOptions): { backend: string; device: string } {

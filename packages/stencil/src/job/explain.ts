@@ -1,8 +1,6 @@
 /** What can be told about a stencil without running it. */
 import type { Shape } from '@halocline/grid';
 import { outlineOf, type Outline } from '../language/analysis/bindings.js';
-import { arrange } from '../plan/planner.js';
-import { reachOfHalo } from '../runtime/old/chunks/hand-written/phase.js';
 import { checkHandWritten } from '../runtime/kernels/hand-written-signature.js';
 import { describePlan } from '../plan/describe.js';
 import { wholeRegion } from '../ir/region.js';
@@ -10,14 +8,13 @@ import { layoutOf } from '../plan/layout.js';
 import { makePass } from '../plan/pass.js';
 import type { Model } from '../ir/model.js';
 import type { Reach } from '../ir/space.js';
-import { describeSharing } from '../runtime/old/ranks/explain.js';
-import { bytesPerBlockCell } from '../runtime/old/footprint.js';
-import { chooseSchedules, type ScheduleOptions } from '../runtime/old/schedules.js';
-import { stagesIn, writtenFields } from '../plan/fusion.js';
+import { fusionOf } from '../plan/fusion.js';
+import { planRun } from '../runtime/planning.js';
+import { Communicator } from './communicator.js';
 import { generateKernel } from '../codegen/generate.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import { Cleanup } from './cleanup.js';
-import { contextsOf, describeDevices } from './execution.js';
+import { contextsOf, describeDevices, planningOptionsOf } from './execution.js';
 import { InputSet, openInputs } from './inputs.js';
 import { checkOptions, JOB } from './known-options.js';
 import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
@@ -54,38 +51,28 @@ export async function explainStencil(
 ): Promise<Explanation> {
   checkOptions(options, 'explainStencil', JOB);
   const { model, summary } = await examine(stencil, options, false);
-  const [context] = contextsOf(options);
-  const { plan, scheduling } = await planOf(model, { ...options, tune: 'never' });
-  const schedules = await chooseSchedules(context, model, scheduling);
-  const sweeps = [...schedules].map(([sweep, schedule]) => ({
-    schedule,
-    kernels: passesOf(model, sweep, schedule, fusedRounds(schedule))
-      .filter((pass) => pass.outputs.length > 0)
-      .map((pass) => generateKernel(model, pass, schedule, context.device))
-      .map(({ name, source }) => ({ name, source })),
-  }));
+  const planning = { ...planningOptionsOf(model, options), times: 'nothing' } as const;
+  const { context, plan } = (
+    await planRun(contextsOf(options), model, planning, new Communicator())
+  )[0]!;
+  const { sweeps: all, storage } = fusionOf(model);
+  const generated = all.filter(({ handWritten }) => !handWritten);
+  const sweeps = generated
+    .map((sweep) => [sweep, plan.schedules[sweep.index]!] as const)
+    .map(([sweep, schedule]) => ({
+      schedule,
+      kernels: passesOf(model, sweep, schedule, fusedRounds(schedule))
+        .filter((pass) => pass.outputs.length > 0)
+        .map((pass) => generateKernel(model, pass, schedule, context.device))
+        .map(({ name, source }) => ({ name, source })),
+    }));
   return {
     ...summary,
     ...describeDevices(options),
-    memory: bytesPerBlockCell(model) * layoutOf(wholeRegion(model.shape)).length,
-    plan,
+    memory: storage.working * layoutOf(wholeRegion(model.shape)).length,
+    plan: describePlan(context.device, model, plan),
     sweeps,
   };
-}
-
-/** How the grid would be held, in words, and what that means for the choice of schedules. */
-async function planOf(
-  model: Model,
-  options: ExecutionOptions,
-): Promise<{ plan: readonly string[]; scheduling: ScheduleOptions }> {
-  const contexts = contextsOf(options);
-  if (contexts.length > 1) {
-    const { lines, size, regions } = describeSharing(contexts, model, options);
-    const { schedule, tune } = options;
-    return { plan: lines, scheduling: { size, regions, schedule, tune } };
-  }
-  const { plan, demand, scheduling } = await arrange(contexts[0], model, options);
-  return { plan: describePlan(contexts[0].device, model, demand, plan), scheduling };
 }
 
 /** The stencil's model, as it would be with these inputs. */
@@ -108,13 +95,13 @@ export async function examine(
 
 /** Of one step in which each inner loop runs once. */
 function reachOfStep(model: Model): Reach {
-  const [first] = model.run.body;
-  if (first?.kind === 'handWritten') return reachOfHalo(first.halo);
-  return makePass(model, { stages: stagesIn(model.run), countsSteps: true }, 1).reach;
+  const { sweeps, stages } = fusionOf(model);
+  if (sweeps[0]?.handWritten) return sweeps[0].access.reach;
+  return makePass(model, { stages, countsSteps: true }, 1).reach;
 }
 
 function summarise(model: Model, outline: Outline, shape: Shape | undefined): StencilSummary {
-  const written = writtenFields(model.run).map((field) => model.fields[field]!.name);
+  const written = fusionOf(model).run.writes.map((field) => model.fields[field]!.name);
   const { low, high } = reachOfStep(model);
   const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);
   return {
@@ -127,7 +114,7 @@ function summarise(model: Model, outline: Outline, shape: Shape | undefined): St
       components,
       written: written.includes(name),
     })),
-    stages: stagesIn(model.run).length,
+    stages: fusionOf(model).stages.length,
     reach: { low: low.slice(0, model.rank), high: high.slice(0, model.rank) },
     monitors: namesOf(model.run.monitors),
     scalars: namesOf(model.scalars),

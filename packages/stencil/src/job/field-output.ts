@@ -16,7 +16,7 @@ import {
 import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { shareGrid } from './shared-output.js';
-import type { Team } from './communicator.js';
+import type { Communicator } from './communicator.js';
 import { Conversion } from './conversion.js';
 import type { JobOptions } from './options.js';
 import type { Selection } from './selection.js';
@@ -26,7 +26,7 @@ import { asTarget, memberOf } from './views.js';
 export interface Frame
   extends Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite'>, Pick<JobOptions, 'rescale'> {
   readonly model: Model;
-  readonly team: Team;
+  readonly ranks: Communicator;
   /** The axes of space, as the user gave them. */
   readonly shape: Shape;
   readonly batch: Shape;
@@ -86,8 +86,8 @@ async function fieldOutputOf(
   output: GridOutput | undefined,
   conversion: Conversion,
 ): Promise<FieldOutput> {
-  const { model, team, shape } = frame;
-  const share = await shareGrid(team, output).catch(async (error: unknown) => {
+  const { model, ranks, shape } = frame;
+  const share = await shareGrid(ranks, output).catch(async (error: unknown) => {
     await output?.abort();
     throw error;
   });
@@ -113,7 +113,7 @@ export async function openFieldOutput(
   path: string,
 ): Promise<FieldOutput> {
   const options = createOptionsOf(frame, selection);
-  const output = frame.team.isLeader ? await createGrid(path, options) : undefined;
+  const output = frame.ranks.isLeader ? await createGrid(path, options) : undefined;
   return fieldOutputOf(frame, selection, output, new Conversion(path, options.type, frame.rescale));
 }
 
@@ -125,7 +125,7 @@ export async function openSnapshotSeries(
   mayHave: SeriesOptions['mayHave'],
 ): Promise<SnapshotSeries> {
   const options = createOptionsOf(frame, selection);
-  const series = frame.team.isLeader
+  const series = frame.ranks.isLeader
     ? await createSeries(pattern, { ...options, mayHave })
     : undefined;
   const conversion = new Conversion(pattern, options.type, frame.rescale);

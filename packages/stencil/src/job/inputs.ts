@@ -13,7 +13,7 @@ import { missingInput, type Bindings, type Outline } from '../language/analysis/
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
-import type { Sources } from '../runtime/executor.js';
+import type { Sources } from '../runtime/partitions.js';
 import type { Cleanup } from './cleanup.js';
 import { agreedMetadata, type Statement } from './geometry.js';
 import { keepingIntegers } from './input-types.js';

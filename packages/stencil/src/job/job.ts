@@ -3,7 +3,7 @@ import { cellCount } from '@halocline/grid';
 import { outlineOf } from '../language/analysis/bindings.js';
 import { StencilError } from '../language/file/site.js';
 import { range } from '../ir/space.js';
-import { Team } from './communicator.js';
+import { Communicator } from './communicator.js';
 import { Driver } from '../runtime/drive/driver.js';
 import { recordColumns } from '../runtime/drive/recorder.js';
 import { Checkpoints } from './checkpoints.js';
@@ -31,11 +31,11 @@ import { checkRecordsFit } from './record-limit.js';
 export async function runJob(stencil: StencilSource, options: JobOptions): Promise<RunResult> {
   checkOptions(options, 'runJob', JOB);
   const { exchange } = options;
-  const team = new Team(exchange);
+  const ranks = new Communicator(exchange);
   await using cleanup = new Cleanup();
   const silent = { onWarning: () => {}, onProgress: undefined };
   try {
-    return await run(stencil, team.isLeader ? options : { ...options, ...silent }, team, cleanup);
+    return await run(stencil, ranks.isLeader ? options : { ...options, ...silent }, ranks, cleanup);
   } catch (error) {
     // All ranks come to that one together, and none must cut another's last message short.
     if (!(error instanceof NotConvergedError)) exchange?.fail(error);
@@ -65,7 +65,7 @@ function interruption(
 async function run(
   source: StencilSource,
   options: JobOptions,
-  team: Team,
+  ranks: Communicator,
   cleanup: Cleanup,
 ): Promise<RunResult> {
   const {
@@ -98,13 +98,13 @@ async function run(
     );
   }
 
-  const checkpoints = checkpoint && new Checkpoints(model, team, checkpoint);
+  const checkpoints = checkpoint && new Checkpoints(model, ranks, checkpoint);
   const resumed = await checkpoints?.begin(overwrite);
   if (resumed) cleanup.defer(resumed.close);
   await checkpoints?.checkInputs(inputs.inputs, overwritten);
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
   const metadata = await outputMetadata(model, inputs.metadata, [...shape, ...batch], options.like);
-  const frame = { model, team, shape, batch, metadata, storedType, picture, rescale, overwrite };
+  const frame = { model, ranks, shape, batch, metadata, storedType, picture, rescale, overwrite };
   const outputs = await Outputs.open(frame, outline, options, cleanup, resumed);
   await resumed?.close();
   // A resumed run may ask for records that this one does not.
@@ -112,8 +112,9 @@ async function run(
   const end = model.run.rounds;
   const isWhole = (name: string): boolean => !model.run.until && outputs.recorded.includes(name);
   checkRecordsFit(model, record, { steps: end, members: count, isWhole });
-  const executor = await executorFor(model, options, team, interrupt);
-  const agree = team.size > 1 ? (numbers: readonly number[]) => team.greatest(numbers) : undefined;
+  const executor = await executorFor(model, options, ranks, interrupt);
+  const agree =
+    ranks.size > 1 ? (numbers: readonly number[]) => ranks.greatest(numbers) : undefined;
   const stopsIfUnmet = options.requireConverged !== false;
   const driver = new Driver(model, executor, {
     record,
@@ -148,7 +149,7 @@ async function run(
   const result = {
     ...resultOf(model, driver, options, shape),
     ...(resumed && { resumedFrom: resumed.state.step }),
-    ...(team.size > 1 && { ranks: team.size }),
+    ...(ranks.size > 1 && { ranks: ranks.size }),
     ...(count > 1 && { batch: count }),
     ...(shortfall !== undefined && { converged: false }),
   };

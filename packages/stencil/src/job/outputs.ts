@@ -5,11 +5,11 @@ import type { Resumed } from './checkpoint/checkpoint.js';
 import type { Outline } from '../language/analysis/bindings.js';
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
-import { Team } from './communicator.js';
+import { Communicator } from './communicator.js';
 import type { Driver, Pause } from '../runtime/drive/driver.js';
 import { MONITORS } from '../runtime/drive/recorder.js';
 import type { RunState } from '../runtime/state.js';
-import { loopsIn } from '../plan/fusion.js';
+import { fusionOf } from '../plan/fusion.js';
 import type { Cleanup } from './cleanup.js';
 import { Conversion } from './conversion.js';
 import {
@@ -109,16 +109,17 @@ export class Outputs {
       written.push(await record.write(this.histories.map((records) => records[record.record]!)));
     }
     for (const output of written) await output.commit();
-    await this.frame.team.meet();
+    await this.frame.ranks.meet();
   }
 
   /** What the files' number types could not hold. */
   async losses(): Promise<string[]> {
     const losses: (string | undefined)[] = [];
     for (const { conversion } of [...this.fields, ...this.series]) {
-      losses.push(await conversion.loss(this.frame.team));
+      losses.push(await conversion.loss(this.frame.ranks));
     }
-    for (const conversion of this.conversions) losses.push(await conversion.loss(new Team()));
+    for (const conversion of this.conversions)
+      losses.push(await conversion.loss(new Communicator()));
     return losses.filter((loss) => loss !== undefined);
   }
 
@@ -129,14 +130,14 @@ export class Outputs {
 
   private async add(outline: Outline, { name, path }: NamedPath): Promise<void> {
     const { frame } = this;
-    const { model, team, storedType, picture, overwrite, rescale } = frame;
+    const { model, ranks, storedType, picture, overwrite, rescale } = frame;
     const recordable = recordableNames(model);
     const wanted = name ?? (/\.csv$/i.test(path) ? (recordable[0] ?? MONITORS) : undefined);
     const isField = outline.fields.some((field) => field.name === name);
     if (wanted !== undefined && recordable.includes(wanted) && !isField) {
       if (!isTable(path)) checkIsTaken(model, wanted, path);
       this.recorded.push(recordOf(model, wanted));
-      if (!team.isLeader) return;
+      if (!ranks.isLeader) return;
       const conversion = new Conversion(path, 'f64', rescale);
       const options = { storedType, picture, overwrite };
       this.conversions.push(conversion);
@@ -168,10 +169,8 @@ export class Outputs {
 
   /** The last snapshot is wherever a condition ends the run. */
   private mayTake(step: number): boolean {
-    const { run } = this.frame.model;
-    const ends = loopsIn(run).flatMap((loop) =>
-      loop.until ? (loop === run && run.every) || 1 : [],
-    );
+    const { run, loops } = fusionOf(this.frame.model);
+    const ends = loops.flatMap((loop) => (loop.until ? (loop === run && run.every) || 1 : []));
     const isPause = [this.every, ...ends].some((every) => step % every === 0);
     return step === run.rounds || (step < run.rounds && isPause);
   }

@@ -14,7 +14,7 @@ import {
   type WritableGrid,
 } from '@halocline/grid';
 import { range } from '../ir/space.js';
-import type { Team } from './communicator.js';
+import type { Communicator } from './communicator.js';
 
 /** A rank's way into a grid that the leader has created. */
 export interface Share {
@@ -26,18 +26,18 @@ export interface Share {
 
 /** @param created The grid on the leader, and undefined elsewhere. */
 export async function shareGrid(
-  team: Team,
+  ranks: Communicator,
   created: (WritableGrid & { readonly ticket?: string }) | undefined,
 ): Promise<Share> {
-  const { ticket, ...description } = (await team.share(created && describe(created)))!;
-  if (ticket === undefined && team.size > 1) return relayed(team, description, created);
+  const { ticket, ...description } = (await ranks.share(created && describe(created)))!;
+  if (ticket === undefined && ranks.size > 1) return relayed(ranks, description, created);
 
   const joined: GridOutput | undefined = created ? undefined : await joinGrid(ticket!);
   return {
     grid: (created ?? joined)!,
     async handOver() {
       await joined?.commit();
-      await team.meet();
+      await ranks.meet();
     },
     abandon: async () => joined?.abort(),
   };
@@ -57,7 +57,7 @@ const bytesOf = (cells: CellArray): Uint8Array =>
   new Uint8Array(cells.buffer, cells.byteOffset, cells.byteLength);
 
 /** For a format that only one process can write: the others hold their cells, and send them in turn. */
-function relayed(team: Team, description: Grid, created: WritableGrid | undefined): Share {
+function relayed(ranks: Communicator, description: Grid, created: WritableGrid | undefined): Share {
   const held: (Piece & { readonly cells: CellArray })[] = [];
   const hold: WritableGrid['write'] = async (box, source, layout) => {
     const type = elementTypeOf(source);
@@ -68,19 +68,19 @@ function relayed(team: Team, description: Grid, created: WritableGrid | undefine
   return {
     grid: created ?? { ...description, write: hold },
     async handOver() {
-      const exchange = team.exchange!;
-      const pieces = await team.gather(held.map(({ box, type }): Piece => ({ box, type })));
+      const exchange = ranks.exchange!;
+      const pieces = await ranks.gather(held.map(({ box, type }): Piece => ({ box, type })));
       for (const { cells } of held.splice(0)) {
         await exchange.transfer([{ peer: 0, data: bytesOf(cells) }], []);
       }
-      for (const peer of created ? range(team.size) : []) {
+      for (const peer of created ? range(ranks.size) : []) {
         for (const { box, type } of pieces[peer]!) {
           const cells = new (arrayTypeOf(type))(cellCount(box.size));
           await exchange.transfer([], [{ peer, data: bytesOf(cells) }]);
           await created?.write(box, cells);
         }
       }
-      await team.meet();
+      await ranks.meet();
     },
     abandon: async () => {},
   };

@@ -16,7 +16,7 @@ import { StencilError } from '../language/file/site.js';
 import { suggest } from '../language/file/wording.js';
 import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
-import { Team } from './communicator.js';
+import { Communicator } from './communicator.js';
 import { Driver } from '../runtime/drive/driver.js';
 import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
 import type { History } from '../runtime/state.js';
@@ -88,7 +88,7 @@ export async function createSimulation(
   const stated = await modelOf(stencil, options, inputs.bindings);
   const model = withAssumedSteps(stated, options);
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
-  const executor = await executorFor(model, options, new Team());
+  const executor = await executorFor(model, options, new Communicator());
   const record = [...recordColumns(model).keys()];
   const driver = new Driver(model, executor, {
     record,

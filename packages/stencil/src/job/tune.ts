@@ -1,14 +1,15 @@
 /** Searching for a stencil's fastest schedules ahead of its runs. */
 import { cacheDirectory, type Context } from '@halocline/core';
-import { arrange } from '../plan/planner.js';
 import { StencilError } from '../language/file/site.js';
-import { workloadsOf } from '../runtime/old/schedules.js';
+import { workloadsOf } from '../plan/planner.js';
+import { targetOf } from '../runtime/planning.js';
+import { withTrial } from '../runtime/trial/trial.js';
 import type { Schedule } from '../plan/schedule.js';
 import { estimateAll } from '../tune/estimate.js';
 import { remember } from '../tune/memory.js';
 import { search } from '../tune/search.js';
 import { cellsOf, fastestFirst, type Rated, type Task } from '../tune/workload.js';
-import { describeDevices } from './execution.js';
+import { describeDevices, planningOptionsOf } from './execution.js';
 import { examine } from './explain.js';
 import { checkOptions, JOB } from './known-options.js';
 import { warn, withAssumedSteps, type StencilSource } from './load.js';
@@ -70,12 +71,11 @@ export async function tuneStencil(
   options: TuneOptions,
 ): Promise<TuneResult> {
   checkOptions(options, 'tuneStencil', { ...JOB, seconds: true });
-  const { context, signal, seconds = DEFAULT_SECONDS } = options;
+  const { context, seconds = DEFAULT_SECONDS } = options;
   if (!(seconds > 0)) throw new StencilError(`The time to tune must be above 0, not ${seconds}.`);
   const model = withAssumedSteps((await examine(stencil, options, false)).model, options);
-  // Only the size of a region is wanted here, and a run settles that with the plain schedule too.
-  const { scheduling } = await arrange(context, model, { ...options, schedule: 'plain' });
-  const workloads = workloadsOf(model, { ...scheduling, signal });
+  const target = targetOf(context, model, planningOptionsOf(model, options));
+  const workloads = workloadsOf(target).filter(([sweep]) => !sweep.handWritten);
   if (workloads.length === 0 || model.run.rounds === 0) {
     throw new StencilError(
       `${model.name} has nothing to tune: it takes no steps, changes no field, or is a hand-written kernel.`,
@@ -103,11 +103,9 @@ async function tuneSweep(
     speeds.push(speedOf(rated));
     onProgress?.({ ...place, tried: speeds.length, cellsPerSecond: Math.max(...speeds) });
   };
-  const { measured, wrong } = await search(context, task, estimateAll(task), {
-    seconds,
-    signal,
-    onResult,
-  });
+  const { measured, wrong } = await withTrial(context, task, ({ candidate: build }) =>
+    search(task, estimateAll(task), { build, seconds, signal, onResult }),
+  );
 
   for (const schedule of wrong) {
     warn(

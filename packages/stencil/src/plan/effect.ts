@@ -1,8 +1,9 @@
-import type { DeviceBuffer } from '@halocline/core';
-import type { Layout } from './layout.js';
+/** What a launch does to a partition's buffers. */
 import type { FieldType, Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
-import { range, type Reach, type Region } from '../ir/space.js';
+import { NO_REACH, type Reach } from '../ir/space.js';
+import type { MonitorGroup } from './fusion.js';
+import type { Pass } from './pass.js';
 
 /**
  * A slot names one version of a field. Slot `f` is field `f` as it is now; the further ones hold
@@ -10,20 +11,16 @@ import { range, type Reach, type Region } from '../ir/space.js';
  */
 export type Slot = number;
 
-export function keptSlot(model: Model, depth: number, field: number): Slot {
-  return (depth + 1) * model.fields.length + field;
-}
-
 export function typeOfSlot(model: Model, slot: Slot): FieldType {
   return fieldAt(model, slot % model.fields.length).type;
 }
 
-/** What an operation does to the slots. All its parts see the slots as they were before it. */
+/** All its parts see the slots as they were before it. */
 export interface Effect {
   /** How far from a cell it looks in `reads`. */
   readonly reach: Reach;
   readonly reads: readonly Slot[];
-  /** Each gets a spare buffer, which is good only where the operation is launched. */
+  /** Each gets a spare buffer, which is good only where the kernel is launched. */
   readonly writes: readonly Slot[];
   /** Each `slot` comes to share the buffer of `from`. Nothing is copied. */
   readonly moves: readonly { readonly slot: Slot; readonly from: Slot }[];
@@ -31,26 +28,34 @@ export interface Effect {
   readonly drops: readonly Slot[];
 }
 
-/** The buffers of launches that take them in rotation. */
-export type Cycle = readonly (readonly DeviceBuffer[])[];
+export const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };
 
-/** One launch's worth of an order, with its kernel built and its step and scalars bound. */
-export interface Operation extends Effect {
-  /** It adds to the findings, so it must be launched on each cell of the grid exactly once. */
-  readonly observes: boolean;
-  /** Queues the work for a region. `buffers` are those of `reads`, then those of `writes`. */
-  launch(buffers: readonly DeviceBuffer[], layout: Layout, region: Region): void;
+export function effectOfPass(pass: Pass): Effect {
+  return {
+    ...NO_EFFECT,
+    reach: pass.reach,
+    reads: pass.inputs,
+    writes: pass.outputs.map(({ field }) => field),
+    moves: pass.moves.map(({ field, from }) => ({ slot: field, from })),
+  };
 }
 
-/** Operations in a row that differ at most in their step. */
-export interface Series {
-  readonly length: number;
-  at(index: number): Operation;
-  /** Launches all from an index on, with the buffers of each in a cycle. It saves the host work. */
-  launchFrom?(index: number, cycle: Cycle, layout: Layout, region: Region): void;
+function keptSlots(model: Model, { depth, kept }: MonitorGroup): Slot[] {
+  return kept.map((field) => (depth + 1) * model.fields.length + field);
 }
 
-export const single = (operation: Operation): Series => ({ length: 1, at: () => operation });
+/** It has the monitors' reach, since what it keeps must be good that far. */
+export function effectOfKeeping(model: Model, group: MonitorGroup): Effect {
+  const moves = keptSlots(model, group).map((slot, index) => ({ slot, from: group.kept[index]! }));
+  return { ...NO_EFFECT, reach: group.access.reach, moves };
+}
 
-export const operationsIn = (series: readonly Series[]): Operation[] =>
-  series.flatMap(({ length, at }) => range(length).map((index) => at(index)));
+/** @param current The fields that the monitors read as they are now. */
+export function effectOfMeasuring(
+  model: Model,
+  group: MonitorGroup,
+  current: readonly number[],
+): Effect {
+  const kept = keptSlots(model, group);
+  return { ...NO_EFFECT, reach: group.access.reach, reads: [...kept, ...current], drops: kept };
+}

@@ -1,53 +1,285 @@
-/** A loop's body, with the stages in a row gathered into sweeps. */
-import type { Sweep } from './pass.js';
-import type { HandWritten, Loop, Model, Stage } from '../ir/model.js';
+/**
+ * The one analysis of fusion and storage: which stages may share a launch, where the host must look,
+ * and which buffers a cell takes. The driver, the cost models and the memory estimates all read it.
+ */
+import type { Node } from '../ir/graph/node.js';
+import { cellsIn, nodesOf } from '../ir/graph/walk.js';
+import {
+  bytesOf,
+  type FieldType,
+  type HandWritten,
+  type Loop,
+  type Model,
+  type Monitor,
+  type Stage,
+} from '../ir/model.js';
+import { bytesOfFields, fieldAt, reachOf } from '../ir/reach.js';
+import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
+import { tablesOf, type Sweep } from './pass.js';
 
-export type Segment = { readonly kind: 'sweep'; readonly sweep: Sweep } | Loop | HandWritten;
-
-// Kernels are cached by a sweep's identity, so each loop must always give the same ones.
-const known = new WeakMap<Loop, readonly Segment[]>();
-
-export function segmentsOf(model: Model, loop: Loop): readonly Segment[] {
-  const segments = known.get(loop) ?? gather(loop, loop === model.run);
-  known.set(loop, segments);
-  return segments;
+/** What some work does to the fields, whatever its schedule. */
+export interface Access {
+  readonly reach: Reach;
+  readonly reads: readonly number[];
+  readonly writes: readonly number[];
 }
 
-function gather(loop: Loop, countsSteps: boolean): Segment[] {
-  const segments: Segment[] = [];
-  let stages: Stage[] | undefined;
-  for (const phase of loop.body) {
-    if (phase.kind !== 'stage') {
-      segments.push(phase);
-      stages = undefined;
-    } else if (stages) {
-      stages.push(phase);
-    } else {
-      stages = [phase];
-      segments.push({ kind: 'sweep', sweep: { stages, countsSteps } });
-    }
+export interface PlannedSweep extends Sweep {
+  readonly kind: 'sweep';
+  /** Its place among the model's sweeps, and that of its schedule in a plan. */
+  readonly index: number;
+  /** In place of the stages. */
+  readonly handWritten?: HandWritten;
+  /** Of one round. */
+  readonly access: Access;
+  /** The most rounds in the whole run, and the most with nothing between them. */
+  readonly rounds: number;
+  readonly unbroken: number;
+}
+
+/** Monitors that one launch takes. */
+export interface MonitorGroup {
+  readonly monitors: readonly Monitor[];
+  readonly access: Access;
+  /** How many loops enclose the one that it looks at: 0 for the run itself. */
+  readonly depth: number;
+  /** The fields that it reads as they were before the round. */
+  readonly kept: readonly number[];
+  /** Whether it is taken often enough to be worth a larger build. */
+  readonly recurs: boolean;
+}
+
+/** The most rounds before the host must hear from the whole grid, and the monitors that it waits for. */
+export interface Synchronisation {
+  /** Below 1 where an inner loop waits. */
+  readonly rounds: number;
+  readonly monitors: readonly string[];
+}
+
+export interface PlannedLoop extends Pick<Loop, 'kind' | 'rounds' | 'every' | 'until'> {
+  readonly body: readonly (PlannedSweep | PlannedLoop)[];
+  /** The body, where it is one sweep, whose rounds may then be fused. */
+  readonly fusible: PlannedSweep | undefined;
+  readonly monitors: MonitorGroup | undefined;
+  readonly writes: readonly number[];
+  readonly synchronisation: Synchronisation;
+}
+
+export interface Storage {
+  /** The most buffers of each type that a partition ever holds on its device. */
+  readonly buffers: ReadonlyMap<FieldType, number>;
+  /** The most that any one kernel takes, tables and results included. */
+  readonly bufferArguments: number;
+  /** Bytes for each cell: on a device, with spare buffers. */
+  readonly working: number;
+  /** Out of core: between two passes over the grid, and the part of that which a pass changes. */
+  readonly stored: number;
+  readonly changed: number;
+  /** In the field of the largest type. */
+  readonly widest: number;
+}
+
+export interface Fusion {
+  readonly run: PlannedLoop;
+  readonly sweeps: readonly PlannedSweep[];
+  readonly stages: readonly Stage[];
+  /** The run, and all loops inside it. */
+  readonly loops: readonly PlannedLoop[];
+  /** The monitors that scalars need after each step. */
+  readonly steering: MonitorGroup | undefined;
+  /** The most steps with nothing between them but probes. Kernels take scalars as arguments. */
+  readonly interval: number | undefined;
+  readonly storage: Storage;
+}
+
+const valuesOf = (items: readonly { readonly value: Node }[]): Node[] =>
+  items.map(({ value }) => value);
+const distinct = (fields: readonly number[]): number[] =>
+  [...new Set(fields)].sort((a, b) => a - b);
+const fieldsOf = (items: readonly { readonly field: number }[]): number[] =>
+  distinct(items.map(({ field }) => field));
+const monitorsIn = (roots: readonly Node[]): string[] =>
+  nodesOf('monitor', roots).map(({ name }) => name);
+
+export function accessOf(model: Model, roots: readonly Node[]): Access {
+  const reads = fieldsOf(cellsIn(roots));
+  return { reach: reachOf(model, roots), reads, writes: [] };
+}
+
+function accessOfStages(model: Model, stages: readonly Stage[]): Access {
+  const each = stages.map(({ updates }) => accessOf(model, valuesOf(updates)));
+  return {
+    reach: each.map(({ reach }) => reach).reduce(chained, NO_REACH),
+    reads: distinct(each.flatMap(({ reads }) => reads)),
+    writes: fieldsOf(stages.flatMap(({ updates }) => updates)),
+  };
+}
+
+function accessOfKernel({ halo }: HandWritten): Access {
+  return {
+    reach: { low: perAxis(() => halo), high: perAxis(() => halo) },
+    reads: [0],
+    writes: [0],
+  };
+}
+
+export function monitorGroupOf(
+  model: Model,
+  monitors: readonly Monitor[],
+  depth = 0,
+  recurs = false,
+): MonitorGroup {
+  const values = valuesOf(monitors);
+  return {
+    monitors,
+    access: accessOf(model, values),
+    depth,
+    recurs,
+    kept: fieldsOf(nodesOf('read', values)),
+  };
+}
+
+/** A body with the stages in a row gathered. */
+function gathered({ body }: Loop): (Stage[] | Loop | HandWritten)[] {
+  const parts: (Stage[] | Loop | HandWritten)[] = [];
+  for (const phase of body) {
+    const last = parts.at(-1);
+    if (phase.kind !== 'stage') parts.push(phase);
+    else if (Array.isArray(last)) last.push(phase);
+    else parts.push([phase]);
   }
-  return segments;
+  return parts;
 }
 
-/** A loop and all the loops inside it, outermost first. */
-export function loopsIn(loop: Loop): Loop[] {
-  return [loop, ...loop.body.flatMap((phase) => (phase.kind === 'loop' ? loopsIn(phase) : []))];
+function synchronisationOf(
+  loop: Loop,
+  body: PlannedLoop['body'],
+  eachRound: readonly string[],
+): Synchronisation {
+  for (const inner of body.filter((part) => part.kind === 'loop')) {
+    const { rounds, monitors } = inner.synchronisation;
+    if (monitors.length > 0) return { rounds: rounds / inner.rounds, monitors };
+  }
+  if (eachRound.length > 0) return { rounds: 1, monitors: eachRound };
+  const monitors = monitorsIn(loop.until ? [loop.until] : []);
+  const { every = 1, rounds } = loop;
+  return monitors.length > 0 && every < rounds
+    ? { rounds: every, monitors }
+    : { rounds: Math.max(1, rounds), monitors: [] };
 }
 
-export function stagesIn(loop: Loop): Stage[] {
-  return loopsIn(loop).flatMap(({ body }) => body.filter((phase) => phase.kind === 'stage'));
+/** After a round of one stage, a field's old values simply lie in its spare buffer. */
+function keptBesidesSpares({ fusible, monitors, writes }: PlannedLoop): number[] {
+  if (!monitors || (fusible && fusible.stages.length <= 1)) return [];
+  return monitors.kept.filter((field) => writes.includes(field));
 }
 
-/** The fields that a loop may change, in order. */
-export function writtenFields(loop: Loop): number[] {
-  if (loop.body.some((phase) => phase.kind === 'handWritten')) return [0];
-  const fields = stagesIn(loop).flatMap(({ updates }) => updates.map(({ field }) => field));
-  return [...new Set(fields)].sort((a, b) => a - b);
+function storageOf(
+  model: Model,
+  sweeps: readonly PlannedSweep[],
+  loops: readonly PlannedLoop[],
+): Storage {
+  const all = range(model.fields.length);
+  const { writes } = loops[0]!;
+  const held = [...all, ...writes, ...loops.flatMap(keptBesidesSpares)];
+  const buffers = new Map<FieldType, number>();
+  for (const field of held) {
+    const { type } = fieldAt(model, field);
+    buffers.set(type, (buffers.get(type) ?? 0) + 1);
+  }
+  const roots = [
+    ...model.fields.map(({ init }) => init),
+    ...valuesOf(model.probes),
+    ...sweeps.flatMap(({ stages }) => stages.flatMap(({ updates }) => valuesOf(updates))),
+    ...loops.flatMap(({ monitors }) => valuesOf(monitors?.monitors ?? [])),
+  ];
+  // What a monitor compares with must wait out of core if an inner loop breaks its round.
+  const waiting = loops.filter(
+    ({ monitors, synchronisation }) => monitors && synchronisation.rounds < 1,
+  );
+  const changed = bytesOfFields(model, writes);
+  return {
+    buffers,
+    // A probe also takes its cells and a buffer for what it finds.
+    bufferArguments: all.length + writes.length + tablesOf(model, roots).length + 2,
+    working: bytesOfFields(model, held),
+    stored: bytesOfFields(model, all) + waiting.length * changed,
+    changed: (1 + waiting.length) * changed,
+    widest: Math.max(...model.fields.map(({ type }) => bytesOf(type))),
+  };
 }
 
-export function sweepsOf(model: Model): Sweep[] {
-  return loopsIn(model.run)
-    .flatMap((loop) => segmentsOf(model, loop))
-    .flatMap((segment) => (segment.kind === 'sweep' ? [segment.sweep] : []));
+function analyseFusion(model: Model): Fusion {
+  const sweeps: PlannedSweep[] = [];
+  const steered = monitorsIn(model.scalars.map(({ next }) => next));
+  const goesByStep = model.scalars.length > 0 || model.run.body.some(({ kind }) => kind === 'loop');
+  const interval = goesByStep ? 1 : model.run.every;
+
+  const plan = (loop: Loop, depth: number, total: number): PlannedLoop => {
+    const isRun = depth === 0;
+    const parts = gathered(loop);
+    const breaks = isRun ? [interval, ...model.probes.map(({ every }) => every)] : [loop.every];
+    const longest = Math.min(loop.rounds, ...breaks.map((every) => every ?? Infinity));
+    const unbroken = parts.length > 1 ? 1 : Math.max(1, longest);
+    const body = parts.map((part): PlannedSweep | PlannedLoop => {
+      if ('body' in part) return plan(part, depth + 1, total * part.rounds);
+      const work = Array.isArray(part)
+        ? { stages: part, access: accessOfStages(model, part) }
+        : { stages: [], handWritten: part, access: accessOfKernel(part) };
+      const place = { index: sweeps.length, countsSteps: isRun, rounds: total, unbroken };
+      sweeps.push({ kind: 'sweep', ...place, ...work });
+      return sweeps.at(-1)!;
+    });
+    const { rounds, every, until, monitors } = loop;
+    const recurs = !isRun || (every ?? Infinity) < rounds || steered.length > 0;
+    return {
+      kind: 'loop',
+      rounds,
+      every,
+      until,
+      body,
+      fusible: body.length === 1 && body[0]!.kind === 'sweep' ? body[0] : undefined,
+      monitors: monitors.length > 0 ? monitorGroupOf(model, monitors, depth, recurs) : undefined,
+      writes: distinct(body.flatMap((part) => (part.kind === 'loop' ? part : part.access).writes)),
+      synchronisation: synchronisationOf(loop, body, isRun ? steered : []),
+    };
+  };
+  const withInner = (loop: PlannedLoop): PlannedLoop[] => [
+    loop,
+    ...loop.body.flatMap((part) => (part.kind === 'loop' ? withInner(part) : [])),
+  ];
+
+  const run = plan(model.run, 0, model.run.rounds);
+  const loops = withInner(run);
+  const some = model.run.monitors.filter(({ name }) => steered.includes(name));
+  const apart = some.length > 0 ? monitorGroupOf(model, some, 0, true) : undefined;
+  const steering = some.length === model.run.monitors.length ? run.monitors : apart;
+  const stages = sweeps.flatMap((sweep) => sweep.stages);
+  return {
+    run,
+    sweeps,
+    stages,
+    loops,
+    steering,
+    interval,
+    storage: storageOf(model, sweeps, loops),
+  };
+}
+
+// Kernels are cached by the identity of a sweep or a group, so a model must always give the same ones.
+const known = new WeakMap<Model, Fusion>();
+
+export function fusionOf(model: Model): Fusion {
+  const fusion = known.get(model) ?? analyseFusion(model);
+  known.set(model, fusion);
+  return fusion;
+}
+
+export function handWrittenOf(model: Model): HandWritten | undefined {
+  return fusionOf(model).sweeps[0]?.handWritten;
+}
+
+/** Of one round of every sweep. */
+export function reachOfRound(model: Model): Reach {
+  return fusionOf(model).sweeps.reduce((sum, { access }) => chained(sum, access.reach), NO_REACH);
 }

@@ -14,7 +14,7 @@ export interface Sweep {
 }
 
 /** A stage's new value for a field, in one round of a pass. */
-export interface Making {
+export interface Definition {
   readonly value: Node;
   readonly stage: Stage;
   /** How many stages ran before it in the pass. */
@@ -28,7 +28,7 @@ export interface Making {
 /** A field's content at some point in a pass: as it was loaded, or as a stage left it. */
 export interface Version {
   readonly field: number;
-  readonly made?: Making;
+  readonly made?: Definition;
 }
 
 export interface Pass extends Sweep {
@@ -61,7 +61,7 @@ export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
   return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
 }
 
-function afterStage(model: Model, run: Omit<Making, 'value'>): Version[] {
+function afterStage(model: Model, run: Omit<Definition, 'value'>): Version[] {
   const { stage, before } = run;
   const after = [...before];
   for (const { field, value } of stage.updates) {
@@ -122,7 +122,7 @@ export function usesDoubles(model: Model, pass: Pass): boolean {
 }
 
 /** The fields whose last values a pass leaves in memory, and those that it reduces. */
-interface Fates {
+interface Destinations {
   readonly stored: readonly number[];
   readonly reduced: readonly number[];
 }
@@ -136,7 +136,7 @@ export function makePass(
   model: Model,
   sweep: Sweep,
   rounds: number,
-  fates: Fates = { stored: range(model.fields.length), reduced: [] },
+  destinations: Destinations = { stored: range(model.fields.length), reduced: [] },
 ): Pass {
   const loaded = model.fields.map((_, field): Version => ({ field }));
   let current = loaded;
@@ -150,7 +150,7 @@ export function makePass(
 
   const outputs: { field: number; version: Version }[] = [];
   const moves: { field: number; from: number }[] = [];
-  for (const field of fates.stored) {
+  for (const field of destinations.stored) {
     const version = versionOf(current, field);
     if (version === loaded[field]) continue;
     const from = version.field;
@@ -160,7 +160,7 @@ export function makePass(
     else outputs.push({ field, version: version.made ? version : copyOf(model, from, loaded) });
   }
 
-  const reduced = fates.reduced.map((field) => versionOf(current, field));
+  const reduced = destinations.reduced.map((field) => versionOf(current, field));
   const reaches = reachesOf(model, resultsOf({ outputs, reduced }));
   const versions = [...reaches.keys()];
   return {

@@ -1,20 +1,30 @@
-/** Where a grid is held and how it is cut. A plan is plain data, and never changes the answer. */
-import type { Cuts } from './cuts.js';
+/** How a model runs on one device. A plan is plain data, and never changes the answer. */
 import type { Axis, Reach, Vector } from '../ir/space.js';
+import type { Cuts } from './cuts.js';
+import type { Schedule } from './schedule.js';
 
-/** The grid stays on the device, in as many blocks as its limit per buffer asks for. */
-export interface BlockPlan {
-  readonly kind: 'blocks';
+/** Partitions that stay on their devices: one, or several that exchange halos. */
+export interface InCore {
+  readonly kind: 'in-core';
   readonly cuts: Cuts;
-  /** What each block holds of its neighbours. */
+  /** How many devices share the partitions, and which of them this is. */
+  readonly devices: number;
+  readonly rank: number;
+  /** What each partition holds of its neighbours. */
   readonly halo: Reach;
-  /** For the blocks' layouts. */
+  /** For each sweep: the most rounds that any device fuses, and those that one exchange serves. */
+  readonly exchanges: readonly { readonly fused: number; readonly rounds: number }[];
+  /** How many launches compute their interior while halos travel. */
+  readonly overlap: 'none' | 'first' | 'all';
+  /** Rows and planes are padded if their pitch would be a multiple of this. */
   readonly avoidedPitch: number | undefined;
   readonly deviceBytes: number;
+  /** There is room for one more copy of the fields that change, to be stored while the run goes on. */
+  readonly storesInBackground: boolean;
 }
 
 /** Cuts as far as memory and speed depend on them, without a list of their edges. */
-export interface Cutting {
+export interface Chunking {
   /** Of the largest chunk. */
   readonly size: Vector;
   readonly counts: Vector;
@@ -22,11 +32,11 @@ export interface Cutting {
   readonly axis: Axis;
 }
 
-/** The grid stays on the host or on disk, and passes through the device once for each sweep. */
-export interface StreamPlan extends Cutting {
-  readonly kind: 'stream';
+/** Chunks that rest in host memory or on disk, and visit the device in turn. */
+export interface OutOfCore extends Chunking {
+  readonly kind: 'out-of-core';
   readonly cuts: Cuts;
-  /** Steps that a chunk advances in one visit. Below 1, a step takes several sweeps. */
+  /** Steps that a chunk advances in one visit. Below 1, a step takes several visits. */
   readonly steps: number;
   /** Places along the axis that the device holds behind a chunk. */
   readonly trail: number;
@@ -35,14 +45,28 @@ export interface StreamPlan extends Cutting {
   /** Cells in each buffer of the window, and in each buffer that transfers pass through. */
   readonly windowCells: number;
   readonly stagingCells: number;
-  readonly home: 'memory' | 'disk';
-  /** Where on disk. */
-  readonly folder: string;
-  /** Chunks that the home holds beyond the grid's own, while old cells are still needed. */
+  readonly store: 'memory' | 'disk';
+  /** Chunks that the store holds beyond the grid's own, while old cells are still needed. */
   readonly spareChunks: number;
   readonly deviceBytes: number;
   readonly hostBytes: number;
   readonly diskBytes: number;
 }
 
-export type Plan = BlockPlan | StreamPlan;
+export type Partitioning = InCore | OutOfCore;
+
+export interface Plan {
+  /** One for each sweep. */
+  readonly schedules: readonly Schedule[];
+  readonly partitioning: Partitioning;
+}
+
+/** How much of a sweep a device will do, which is what its schedule is chosen for. */
+export interface Workload {
+  /** Of a typical region. */
+  readonly size: Vector;
+  /** How often the sweep is expected to run on such a region. */
+  readonly rounds: number;
+  /** The most rounds between two reductions or other breaks of the fusion. */
+  readonly unbroken?: number | undefined;
+}

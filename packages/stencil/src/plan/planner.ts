@@ -1,75 +1,99 @@
-/** Settles a plan and the schedules together, since each depends on the other. */
-import type { Context } from '@halocline/core';
-import { largestPart } from './cuts.js';
-import { volumeOf } from '../ir/region.js';
-import type { Sweep } from './pass.js';
+/** Settles the partitions and the schedules together, since each depends on the other. */
+import type { DeviceInfo } from '@halocline/core';
 import type { Model } from '../ir/model.js';
-import { AXES, withComponent, type Vector } from '../ir/space.js';
-import { chooseSchedules, type ScheduleOptions } from '../runtime/old/schedules.js';
-import { checkSupport } from '../runtime/kernels/device-kernels.js';
-import type { Schedule } from './schedule.js';
-import { choosePlan, type PlanOptions } from './out-of-core/fit.js';
-import { demandOf, type Demand } from './out-of-core/demand.js';
+import { compactSize, volumeOf } from '../ir/region.js';
+import { sizeOf, times, withComponent } from '../ir/space.js';
+import type { Budget } from './budget.js';
 import { CapacityError } from './capacity-error.js';
-import type { Plan } from './plan.js';
+import { countsOf, largestPart, partCount, type Cuts } from './cuts.js';
+import { fusionOf, reachOfRound, type PlannedSweep } from './fusion.js';
+import { domainOf, withHalo } from './halo.js';
+import { decompositionOf, type Sharing } from './in-core/decomposition.js';
+import { fitAlone, fitShared, roundsPerExchange } from './in-core/fit.js';
+import { fitOutOfCore } from './out-of-core/fit.js';
+import { fusedRounds } from './passes.js';
+import type { Partitioning, Plan, Workload } from './plan.js';
+import { PLAIN, type Schedule } from './schedule.js';
 
-export type ArrangeOptions = PlanOptions & Omit<ScheduleOptions, 'size' | 'regions'>;
-
-export interface Arrangement {
-  readonly plan: Plan;
-  readonly demand: Demand;
-  /** What gives the schedules that the plan was made for. */
-  readonly scheduling: ScheduleOptions;
+/** What a plan is made for. */
+export interface Target {
+  readonly model: Model;
+  readonly device: DeviceInfo;
+  readonly budget: Budget;
+  /** The user's own cuts. */
+  readonly cuts?: Cuts | undefined;
+  /** Present where other devices hold some of the grid. */
+  readonly sharing?: Sharing | undefined;
 }
 
-/** A region of about so many cells, as near to a cube as the grid allows. */
-function compactRegion(shape: Vector, cells: number): Vector {
-  let size = shape;
-  while (volumeOf(size) > cells) {
-    const longest = AXES.reduce((a, b) => (size[a] > size[b] ? a : b));
-    size = withComponent(size, longest, Math.ceil(size[longest] / 2));
+/** @param fused For each sweep, the most rounds that any of the devices fuses. */
+function partition(
+  target: Target,
+  schedules: readonly Schedule[],
+  fused: readonly number[],
+): Partitioning {
+  if (target.sharing) return fitShared(target, target.sharing, fused);
+  return (target.cuts ? undefined : fitAlone(target, fused)) ?? fitOutOfCore(target, schedules);
+}
+
+function plainPlan(target: Target): Plan {
+  const schedules = fusionOf(target.model).sweeps.map(() => PLAIN);
+  return { schedules, partitioning: partition(target, schedules, schedules.map(fusedRounds)) };
+}
+
+/** The size of the regions that the device will work on, and how many of them. */
+function regionsOf(target: Target): [size: Workload['size'], count: number] {
+  const { model, device, sharing } = target;
+  if (sharing) {
+    const { parts, partsOf } = decompositionOf(sharing.cuts, sharing.peers.length);
+    const mine = partsOf(sharing.rank);
+    const own = (mine[0] ?? parts[0]!).region;
+    // A CPU's tiles are fitted to the very width, halo included.
+    const rounds = device.type === 'cpu' ? Math.ceil(roundsPerExchange(model, sharing)) : 0;
+    const held = withHalo(
+      domainOf(model, countsOf(sharing.cuts)),
+      own,
+      times(reachOfRound(model), rounds),
+    );
+    return [withComponent(sizeOf(own), 0, sizeOf(held)[0]), Math.max(1, mine.length)];
   }
-  return size;
+  const { kind, cuts } = plainPlan(target).partitioning;
+  // Where the planner is free, it will shape the chunks to suit the schedule, not the reverse.
+  const isFree = kind === 'out-of-core' && !target.cuts;
+  const size = isFree ? compactSize(model.shape, volumeOf(largestPart(cuts))) : largestPart(cuts);
+  return [size, Math.ceil(volumeOf(model.shape) / volumeOf(size))];
 }
 
-/** Where the planner is free, it will shape the chunks to suit the schedule, not the reverse. */
-function typicalRegion(model: Model, plan: Plan, { chunk, slices }: PlanOptions): Vector {
-  const size = largestPart(plan.cuts);
-  const isFree = plan.kind === 'stream' && !chunk && !slices;
-  return isFree ? compactRegion(model.shape, volumeOf(size)) : size;
+/** Each sweep, and what its schedule is to be chosen for. */
+export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
+  const [size, count] = regionsOf(target);
+  return fusionOf(target.model).sweeps.map((sweep) => [
+    sweep,
+    { size, rounds: count * sweep.rounds, unbroken: sweep.unbroken },
+  ]);
 }
 
-export async function arrange(
-  context: Context,
-  model: Model,
-  options: ArrangeOptions,
-): Promise<Arrangement> {
-  checkSupport(context, model);
-  const planFor = async (
-    scheduleOf: (sweep: Sweep) => Schedule,
-  ): Promise<Omit<Arrangement, 'scheduling'>> => {
-    const demand = demandOf(model, scheduleOf);
-    return { plan: await choosePlan(context.device, model, demand, options), demand };
-  };
-
-  const plain = await planFor(() => ({ kind: 'plain' }));
-  const { schedule = 'auto', tune, signal } = options;
-  const size = typicalRegion(model, plain.plan, options);
-  const regions = Math.ceil(volumeOf(model.shape) / volumeOf(size));
-  const scheduling = { size, regions, schedule, tune, signal };
-  // One block has no halo, so any schedule suits it.
-  if (isOneBlock(plain.plan)) return { ...plain, scheduling };
-
-  const schedules = await chooseSchedules(context, model, scheduling);
+/**
+ * @param isForced Whether the schedules are the user's. Others give way to the plain one, where
+ * there is no room for the halos of their fused steps.
+ */
+export function makePlan(
+  target: Target,
+  schedules: readonly Schedule[],
+  { isForced = false, fused = schedules.map(fusedRounds) } = {},
+): Plan {
   try {
-    return { ...(await planFor((sweep) => schedules.get(sweep)!)), scheduling };
+    return { schedules, partitioning: partition(target, schedules, fused) };
   } catch (error) {
-    // Fused steps reach further, and there may be no room for that.
-    if (!(error instanceof CapacityError) || schedule !== 'auto') throw error;
-    return { ...plain, scheduling: { ...scheduling, schedule: 'plain' } };
+    if (!(error instanceof CapacityError) || isForced || target.sharing) throw error;
+    return plainPlan(target);
   }
 }
 
-export function isOneBlock({ kind, cuts }: Plan): boolean {
-  return kind === 'blocks' && cuts.every((edges) => edges.length === 2);
+/** The count of steps whose multiples waste no launch, exchange or visit. */
+export function strideOf(model: Model, { partitioning }: Plan): number {
+  if (partitioning.kind === 'out-of-core') return Math.max(1, Math.floor(partitioning.steps));
+  const [exchange] = partitioning.exchanges;
+  if (!fusionOf(model).run.fusible || exchange!.fused === 1) return 1;
+  return partCount(partitioning.cuts) > 1 ? exchange!.rounds : exchange!.fused;
 }

@@ -1,10 +1,15 @@
 /** The cuts that the user asked for. */
 import { cutByCount, cutBySize, partCount, quotientOf, type Cuts } from './cuts.js';
 import { volumeOf } from '../ir/region.js';
-import type { ExecutionOptions } from '../job/options.js';
 import type { Model } from '../ir/model.js';
 import { perAxis, type Vector } from '../ir/space.js';
 import { CapacityError } from './capacity-error.js';
+
+/** Chunks of a size, or a count of them along each axis. */
+export interface CutRequest {
+  readonly chunk?: readonly number[] | undefined;
+  readonly slices?: readonly number[] | undefined;
+}
 
 /** Each chunk costs several driver calls, so more than this would never finish. */
 const MOST_CHUNKS = 2 ** 24;
@@ -35,10 +40,7 @@ function checkCount(counts: Vector): void {
 }
 
 /** Undefined where the options leave the grid whole. */
-export function requestedCuts(
-  model: Model,
-  { chunk, slices }: Pick<ExecutionOptions, 'chunk' | 'slices'>,
-): Cuts | undefined {
+export function requestedCuts(model: Model, { chunk, slices }: CutRequest): Cuts | undefined {
   const { shape } = model;
   if (chunk && slices) throw new CapacityError('Give either --chunk or --slices, not both.');
   let cuts: Cuts | undefined;

@@ -1,6 +1,5 @@
 /** How work-groups cover a region: overlapping tiles across it, and slabs along the march. */
 import { reachesOf, resultsOf, valuesOf, type Pass, type Version } from './pass.js';
-import type { WorkSize } from '../codegen/signature.js';
 import type { Model } from '../ir/model.js';
 import { reachOf, reachOfOffset, wraps } from '../ir/reach.js';
 import {
@@ -43,7 +42,7 @@ export interface Tiling {
   readonly workItems: number;
 }
 
-function firstTile(along: TileAxis, low: number): number {
+export function firstTile(along: TileAxis, low: number): number {
   const wanted = low - along.margins[0];
   const start = along.startsOnFace ? Math.max(wanted, 0) : wanted;
   if (along.phase === undefined) return start;
@@ -148,16 +147,4 @@ export function coverOf(tiling: Tiling, region: Region, fill: number, concurrent
     if (cover.turns < best.turns) best = cover;
   }
   return best;
-}
-
-export const TILE_PARAMETERS = ['first_tile_x', 'first_tile_y', 'slab_depth'];
-
-export function workSizeOf(tiling: Tiling, region: Region, cover: Cover): WorkSize {
-  const first = (along: TileAxis | undefined): number =>
-    along ? firstTile(along, region.low[along.axis]) : 0;
-  return {
-    global: [cover.tiles[0] * tiling.workItems, cover.tiles[1], cover.slabs],
-    local: [tiling.workItems, 1, 1],
-    extras: [first(tiling.x), first(tiling.y), cover.slabDepth],
-  };
 }

@@ -1,37 +1,126 @@
-import type { ReadableGrid, WritableGrid } from '@halocline/grid';
-import type { Findings } from './findings.js';
+import type { Context } from '@halocline/core';
+import type { Model } from '../ir/model.js';
+import { partCount } from '../plan/cuts.js';
 import type { Moment, Order } from '../plan/orders.js';
+import type { Plan } from '../plan/plan.js';
+import { strideOf } from '../plan/planner.js';
+import { Findings } from './findings.js';
+import { InCorePartitions } from './in-core/partitions.js';
+import { DeviceKernels } from './kernels/device-kernels.js';
+import { OutOfCorePartitions, type OutOfCoreOptions } from './out-of-core/partitions.js';
+import type { Partitions, Sources, Targets } from './partitions.js';
+import type { Collectives, Transport } from './ranks/exchange.js';
+import { localTransports } from './ranks/local-transport.js';
+import type { Timings } from './stopwatch.js';
 
-/** Grids by field index. Each has three axes and the model's shape, padding included. */
-export type Sources = ReadonlyMap<number, ReadableGrid>;
-export type Targets = ReadonlyMap<number, WritableGrid>;
-
-/** Time that an executor can tell apart. */
-export interface Timings {
-  readonly kernelSeconds: number;
-  readonly transferSeconds: number;
+/** A device of this process, and its plan. */
+export interface Assignment {
+  readonly context: Context;
+  readonly plan: Plan;
 }
 
-/** Holds a model's fields somewhere, and carries out orders on them. Calls do not overlap. */
-export interface Executor {
-  /** How many parts the grid is cut into. */
+/** Holds a model's fields as partitions, and carries out orders on them. Calls do not overlap. */
+export class Executor {
+  /** How many partitions the grid has, on all devices. */
   readonly chunks: number;
   /** The driver asks for a multiple of this many steps at a time, where it is free to. */
   readonly stride: number;
   /** Each `perform` moves the whole grid, so the driver packs as much as it can into one. */
-  readonly streams: boolean;
+  readonly isOutOfCore: boolean;
   /** `perform` may be called while a `store` is under way, and does not change what that writes. */
   readonly storesInBackground: boolean;
-  readonly timings?: Timings | undefined;
+  /** The part of the time in `perform` that went on building kernels. */
+  buildSeconds = 0;
+  private readonly transports: readonly Transport[];
+  private readonly devices: readonly Partitions[];
+
+  constructor(
+    private readonly model: Model,
+    assignments: readonly Assignment[],
+    private readonly ranks: Collectives,
+    options: OutOfCoreOptions,
+  ) {
+    const { plan } = assignments[0]!;
+    this.chunks = partCount(plan.partitioning.cuts);
+    this.stride = strideOf(model, plan);
+    this.isOutOfCore = plan.partitioning.kind === 'out-of-core';
+    this.storesInBackground =
+      plan.partitioning.kind === 'in-core' && plan.partitioning.storesInBackground;
+    this.transports = ranks.size > 1 ? [ranks.exchange!] : localTransports(assignments.length);
+    this.devices = assignments.map(({ context, plan }, index) => {
+      const kernels = new DeviceKernels(context, model, plan);
+      return plan.partitioning.kind === 'in-core'
+        ? new InCorePartitions(kernels, plan.partitioning, this.transports[index]!)
+        : new OutOfCorePartitions(kernels, plan.partitioning, options);
+    });
+  }
+
+  get timings(): Timings | undefined {
+    return this.devices[0]!.kernels.stopwatch.timings;
+  }
+
+  /** The least work-group that a driver allows in place of one that it refuses, on any rank. */
+  async refusedGroup(): Promise<number> {
+    const sizes = await this.onEach(({ kernels }) => kernels.refusedGroup());
+    return -(await this.ranks.greatest([-Math.min(...sizes)]))[0]!;
+  }
 
   /** Sets every field, from its source or else by its `init`. May be called again, to start anew. */
-  load(sources: Sources, moment: Moment): Promise<void>;
-  /** Builds the kernels that `perform` will need for these orders, so that they are not timed. */
-  prepare(orders: readonly Order[]): Promise<void>;
-  /** May resolve with a bounded amount of work still under way, if no order finds anything. */
-  perform(orders: readonly Order[]): Promise<Findings>;
+  async load(sources: Sources, moment: Moment): Promise<void> {
+    await this.onEach(async (device) => {
+      await device.load(sources, moment);
+      await device.kernels.stopwatch.reset();
+    });
+    await this.ranks.meet();
+  }
+
+  /** Out of core, it may resolve with a bounded amount of work under way, if no order finds anything. */
+  async perform(orders: readonly Order[]): Promise<Findings> {
+    const { ranks } = this;
+    const findings = new Findings(this.model, orders);
+    if (orders.length === 0) return findings;
+    const started = performance.now();
+    const runs = await this.onEach((device) => device.prepare(orders));
+    // One rank's slower build must not count as stepping on the others.
+    const [building = 0] = await ranks.greatest([(performance.now() - started) / 1000]);
+    this.buildSeconds += building;
+
+    const endsOnLook = ['measure', 'sample'].includes(orders.at(-1)!.kind);
+    await this.onEach(async (device, index) => {
+      await runs[index]!(findings);
+      await device.kernels.collect();
+      if (!this.isOutOfCore && !endsOnLook) await device.settle();
+    });
+    if (ranks.size > 1 && !findings.isEmpty) {
+      const all = await ranks.gather(findings.toData());
+      for (const data of all.toSpliced(ranks.rank, 1)) findings.merge(data);
+    }
+    return findings;
+  }
+
   /** Waits for any work that `perform` left under way. */
-  settle(): Promise<void>;
-  store(targets: Targets): Promise<void>;
-  close(): Promise<void>;
+  async settle(): Promise<void> {
+    await this.onEach((device) => device.settle());
+  }
+
+  /** Each rank writes only its own cells. */
+  async store(targets: Targets): Promise<void> {
+    await this.onEach((device) => device.store(targets));
+  }
+
+  async close(): Promise<void> {
+    await this.onEach((device) => device.close());
+  }
+
+  /** Waits for every device, so that none is still at work when a failure is reported. */
+  private async onEach<Result>(
+    call: (device: Partitions, index: number) => Promise<Result>,
+  ): Promise<Result[]> {
+    const calls = this.devices.map(call);
+    if (calls.length > 1) {
+      for (const each of calls) each.catch((error: unknown) => this.transports[0]!.fail(error));
+      await Promise.allSettled(calls);
+    }
+    return Promise.all(calls);
+  }
 }

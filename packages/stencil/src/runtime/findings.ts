@@ -1,5 +1,12 @@
+import {
+  EMPTY_TALLY,
+  mergeTallies,
+  readTallies,
+  valueOfTally,
+  type Tally,
+} from '../codegen/monitors/tally.js';
+import type { Model } from '../ir/model.js';
 import type { MeasureOrder, Order, SampleOrder } from '../plan/orders.js';
-import { EMPTY_TALLY, mergeTallies, valueOfTally, type Tally } from '../codegen/monitors/tally.js';
 
 /** What was found for each order that finds anything, as data that can be sent to another rank. */
 export interface FindingsData {
@@ -12,12 +19,15 @@ export class Findings {
   private readonly tallies = new Map<MeasureOrder, Tally[]>();
   private readonly samples = new Map<SampleOrder, Float64Array>();
 
-  constructor(orders: readonly Order[]) {
-    for (const order of orders.map((each) => (each.kind === 'sweep' && each.measures) || each)) {
+  constructor(
+    private readonly model: Model,
+    orders: readonly Order[],
+  ) {
+    for (const order of orders) {
       if (order.kind === 'measure') {
         this.tallies.set(
           order,
-          order.gauge.monitors.map(() => EMPTY_TALLY),
+          order.group.monitors.map(() => EMPTY_TALLY),
         );
       } else if (order.kind === 'sample') {
         const cells = order.probe.points.reduce((count, { cells }) => count + cells.length, 0);
@@ -27,23 +37,18 @@ export class Findings {
     }
   }
 
-  addTallies(order: MeasureOrder, more: readonly Tally[]): void {
-    const tallies = this.tallies.get(order)!;
-    order.gauge.monitors.forEach((monitor, index) => {
-      tallies[index] = mergeTallies(monitor, tallies[index]!, more[index]!);
-    });
+  get isEmpty(): boolean {
+    return this.tallies.size + this.samples.size === 0;
   }
 
-  /** One value for each cell of each point, and -0 for the cells that lie elsewhere. */
-  addSamples(order: SampleOrder, more: Float32Array | Float64Array): void {
-    const samples = this.samples.get(order)!;
-    for (let cell = 0; cell < samples.length; cell++) samples[cell]! += more[cell]!;
-  }
-
-  /** Adds what some of the same orders found on other cells. */
-  merge(other: Findings): void {
-    other.tallies.forEach((tallies, order) => this.addTallies(order, tallies));
-    other.samples.forEach((samples, order) => this.addSamples(order, samples));
+  /** What takes the words that a launch of the order writes, if it writes any. */
+  readerOf(order: Order): ((words: Uint32Array) => void) | undefined {
+    if (order.kind === 'sweep') return order.measures && this.readerOf(order.measures);
+    if (order.kind === 'keep') return undefined;
+    if (order.kind === 'measure')
+      return (words) => this.addTallies(order, readTallies(order.group.monitors, words));
+    const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
+    return (words) => this.addSamples(order, new Reals(words.slice().buffer));
   }
 
   toData(): FindingsData {
@@ -51,15 +56,15 @@ export class Findings {
   }
 
   /** Adds what the same list of orders found in another process. */
-  mergeData({ tallies, samples }: FindingsData): void {
+  merge({ tallies, samples }: FindingsData): void {
     [...this.tallies.keys()].forEach((order, index) => this.addTallies(order, tallies[index]!));
     [...this.samples.keys()].forEach((order, index) => this.addSamples(order, samples[index]!));
   }
 
-  /** The value of each of the gauge's monitors. */
+  /** The value of each of the group's monitors. */
   monitorsOf(order: MeasureOrder): number[] {
     const tallies = this.tallies.get(order)!;
-    return order.gauge.monitors.map((monitor, index) => valueOfTally(monitor, tallies[index]!));
+    return order.group.monitors.map((monitor, index) => valueOfTally(monitor, tallies[index]!));
   }
 
   /** The probe's value at each of its points. */
@@ -69,5 +74,18 @@ export class Findings {
     return order.probe.points.map(({ cells }) =>
       cells.reduce((sum, { weight }) => sum + weight * samples[next++]!, 0),
     );
+  }
+
+  private addTallies(order: MeasureOrder, more: readonly Tally[]): void {
+    const tallies = this.tallies.get(order)!;
+    order.group.monitors.forEach((monitor, index) => {
+      tallies[index] = mergeTallies(monitor, tallies[index]!, more[index]!);
+    });
+  }
+
+  /** One value for each cell of each point, and -0 for the cells that lie elsewhere. */
+  private addSamples(order: SampleOrder, more: Float32Array | Float64Array): void {
+    const samples = this.samples.get(order)!;
+    for (let cell = 0; cell < samples.length; cell++) samples[cell]! += more[cell]!;
   }
 }

@@ -1,4 +1,4 @@
-import type { Sources } from './executor.js';
+import type { Sources } from './partitions.js';
 
 /** Rows of numbers, one row for each step at which they were taken. The first column is the step. */
 export interface History {

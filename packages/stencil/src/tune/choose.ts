@@ -1,11 +1,8 @@
-import type { Context, DeviceInfo } from '@halocline/core';
-import type { Sweep } from '../plan/pass.js';
-import type { Model } from '../ir/model.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
 import { estimateAll, estimatePlain } from './estimate.js';
 import { recall, remember } from './memory.js';
-import { search } from './search.js';
-import { fastestFirst, type Task, type Workload } from './workload.js';
+import { search, type Bench } from './search.js';
+import { fastestFirst, type Task } from './workload.js';
 
 /** A run that the plain schedule ends within this time would gain less than a build costs. */
 const BRIEF_SECONDS = { cpu: 0.25, other: 0.002 };
@@ -14,14 +11,8 @@ const BRIEF_SECONDS = { cpu: 0.25, other: 0.002 };
 const SEARCH_SHARE = 1 / 15;
 const SEARCH_SECONDS = { least: 4, most: 120 };
 
-export async function chooseSchedule(
-  context: Context,
-  model: Model,
-  sweep: Sweep,
-  workload: Workload,
-  device: DeviceInfo,
-): Promise<Schedule> {
-  const task: Task = { ...workload, model, sweep, device };
+/** @param bench Lets a long run search for its schedule. */
+export async function chooseSchedule(task: Task, bench?: Bench): Promise<Schedule> {
   const measured = await recall(task, 'measured');
   if (measured) return measured;
 
@@ -29,7 +20,7 @@ export async function chooseSchedule(
   if (plainSeconds < BRIEF_SECONDS[task.device.type === 'cpu' ? 'cpu' : 'other']) return PLAIN;
 
   const searchTimeFor = (runSeconds: number): number =>
-    task.tune === 'never' ? 0 : Math.min(runSeconds * SEARCH_SHARE, SEARCH_SECONDS.most);
+    bench ? Math.min(runSeconds * SEARCH_SHARE, SEARCH_SECONDS.most) : 0;
   const known =
     searchTimeFor(plainSeconds) < SEARCH_SECONDS.least && (await recall(task, 'estimated'));
   if (known) return known;
@@ -37,13 +28,11 @@ export async function chooseSchedule(
   const estimated = estimateAll(task);
   const [{ schedule, seconds: roundSeconds } = estimatePlain(task)] = estimated;
   const seconds = searchTimeFor(roundSeconds * task.rounds);
-  if (seconds < SEARCH_SECONDS.least || estimated.length === 1) {
+  if (!bench || seconds < SEARCH_SECONDS.least || estimated.length === 1) {
     await remember(task, 'estimated', schedule);
     return schedule;
   }
-  const [best] = fastestFirst(
-    (await search(context, task, estimated, { seconds, signal: task.signal })).measured,
-  );
+  const [best] = fastestFirst((await search(task, estimated, { ...bench, seconds })).measured);
   if (best) await remember(task, 'measured', best.schedule);
   return best?.schedule ?? PLAIN;
 }

@@ -1,14 +1,21 @@
 /** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
-import { BuildError, OutOfMemoryError, UnsupportedError, type Context } from '@halocline/core';
+import { BuildError, OutOfMemoryError, UnsupportedError } from '@halocline/core';
 import { ScheduleError } from '../plan/schedule-error.js';
 import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
-import { Trial, type Built } from '../runtime/trial/trial.js';
 import { fastestFirst, perRound, roundsInARow, type Rated, type Task } from './workload.js';
 
-export interface SearchOptions {
+/** Gives the seconds that a round takes, or nothing if the answer is not the plain schedule's. */
+export type Timer = () => Promise<number | undefined>;
+
+/** What tries schedules on a device. */
+export interface Bench {
+  readonly build: (schedule: Schedule) => Promise<Timer>;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface SearchOptions extends Bench {
   /** No further schedule is started after this time. */
   readonly seconds: number;
-  readonly signal?: AbortSignal | undefined;
   readonly onResult?: ((result: Rated) => void) | undefined;
 }
 
@@ -91,7 +98,6 @@ function ruleOut(error: unknown): undefined {
 }
 
 export async function search(
-  context: Context,
   task: Task,
   estimated: readonly Rated[],
   options: SearchOptions,
@@ -101,16 +107,13 @@ export async function search(
   const tried = new Set<string>();
   const measured: Rated[] = [];
   const wrong: Schedule[] = [];
-  const trial = new Trial(context, task);
 
-  const measure = async (built: Built): Promise<void> => {
+  const measure = async (schedule: Schedule, time: Timer): Promise<void> => {
     options.signal?.throwIfAborted();
-    if (!(await trial.agreesWithPlain(built))) return void wrong.push(built.schedule);
-    // The first timing also wakes the device, and has the launch's JavaScript compiled.
-    if (measured.length === 0) await trial.time(built);
-    const result = perRound(task, { schedule: built.schedule, seconds: await trial.time(built) });
-    measured.push(result);
-    options.onResult?.(result);
+    const seconds = await time();
+    if (seconds === undefined) return void wrong.push(schedule);
+    measured.push(perRound(task, { schedule, seconds }));
+    options.onResult?.(measured.at(-1)!);
   };
   /** Says whether any of the schedules was new. */
   const tryNext = async (schedules: readonly Schedule[]): Promise<boolean> => {
@@ -118,27 +121,24 @@ export async function search(
     const fresh = new Map(schedules.map((schedule) => [keyOf(schedule), schedule]));
     const batch = [...fresh].filter(([key]) => !tried.has(key)).slice(0, BUILT_AT_ONCE);
     for (const [key] of batch) tried.add(key);
-    const builds = await Promise.all(
-      batch.map(([, schedule]) => trial.build(schedule).catch(ruleOut)),
+    const timers = await Promise.all(
+      batch.map(([, schedule]) => options.build(schedule).catch(ruleOut)),
     );
-    for (const built of builds) if (built) await measure(built).catch(ruleOut);
+    for (const [index, time] of timers.entries())
+      if (time) await measure(batch[index]![1], time).catch(ruleOut);
     return batch.length > 0;
   };
 
-  try {
-    const favourites = favouritesOf(estimated);
-    const aroundBest = (): Schedule[] =>
-      fastestFirst(measured)
-        .slice(0, 2)
-        .flatMap(({ schedule }) => neighboursOf(schedule, task));
-    let hasMore = true;
-    while (hasMore && spent() < 1) {
-      hasMore = await tryNext(
-        spent() < 0.5 ? [...favourites, ...aroundBest()] : [...aroundBest(), ...favourites],
-      );
-    }
-  } finally {
-    trial.close();
+  const favourites = favouritesOf(estimated);
+  const aroundBest = (): Schedule[] =>
+    fastestFirst(measured)
+      .slice(0, 2)
+      .flatMap(({ schedule }) => neighboursOf(schedule, task));
+  let hasMore = true;
+  while (hasMore && spent() < 1) {
+    hasMore = await tryNext(
+      spent() < 0.5 ? [...favourites, ...aroundBest()] : [...aroundBest(), ...favourites],
+    );
   }
   return { measured, wrong };
 }

@@ -2,20 +2,10 @@ import type { DeviceInfo } from '@halocline/core';
 import type { Pass, Sweep } from '../plan/pass.js';
 import type { Model } from '../ir/model.js';
 import { bytesOfFields } from '../ir/reach.js';
-import { roundUp, type Vector } from '../ir/space.js';
+import type { Workload } from '../plan/plan.js';
+import { roundUp } from '../ir/space.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
-
-export interface Workload {
-  /** Of a typical region. */
-  readonly size: Vector;
-  /** How often the sweep is expected to run in all. */
-  readonly rounds: number;
-  /** The most rounds between two reductions or other breaks of the fusion. */
-  readonly unbroken?: number | undefined;
-  readonly tune?: 'auto' | 'never' | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
 
 /** What a schedule is wanted for. */
 export interface Task extends Workload {

@@ -1,7 +1,8 @@
 import type { DeviceInfo } from '@halocline/core';
 import { describe, expect, test, vi } from 'vitest';
-import { choosePlan, type PlanOptions } from '../../src/plan/out-of-core/fit.js';
-import { demandOf } from '../../src/plan/out-of-core/demand.js';
+import { planningOptionsOf } from '../../src/job/execution.js';
+import { makePlan } from '../../src/plan/planner.js';
+import { targetOf } from '../../src/runtime/planning.js';
 import { describePlan } from '../../src/plan/describe.js';
 import { largestPart, partCount } from '../../src/plan/cuts.js';
 import type { StencilDefinition } from '../../src/index.js';
@@ -12,9 +13,9 @@ const [MiB, GiB] = [2 ** 20, 2 ** 30];
 
 // A machine with 128 GiB of memory and 1 TiB of disk.
 vi.mock('node:os', async (original) => ({ ...(await original()), freemem: () => 2 ** 37 }));
-vi.mock('node:fs/promises', async (original) => ({
+vi.mock('node:fs', async (original) => ({
   ...(await original()),
-  statfs: async () => ({ bavail: 2 ** 28, bsize: 4096 }),
+  statfsSync: () => ({ bavail: 2 ** 28, bsize: 4096 }),
 }));
 vi.spyOn(process, 'constrainedMemory').mockReturnValue(0);
 
@@ -50,29 +51,29 @@ function heat(side: number, more: Partial<StencilDefinition> = {}): StencilDefin
   };
 }
 
-async function planOf(stencil: StencilDefinition, options: PlanOptions = {}, device = gpu) {
+async function planOf(stencil: StencilDefinition, options = {}, device = gpu) {
   const model = await loadModel(stencil);
-  const demand = demandOf(model, () => fourFused);
-  const plan = await choosePlan(device, model, demand, options);
-  return { plan, text: describePlan(device, model, demand, plan).join('\n') };
+  const target = targetOf({ device }, model, planningOptionsOf(model, options));
+  const plan = makePlan(target, [fourFused], { isForced: true });
+  return { plan: plan.partitioning, text: describePlan(device, model, plan).join('\n') };
 }
 
 async function streamOf(...args: Parameters<typeof planOf>) {
   const { plan, text } = await planOf(...args);
-  if (plan.kind !== 'stream') throw new Error(`Not streamed: ${text}`);
+  if (plan.kind !== 'out-of-core') throw new Error(`Not streamed: ${text}`);
   return { ...plan, text };
 }
 
 describe('a grid that fits the device', () => {
   test('is one block', async () => {
     const { plan } = await planOf(heat(768), { memory: 8 * GiB });
-    expect([plan.kind, partCount(plan.cuts)]).toEqual(['blocks', 1]);
+    expect([plan.kind, partCount(plan.cuts)]).toEqual(['in-core', 1]);
     expect(plan.deviceBytes).toBe(2 * 4 * 768 ** 3);
   });
 
   test('stays there in blocks when it is past 2^31 cells', async () => {
     const { plan, text } = await planOf(heat(2048));
-    expect(plan.kind).toBe('blocks');
+    expect(plan.kind).toBe('in-core');
     expect(largestPart(plan.cuts)).toEqual([2048, 2048, 410]);
     expect(text).toContain('stays on the device in 5 blocks');
   });
@@ -80,7 +81,7 @@ describe('a grid that fits the device', () => {
   test('stays there in blocks when it is past the limit for a binding', async () => {
     const device = { ...gpu, limits: { ...gpu.limits, maxBinding: 2 * GiB - 4 } };
     const { plan } = await planOf(heat(1024), {}, device);
-    expect([plan.kind, partCount(plan.cuts)]).toEqual(['blocks', 3]);
+    expect([plan.kind, partCount(plan.cuts)]).toEqual(['in-core', 3]);
   });
 });
 
@@ -106,7 +107,7 @@ describe('a grid that does not', () => {
 
   test('goes to disk when host memory is short', async () => {
     const plan = await streamOf(heat(2048), { memory: 8 * GiB, hostMemory: GiB });
-    expect(plan.home).toBe('disk');
+    expect(plan.store).toBe('disk');
     expect(plan.hostBytes).toBeLessThanOrEqual(GiB);
     expect(plan.diskBytes).toBeGreaterThanOrEqual(32 * GiB);
   });
@@ -136,7 +137,7 @@ describe('a grid that does not', () => {
 });
 
 describe('refusals', () => {
-  test.for<[PlanOptions, RegExp]>([
+  test.for([
     [{ chunk: [8, 8, 8], slices: [2, 2, 2] }, /either --chunk or --slices/],
     [{ chunk: [8, 0, 8] }, /--chunk 8x0x8 must be whole numbers of at least 1/],
     [{ slices: [2, 1.5, 1] }, /--slices 2x1.5x1 must be whole numbers/],

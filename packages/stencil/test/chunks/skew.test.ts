@@ -1,8 +1,8 @@
 /** Plays sweeps out on labels in place of numbers, so that every cell that is read can be checked. */
 import { expect, test } from 'vitest';
 import { Random } from '../../../../apps/bench/src/random-programs/random.js';
-import { cuttingOf, windowCellsFor } from '../../src/plan/out-of-core/sketch.js';
-import { depthsOf, sweepBand, type Footprint } from '../../src/plan/out-of-core/skew.js';
+import { chunkingOf, windowCellsFor } from '../../src/plan/out-of-core/footprint.js';
+import { depthsOf, sweepBand, type SkewedLaunch } from '../../src/plan/out-of-core/skew.js';
 import { trafficOf } from '../../src/plan/out-of-core/traffic.js';
 import { windowLayout } from '../../src/plan/out-of-core/window.js';
 import { cutBySize, largestPart, partsOf } from '../../src/plan/cuts.js';
@@ -32,7 +32,7 @@ function randomCase(random: Random) {
   const size = perAxis((each) => 1 + random.below(shape[each] - (each === axis ? 1 : 0)));
   const overhangs = perAxis((each) => size[each] < shape[each] && random.chance(0.3));
   const distances = () => perAxis((each) => random.below(each === axis ? 4 : 2));
-  const operations: Footprint[] = Array.from({ length: 1 + random.below(4) }, () => ({
+  const operations: SkewedLaunch[] = Array.from({ length: 1 + random.below(4) }, () => ({
     reach: { low: distances(), high: distances() },
     writes: random.chance(0.75) ? [0] : [],
   }));
@@ -47,7 +47,7 @@ test('each operation finds its inputs in the window, and computes no cell of a b
     const route = { domain, axis, edges: cuts[axis], thickness: largestPart(cuts)[axis] };
     const { halo, trail } = depthsOf(operations, axis).at(-1)!;
     const extent = route.thickness + trail;
-    const length = windowCellsFor(domain, cuttingOf(cuts, axis), halo, trail);
+    const length = windowCellsFor(domain, chunkingOf(cuts, axis), halo, trail);
     const faults: string[] = [];
     const finished: string[] = [];
 

@@ -4,7 +4,12 @@ import { analyse } from '../../src/language/analysis/analyse.js';
 import type { Bindings } from '../../src/language/analysis/bindings.js';
 import { loadTables } from '../../src/language/analysis/tables.js';
 import { StencilError } from '../../src/language/file/site.js';
-import { defineStencil, loadStencil, parseStencil, windChannel } from '../../src/language/file/stencil.js';
+import {
+  defineStencil,
+  loadStencil,
+  parseStencil,
+  windChannel,
+} from '../../src/language/file/stencil.js';
 import { galleryFile } from '../gallery/gallery.js';
 import { temporaryFolder } from '../rig/folder.js';
 

@@ -1,10 +1,9 @@
 import { expect, test } from 'vitest';
-import { countsOf } from '../../src/plan/cuts.js';
+import { countsOf, cutByCount } from '../../src/plan/cuts.js';
 import { loadModel } from '../../src/job/load.js';
-import { reachOfRound } from '../../src/runtime/old/ranks/access.js';
-import { Grouping } from '../../src/plan/in-core/halo-groups.js';
+import { HaloGrouping, halosFor } from '../../src/plan/in-core/halo-groups.js';
 import { leastSurface, weightedSlabs } from '../../src/plan/in-core/decomposition.js';
-import { sweepsOf } from '../../src/plan/fusion.js';
+import { fusionOf, reachOfRound } from '../../src/plan/fusion.js';
 
 const STAR = 'u = u(-1,0,0) + u(1,0,0) + u(0,-1,0) + u(0,1,0) + u(0,0,-1) + u(0,0,1);';
 const modelOf = (shape, update = STAR, boundary = 'nearest') =>
@@ -35,9 +34,11 @@ test('slabs follow the weights, and none is empty', async () => {
 
 test('one exchange serves as many whole launches as the halo is deep', async () => {
   const model = await modelOf([128, 128, 128]);
-  const [sweep] = sweepsOf(model);
-  const grouping = new Grouping(model, [0, 0, 64], new Map([[sweep, 3]]), 7);
-  expect(grouping.halo).toEqual({ low: [0, 0, 6], high: [0, 0, 6] });
+  const [sweep] = fusionOf(model).sweeps;
+  const cuts = cutByCount(model.shape, [1, 1, 2]);
+  const halos = halosFor(model, cuts, [3], 7);
+  const grouping = new HaloGrouping(model, { cuts, ...halos });
+  expect(halos.halo).toEqual({ low: [0, 0, 6], high: [0, 0, 6] });
   const groups = grouping.groupsOf([{ kind: 'sweep', sweep, rounds: 14, step: 100, scalars: [] }]);
   expect(groups.map(({ orders: [{ step, rounds }], need }) => [step, rounds, need.low[2]])).toEqual(
     [

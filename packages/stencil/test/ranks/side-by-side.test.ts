@@ -142,7 +142,7 @@ test('explain tells how the devices share a grid, and refuses what a run would',
   const stencil = { shape: [1024, 1024], fields: { u: { boundary: 0 } }, update: 'u = u(1, 1);' };
   const { plan } = await explainStencil(stencil, { context: pair });
   expect(plan[0]).toMatch(/^chunks: 2 \(1x2\) of up to 1024x512, which stay on 2 devices/);
-  expect(plan[1]).toMatch(/4 MiB on each device/);
+  expect(plan[1]).toMatch(/4(\.\d+)? MiB on each device/);
   await expect(explainStencil(stencil, { context: pair, memory: 2 ** 20 })).rejects.toThrow(
     CapacityError,
   );

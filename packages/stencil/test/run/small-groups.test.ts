@@ -2,10 +2,12 @@ import { fileURLToPath } from 'node:url';
 import { openContext, UnsupportedError } from '@halocline/core';
 import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createSimulation } from '../../src/index.js';
 import { cellsOf, columnOf, valuesOf } from '../rig/cells.js';
+import { temporaryFolder } from '../rig/folder.js';
 
+const pathTo = temporaryFolder();
 const EVAL_KERNEL = fileURLToPath(new URL('../../../../kernels/EvalKernel.cl', import.meta.url));
 
 function stating(maxWorkGroupSize, program) {
@@ -84,6 +86,8 @@ test('a hand-written kernel gets its halo on a device with one axis', async () =
 });
 
 test('a fast schedule whose work-group is refused gives way to one that fits', async () => {
+  // A remembered choice would already fit.
+  vi.stubEnv('HALOCLINE_CACHE_DIR', pathTo('cache'));
   const refused = [];
   const backend = limited(opencl, { type: 'gpu', kernelLimit: 16 }, refused);
   await using context = await openContext({ backends: [backend] });

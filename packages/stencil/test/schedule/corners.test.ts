@@ -2,9 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { createSimulation } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import { withMeasuresFused } from '../../src/plan/fuse-monitors.js';
+import { withMonitorsFused } from '../../src/plan/fuse-monitors.js';
 import { generateMeasuring } from '../../src/codegen/monitors/measuring-pass.js';
-import { sweepsOf } from '../../src/plan/fusion.js';
+import { fusionOf } from '../../src/plan/fusion.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const SCHEDULES = {
@@ -168,7 +168,7 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
       update: 'u = u(0,-2);',
       monitors: { correlation: { sum: `u * old(u(0,${distance}))` } },
     });
-    const [sweep] = sweepsOf(model);
+    const [sweep] = fusionOf(model).sweeps;
     const { device } = await context();
     const kernel = generateMeasuring(model, sweep, model.run.monitors, SCHEDULES.streaming, device);
     expect(kernel !== undefined).toBe(joins);
@@ -190,11 +190,10 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
 });
 
 describe('a measure that reads the grid before the round', () => {
-  const [sweep, gauge, scalars] = [{ countsSteps: true }, { keeps: true, recurs: true }, []];
+  const [sweep, group, scalars] = [{ countsSteps: true }, { kept: [0], recurs: true }, []];
   const rounds = (step, rounds) => ({ kind: 'sweep', sweep, step, rounds, scalars });
-  const [keep, measure] = ['keep', 'measure'].map((kind) => ({ kind, gauge }));
-  const fused = (orders, measuring) =>
-    withMeasuresFused(orders, { roundsWhileMeasuring: () => measuring });
+  const [keep, measure] = ['keep', 'measure'].map((kind) => ({ kind, group }));
+  const fused = (orders, measuring) => withMonitorsFused(orders, () => measuring);
 
   test('joins the last launch, if that has room', () => {
     const orders = [rounds(100, 19), keep, rounds(119, 1), measure];

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { loadModel } from '../../src/job/load.js';
 import { makePass } from '../../src/plan/pass.js';
-import { sweepsOf } from '../../src/plan/fusion.js';
+import { fusionOf } from '../../src/plan/fusion.js';
 import { pipelineOf } from '../../src/codegen/streaming/pipeline.js';
 
 const [LANES, ROWS] = [4, 2];
@@ -23,7 +23,7 @@ async function pipelineFor(update, fields, steps = 1) {
     unroll: 1,
     concurrentGroups: 1,
   } as const;
-  const pipeline = pipelineOf(model, makePass(model, sweepsOf(model)[0], steps), schedule);
+  const pipeline = pipelineOf(model, makePass(model, fusionOf(model).sweeps[0], steps), schedule);
   const { terms, copies } = pipeline.interior;
   return {
     pass: pipeline.pass,

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { createSimulation, explainStencil } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
 import { clashingPitchOf, layoutOf } from '../../src/plan/layout.js';
-import { sweepsOf } from '../../src/plan/fusion.js';
+import { fusionOf } from '../../src/plan/fusion.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { rigOf } from '../rig/backends.js';
 
@@ -124,7 +124,13 @@ describe('stores that bypass the cache', () => {
 test("a wide stencil's tiles are as tall as a core's share of the cache allows", async () => {
   const { device: real } = await rig.context();
   const model = await loadModel(star([384, 384, 384], 'f32'));
-  const task = { model, sweep: sweepsOf(model)[0], size: model.shape, rounds: 1000, unbroken: 1 };
+  const task = {
+    model,
+    sweep: fusionOf(model).sweeps[0],
+    size: model.shape,
+    rounds: 1000,
+    unbroken: 1,
+  };
   const [large, small] = [32, 4].map((mebibytes) => {
     const limits = { ...real.limits, localMemory: 2 ** 19 };
     const device = { ...real, limits, computeUnits: 2, cacheSize: mebibytes * 2 ** 20 };

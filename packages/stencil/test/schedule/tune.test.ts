@@ -3,7 +3,7 @@ import { opencl } from '@halocline/opencl';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { explainStencil, tuneStencil } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
-import { sweepsOf } from '../../src/plan/fusion.js';
+import { fusionOf } from '../../src/plan/fusion.js';
 import { generateKernel } from '../../src/codegen/generate.js';
 import { passesOf } from '../../src/plan/passes.js';
 import { closingSchedule } from '../../src/tune/closing.js';
@@ -26,7 +26,13 @@ const heat = (rate, more = {}) => ({
 
 async function taskOf(definition, device) {
   const model = await loadModel(definition);
-  return { model, sweep: sweepsOf(model)[0], device, size: model.shape, rounds: model.run.rounds };
+  return {
+    model,
+    sweep: fusionOf(model).sweeps[0],
+    device,
+    size: model.shape,
+    rounds: model.run.rounds,
+  };
 }
 
 async function gpuWith(more, subgroupShuffle) {

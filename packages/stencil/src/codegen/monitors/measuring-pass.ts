@@ -5,7 +5,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import { constant, read, specialise } from '../../ir/graph/build.js';
 import { makePass, type Pass, type Sweep } from '../../plan/pass.js';
-import { groupsOf } from '../signature.js';
+import { groupsOf, type GeneratedKernel } from '../signature.js';
 import {
   valueTypeOf,
   type Faces,
@@ -21,10 +21,9 @@ import { needsPlain } from '../../plan/passes.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
 import { generateStreaming } from '../streaming/streaming.js';
-import type { ObservingKernel } from './monitor-kernel.js';
 import { reductionsOf } from './reductions.js';
 
-export interface MeasuringKernel extends ObservingKernel {
+export interface MeasuringKernel extends GeneratedKernel {
   readonly ports: Pass;
 }
 

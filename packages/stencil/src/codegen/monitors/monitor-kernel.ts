@@ -1,7 +1,8 @@
-/** The kernel that reduces a gauge's monitors over a region, to a few words for each work-group. */
+/** The kernel that reduces a group's monitors over a region, to a few words for each work-group. */
 import type { DeviceInfo } from '@halocline/core';
 import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
-import { C_TYPES, indent } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
+import { indent } from '../expression.js';
 import { tablesOf } from '../../plan/pass.js';
 import type { ReducedCell, Reductions } from './reducer.js';
 import {
@@ -20,24 +21,8 @@ import { fieldAt } from '../../ir/reach.js';
 import { range, roundDown, sizeOf, type Region } from '../../ir/space.js';
 import { CellPrinter } from '../plain/cell.js';
 import { prologueFor } from '../plain/plain.js';
-import type { Gauge } from '../../plan/orders.js';
+import type { MonitorGroup } from '../../plan/fusion.js';
 import { reductionsOf } from './reductions.js';
-
-/** A kernel with the common signature, and before that a buffer for what it finds. */
-export interface ObservingKernel extends GeneratedKernel {
-  readonly ports: Ports;
-  /** The 32-bit words that a launch writes, from the offset that is its second argument. */
-  wordsFor(size: WorkSize): number;
-}
-
-/** The fields that a gauge reads as they were before the round. */
-export function keptFields({ monitors }: Pick<Gauge, 'monitors'>): number[] {
-  const reads = nodesOf(
-    'read',
-    monitors.map(({ value }) => value),
-  );
-  return [...new Set(reads.map(({ field }) => field))];
-}
 
 /** A row is cut into pieces, and a piece is read by some neighbouring work-items, its lanes. */
 interface Geometry {
@@ -79,12 +64,12 @@ function workSizeOf(geometry: Geometry, region: Region, limits: GroupLimits): Wo
 /** Adds the cells of one load, which starts at `load_x`. */
 function printLoad(
   model: Model,
-  gauge: Gauge,
+  group: MonitorGroup,
   ports: Ports,
   reductions: Reductions,
   width: number,
 ): string[] {
-  const roots = gauge.monitors.map(({ value }) => value);
+  const roots = group.monitors.map(({ value }) => value);
   if (width === 1) {
     const cell = new CellPrinter(model, ports);
     const additions = cell
@@ -147,11 +132,15 @@ function printMarch(width: number, load: readonly string[]): string[] {
   ];
 }
 
-export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo): ObservingKernel {
-  const roots = gauge.monitors.map(({ value }) => value);
+export function generateMonitors(
+  model: Model,
+  group: MonitorGroup,
+  device: DeviceInfo,
+): GeneratedKernel {
+  const roots = group.monitors.map(({ value }) => value);
   const currentFields = new Set(nodesOf('current', roots).map(({ field }) => field));
   const ports: Ports = {
-    inputs: keptFields(gauge),
+    inputs: group.kept,
     outputs: [...currentFields].map((field) => ({ field })),
     tables: tablesOf(model, roots),
   };
@@ -159,8 +148,8 @@ export function generateMonitors(model: Model, gauge: Gauge, device: DeviceInfo)
   const geometry = geometryOf(device, isPointwise ? 4 : 1);
   const { width } = geometry;
 
-  const reductions = reductionsOf(gauge.monitors);
-  const load = printLoad(model, gauge, ports, reductions, width);
+  const reductions = reductionsOf(group.monitors);
+  const load = printLoad(model, group, ports, reductions, width);
   const body = [...reductions.begin, ...printMarch(width, load), ...reductions.end];
 
   const name = 'monitors';

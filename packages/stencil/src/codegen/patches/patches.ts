@@ -46,6 +46,7 @@ export function generatePatches(
   ].join('\n');
   return {
     name,
+    ports: pass,
     source,
     workSize(region) {
       const [x, y, z] = patchCounts(patch, sizeOf(region));

@@ -1,5 +1,6 @@
 /** The body of a patches kernel: load, a loop over rounds in local memory, store. */
-import { BARRIER, C_TYPES, indent } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
+import { BARRIER, indent } from '../expression.js';
 import type { Pass } from '../../plan/pass.js';
 import {
   fieldName,

@@ -1,6 +1,6 @@
 import type { Node } from '../../ir/graph/node.js';
 import { nodesOf } from '../../ir/graph/walk.js';
-import { C_TYPES } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
 import {
   fieldName,
   HELD_LOW,
@@ -12,14 +12,7 @@ import {
 } from '../signature.js';
 import { bytesOf, valueTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
-import {
-  AXES,
-  AXIS_NAMES,
-  perAxis,
-  type Axis,
-  type PerAxis,
-  type Vector,
-} from '../../ir/space.js';
+import { AXES, AXIS_NAMES, perAxis, type Axis, type PerAxis, type Vector } from '../../ir/space.js';
 import { spellOffset } from '../places.js';
 import { printFold, shifted, wrapped, type Crossing } from './fold.js';
 import { Statements, type Leaf } from './statements.js';

@@ -54,6 +54,7 @@ export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): G
 
   return {
     name,
+    ports: pass,
     source: [...lines, ...indent(body), '}', ''].join('\n'),
     workSize: (region, limits) => ({
       ...coverBox(sizeOf(region), groupOf(model), limits),

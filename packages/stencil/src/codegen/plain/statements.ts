@@ -1,7 +1,14 @@
 /** Graphs as straight statements for one cell. What a leaf means is the caller's to say. */
-import { operand, type Node, type NodeOf, type Table, type ValueType } from '../../ir/graph/node.js';
+import {
+  operand,
+  type Node,
+  type NodeOf,
+  type Table,
+  type ValueType,
+} from '../../ir/graph/node.js';
 import { useCounts } from '../../ir/graph/walk.js';
-import { C_TYPES, isComputation, printComputation } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
+import { isComputation, printComputation } from '../expression.js';
 import { range } from '../../ir/space.js';
 
 export type Leaf = NodeOf<'place' | 'step' | 'scalar' | 'monitor' | 'read' | 'current'>;

@@ -1,6 +1,7 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
 import { foldGraph } from '../../ir/graph/walk.js';
-import { isComputation, printConstant, type Computation } from '../expression.js';
+import { printConstant } from '../../ir/graph/literals.js';
+import { isComputation, type Computation } from '../expression.js';
 import { versionOf, type Pass, type Version } from '../../plan/pass.js';
 import { fieldName, scalarName } from '../signature.js';
 import { valueTypeOf, type Model } from '../../ir/model.js';

@@ -1,5 +1,5 @@
 /** How a streaming kernel's source calls its terms and their types. */
-import { C_TYPES } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
 import { fieldName } from '../signature.js';
 import { spellOffset } from '../places.js';
 import type { Pipeline } from './pipeline.js';

@@ -1,5 +1,6 @@
 /** The marching loop of a streaming kernel, and the registers and local memory that it carries. */
-import { indent, printComputation, printConstant } from '../expression.js';
+import { printConstant } from '../../ir/graph/literals.js';
+import { indent, printComputation } from '../expression.js';
 import { tableName } from '../signature.js';
 import { AXIS_NAMES, range } from '../../ir/space.js';
 import { plus, sizeName, spellOffset } from '../places.js';

@@ -2,7 +2,7 @@
  * The part of a streaming kernel that adds a work-item's cells to reductions. Turns only set their
  * cells aside, since a branch within them keeps a compiler from overlapping their work.
  */
-import { C_TYPES } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
 import { BATCH } from '../monitors/reducer.js';
 import { valueTypeOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';

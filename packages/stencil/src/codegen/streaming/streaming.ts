@@ -18,7 +18,7 @@ import { pipelineOf, type Pipeline } from './pipeline.js';
 import { printMarch } from './print-march.js';
 import type { Pages } from './print-turn.js';
 import { printPosition } from './print-memory.js';
-import { coverOf, TILE_PARAMETERS, workSizeOf, type Tiling } from '../../plan/tiling.js';
+import { coverOf, firstTile, type TileAxis, type Tiling } from '../../plan/tiling.js';
 
 /** Why a device cannot run tiles like these, if it cannot. */
 export function obstacleTo(
@@ -56,7 +56,7 @@ function printKernel(name: string, pipeline: Pipeline, pages: Pages): string {
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
     ...printSignature(name, model, pass, {
       width: tiling.width,
-      extras: TILE_PARAMETERS,
+      extras: ['first_tile_x', 'first_tile_y', 'slab_depth'],
       restrict: !pipeline.pinsLoads,
       findings: reductions !== undefined,
     }),
@@ -90,7 +90,16 @@ export function generateStreaming(
   return {
     name,
     source: printKernel(name, pipeline, pagesOf(publishedBytes * tiling.workItems, device)),
-    workSize: (region) =>
-      workSizeOf(tiling, region, coverOf(tiling, region, fill, schedule.concurrentGroups)),
+    ports: pass,
+    workSize(region) {
+      const { tiles, slabs, slabDepth } = coverOf(tiling, region, fill, schedule.concurrentGroups);
+      const first = (along: TileAxis | undefined): number =>
+        along ? firstTile(along, region.low[along.axis]) : 0;
+      return {
+        global: [tiles[0] * tiling.workItems, tiles[1], slabs],
+        local: [tiling.workItems, 1, 1],
+        extras: [first(tiling.x), first(tiling.y), slabDepth],
+      };
+    },
   };
 }

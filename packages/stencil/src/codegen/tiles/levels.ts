@@ -1,6 +1,6 @@
 /** A pass as a tile sees it: levels, each of which trails those that it reads. */
 import { nodesOf } from '../../ir/graph/walk.js';
-import { versionOf, type Making, type Pass, type Version } from '../../plan/pass.js';
+import { versionOf, type Definition, type Pass, type Version } from '../../plan/pass.js';
 import type { Model } from '../../ir/model.js';
 import { reachOfRead } from '../../ir/reach.js';
 import {
@@ -13,7 +13,7 @@ import {
   type Vector,
 } from '../../ir/space.js';
 
-export type MadeVersion = Version & { readonly made: Making };
+export type MadeVersion = Version & { readonly made: Definition };
 
 /** What one read of a level looks at. */
 export interface Source {
@@ -24,7 +24,7 @@ export interface Source {
 /** One stage in one round. */
 export interface Level {
   readonly versions: readonly MadeVersion[];
-  readonly made: Making;
+  readonly made: Definition;
   readonly sources: readonly Source[];
   /** How far its cells read. */
   readonly reach: Reach;

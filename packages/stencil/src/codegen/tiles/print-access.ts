@@ -1,6 +1,7 @@
 /** The functions through which a tiles kernel moves vectors of cells to and from global memory. */
 import { IS_CPU } from '../cpu-functions.js';
-import { C_TYPES, indent } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
+import { indent } from '../expression.js';
 import { STORAGE_TYPES } from '../signature.js';
 import { valueTypeOf, type FieldType } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';

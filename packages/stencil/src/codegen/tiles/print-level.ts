@@ -4,7 +4,8 @@
  *
  * The text does not say which round it is, so most rounds of a pass share one function.
  */
-import { C_TYPES, indent } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
+import { indent } from '../expression.js';
 import { HELD_LOW, scalarName, tableName } from '../signature.js';
 import { wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, type Axis } from '../../ir/space.js';

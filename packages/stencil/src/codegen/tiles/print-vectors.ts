@@ -1,12 +1,8 @@
 /** Graphs as straight statements on vectors of cells. Where those lie is the caller's to say. */
 import type { Node, NodeOf, Table } from '../../ir/graph/node.js';
 import { inOrder } from '../../ir/graph/walk.js';
-import {
-  C_TYPES,
-  isComputation,
-  printComputation,
-  printConstant,
-} from '../expression.js';
+import { C_TYPES, printConstant } from '../../ir/graph/literals.js';
+import { isComputation, printComputation } from '../expression.js';
 import { fieldName, scalarName, tableName } from '../signature.js';
 import { wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, range, type Axis } from '../../ir/space.js';

@@ -1,6 +1,6 @@
 /** Pointers to the rows that a level reads and writes, and the loads and stores through them. */
 import type { NodeOf } from '../../ir/graph/node.js';
-import { C_TYPES } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
 import { versionOf, type Version } from '../../plan/pass.js';
 import { fieldName, inputName, outputName, STORAGE_TYPES } from '../signature.js';
 import { valueTypeOf } from '../../ir/model.js';

@@ -154,6 +154,7 @@ export function generateTiles(
   const name = 'tiles';
   return {
     name,
+    ports: pass,
     source: printKernel(name, plan),
     workSize: (region) => workSizeOf(plan, region, device.computeUnits),
   };

@@ -8,7 +8,8 @@ import {
   type ValueType,
 } from '../../ir/graph/node.js';
 import { VECTOR_BUILT_INS } from '../cpu-functions.js';
-import { C_TYPES, printComputation, type Computation } from '../expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
+import { printComputation, type Computation } from '../expression.js';
 import { range } from '../../ir/space.js';
 
 export interface Operand {

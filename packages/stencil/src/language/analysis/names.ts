@@ -2,7 +2,7 @@
 import { CompileError, parse } from '@halocline/compiler';
 import type { Monitoring, StencilDefinition, UpdateDefinition } from '../file/definition.js';
 import type { Site } from '../file/site.js';
-import { C_TYPES } from '../../codegen/expression.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
 import { definedNames } from './syntax.js';
 import { typeDeclarations } from './wrapper.js';
 

@@ -1,7 +1,7 @@
 /** The OpenCL C that surrounds a stencil's code, to make a whole program for the front end. */
 import { valueOf } from '../../ir/graph/build.js';
 import type { Node, ValueType } from '../../ir/graph/node.js';
-import { C_TYPES, printConstant } from '../../codegen/expression.js';
+import { C_TYPES, printConstant } from '../../ir/graph/literals.js';
 import { cellAt } from '../lower/cells.js';
 import type { Given, Globals, ShapedTable } from './scope.js';
 

@@ -3,7 +3,15 @@
  * multiply-adds, or whose scalar and vector forms differ, are spelled out in operations.
  */
 import type { ScalarType } from '@halocline/compiler';
-import { bitcast, call, constant, convert, operation, select, valueOf } from '../../ir/graph/build.js';
+import {
+  bitcast,
+  call,
+  constant,
+  convert,
+  operation,
+  select,
+  valueOf,
+} from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { cellAt, int, isNarrow, isReal, nodeTypeOf, type Cells } from './cells.js';
 import { both, compare, either, larger, not, smaller } from './operators.js';

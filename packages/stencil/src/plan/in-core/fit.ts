@@ -1,53 +1,131 @@
-/** Fits a whole grid on the device, in as few blocks as its limit per buffer allows. */
-import { cutByCount, finer, largestPart, partsOf } from '../cuts.js';
-import { domainOf, withHalo } from '../halo.js';
-import { volumeOf } from '../../ir/region.js';
-import { layoutOf } from '../layout.js';
+/** Fits partitions on their devices, with the halos that fused steps need. */
+import { formatBytes, formatShape } from '@halocline/grid';
 import type { Model } from '../../ir/model.js';
-import type { Vector } from '../../ir/space.js';
-import { deviceRoom, type Budget } from '../budget.js';
-import { fitsBuffer, HAND_WRITTEN_BYTES, handWrittenCells, type Demand } from '../out-of-core/demand.js';
-import type { BlockPlan } from '../plan.js';
+import { volumeOf } from '../../ir/region.js';
+import type { Region, Vector } from '../../ir/space.js';
+import { deviceRoom, HAND_WRITTEN_BYTES, handWrittenCells, mostCellsInBuffer } from '../budget.js';
+import { CapacityError } from '../capacity-error.js';
+import { countsOf, cutByCount, finer, largestPart } from '../cuts.js';
+import { fusionOf, reachOfRound } from '../fusion.js';
+import { domainOf, withHalo } from '../halo.js';
+import { clashingPitchOf, layoutOf } from '../layout.js';
+import type { InCore } from '../plan.js';
+import type { Target } from '../planner.js';
+import { decompositionOf, surfaceOf, type Sharing } from './decomposition.js';
+import { halosFor } from './halo-groups.js';
 
-interface Size {
-  readonly pitch: number | undefined;
-  readonly fieldBytes: number;
+/** Beyond this many rounds, the exchanges that are saved no longer count. */
+const MOST_ROUNDS = 16;
+
+/** Ranks pad their rows only within this share of their machine's memory. */
+const SPARING_SHARE = 0.5;
+
+/** Beyond this share of the device's memory, none is spent on making snapshots faster. */
+const COMFORTABLE_SHARE = 0.75;
+
+type Unsized = Omit<InCore, 'avoidedPitch' | 'deviceBytes' | 'storesInBackground'>;
+
+/** For each partition on the device, its cells and the halo around them. */
+export function heldRegions(model: Model, { cuts, devices, rank, halo }: Unsized): Region[] {
+  const domain = domainOf(model, countsOf(cuts));
+  const mine = decompositionOf(cuts, devices).partsOf(rank);
+  return mine.map(({ region }) => withHalo(domain, region, halo));
+}
+
+interface Sized {
+  readonly plan: InCore;
   readonly fitsBuffers: boolean;
 }
 
-/** @param avoidedPitch Is avoided only if the padding fits too. */
-export function fitBlocks(
-  model: Model,
-  demand: Demand,
-  budget: Budget,
-  avoidedPitch: number | undefined,
-): BlockPlan | undefined {
-  const room = deviceRoom(budget);
-  if (volumeOf(model.shape) * demand.bytes.working > room) return undefined;
+/** With padding against cache clashes, if that leaves it within `room` bytes. */
+function sized({ model, device, budget }: Target, unsized: Unsized, room: number): Sized {
+  const { storage } = fusionOf(model);
+  const scratch = handWrittenCells(model, largestPart(unsized.cuts));
+  const [padded, tight] = [clashingPitchOf(model, device), undefined].map((avoidedPitch): Sized => {
+    const lengths = heldRegions(model, unsized).map((held) => layoutOf(held, avoidedPitch).length);
+    const cells = lengths.reduce((sum, length) => sum + length, 0);
+    const deviceBytes = cells * storage.working + scratch * HAND_WRITTEN_BYTES;
+    const comfort = Math.min(room, COMFORTABLE_SHARE * device.memory);
+    const storesInBackground =
+      unsized.devices === 1 && deviceBytes + cells * storage.changed <= comfort;
+    return {
+      plan: { ...unsized, avoidedPitch, deviceBytes, storesInBackground },
+      fitsBuffers: [...lengths, scratch].every(
+        (length) => length <= mostCellsInBuffer(model, budget),
+      ),
+    };
+  }) as [Sized, Sized];
+  return padded.fitsBuffers && padded.plan.deviceBytes <= room ? padded : tight;
+}
 
-  const halo = demand.widest;
+/** The whole grid on one device, in as few partitions as its limit for a buffer allows. */
+export function fitAlone(target: Target, fused: readonly number[]): InCore | undefined {
+  const { model, budget } = target;
+  const room = deviceRoom(budget);
+  if (volumeOf(model.shape) * fusionOf(model).storage.working > room) return undefined;
   for (let counts: Vector | undefined = [1, 1, 1]; counts;) {
     const cuts = cutByCount(model.shape, counts);
-    const domain = domainOf(model, counts);
-    const held = partsOf(cuts).map(({ region }) => withHalo(domain, region, halo));
-    const scratchCells = handWrittenCells(demand, largestPart(cuts));
-    const sizeWith = (pitch?: number): Size => {
-      const lengths = held.map((region) => layoutOf(region, pitch).length);
-      return {
-        pitch,
-        fieldBytes: lengths.reduce((sum, length) => sum + length) * demand.bytes.working,
-        fitsBuffers: [...lengths, scratchCells].every((each) => fitsBuffer(each, demand, budget)),
-      };
-    };
-    const tight = sizeWith();
-    for (const { pitch, fieldBytes, fitsBuffers } of [sizeWith(avoidedPitch), tight]) {
-      const deviceBytes = fieldBytes + scratchCells * HAND_WRITTEN_BYTES;
-      if (fitsBuffers && deviceBytes <= room)
-        return { kind: 'blocks', cuts, halo, avoidedPitch: pitch, deviceBytes };
-    }
-    // More blocks only add halos.
-    if (tight.fieldBytes > room || tight.fitsBuffers) return undefined;
+    // A copy on the device costs less than cells that are computed twice.
+    const halos = halosFor(model, cuts, fused, 0);
+    const unsized = {
+      kind: 'in-core',
+      cuts,
+      devices: 1,
+      rank: 0,
+      overlap: 'none',
+      ...halos,
+    } as const;
+    const { plan, fitsBuffers } = sized(target, unsized, room);
+    // More partitions only add halos.
+    if (fitsBuffers) return plan.deviceBytes <= room ? plan : undefined;
     counts = finer(counts, largestPart(cuts), 1.05);
   }
   return undefined;
+}
+
+/**
+ * The rounds that one exchange should serve. With `n` of them, a round bears `1 / n` of an exchange,
+ * and computes `n / 2` times a device's surface twice. This makes the sum least.
+ */
+export function roundsPerExchange(model: Model, { cuts, peers }: Sharing): number {
+  const surface = surfaceOf(model, reachOfRound(model), countsOf(cuts)) / peers.length;
+  const exchange = Math.max(...peers.map(({ cellsPerExchange }) => cellsPerExchange));
+  return Math.min(MOST_ROUNDS, Math.sqrt((2 * exchange) / surface));
+}
+
+export function checkShare({ model, device, budget }: Target, bytes: number): void {
+  const room = deviceRoom(budget);
+  if (bytes <= room) return;
+  throw new CapacityError(
+    `A share of the ${formatShape(model.shape.slice(0, model.rank))} grid needs ` +
+      `${formatBytes(bytes)} on ${device.name}, which has room for ${formatBytes(room)}. ` +
+      'Use more devices or ranks, or a single one, which streams a grid that it cannot hold.',
+  );
+}
+
+/** One device's share of a grid. */
+export function fitShared(target: Target, sharing: Sharing, fused: readonly number[]): InCore {
+  const { model, device, budget } = target;
+  const { cuts, peers, rank, onThisMachine } = sharing;
+  // On one machine, a CPU's computing would only hold up the copies. A network takes less than a launch.
+  const cpuOverlap = onThisMachine === peers.length ? 'none' : 'first';
+  const unsized: Unsized = {
+    kind: 'in-core',
+    cuts,
+    devices: peers.length,
+    rank,
+    overlap: device.type === 'cpu' ? cpuOverlap : 'all',
+    ...halosFor(model, cuts, fused, roundsPerExchange(model, sharing)),
+  };
+  const { plan, fitsBuffers } = sized(
+    target,
+    unsized,
+    (SPARING_SHARE * deviceRoom(budget)) / onThisMachine,
+  );
+  checkShare(target, plan.deviceBytes);
+  if (fitsBuffers) return plan;
+  throw new CapacityError(
+    `A part of ${formatShape(largestPart(cuts))} cells with its halo is too large for one buffer ` +
+      `on ${device.name}. Cut the grid finer with --slices.`,
+  );
 }

@@ -1,34 +1,36 @@
 /**
- * Cuts orders into groups that need one exchange of halos each. Ranks may have different schedules,
- * so nothing here depends on one but through numbers that all ranks have agreed on.
+ * Deep halos: orders are cut into groups that need one exchange each. Devices may have different
+ * schedules, so nothing here depends on one but through numbers that all have agreed on.
  */
-import { handWrittenPhase, reachOfHalo } from '../../runtime/old/chunks/hand-written/phase.js';
-import type { Sweep } from '../pass.js';
-import type { Model } from '../../ir/model.js';
-import { reachOf } from '../../ir/reach.js';
+import type { Model, Probe } from '../../ir/model.js';
 import {
   AXES,
   chained,
   NO_REACH,
   perAxis,
   roundDown,
+  times,
   widest,
   type Axis,
   type Reach,
   type Vector,
 } from '../../ir/space.js';
-import type { Order } from '../orders.js';
-import { loopsIn } from '../fusion.js';
-import { accessOfOrder, accessOfSweep, subjectOf, type Access } from '../../runtime/old/ranks/access.js';
+import { thicknessesOf, type Cuts } from '../cuts.js';
+import {
+  accessOf,
+  fusionOf,
+  type Access,
+  type MonitorGroup,
+  type PlannedSweep,
+} from '../fusion.js';
+import { partOf, type Order } from '../orders.js';
+import type { InCore } from '../plan.js';
 
-/** With its reach across the cuts only, and a number that all ranks give it. */
-type KnownAccess = Access & { readonly id: number };
-
-export interface Group {
+export interface HaloGroup {
   readonly orders: Order[];
-  /** For each order. Those with the same one differ only in their step and scalars. */
-  readonly signatures: string[];
-  /** How far around a rank's cells the fields must be good when the group starts. */
+  /** The same for groups that differ only in their steps and scalars. */
+  signature: string;
+  /** How far around a partition the fields must be good when the group starts. */
   need: Reach;
   readonly reads: Set<number>;
   readonly writes: Set<number>;
@@ -38,20 +40,10 @@ export interface Group {
 const HALO_SHARE = 1 / 4;
 const SMALL_HALO = 4;
 
-const SIDES = ['low', 'high'] as const;
-
-export function covers(outer: Reach, inner: Reach): boolean {
-  return SIDES.every((side) => AXES.every((axis) => outer[side][axis] >= inner[side][axis]));
-}
-
-export function times({ low, high }: Reach, count: number): Reach {
-  return { low: perAxis((axis) => count * low[axis]), high: perAxis((axis) => count * high[axis]) };
-}
-
 /** How many times a reach fits in some room. */
 function timesWithin(reach: Reach, room: (side: keyof Reach, axis: Axis) => number): number {
   let fits = Infinity;
-  for (const side of SIDES) {
+  for (const side of ['low', 'high'] as const) {
     for (const axis of AXES) {
       if (reach[side][axis] > 0) fits = Math.min(fits, room(side, axis) / reach[side][axis]);
     }
@@ -59,112 +51,112 @@ function timesWithin(reach: Reach, room: (side: keyof Reach, axis: Axis) => numb
   return Math.floor(fits);
 }
 
-export class Grouping {
-  /** The cells that a rank holds around its own. */
-  readonly halo: Reach;
-  /** For each sweep, the rounds that one exchange serves. */
-  readonly rounds = new Map<Sweep, number>();
-  private readonly accesses = new Map<object, KnownAccess>();
-  /** Orders are grouped once to be prepared, and again to be performed. */
-  private readonly grouped = new WeakMap<readonly Order[], Group[]>();
+/** A reach along an axis that is not cut never leaves a partition's own cells. */
+export function acrossCuts(cuts: Cuts, { low, high }: Reach): Reach {
+  const masked = (side: Vector): Vector =>
+    perAxis((axis) => (cuts[axis].length > 2 ? side[axis] : 0));
+  return { low: masked(low), high: masked(high) };
+}
 
-  /**
-   * @param thickness Of the thinnest part along each axis that is cut, and 0 along the others.
-   * @param strides The most rounds that any rank fuses.
-   * @param bestRounds How many rounds one exchange should serve.
-   */
+/**
+ * @param fused For each sweep, the most rounds that any device fuses.
+ * @param bestRounds How many rounds one exchange should serve.
+ */
+export function halosFor(
+  model: Model,
+  cuts: Cuts,
+  fused: readonly number[],
+  bestRounds: number,
+): Pick<InCore, 'halo' | 'exchanges'> {
+  const { sweeps, loops } = fusionOf(model);
+  const room = perAxis((axis) => {
+    const thinnest = thicknessesOf(cuts[axis]).reduce((a, b) => Math.min(a, b));
+    return Math.max(SMALL_HALO, HALO_SHARE * thinnest);
+  });
+  const exchanges = sweeps.map(({ access, index, handWritten }) => {
+    const fitting = timesWithin(acrossCuts(cuts, access.reach), (_, axis) => room[axis]);
+    const launches = Math.min(
+      Math.round(bestRounds / fused[index]!),
+      Math.floor(fitting / fused[index]!),
+    );
+    return {
+      fused: fused[index]!,
+      rounds: handWritten ? 1 : fused[index]! * Math.max(1, launches),
+    };
+  });
+  const reaches = [
+    ...sweeps.map(({ access, index }) => times(access.reach, exchanges[index]!.rounds)),
+    ...loops.map(({ monitors }) => monitors?.access.reach ?? NO_REACH),
+    ...model.probes.map(({ value }) => accessOf(model, [value]).reach),
+  ];
+  return { halo: acrossCuts(cuts, reaches.reduce(widest)), exchanges };
+}
+
+export class HaloGrouping {
+  /** With their reach across the cuts only, and a number that all devices give them. */
+  private readonly accesses = new Map<object, Access & { readonly id: number }>();
+
   constructor(
     private readonly model: Model,
-    private readonly thickness: Vector,
-    private readonly strides: ReadonlyMap<Sweep, number>,
-    bestRounds: number,
-  ) {
-    const room = perAxis((axis) => Math.max(SMALL_HALO, HALO_SHARE * thickness[axis]));
-    const sweeps = [...strides].map(([sweep, stride]) => {
-      const reach = this.acrossCuts(accessOfSweep(model, sweep).reach);
-      const fitting = timesWithin(reach, (_, axis) => room[axis]);
-      const launches = Math.min(Math.round(bestRounds / stride), Math.floor(fitting / stride));
-      const rounds = stride * Math.max(1, launches);
-      this.rounds.set(sweep, rounds);
-      return times(reach, rounds);
-    });
-    const watched = [...loopsIn(model.run).flatMap(({ monitors }) => monitors), ...model.probes];
-    const others = [
-      reachOf(
-        model,
-        watched.map(({ value }) => value),
-      ),
-      reachOfHalo(handWrittenPhase(model)?.halo ?? 0),
-    ];
-    this.halo = [...sweeps, ...others.map((reach) => this.acrossCuts(reach))].reduce(widest);
-  }
+    private readonly plan: Pick<InCore, 'cuts' | 'halo' | 'exchanges'>,
+  ) {}
 
-  /** A reach along an axis that is not cut never leaves a rank's own cells. */
-  acrossCuts({ low, high }: Reach): Reach {
-    const masked = (side: Vector): Vector =>
-      perAxis((axis) => (this.thickness[axis] > 0 ? side[axis] : 0));
-    return { low: masked(low), high: masked(high) };
-  }
-
-  groupsOf(orders: readonly Order[]): readonly Group[] {
-    const groups = this.grouped.get(orders) ?? this.group(orders);
-    this.grouped.set(orders, groups);
-    return groups;
-  }
-
-  private group(orders: readonly Order[]): Group[] {
-    const groups: Group[] = [];
+  groupsOf(orders: readonly Order[]): HaloGroup[] {
+    const { halo, exchanges } = this.plan;
+    const groups: HaloGroup[] = [];
     let used = NO_REACH;
-    let open: Group | undefined;
+    let open: HaloGroup | undefined;
     const add = (order: Order, rounds: number): void => {
       const { id, reach, reads, writes } = this.accessOf(order);
       if (!open) {
-        open = { orders: [], signatures: [], need: NO_REACH, reads: new Set(), writes: new Set() };
+        open = { orders: [], signature: '', need: NO_REACH, reads: new Set(), writes: new Set() };
         groups.push(open);
         used = NO_REACH;
       }
       const further = chained(used, times(reach, rounds));
       open.orders.push(order);
-      open.signatures.push(`${order.kind} ${id} ${rounds}`);
+      open.signature += `${order.kind} ${id} ${rounds},`;
       open.need = widest(open.need, further);
       for (const field of reads) open.reads.add(field);
       for (const field of writes) open.writes.add(field);
       if (writes.length > 0) used = further;
     };
-    const fitting = ({ reach }: Access): number =>
-      timesWithin(reach, (side, axis) => this.halo[side][axis] - (open ? used[side][axis] : 0));
+    const fitting = (order: Order): number =>
+      timesWithin(
+        this.accessOf(order).reach,
+        (side, axis) => halo[side][axis] - (open ? used[side][axis] : 0),
+      );
 
     for (const order of orders) {
-      const access = this.accessOf(order);
-      if (!('rounds' in order)) {
-        if (fitting(access) < 1) open = undefined;
+      if (order.kind !== 'sweep') {
+        if (fitting(order) < 1) open = undefined;
         add(order, 1);
         continue;
       }
-      const isHandWritten = order.kind === 'handWritten';
-      const stride = isHandWritten ? 1 : this.strides.get(order.sweep)!;
-      const countsSteps = isHandWritten || order.sweep.countsSteps;
+      const { index, handWritten } = order.sweep;
+      const { fused } = exchanges[index]!;
       for (let done = 0; done < order.rounds;) {
-        const left = isHandWritten ? 1 : order.rounds - done;
-        if (open && fitting(access) < Math.min(left, stride)) open = undefined;
-        const room = fitting(access);
-        const rounds = left <= room ? left : roundDown(room, stride);
-        add({ ...order, rounds, step: order.step + (countsSteps ? done : 0) }, rounds);
+        const left = handWritten ? 1 : order.rounds - done;
+        if (open && fitting(order) < Math.min(left, fused)) open = undefined;
+        const room = fitting(order);
+        const rounds = left <= room ? left : roundDown(room, fused);
+        add(partOf(order, done, rounds), rounds);
         done += rounds;
-        // A hand-written kernel is told its chunk, so it is only ever launched on a whole part.
-        if (isHandWritten) open = undefined;
+        // A hand-written kernel is told its chunk, so it is only ever launched on a whole partition.
+        if (handWritten) open = undefined;
       }
     }
     return groups;
   }
 
-  private accessOf(order: Order): KnownAccess {
-    const subject = subjectOf(order);
-    const known = this.accesses.get(subject);
-    if (known) return known;
-    const found = accessOfOrder(this.model, order);
-    const access = { ...found, reach: this.acrossCuts(found.reach), id: this.accesses.size };
-    this.accesses.set(subject, access);
-    return access;
+  private accessOf(order: Order): Access & { readonly id: number } {
+    const subject: PlannedSweep | MonitorGroup | Probe =
+      order.kind === 'sweep' ? order.sweep : order.kind === 'sample' ? order.probe : order.group;
+    if (!this.accesses.has(subject)) {
+      const access = 'access' in subject ? subject.access : accessOf(this.model, [subject.value]);
+      const reach = acrossCuts(this.plan.cuts, access.reach);
+      this.accesses.set(subject, { ...access, reach, id: this.accesses.size });
+    }
+    return this.accesses.get(subject)!;
   }
 }

@@ -4,9 +4,10 @@ import { domainOf } from '../halo.js';
 import { volumeOf } from '../../ir/region.js';
 import type { Model } from '../../ir/model.js';
 import { AXES, perAxis, roundUp, withComponent } from '../../ir/space.js';
-import { inHomeOrder } from './page-order.js';
+import { inPageOrder } from './page-order.js';
+import { fusionOf, handWrittenOf } from '../fusion.js';
 import type { Demand } from './demand.js';
-import { bandSize, type Sketch } from './sketch.js';
+import { bandSize, type Footprint } from './footprint.js';
 
 export interface Link {
   /** Each way, with both ways busy. */
@@ -49,8 +50,8 @@ export interface SweepCost {
 }
 
 /** A hand-written kernel never sees across a cut, and after a visit's first step regions do. */
-function piecesOf({ handWrittenHalo }: Demand, { counts, axis, steps }: Sketch): number {
-  if (handWrittenHalo === undefined || steps <= 1) return 1;
+function piecesOf(model: Model, { counts, axis, steps }: Footprint): number {
+  if (!handWrittenOf(model) || steps <= 1) return 1;
   return volumeOf(perAxis((each) => Math.min(counts[each], each === axis ? 2 : 3)));
 }
 
@@ -58,15 +59,16 @@ export function sweepCost(
   model: Model,
   demand: Demand,
   rates: Rates,
-  sketch: Sketch,
+  footprint: Footprint,
   steps: number,
 ): SweepCost {
-  const { size, counts, axis, halo } = sketch;
+  const { size, counts, axis, halo } = footprint;
   const { shape } = model;
+  const { storage } = fusionOf(model);
   const cells = volumeOf(shape);
   const domain = domainOf(model, counts);
   // All bands' lengths along each axis, with halos. These shrink to nothing over a visit.
-  const band = bandSize(domain, sketch, halo);
+  const band = bandSize(domain, footprint, halo);
   const loaded = perAxis((each) => {
     if (each === axis) return band[each];
     const seams = counts[each] - (domain.overhangs[each] ? 0 : 1);
@@ -83,19 +85,20 @@ export function sweepCost(
       return (roundUp(length + slack, tile) + border) / length;
     }),
   );
-  const uploadBytes = volumeOf(loaded) * demand.bytes.stored;
-  const downloadBytes = cells * demand.bytes.changed;
+  const uploadBytes = volumeOf(loaded) * storage.stored;
+  const downloadBytes = cells * storage.changed;
   const kernelBytes = steps * cells * redundancy * waste * demand.perStep.bytes;
   const copyBytes = 2 * (uploadBytes + downloadBytes);
   const visits = volumeOf(withComponent(counts, axis, counts[axis] + 1));
   const commands =
-    visits * (steps * demand.perStep.launches * piecesOf(demand, sketch) + 8 * model.fields.length);
+    visits *
+    (steps * demand.perStep.launches * piecesOf(model, footprint) + 8 * model.fields.length);
 
-  const link = rates[sketch.home];
-  const order = inHomeOrder(AXES, axis);
+  const link = rates[footprint.store];
+  const order = inPageOrder(AXES, axis);
   const inRun = order.slice(0, order.findIndex((each) => counts[each] > 1) + 1);
   const run = inRun.reduce<number>((cells, each) => cells * size[each], 1);
-  const runBytes = (run * demand.bytes.widest) / 2;
+  const runBytes = (run * storage.widest) / 2;
   const linkBytes = Math.max(uploadBytes, downloadBytes) * (1 + link.bytesPerRun / runBytes);
 
   const kernelSeconds = kernelBytes / rates.bytesPerSecond;
@@ -109,7 +112,13 @@ export function sweepCost(
   return { redundancy, uploadBytes, downloadBytes, kernelSeconds, seconds };
 }
 
-export function secondsPerStep(model: Model, demand: Demand, rates: Rates, sketch: Sketch): number {
-  const steps = demand.unbroken.steps / Math.ceil(demand.unbroken.steps / sketch.steps);
-  return sweepCost(model, demand, rates, sketch, steps).seconds / steps;
+export function secondsPerStep(
+  model: Model,
+  demand: Demand,
+  rates: Rates,
+  footprint: Footprint,
+): number {
+  const { rounds } = fusionOf(model).run.synchronisation;
+  const steps = rounds / Math.ceil(rounds / footprint.steps);
+  return sweepCost(model, demand, rates, footprint, steps).seconds / steps;
 }

@@ -1,20 +1,14 @@
 /** Searches for the cuts and the steps for each visit that stream a grid fastest. */
 import { countsOf, cutBySize, finer, quotientOf, type Cuts } from '../cuts.js';
 import type { Model } from '../../ir/model.js';
-import {
-  AXES,
-  roundDown,
-  roundUp,
-  withComponent,
-  type Axis,
-  type Vector,
-} from '../../ir/space.js';
+import { AXES, roundDown, roundUp, withComponent, type Axis, type Vector } from '../../ir/space.js';
 import type { Budget } from '../budget.js';
+import { fusionOf } from '../fusion.js';
 import { secondsPerStep, type Rates } from './cost.js';
 import type { Demand } from './demand.js';
 import type { Grain } from './grain.js';
-import type { Cutting, StreamPlan } from '../plan.js';
-import { cuttingOf, fitsBudget, sketchStream, type Sketch } from './sketch.js';
+import type { Chunking, OutOfCore } from '../plan.js';
+import { chunkingOf, fitsBudget, footprintOf, type Footprint } from './footprint.js';
 
 export interface Problem {
   readonly model: Model;
@@ -53,26 +47,28 @@ function* bandSizes(shape: Vector, axis: Axis): Generator<Vector> {
 }
 
 /** Rising numbers of steps for a visit. The first is a single operation. */
-function visitLengths({ unbroken, stride, perStep }: Demand): number[] {
+function visitLengths({ model, demand: { stride, perStep } }: Problem): number[] {
+  const unbroken = fusionOf(model).run.synchronisation.rounds;
   const least = 1 / Math.max(1, perStep.launches);
-  const most = Math.min(unbroken.steps, Math.max(least, MOST_LAUNCHES / perStep.launches));
+  const most = Math.min(unbroken, Math.max(least, MOST_LAUNCHES / perStep.launches));
   // These share a stretch of the run evenly between a few sweeps.
-  const even = ladder(17, 1).map((sweeps) => roundUp(unbroken.steps / sweeps, stride));
+  const even = ladder(17, 1).map((sweeps) => roundUp(unbroken / sweeps, stride));
   const whole = ladder(most / stride, 1.2).map((launches) => launches * stride);
   const partial = ladder(1 / least, 2).map((launches) => launches * least);
-  const longest = most > stride && most < unbroken.steps ? roundDown(most, stride) : most;
+  const longest = most > stride && most < unbroken ? roundDown(most, stride) : most;
   const lengths = [least, ...partial, 1, ...whole, ...even].filter((steps) => steps < longest);
   return [...new Set([...lengths, longest])].sort((a, b) => a - b);
 }
 
 /** Of plans that are about as fast, take the one with shorter sweeps and less memory. */
-function scoreOf({ model, demand, rates, budget }: Problem, sketch: Sketch): number {
-  const thrift = 0.015 * Math.log2(1 + sketch.steps) + 0.01 * (sketch.deviceBytes / budget.device);
-  return secondsPerStep(model, demand, rates, sketch) * (1 + thrift);
+function scoreOf({ model, demand, rates, budget }: Problem, footprint: Footprint): number {
+  const thrift =
+    0.015 * Math.log2(1 + footprint.steps) + 0.01 * (footprint.deviceBytes / budget.device);
+  return secondsPerStep(model, demand, rates, footprint) * (1 + thrift);
 }
 
 interface Candidate {
-  readonly sketch: Sketch;
+  readonly footprint: Footprint;
   readonly score: number;
 }
 
@@ -85,21 +81,21 @@ class Search {
 
   constructor(
     private readonly problem: Problem,
-    private readonly home: StreamPlan['home'],
+    private readonly store: OutOfCore['store'],
   ) {
-    this.lengths = visitLengths(problem.demand);
+    this.lengths = visitLengths(problem);
   }
 
-  withCutting(cutting: Cutting): Candidate | undefined {
+  withChunking(chunking: Chunking): Candidate | undefined {
     const { model, demand, budget } = this.problem;
     let best: Candidate | undefined;
     for (const steps of this.lengths) {
-      const sketch = sketchStream(model, demand, cutting, steps, this.home);
-      if (!fitsBudget(sketch, demand, budget)) break;
-      const score = scoreOf(this.problem, sketch);
+      const footprint = footprintOf(model, demand, chunking, steps, this.store);
+      if (!fitsBudget(model, footprint, budget)) break;
+      const score = scoreOf(this.problem, footprint);
       // Recomputation has taken over, and only grows from here.
       if (best && score > 1.5 * best.score) break;
-      best = better(best, { sketch, score });
+      best = better(best, { footprint, score });
     }
     return best;
   }
@@ -110,7 +106,7 @@ class Search {
     for (const band of bandSizes(shape, axis)) {
       const found = thicknesses(shape[axis], this.problem.demand.grain[axis])
         .map((thickness) => withComponent(band, axis, thickness))
-        .map((size) => this.withCutting({ size, counts: quotientOf(shape, size), axis }))
+        .map((size) => this.withChunking({ size, counts: quotientOf(shape, size), axis }))
         .reduce(better, undefined);
       if (best && better(best, found) === best) break;
       best = found;
@@ -119,33 +115,32 @@ class Search {
   }
 }
 
-function cuttingsOf(cuts: Cuts): Cutting[] {
-  return AXES.filter((axis) => countsOf(cuts)[axis] > 1).map((axis) => cuttingOf(cuts, axis));
+function chunkingsOf(cuts: Cuts): Chunking[] {
+  return AXES.filter((axis) => countsOf(cuts)[axis] > 1).map((axis) => chunkingOf(cuts, axis));
 }
 
-export function fitStream(problem: Problem, home: StreamPlan['home']): StreamPlan | undefined {
+export function fastestChunks(problem: Problem, store: OutOfCore['store']): OutOfCore | undefined {
   const { model, cuts } = problem;
-  const search = new Search(problem, home);
+  const search = new Search(problem, store);
   const candidates = cuts
-    ? cuttingsOf(cuts).map((cutting) => search.withCutting(cutting))
+    ? chunkingsOf(cuts).map((chunking) => search.withChunking(chunking))
     : AXES.map((axis) => search.alongAxis(axis));
-  const sketch = candidates.reduce(better)?.sketch;
+  const footprint = candidates.reduce(better)?.footprint;
   return (
-    sketch && {
-      ...sketch,
-      folder: problem.budget.scratch,
-      cuts: cuts ?? cutBySize(model.shape, sketch.size),
+    footprint && {
+      ...footprint,
+      cuts: cuts ?? cutBySize(model.shape, footprint.size),
     }
   );
 }
 
 /** The plan that takes the least device memory, to tell a user what will not fit. */
-export function leanestStream(problem: Problem): Sketch {
+export function leanestChunks(problem: Problem): Footprint {
   const { model, demand, cuts } = problem;
-  const [steps = 1] = visitLengths(demand);
+  const [steps = 1] = visitLengths(problem);
   const size: Vector = [1, 1, 1];
-  const choices = cuts ? cuttingsOf(cuts) : [{ size, counts: model.shape, axis: 0 as const }];
+  const choices = cuts ? chunkingsOf(cuts) : [{ size, counts: model.shape, axis: 0 as const }];
   return choices
-    .map((cutting) => sketchStream(model, demand, cutting, steps, 'disk'))
+    .map((chunking) => footprintOf(model, demand, chunking, steps, 'disk'))
     .reduce((a, b) => (a.deviceBytes <= b.deviceBytes ? a : b));
 }

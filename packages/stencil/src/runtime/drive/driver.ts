@@ -1,10 +1,10 @@
-/** Runs a model on any executor, in batches, and between them does all that needs the host. */
+/** Runs a model on its executor, in batches, and between them does all that needs the host. */
 import type { Model } from '../../ir/model.js';
 import { roundDown } from '../../ir/space.js';
-import type { Executor, Targets } from '../executor.js';
+import type { Executor } from '../executor.js';
+import type { Targets } from '../partitions.js';
 import type { RunState, Start } from '../state.js';
 import { FiniteWatch } from './finite.js';
-import { Gauges } from './gauges.js';
 import { LongSteps, StepAbandoned } from './long-steps.js';
 import { OrderQueue } from './order-queue.js';
 import { Pace } from './pace.js';
@@ -47,7 +47,6 @@ export interface RunPlan {
 export class Driver {
   /** Time spent stepping, and the steps done in it. */
   readonly effort = { seconds: 0, steps: 0 };
-  private readonly gauges: Gauges;
   private readonly queue: OrderQueue;
   private readonly pace: Pace;
   private readonly watch: FiniteWatch | undefined;
@@ -66,10 +65,9 @@ export class Driver {
     readonly executor: Executor,
     private readonly options: DriverOptions = {},
   ) {
-    this.gauges = new Gauges(model);
     this.queue = new OrderQueue(executor);
     this.pace = new Pace(executor.stride);
-    this.longSteps = new LongSteps(model, executor.streams);
+    this.longSteps = new LongSteps(model, executor.isOutOfCore);
     this.watch = options.checkFinite === false ? undefined : new FiniteWatch(model, this.queue);
   }
 
@@ -88,7 +86,7 @@ export class Driver {
     this.lastGoodStep = stepper.step;
     watch?.checkStart(stepper.moment, sources);
     await stepper.begin();
-    if (!this.executor.streams) await this.queue.flush();
+    if (!this.executor.isOutOfCore) await this.queue.flush();
     if (stepper.step > 0) watch?.allow(stepper.moment);
   }
 
@@ -168,7 +166,7 @@ export class Driver {
       await start.close?.();
     }
     const pause = (): Promise<void> => this.pause();
-    this.stepper = new Stepper(model, this.gauges, this.queue, {
+    this.stepper = new Stepper(model, this.queue, {
       ...options,
       state,
       watch,
@@ -218,10 +216,10 @@ export class Driver {
     const [first, secondsBefore] = [stepper.step, this.effort.seconds];
     const end = this.batchEnd(plan);
     const interval = Math.max(STEPS_BETWEEN_CHECKS, 4 * executor.stride);
-    // The last look is not stepping, but a grid that streams is best looked at on its last visit.
+    // The last look is not stepping, but an out-of-core grid is best looked at on its last visit.
     const looks =
       end === plan.end
-        ? executor.streams
+        ? executor.isOutOfCore
         : end - this.lastGoodStep >= interval || isMultiple(end, plan.checkpoints?.every);
     await this.timed(async () => {
       await stepper.advance(end, end === plan.end);
@@ -245,15 +243,15 @@ export class Driver {
     if (forced <= paced) return forced;
     // Monitors end a fusion anyway. Ending a batch elsewhere after them would end another.
     const { every } = this.model.run;
-    const lastLook = every === undefined || this.executor.streams ? 0 : roundDown(paced, every);
+    const lastLook = every === undefined || this.executor.isOutOfCore ? 0 : roundDown(paced, every);
     return lastLook > step ? lastLook : paced;
   }
 
   private async timed(work: () => Promise<void>): Promise<void> {
-    const [started, built] = [performance.now(), this.queue.buildSeconds];
+    const [started, built] = [performance.now(), this.executor.buildSeconds];
     const before = this.effort.seconds;
     const clock = (): number =>
-      before + (performance.now() - started) / 1000 - (this.queue.buildSeconds - built);
+      before + (performance.now() - started) / 1000 - (this.executor.buildSeconds - built);
     this.clock = clock;
     await work().finally(() => (this.clock = undefined));
     this.effort.seconds = clock();
@@ -284,8 +282,8 @@ export class Driver {
 
     await this.replayTo(Math.min(this.lastGoodStep, seen.step));
     watch.fault = undefined;
-    // Each wait costs a streaming executor a visit, so it looks at many steps in one.
-    const stepsAhead = this.executor.streams ? this.executor.stride : 1;
+    // Each wait costs an out-of-core grid a visit, so it looks at many steps in one.
+    const stepsAhead = this.executor.isOutOfCore ? this.executor.stride : 1;
     for (let step = this.stepper.step + 1; step <= seen.step && !watch.fault; step++) {
       await this.stepper.advance(step);
       watch.check(this.stepper.moment);

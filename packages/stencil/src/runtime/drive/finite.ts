@@ -1,13 +1,13 @@
-/** Looks for NaN and infinities with ordinary monitors, so that it works under every executor. */
+/** Looks for NaN and infinities with ordinary monitors, so that it works however the grid is cut. */
 import { bitcast, constant, current, operation, place, select } from '../../ir/graph/build.js';
 import { isFloat, type Node } from '../../ir/graph/node.js';
 import { labelOf, type Model, type Monitor } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXES } from '../../ir/space.js';
 import { NonFiniteError, type Flood } from '../errors.js';
-import type { Sources } from '../executor.js';
-import type { Gauge, MeasureOrder, Moment } from '../../plan/orders.js';
-import { writtenFields } from '../../plan/fusion.js';
+import type { Sources } from '../partitions.js';
+import type { MeasureOrder, Moment } from '../../plan/orders.js';
+import { fusionOf, monitorGroupOf, type MonitorGroup } from '../../plan/fusion.js';
 import { mayStartMissing, meantOf, originOf, reachedFrom } from './missing.js';
 import type { OrderQueue } from './order-queue.js';
 
@@ -44,8 +44,11 @@ function countOfMissing(model: Model, fields: readonly number[]): Omit<Monitor, 
   return { reduction: 'sum', value };
 }
 
-function gaugeOf(monitors: readonly Omit<Monitor, 'name'>[]): Gauge {
-  return { monitors: monitors.map((each, index) => ({ ...each, name: `look${index}` })), depth: 0 };
+function groupOf(model: Model, monitors: readonly Omit<Monitor, 'name'>[]): MonitorGroup {
+  return monitorGroupOf(
+    model,
+    monitors.map((each, index) => ({ ...each, name: `look${index}` })),
+  );
 }
 
 /** A field that is worse than the run may be. */
@@ -63,9 +66,9 @@ export class FiniteWatch {
   fault: Fault | undefined;
   private readonly fields: readonly number[];
   private readonly written: readonly number[];
-  private readonly severities: Gauge;
+  private readonly severities: MonitorGroup;
   /** The severities, the missing cells of each written field, and those of all together. */
-  private readonly census: Gauge;
+  private readonly census: MonitorGroup;
   /** The worst that each field may be, if not finite. */
   private tolerated = new Map<number, number>();
   /** Of the missing cells that can spread. */
@@ -81,14 +84,17 @@ export class FiniteWatch {
     this.fields = [...model.fields.keys()].filter((field) =>
       isFloat(fieldAt(model, field).type as Node['type']),
     );
-    this.written = writtenFields(model.run).filter((field) => this.fields.includes(field));
+    this.written = fusionOf(model).run.writes.filter((field) => this.fields.includes(field));
     const severities = this.fields.map((field) => ({
       reduction: 'max' as const,
       value: severityOf(model, field),
     }));
-    this.severities = gaugeOf(severities);
+    this.severities = groupOf(model, severities);
     const counted = [...this.written.map((field) => [field]), this.written];
-    this.census = gaugeOf([...severities, ...counted.map((each) => countOfMissing(model, each))]);
+    this.census = groupOf(model, [
+      ...severities,
+      ...counted.map((each) => countOfMissing(model, each)),
+    ]);
   }
 
   /** Orders a look at the starting grid. What an input holds, or an `init` spells out, is meant. */
@@ -143,7 +149,7 @@ export class FiniteWatch {
     const cell: number[] = [];
     for (const axis of AXES.slice(0, model.rank).reverse()) {
       const value = select(isWanted, place(axis), int(model.shape[axis]));
-      this.measure(gaugeOf([{ reduction: 'min', value }]), moment, ([lowest = 0]) => {
+      this.measure(groupOf(model, [{ reduction: 'min', value }]), moment, ([lowest = 0]) => {
         cell.unshift(lowest - model.padding.low[axis]);
         isWanted = operation('and', isWanted, operation('equal', place(axis), int(lowest)));
       });
@@ -184,8 +190,8 @@ export class FiniteWatch {
     if (!known || ('monitor' in known && known.step >= fault.step)) this.fault = fault;
   }
 
-  private measure(gauge: Gauge, moment: Moment, take: (values: number[]) => void): void {
-    const order: MeasureOrder = { kind: 'measure', gauge, ...moment };
+  private measure(group: MonitorGroup, moment: Moment, take: (values: number[]) => void): void {
+    const order: MeasureOrder = { kind: 'measure', group, ...moment };
     this.queue.issue(order);
     this.queue.whenDone((findings) => take(findings.monitorsOf(order)));
   }

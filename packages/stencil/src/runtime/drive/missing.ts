@@ -3,8 +3,8 @@ import type { Node } from '../../ir/graph/node.js';
 import { nodesOf } from '../../ir/graph/walk.js';
 import { labelOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
-import type { Sources } from '../executor.js';
-import { stagesIn } from '../../plan/fusion.js';
+import type { Sources } from '../partitions.js';
+import { fusionOf } from '../../plan/fusion.js';
 
 function readsAny(value: Node, fields: ReadonlySet<number>): boolean {
   return nodesOf('read', [value]).some(({ field }) => fields.has(field));
@@ -28,7 +28,7 @@ export function meantOf(model: Model, sources: Sources, fields: readonly number[
 
 /** Some fields, and all whose values come to depend on theirs. */
 export function reachedFrom(model: Model, fields: readonly number[]): Set<number> {
-  const updates = stagesIn(model.run).flatMap((stage) => stage.updates);
+  const updates = fusionOf(model).stages.flatMap((stage) => stage.updates);
   const reached = new Set(fields);
   for (let known = 0; known < reached.size;) {
     known = reached.size;

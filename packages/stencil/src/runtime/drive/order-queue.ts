@@ -1,5 +1,5 @@
 import type { Executor } from '../executor.js';
-import { Findings } from '../findings.js';
+import type { Findings } from '../findings.js';
 import type { Order } from '../../plan/orders.js';
 
 /** Bounds the host memory that one list of orders and its findings take. */
@@ -12,8 +12,6 @@ function weightOf(order: Order): number {
 
 /** Gathers orders until the host needs what they find, so that the device waits as little as can be. */
 export class OrderQueue {
-  /** Time spent building kernels. */
-  buildSeconds = 0;
   private orders: Order[] = [];
   private readers: ((findings: Findings) => void)[] = [];
   private weight = 0;
@@ -39,11 +37,7 @@ export class OrderQueue {
     if (orders.length + readers.length === 0) return;
     [this.orders, this.readers, this.weight] = [[], [], 0];
 
-    const started = performance.now();
-    await this.executor.prepare(orders);
-    this.buildSeconds += (performance.now() - started) / 1000;
-
-    const findings = orders.length > 0 ? await this.executor.perform(orders) : new Findings([]);
+    const findings = await this.executor.perform(orders);
     for (const reader of readers) reader(findings);
   }
 }

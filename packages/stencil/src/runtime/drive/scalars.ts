@@ -1,7 +1,6 @@
 /** What the host computes between steps: scalars and `until`. */
 import { evaluate } from '../../ir/graph/evaluate.js';
 import type { Node } from '../../ir/graph/node.js';
-import { nodesOf } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
 import type { Moment } from '../../plan/orders.js';
 
@@ -17,19 +16,6 @@ export function evaluateOnHost(root: Node, { step, scalars, monitors }: HostValu
   });
   if (value === undefined) throw new TypeError('The host was given a graph that needs a device.');
   return Number(value);
-}
-
-/** Kernels take scalars as arguments, so steps with scalars cannot be fused. */
-export function needsEachStep(model: Model): boolean {
-  return model.scalars.length > 0;
-}
-
-/** The names of the monitors that scalars are computed from. */
-export function steeringMonitors({ scalars }: Model): string[] {
-  return nodesOf(
-    'monitor',
-    scalars.map(({ next }) => next),
-  ).map(({ name }) => name);
 }
 
 export function statedScalars({ scalars }: Model): number[] {

@@ -1,22 +1,19 @@
 /** Unrolls a model's loops into orders, and takes the decisions that depend on what they find. */
 import type { Node } from '../../ir/graph/node.js';
-import type { Loop, Model } from '../../ir/model.js';
+import type { Model } from '../../ir/model.js';
 import { roundDown } from '../../ir/space.js';
-import type { Gauge, MeasureOrder, Moment, SampleOrder } from '../../plan/orders.js';
+import type { MeasureOrder, Moment, SampleOrder } from '../../plan/orders.js';
 import type { RunState } from '../state.js';
-import { segmentsOf, type Segment } from '../../plan/fusion.js';
+import { fusionOf, type Fusion, type MonitorGroup, type PlannedLoop } from '../../plan/fusion.js';
 import type { FiniteWatch } from './finite.js';
-import type { Gauges } from './gauges.js';
 import type { LongSteps } from './long-steps.js';
 import type { OrderQueue } from './order-queue.js';
 import { MONITORS, Recorder } from './recorder.js';
 import {
   evaluateOnHost,
   firstScalars,
-  needsEachStep,
   nextScalars,
   statedScalars,
-  steeringMonitors,
   type HostValues,
 } from './scalars.js';
 
@@ -51,13 +48,12 @@ export class Stepper {
   private scalars: readonly number[];
   private readonly monitors: Map<string, number>;
   private readonly recorder: Recorder;
-  private readonly waitsEachStep: boolean;
+  private readonly fusion: Fusion;
   /** The inner loops whose first round has been allowed to spread missing cells. */
-  private readonly entered = new Set<Loop>();
+  private readonly entered = new Set<PlannedLoop>();
 
   constructor(
     private readonly model: Model,
-    private readonly gauges: Gauges,
     private readonly queue: OrderQueue,
     private readonly options: StepperOptions,
   ) {
@@ -67,7 +63,7 @@ export class Stepper {
     this.scalars = state?.scalars ?? statedScalars(model);
     this.monitors = new Map(Object.entries(state?.monitors ?? {}));
     this.recorder = new Recorder(model, record, state?.records ?? {});
-    this.waitsEachStep = steeringMonitors(model).length > 0;
+    this.fusion = fusionOf(model);
 
     // A run that goes on would not have looked where an earlier one happened to end.
     const isLook = isMultiple(this.step, model.run.every) || this.step >= model.run.rounds;
@@ -93,35 +89,34 @@ export class Stepper {
 
   /** Computes the scalars that depend on the starting grid. Call it once the fields are loaded. */
   async begin(): Promise<void> {
-    const { model, gauges } = this;
+    const { model, fusion } = this;
     if (this.options.state || model.scalars.every(({ initial }) => initial !== undefined)) return;
-    await this.measureAsItIs(gauges.steering);
+    await this.measureAsItIs(fusion.steering);
     this.scalars = firstScalars(model, this.monitors);
   }
 
   /** The last look of a run that has no steps. */
   async endAtOnce(): Promise<void> {
-    await this.measureAsItIs(this.gauges.of(this.model.run));
+    await this.measureAsItIs(this.fusion.run.monitors);
     this.recorder.forget(MONITORS, this.step);
     this.recordMonitors();
     await this.queue.flush();
   }
 
   /** Takes monitors with no step, so that the grid before and after are the same. */
-  private async measureAsItIs(gauge: Gauge | undefined): Promise<void> {
-    if (!gauge) return;
-    this.keep(gauge);
-    this.measure(gauge, this.step, this.step);
+  private async measureAsItIs(group: MonitorGroup | undefined): Promise<void> {
+    if (!group) return;
+    this.keep(group);
+    this.measure(group, this.step, this.step);
     await this.queue.flush();
   }
 
   /** Orders steps until `end` are done or `until` holds. After a run's last, it takes monitors. */
   async advance(end: number, isLast = false): Promise<void> {
-    const { model, gauges, queue } = this;
-    const { run } = model;
+    const { model, fusion, queue } = this;
+    const { run } = fusion;
     const probes = model.probes.filter(({ name }) => this.recorder.wants(name));
-    const goesByStep = needsEachStep(model) || run.body.some(({ kind }) => kind === 'loop');
-    const intervals = [goesByStep ? 1 : run.every, ...probes.map(({ every }) => every)];
+    const intervals = [fusion.interval, ...probes.map(({ every }) => every)];
     while (this.step < end && !this.hasStopped) {
       const watch = this.spreadWatch;
       const stops = intervals.map((every) => nextMultiple(this.step, every));
@@ -131,7 +126,7 @@ export class Stepper {
         run,
         this.step,
         stop - this.step,
-        isLook ? gauges.of(run) : gauges.steering,
+        isLook ? run.monitors : fusion.steering,
       );
       this.step = stop;
       watch?.allow(this.moment);
@@ -142,7 +137,7 @@ export class Stepper {
         queue.whenDone((findings) => this.recorder.add(probe.name, stop, findings.pointsOf(order)));
       }
       const decides = isLook && run.until !== undefined;
-      if (decides || this.waitsEachStep || queue.isFull) await this.flush();
+      if (decides || fusion.steering || queue.isFull) await this.flush();
       this.scalars = nextScalars(model, this.valuesAt(stop - 1));
       if (isLook) this.recordMonitors();
       if (decides) this.converged = this.holds(run, stop - 1);
@@ -155,7 +150,7 @@ export class Stepper {
     return this.step === 0 && watch?.counts ? watch : undefined;
   }
 
-  private async runInnerLoop(loop: Loop, step: number): Promise<void> {
+  private async runInnerLoop(loop: PlannedLoop, step: number): Promise<void> {
     const { longSteps, stopsIfUnmet } = this.options;
     const watch = this.spreadWatch;
     const moment = { ...this.moment, step: step + 1 };
@@ -165,7 +160,7 @@ export class Stepper {
       const stops = [loop.every, longSteps.piece].map((every) => nextMultiple(done, every));
       const stop = spreads ? 1 : Math.min(loop.rounds, ...stops);
       const isLook = isMultiple(stop, loop.every) || stop === loop.rounds;
-      await this.orderRounds(loop, step, stop - done, isLook ? this.gauges.of(loop) : undefined);
+      await this.orderRounds(loop, step, stop - done, isLook ? loop.monitors : undefined);
       if (spreads) {
         this.entered.add(loop);
         watch.allow(moment);
@@ -192,44 +187,45 @@ export class Stepper {
     });
   }
 
-  /** Rounds of a loop's body, and then a gauge. Only one that must ends a fusion a round early. */
-  private async orderRounds(loop: Loop, step: number, count: number, gauge?: Gauge): Promise<void> {
-    const segments = segmentsOf(this.model, loop);
-    const stepOf = (round: number): number => (loop === this.model.run ? step + round : step);
-    const isFusable = segments.length <= 1 && segments[0]?.kind !== 'loop';
-    const keepAt = gauge?.keeps ? count - 1 : count;
+  /** Rounds of a loop's body, and then monitors. Only those that must end a fusion a round early. */
+  private async orderRounds(
+    loop: PlannedLoop,
+    step: number,
+    count: number,
+    group?: MonitorGroup,
+  ): Promise<void> {
+    const stepOf = (round: number): number => (loop === this.fusion.run ? step + round : step);
+    const keepAt = group?.kept.length ? count - 1 : count;
     for (let done = 0; done < count;) {
-      if (gauge && done === keepAt) this.keep(gauge);
-      const rounds = isFusable && done < keepAt ? keepAt - done : 1;
-      for (const segment of segments) {
-        if (segment.kind === 'loop') await this.runInnerLoop(segment, stepOf(done));
-        else this.orderSegment(segment, stepOf(done), rounds);
+      if (group && done === keepAt) this.keep(group);
+      const rounds = (loop.fusible || loop.body.length === 0) && done < keepAt ? keepAt - done : 1;
+      for (const part of loop.body) {
+        if (part.kind === 'loop') await this.runInnerLoop(part, stepOf(done));
+        else
+          this.queue.issue({
+            kind: 'sweep',
+            sweep: part,
+            rounds,
+            step: stepOf(done),
+            scalars: this.scalars,
+          });
       }
       done += rounds;
     }
-    if (gauge) this.measure(gauge, stepOf(count - 1), stepOf(count - 1) + 1);
+    if (group) this.measure(group, stepOf(count - 1), stepOf(count - 1) + 1);
   }
 
-  private orderSegment(segment: Exclude<Segment, Loop>, step: number, rounds: number): void {
-    const { scalars } = this;
-    this.queue.issue(
-      segment.kind === 'sweep'
-        ? { kind: 'sweep', sweep: segment.sweep, rounds, step, scalars }
-        : { kind: 'handWritten', phase: segment, rounds, step, scalars },
-    );
-  }
-
-  private keep(gauge: Gauge): void {
-    if (gauge.keeps) this.queue.issue({ kind: 'keep', gauge });
+  private keep(group: MonitorGroup): void {
+    if (group.kept.length > 0) this.queue.issue({ kind: 'keep', group, ...this.moment });
   }
 
   /** @param stepsDone Counting one that is under way. */
-  private measure(gauge: Gauge, step: number, stepsDone: number): void {
-    const order: MeasureOrder = { kind: 'measure', gauge, step, scalars: this.scalars };
+  private measure(group: MonitorGroup, step: number, stepsDone: number): void {
+    const order: MeasureOrder = { kind: 'measure', group, step, scalars: this.scalars };
     this.queue.issue(order);
     this.queue.whenDone((findings) => {
       const values = findings.monitorsOf(order);
-      gauge.monitors.forEach(({ name }, index) => {
+      group.monitors.forEach(({ name }, index) => {
         this.monitors.set(name, values[index]!);
         if (Number.isNaN(values[index])) this.options.watch?.noteMonitor(name, stepsDone);
       });
@@ -253,7 +249,7 @@ export class Stepper {
     return { step, scalars: this.scalars, monitors: this.monitors };
   }
 
-  private holds({ until }: Loop, step: number): boolean {
+  private holds({ until }: PlannedLoop, step: number): boolean {
     return until !== undefined && evaluateOnHost(until, this.valuesAt(step)) !== 0;
   }
 }

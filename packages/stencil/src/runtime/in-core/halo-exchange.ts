@@ -1,51 +1,74 @@
-/** Carries cells between the blocks of ranks, in one message for each peer. */
+/** Fills halos: by copies between the blocks of one device, and by one message for each other device. */
 import type { Command } from '@halocline/core';
-import type { Workshop } from '../old/chunks/workshop.js';
+import { sizeOf, type Reach } from '../../ir/space.js';
+import { countsOf } from '../../plan/cuts.js';
+import { domainOf } from '../../plan/halo.js';
+import { decompositionOf } from '../../plan/in-core/decomposition.js';
+import { routesOf, type Piece } from '../../plan/in-core/routes.js';
+import { placeIn } from '../../plan/layout.js';
+import type { InCore } from '../../plan/plan.js';
+import type { DeviceKernels } from '../kernels/device-kernels.js';
 import type { Block } from '../memory/block.js';
-import type { Exchange, Message } from '../ranks/exchange.js';
-import { manifestOf, type Manifest, type Span } from './packing.js';
-import { createParcel, type Parcel } from './message-buffer.js';
-import type { Traffic } from '../../plan/in-core/routes.js';
+import type { Message, Transport } from '../ranks/exchange.js';
+import { createMessageBuffer, type MessageBuffer } from './message-buffer.js';
+import { packingOf, type Packing, type Span } from './packing.js';
 
 /** All that one exchange carries. It serves any number of them. */
-export interface Shipment {
-  readonly sent: Manifest;
-  readonly received: Manifest;
+export interface Traffic {
+  readonly fields: readonly number[];
+  readonly copies: readonly { readonly from: Piece; readonly to: Piece }[];
+  readonly sent: Packing;
+  readonly received: Packing;
 }
 
-function messagesOf(parcel: Parcel | undefined, spans: readonly Span[] = []): Message[] {
-  return spans.map(({ peer, start, end }) => ({ peer, data: parcel!.bytes.subarray(start, end) }));
+function messagesOf(buffer: MessageBuffer | undefined, spans: readonly Span[] = []): Message[] {
+  return spans.map(({ peer, start, end }) => ({ peer, data: buffer!.bytes.subarray(start, end) }));
 }
 
-export class HaloPost {
+export class HaloExchange {
   /** Each is absent until something travels that way. */
-  private outgoing: Parcel | undefined;
-  private incoming: Parcel | undefined;
+  private outgoing: MessageBuffer | undefined;
+  private incoming: MessageBuffer | undefined;
   private unpacking: Command[] = [];
 
   constructor(
-    private readonly workshop: Workshop,
-    private readonly exchange: Exchange,
+    private readonly kernels: DeviceKernels,
+    private readonly plan: InCore,
+    private readonly transport: Transport,
     private readonly blocks: readonly Block[],
   ) {}
 
   /** Makes room for it too, so none may be under way. */
-  async shipmentOf(traffic: Traffic, fields: readonly number[]): Promise<Shipment> {
-    const { model } = this.workshop.device;
-    const sent = manifestOf(model, this.blocks, traffic.outgoing, fields);
-    const received = manifestOf(model, this.blocks, traffic.incoming, fields);
+  async trafficOf(reach: Reach, fields: readonly number[]): Promise<Traffic> {
+    const { model } = this.kernels;
+    const { cuts, devices, rank } = this.plan;
+    const { outgoing, incoming } = routesOf(
+      decompositionOf(cuts, devices),
+      domainOf(model, countsOf(cuts)),
+      rank,
+      reach,
+    );
+    const copies = (outgoing.get(rank) ?? []).map((from, index) => ({
+      from,
+      to: incoming.get(rank)![index]!,
+    }));
+    outgoing.delete(rank);
+    incoming.delete(rank);
+    const sent = packingOf(model, this.blocks, outgoing, fields);
+    const received = packingOf(model, this.blocks, incoming, fields);
     this.outgoing = await this.withRoom(this.outgoing, sent);
     this.incoming = await this.withRoom(this.incoming, received);
-    return { sent, received };
+    return { fields, copies, sent, received };
   }
 
   /**
-   * Queues the packing of the fields as they are now. The result sends them and queues the
-   * unpacking of what arrives, so work that is queued in between runs while they travel.
+   * Queues the copies, and the packing of the fields as they are now. The result sends them and queues
+   * the unpacking of what arrives, so work that is queued in between runs while they travel.
    */
-  begin({ sent, received }: Shipment): () => Promise<void> {
+  begin({ fields, copies, sent, received }: Traffic): () => Promise<void> {
     const { outgoing, incoming } = this;
     const packing = outgoing?.pack(sent) ?? [];
+    for (const field of fields) for (const { from, to } of copies) this.copy(field, from, to);
     // The work in between gives the fields other buffers.
     const targets = received.items.map(({ block, field }) => block.buffer(field));
     return async () => {
@@ -53,7 +76,7 @@ export class HaloPost {
       const slices = Math.max(sent.slices.length, received.slices.length);
       for (let index = 0; index < slices; index++) {
         await Promise.all(packing[index] ?? []);
-        await this.exchange.transfer(
+        await this.transport.transfer(
           messagesOf(outgoing, sent.slices[index]),
           messagesOf(incoming, received.slices[index]),
         );
@@ -68,13 +91,25 @@ export class HaloPost {
     await this.incoming?.close();
   }
 
+  private copy(field: number, from: Piece, to: Piece): void {
+    const { queue, stopwatch } = this.kernels;
+    const [source, target] = [this.blocks[from.block]!, this.blocks[to.block]!];
+    const command = source.buffer(field).copyRegionTo(target.buffer(field), {
+      size: sizeOf(from.region),
+      source: placeIn(source.layout, from.region.low),
+      target: placeIn(target.layout, to.region.low),
+      queue,
+    });
+    stopwatch.countTransfer(command);
+  }
+
   private async withRoom(
-    parcel: Parcel | undefined,
-    { bytes }: Manifest,
-  ): Promise<Parcel | undefined> {
-    if (bytes <= (parcel?.bytes.length ?? 0)) return parcel;
-    const larger = await createParcel(this.workshop, bytes);
-    await parcel?.close();
+    buffer: MessageBuffer | undefined,
+    { bytes }: Packing,
+  ): Promise<MessageBuffer | undefined> {
+    if (bytes <= (buffer?.bytes.length ?? 0)) return buffer;
+    const larger = await createMessageBuffer(this.kernels, bytes);
+    await buffer?.close();
     return larger;
   }
 }

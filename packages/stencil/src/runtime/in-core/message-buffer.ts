@@ -10,31 +10,34 @@ import type {
 } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
 import { sideIn, type Copier, type Side } from '../kernels/copier.js';
-import type { Workshop } from '../old/chunks/workshop.js';
+import type { DeviceKernels } from '../kernels/device-kernels.js';
 import { placeIn } from '../../plan/layout.js';
 import { bytesOf, type FieldType } from '../../ir/model.js';
 import { sizeOf } from '../../ir/space.js';
-import type { Item, Manifest, Span } from './packing.js';
+import type { Item, Packing, Span } from './packing.js';
 
-export interface Parcel {
+export interface MessageBuffer {
   readonly bytes: Uint8Array;
   /** Queues the packing. Gives, for each slice, what must end before it is sent. */
-  pack(manifest: Manifest): Command<unknown>[][];
+  pack(packing: Packing): Command<unknown>[][];
   /** Is told of each slice as it arrives. */
   accept(spans: readonly Span[]): void;
   /** Queues the unpacking, into a buffer for each item. Gives what must end before more arrives. */
-  unpack(manifest: Manifest, targets: readonly DeviceBuffer[]): Command[];
+  unpack(packing: Packing, targets: readonly DeviceBuffer[]): Command[];
   close(): Promise<void>;
 }
 
-export async function createParcel(workshop: Workshop, length: number): Promise<Parcel> {
-  const { context, queue } = workshop.device;
-  if (context.device.unifiedMemory) return new DirectParcel(queue, length);
-  return new StagedParcel(context, queue, await workshop.copier(), length);
+export async function createMessageBuffer(
+  kernels: DeviceKernels,
+  length: number,
+): Promise<MessageBuffer> {
+  const { context, queue } = kernels;
+  if (context.device.unifiedMemory) return new DirectBuffer(queue, length);
+  return new StagedBuffer(context, queue, await kernels.copier(), length);
 }
 
-/** Where the device shares the host's memory, one copy takes a box between block and parcel. */
-class DirectParcel implements Parcel {
+/** Where the device shares the host's memory, one copy takes a box between block and message. */
+class DirectBuffer implements MessageBuffer {
   readonly bytes: Uint8Array;
   private readonly views: Partial<Record<FieldType, TypedArray>> = {};
 
@@ -45,7 +48,7 @@ class DirectParcel implements Parcel {
     this.bytes = new Uint8Array(length);
   }
 
-  pack({ items, slices }: Manifest): Command<unknown>[][] {
+  pack({ items, slices }: Packing): Command<unknown>[][] {
     const { queue } = this;
     const reads = items.map(({ block, field, type, region, offset }) => {
       const [size, source] = [sizeOf(region), placeIn(block.layout, region.low)];
@@ -58,7 +61,7 @@ class DirectParcel implements Parcel {
 
   accept(): void {}
 
-  unpack({ items }: Manifest, targets: readonly DeviceBuffer[]): Command[] {
+  unpack({ items }: Packing, targets: readonly DeviceBuffer[]): Command[] {
     const { queue } = this;
     return items.map(({ block, type, region, offset }, index) => {
       const [size, target] = [sizeOf(region), placeIn(block.layout, region.low)];
@@ -80,7 +83,7 @@ class DirectParcel implements Parcel {
 }
 
 /** A device with memory of its own packs there, and copies whole runs of bytes while it computes. */
-class StagedParcel implements Parcel {
+class StagedBuffer implements MessageBuffer {
   private readonly onHost: PinnedArray<Uint8Array>;
   private readonly onDevice: DeviceBuffer<Uint8Array>;
   private readonly views: Partial<Record<FieldType, DeviceBuffer>> = {};
@@ -104,7 +107,7 @@ class StagedParcel implements Parcel {
     return this.onHost.array;
   }
 
-  pack({ items, slices }: Manifest): Command<unknown>[][] {
+  pack({ items, slices }: Packing): Command<unknown>[][] {
     for (const item of items) {
       const { block, field, type, region } = item;
       const source = sideIn(block.buffer(field), block.layout, region.low);
@@ -126,7 +129,7 @@ class StagedParcel implements Parcel {
     }
   }
 
-  unpack({ items }: Manifest, targets: readonly DeviceBuffer[]): Command[] {
+  unpack({ items }: Packing, targets: readonly DeviceBuffer[]): Command[] {
     this.queue.marker({ waitFor: this.uploads.slice(-1) });
     for (const [index, item] of items.entries()) {
       const { block, type, region } = item;

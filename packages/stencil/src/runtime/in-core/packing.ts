@@ -1,4 +1,4 @@
-/** Where the cells that travel in one direction lie: in their blocks, and packed in a parcel. */
+/** Where the cells that travel in one direction lie: in their blocks, and packed in a message buffer. */
 import { cellsOf } from '../../ir/region.js';
 import { bytesOf, type FieldType, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
@@ -18,18 +18,18 @@ export interface Item {
   readonly field: number;
   readonly type: FieldType;
   readonly region: Region;
-  /** In the parcel, in elements. */
+  /** In the message buffer, in elements. */
   readonly offset: number;
 }
 
-/** The bytes of a parcel that go to or come from one peer. */
+/** The bytes of a message buffer that go to or come from one peer. */
 export interface Span {
   readonly peer: number;
   readonly start: number;
   readonly end: number;
 }
 
-export interface Manifest {
+export interface Packing {
   readonly items: readonly Item[];
   /** The first slice of each peer's message, then the second, and so on. */
   readonly slices: readonly (readonly Span[])[];
@@ -46,12 +46,12 @@ function inSlices(spans: readonly Span[]): Span[][] {
   return slices;
 }
 
-export function manifestOf(
+export function packingOf(
   model: Model,
   blocks: readonly Block[],
   routes: Routes,
   fields: readonly number[],
-): Manifest {
+): Packing {
   const items: Item[] = [];
   const spans: Span[] = [];
   let bytes = 0;
@@ -59,8 +59,8 @@ export function manifestOf(
     const start = bytes;
     for (const field of fields) {
       const { type } = fieldAt(model, field);
-      for (const { member, region } of pieces) {
-        items.push({ block: blocks[member]!, field, type, region, offset: bytes / bytesOf(type) });
+      for (const { block, region } of pieces) {
+        items.push({ block: blocks[block]!, field, type, region, offset: bytes / bytesOf(type) });
         bytes += roundUp(cellsOf(region) * bytesOf(type), ITEM_ALIGNMENT);
       }
     }

@@ -1,198 +1,181 @@
-import { PartsOnDevice } from '../old/chunks/on-device.js';
-import type { Workshop } from '../old/chunks/workshop.js';
-import type { Part } from '../../plan/cuts.js';
-import { withHalo } from '../../plan/halo.js';
-import { chained, NO_REACH, type Reach, type Region } from '../../ir/space.js';
-import type { Operation } from '../../plan/effect.js';
-import type { Executor, Sources } from '../executor.js';
-import type { Findings } from '../findings.js';
+import type { Queue } from '@halocline/core';
+import { valueOf } from '../../ir/graph/build.js';
+import { covers, NO_REACH, type Reach, type Region } from '../../ir/space.js';
+import { countsOf, partCount } from '../../plan/cuts.js';
+import { withMonitorsFused } from '../../plan/fuse-monitors.js';
+import { fusionOf } from '../../plan/fusion.js';
+import { domainOf } from '../../plan/halo.js';
+import { decompositionOf } from '../../plan/in-core/decomposition.js';
+import { heldRegions } from '../../plan/in-core/fit.js';
+import { acrossCuts, HaloGrouping, type HaloGroup } from '../../plan/in-core/halo-groups.js';
+import { split, type Split } from '../../plan/in-core/overlap.js';
+import { layoutOf } from '../../plan/layout.js';
 import type { Moment, Order } from '../../plan/orders.js';
-import { writtenFields } from '../../plan/fusion.js';
-import { Balance, reachOfPlay } from '../old/ranks/balance.js';
-import { covers, times, type Group } from '../../plan/in-core/halo-groups.js';
-import { HaloPost, type Shipment } from './halo-exchange.js';
-import { split, type Split, type Work } from '../../plan/in-core/overlap.js';
-import { heldBy, type RankPlan } from '../old/ranks/plan.js';
-import { trafficOf, type Traffic } from '../../plan/in-core/routes.js';
-import { sharesOf, type Shares } from '../../plan/in-core/decomposition.js';
-import type { Team } from '../../job/communicator.js';
+import { storedFields } from '../../plan/passes.js';
+import type { InCore } from '../../plan/plan.js';
+import type { Findings } from '../findings.js';
+import type { DeviceKernels } from '../kernels/device-kernels.js';
+import { oneByOne, type Launch } from '../kernels/launch.js';
+import { Block } from '../memory/block.js';
+import type { Partitions, Sources, Targets } from '../partitions.js';
+import type { Transport } from '../ranks/exchange.js';
+import { HaloExchange, type Traffic } from './halo-exchange.js';
 
 /** How a group is carried out. Working that out takes longer than queueing it, so it is kept. */
-interface Course {
-  readonly shipment: Shipment | undefined;
+interface GroupPlan {
+  readonly traffic: Traffic | undefined;
   /** For each block. */
   readonly splits: readonly Split[];
 }
 
-const MOST_COURSES = 64;
+const MOST_GROUP_PLANS = 64;
 
-/** One rank's parts of the grid. It loads and stores only those, and finds what all ranks found. */
-export class RankExecutor extends PartsOnDevice implements Executor {
-  readonly chunks: number;
-  readonly stride: number;
-  private shares: Shares;
-  private readonly post: HaloPost;
-  private readonly balance: Balance | undefined;
+/** Partitions that stay on a device, each in a block: the whole grid, or parts that exchange halos. */
+export class InCorePartitions implements Partitions {
+  private readonly own: readonly Region[];
+  private readonly blocks: readonly Block[];
+  private readonly grouping: HaloGrouping;
+  private readonly halos: HaloExchange;
   /** How far each field that has changed is still good in the halos. */
   private readonly goodFor = new Map<number, Reach>();
-  private readonly courses = new Map<string, Course>();
-  /** The signatures of the orders that have been prepared. */
-  private readonly prepared = new Set<string>();
+  private readonly groupPlans = new Map<string, GroupPlan>();
+  private storeQueue: Queue | undefined;
 
   constructor(
-    workshop: Workshop,
-    private readonly team: Team,
-    private readonly plan: RankPlan,
+    readonly kernels: DeviceKernels,
+    private readonly plan: InCore,
+    transport: Transport,
   ) {
-    super(workshop, heldBy(team.rank, plan), plan.avoidedPitch);
-    this.shares = plan.shares;
-    this.post = new HaloPost(workshop, team.exchange!, this.blocks);
-    this.balance = plan.play && new Balance(plan.shares, plan.play);
-    this.chunks = plan.shares.parts.length;
-    this.stride = plan.stride;
+    const { context, model, queue } = kernels;
+    this.own = decompositionOf(plan.cuts, plan.devices)
+      .partsOf(plan.rank)
+      .map(({ region }) => region);
+    this.blocks = heldRegions(model, plan).map(
+      (held) => new Block(context, model, layoutOf(held, plan.avoidedPitch), { queue }),
+    );
+    this.grouping = new HaloGrouping(model, plan);
+    this.halos = new HaloExchange(kernels, plan, transport, this.blocks);
   }
 
-  protected get own(): readonly Region[] {
-    return this.shares.partsOf(this.team.rank).map(({ region }) => region);
-  }
-
-  override async load(sources: Sources, moment: Moment): Promise<void> {
-    await super.load(sources, moment);
+  async load(sources: Sources, moment: Moment): Promise<void> {
+    const { kernels } = this;
+    const { context, model, queue } = kernels;
+    const constants = model.fields.map(({ init }) => valueOf(init));
+    const filled = [...constants.keys()].filter(
+      (field) => sources.has(field) || constants[field] !== undefined,
+    );
+    const initialiser = await kernels.initialiser(filled, moment);
+    for (const block of this.blocks) {
+      block.slots = [];
+      for (const field of filled) {
+        const source = sources.get(field);
+        if (source) await block.upload(field, source, block.layout.held);
+        else block.buffer(field).fill(constants[field]!, { queue });
+      }
+      for (const launch of initialiser) block.run(launch, block.layout.held);
+      // Fresh memory can take as long as hundreds of steps, which would spoil the pace and the speed.
+      if (model.run.rounds > 0) block.reserveSpares(storedFields(model, kernels.plan.schedules));
+    }
     this.goodFor.clear();
-    // Pinned memory is slow to get, so room for the deepest halos is made before the first step.
-    const fields = writtenFields(this.workshop.device.model.run);
-    await this.post.shipmentOf(this.trafficWithin(this.plan.grouping.halo), fields);
-    await this.team.meet();
+    // So can pinned memory, and room for the deepest halos serves all others.
+    await this.halos.trafficOf(this.plan.halo, fusionOf(model).run.writes);
+    await Promise.all([queue.finish(), context.queue.finish()]);
   }
 
-  async prepare(orders: readonly Order[]): Promise<void> {
-    const groups = this.plan.grouping.groupsOf(orders);
-    const known = this.prepared.size;
-    for (const { signatures } of groups) for (const each of signatures) this.prepared.add(each);
-    if (this.prepared.size === known) return;
-    await this.workshop.device.prepare(groups.flatMap((group) => group.orders));
-    // Otherwise one rank's slower build would count as stepping on the others.
-    await this.team.meet();
+  async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>> {
+    const { kernels } = this;
+    if (partCount(this.plan.cuts) === 1) {
+      const launches = await kernels.prepare(withMonitorsFused(orders, kernels.measuringRounds));
+      return async (findings) => {
+        for (const launch of launches(findings)) this.blocks[0]?.run(launch, this.own[0]!);
+      };
+    }
+    const groups: [HaloGroup, (findings: Findings) => Launch[]][] = [];
+    for (const group of this.grouping.groupsOf(orders)) {
+      groups.push([
+        group,
+        await kernels.prepare(withMonitorsFused(group.orders, kernels.measuringRounds, true)),
+      ]);
+    }
+    return async (findings) => {
+      for (const [group, launches] of groups)
+        await this.runGroup(group, oneByOne(launches(findings)));
+    };
   }
 
-  async perform(orders: readonly Order[]): Promise<Findings> {
-    await this.rebalance();
-    const started = performance.now();
-    const groups = this.plan.grouping.groupsOf(orders);
-    const { byOrder, findings } = await this.workshop.compile(
-      groups.flatMap((group) => group.orders),
+  settle(): Promise<void> {
+    return this.kernels.settle();
+  }
+
+  /** The queue is idle between calls, so another queue may read at once what it left. */
+  async store(targets: Targets): Promise<void> {
+    const queue = (this.storeQueue ??= this.kernels.context.createQueue());
+    const parts = [...targets].flatMap(([field, target]) =>
+      this.blocks.map((block, index) => ({
+        block,
+        held: block.hold(field),
+        target,
+        own: this.own[index]!,
+      })),
     );
-    let [next, idle] = [0, 0];
-    for (const group of groups) {
-      const operations = byOrder.slice(next, next + group.orders.length).flat();
-      idle += await this.performGroup(group, operations);
-      next += group.orders.length;
+    try {
+      for (const { block, held, target, own } of parts)
+        await block.download(held, target, own, queue);
+    } finally {
+      for (const { held } of parts) held.release();
     }
-    const found = await findings();
-    await this.settle();
-
-    const busy = await this.team.gatherNumbers([(performance.now() - started - idle) / 1000]);
-    this.balance?.learn(busy.map((seconds) => seconds[0]!));
-    if (orders.some(({ kind }) => kind === 'measure' || kind === 'sample')) {
-      const all = await this.team.gather(found.toData());
-      for (const data of all.toSpliced(this.team.rank, 1)) found.mergeData(data);
-    }
-    return found;
   }
 
-  override async close(): Promise<void> {
-    await this.post.close();
-    await super.close();
+  async close(): Promise<void> {
+    await this.halos.close();
+    for (const block of this.blocks) block.close();
+    await this.storeQueue?.close();
+    await this.kernels.close();
   }
 
-  /** Gives the milliseconds that the device stood waiting for halos, if the cuts depend on that. */
-  private async performGroup(group: Group, operations: readonly Operation[]): Promise<number> {
+  private async runGroup(group: HaloGroup, launches: readonly Launch[]): Promise<void> {
+    const { goodFor, groupPlans } = this;
     const { need } = group;
-    const stale = [...group.reads].filter(
-      (field) => !covers(this.goodFor.get(field) ?? need, need),
-    );
-    for (const field of stale) this.goodFor.set(field, need);
-    for (const field of group.writes) this.goodFor.set(field, NO_REACH);
+    const stale = [...group.reads].filter((field) => !covers(goodFor.get(field) ?? need, need));
+    for (const field of stale) goodFor.set(field, need);
+    for (const field of group.writes) goodFor.set(field, NO_REACH);
 
-    const key = `${group.signatures} ${stale}`;
-    const course = this.courses.get(key) ?? (await this.courseOf(group, operations, stale));
-    if (this.courses.size >= MOST_COURSES) this.courses.clear();
-    this.courses.set(key, course);
+    const key = `${group.signature} ${stale}`;
+    const { traffic, splits } =
+      groupPlans.get(key) ?? (await this.planGroup(group, launches, stale));
+    if (groupPlans.size >= MOST_GROUP_PLANS) groupPlans.clear();
+    groupPlans.set(key, { traffic, splits });
 
-    const deliver = course.shipment && this.post.begin(course.shipment);
-    const launches = this.blocks.map((block) => operations.map((each) => block.bind(each)));
+    const deliver = traffic && this.halos.begin(traffic);
+    const bound = this.blocks.map((block) => launches.map((launch) => block.bind(launch)));
     const launchAll = (when: keyof Split): void =>
-      course.splits.forEach((regions, member) =>
-        launches[member]!.forEach((launch, index) => regions[when][index]!.forEach(launch)),
+      splits.forEach((regions, block) =>
+        bound[block]!.forEach((launch, index) => regions[when][index]!.forEach(launch)),
       );
     launchAll('early');
-    const idle = deliver ? await this.idleDuring(deliver) : 0;
+    await deliver?.();
     launchAll('late');
-    return idle;
   }
 
-  private async idleDuring(deliver: () => Promise<void>): Promise<number> {
-    let idleSince = Infinity;
-    const noteIdle = (): number => (idleSince = performance.now());
-    // A failure is left to the queue's later commands.
-    if (this.balance) this.workshop.device.queue.marker().then(noteIdle, noteIdle);
-    await deliver();
-    return Math.max(0, performance.now() - idleSince);
-  }
-
-  private async courseOf(
-    { need, orders }: Group,
-    operations: readonly Operation[],
+  private async planGroup(
+    { need, orders }: HaloGroup,
+    launches: readonly Launch[],
     stale: readonly number[],
-  ): Promise<Course> {
-    const { grouping, domain } = this.plan;
-    const shipment =
-      stale.length > 0 ? await this.post.shipmentOf(this.trafficWithin(need), stale) : undefined;
-    const works = operations.map(({ reach, writes, observes }) => ({
-      reach: grouping.acrossCuts(reach),
-      makes: writes.length > 0,
-      observes,
+  ): Promise<GroupPlan> {
+    const { cuts, overlap } = this.plan;
+    const traffic = stale.length > 0 ? await this.halos.trafficOf(need, stale) : undefined;
+    const works = launches.map(({ effect, read }) => ({
+      reach: acrossCuts(cuts, effect.reach),
+      makes: effect.writes.length > 0,
+      observes: read !== undefined,
     }));
-    const overlaps = shipment && orders.every(({ kind }) => kind !== 'handWritten');
-    const levels = overlaps ? this.earlyLevels(works) : 0;
-    const splits = this.own.map((own, member) =>
-      split(domain, own, this.blocks[member]!.layout.held, works, levels),
+    const overlaps =
+      traffic && !orders.some((order) => order.kind === 'sweep' && order.sweep.handWritten);
+    const levels = { none: 0, first: works.findIndex(({ makes }) => makes) + 1, all: works.length };
+    const domain = domainOf(this.kernels.model, countsOf(cuts));
+    const splits = this.own.map((own, block) =>
+      split(domain, own, this.blocks[block]!.layout.held, works, overlaps ? levels[overlap] : 0),
     );
-    return { shipment, splits };
-  }
-
-  /** How many of a group's works compute their interior while the halos travel. */
-  private earlyLevels(works: readonly Work[]): number {
-    if (this.workshop.device.context.device.type !== 'cpu') return works.length;
-    // On one machine, computing would only hold up the copies. A network takes less than a launch.
-    return this.plan.isLocal ? 0 : works.findIndex(({ makes }) => makes) + 1;
-  }
-
-  /** Moves the cuts if that pays, and hands over the cells that change their owner. */
-  private async rebalance(): Promise<void> {
-    const { balance, blocks } = this;
-    const { model } = this.workshop.device;
-    // What is kept for a monitor is good only around the part as it is.
-    if (!balance || blocks[0]!.slots.slice(model.fields.length).some(Boolean)) return;
-    const cuts = balance.betterThan(this.shares.cuts);
-    if (!cuts) return;
-
-    const next = sharesOf(cuts, this.team.size);
-    const { domain, grouping } = this.plan;
-    // The new halos come along, which saves the next exchange.
-    const traffic = this.trafficWithin(
-      chained(grouping.halo, times(reachOfPlay(balance.play), 2)),
-      ({ index }) => withHalo(domain, next.parts[index]!.region, grouping.halo),
-    );
-    const fields = writtenFields(model.run);
-    await this.post.begin(await this.post.shipmentOf(traffic, fields))();
-    for (const field of fields) this.goodFor.set(field, grouping.halo);
-    this.shares = next;
-    this.courses.clear();
-  }
-
-  private trafficWithin(reach: Reach, wantedBy?: (part: Part) => Region): Traffic {
-    const place = { shares: this.shares, domain: this.plan.domain, rank: this.team.rank };
-    return trafficOf(place, reach, wantedBy);
+    return { traffic, splits };
   }
 }

@@ -1,235 +1,272 @@
-import { UnsupportedError, type Context, type DeviceInfo, type Queue } from '@halocline/core';
-import type { Sweep } from '../../plan/pass.js';
-import type { Model, Probe } from '../../ir/model.js';
+import { UnsupportedError, type Context, type Queue } from '@halocline/core';
+import { generateKernel } from '../../codegen/generate.js';
 import { GroupRefusedError } from '../../codegen/group-limits.js';
-import { fusedRounds } from '../../plan/passes.js';
-import type { Schedule } from '../../plan/schedule.js';
-import { closingSchedule } from '../../tune/closing.js';
-import { Findings } from '../findings.js';
 import { generateMeasuring, type MeasuringKernel } from '../../codegen/monitors/measuring-pass.js';
-import type {
-  Gauge,
-  HandWrittenOrder,
-  MeasureOrder,
-  Moment,
-  Order,
-  SampleOrder,
-  SweepOrder,
+import { generateMonitors } from '../../codegen/monitors/monitor-kernel.js';
+import { generatePlain } from '../../codegen/plain/plain.js';
+import { generateProbe } from '../../codegen/probe-kernel.js';
+import type { GeneratedKernel } from '../../codegen/signature.js';
+import type { Model } from '../../ir/model.js';
+import { wholeRegion } from '../../ir/region.js';
+import { partCount } from '../../plan/cuts.js';
+import {
+  effectOfKeeping,
+  effectOfMeasuring,
+  effectOfPass,
+  NO_EFFECT,
+  type Effect,
+} from '../../plan/effect.js';
+import {
+  accessOf,
+  fusionOf,
+  handWrittenOf,
+  type MonitorGroup,
+  type PlannedSweep,
+} from '../../plan/fusion.js';
+import { domainOf, withHalo } from '../../plan/halo.js';
+import { layoutOf } from '../../plan/layout.js';
+import {
+  partOf,
+  type MeasureOrder,
+  type Moment,
+  type Order,
+  type SweepOrder,
 } from '../../plan/orders.js';
-import { segmentsOf } from '../../plan/fusion.js';
-import { Ledger, PageStock } from '../memory/readback.js';
-import { single, type Operation, type Series } from '../../plan/effect.js';
-import { RecipeMaker } from '../old/recipe-maker.js';
-import { keepRecipe, operationOf, seriesOf, type Recipe, type Report } from '../old/recipes.js';
-import { chooseSchedules, type ScheduleOptions } from '../old/schedules.js';
+import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
+import type { Plan } from '../../plan/plan.js';
+import { closingSchedule } from '../../tune/closing.js';
+import type { Findings } from '../findings.js';
+import { Block } from '../memory/block.js';
+import { Stopwatch } from '../stopwatch.js';
+import { KernelBuilder, NOWHERE } from './built-kernel.js';
+import { Copier } from './copier.js';
+import { HandWrittenKernel } from './hand-written.js';
+import { launchOf, type Launch, type Routine } from './launch.js';
 
-/** Orders, ready to be launched on any regions of any of the device's blocks. */
-export interface Compiled {
-  readonly byOrder: readonly (readonly Series[])[];
-  /** Reads what has been found, once every launch is queued. */
-  findings(): Promise<Findings>;
+/** Values by an object and a number, each made when it is first wanted. */
+class Memo<Value> {
+  private readonly rows = new Map<object, Value[]>();
+
+  at(subject: object, index: number, make: () => Value): Value {
+    if (!this.rows.has(subject)) this.rows.set(subject, []);
+    return (this.rows.get(subject)![index] ??= make());
+  }
 }
 
-/** A launch that takes monitors too: its kernel, if there can be one, and that once it is built. */
-interface Measuring {
-  readonly kernel: MeasuringKernel | undefined;
-  recipe?: Recipe<SweepOrder>;
-}
+/** A model's kernels on one device. It builds them as orders need them, and turns orders into launches. */
+export class DeviceKernels {
+  readonly queue: Queue;
+  readonly stopwatch: Stopwatch;
+  private readonly builder: KernelBuilder;
+  private readonly routines = new Memo<{ ready?: Routine[] }>();
+  /** By the most rounds that the launch might do. A group of monitors always follows the same sweep. */
+  private readonly measuring = new Memo<{ kernel: MeasuringKernel | undefined }>();
+  private readonly initialisers = new Map<string, Routine>();
+  private builtCopier: Promise<Copier> | undefined;
+  private handWritten: HandWrittenKernel | undefined;
 
-function entriesOf<Key, Entry>(lists: Map<Key, Entry[]>, key: Key): Entry[] {
-  if (!lists.has(key)) lists.set(key, []);
-  return lists.get(key)!;
-}
-
-export function checkSupport({ device }: Context, model: Model): void {
-  if (model.real !== 'f64' || device.capabilities.fp64) return;
-  throw new UnsupportedError(
-    `${model.name} has an f64 field, but ${device.name} (${device.backend}) cannot compute with ` +
-      'doubles. Use f32, or choose an OpenCL device that has fp64.',
-  );
-}
-
-/** A model on one device. It turns orders into operations, and builds kernels as they are needed. */
-export class StencilDevice {
-  private readonly maker: RecipeMaker;
-  private readonly pages: PageStock;
-  /** By the rounds that one launch does. */
-  private readonly passes = new Map<Sweep, Recipe[][]>();
-  /** By the most rounds that the launch might do. A gauge always follows the same sweep. */
-  private readonly measuring = new Map<Gauge, Measuring[]>();
-  private readonly gauges = new Map<Gauge, { keep: Recipe; measure: Recipe<MeasureOrder> }>();
-  private readonly probes = new Map<Probe, Recipe<SampleOrder>>();
-  private readonly initialisers = new Map<string, Recipe>();
-
-  private constructor(
+  constructor(
     readonly context: Context,
     readonly model: Model,
-    readonly queue: Queue,
-    private readonly schedules: ReadonlyMap<Sweep, Schedule>,
+    readonly plan: Plan,
   ) {
-    this.pages = new PageStock(context, queue);
-    this.maker = new RecipeMaker(context, model, this.pages);
-  }
-
-  static async open(
-    context: Context,
-    model: Model,
-    options: ScheduleOptions & { readonly queue?: Queue },
-  ): Promise<StencilDevice> {
-    checkSupport(context, model);
-    const { queue = context.queue, schedule = 'auto' } = options;
-    for (let device: DeviceInfo = context.device; ;) {
-      const schedules = await chooseSchedules(context, model, options, device);
-      const opened = new StencilDevice(context, model, queue, schedules);
-      try {
-        if (schedule === 'auto') await opened.tryFixedGroups();
-        return opened;
-      } catch (error) {
-        opened.close();
-        if (!(error instanceof GroupRefusedError)) throw error;
-        const { maxWorkGroupSize } = error;
-        device = { ...device, limits: { ...device.limits, maxWorkGroupSize } };
-      }
-    }
-  }
-
-  /** The most steps that one launch does. */
-  get stride(): number {
-    const [first, ...others] = segmentsOf(this.model, this.model.run);
-    const isFusable = first?.kind === 'sweep' && others.length === 0;
-    return isFusable ? fusedRounds(this.scheduleOf(first.sweep)) : 1;
-  }
-
-  scheduleOf(sweep: Sweep): Schedule {
-    const schedule = this.schedules.get(sweep);
-    if (!schedule) throw new RangeError(`The sweep is not one of ${this.model.name}'s.`);
-    return schedule;
-  }
-
-  roundsWhileMeasuring(order: SweepOrder, measure: MeasureOrder): number | undefined {
-    return this.measuringOf(order, measure).kernel?.ports.rounds;
-  }
-
-  async prepare(orders: readonly Order[]): Promise<void> {
-    const { model, maker, gauges, probes } = this;
-    for (const order of orders) {
-      if (order.kind === 'sweep' && order.measures) {
-        const measuring = this.measuringOf(order, order.measures);
-        measuring.recipe ??= await maker.measuringSweep(order.measures.gauge, measuring.kernel!);
-      } else if (order.kind === 'sweep') {
-        const { sweep } = order;
-        const most = fusedRounds(this.scheduleOf(sweep));
-        const byRounds = entriesOf(this.passes, sweep);
-        for (const rounds of [order.rounds >= most ? most : 0, order.rounds % most]) {
-          if (rounds > 0)
-            byRounds[rounds] ??= await maker.sweep(sweep, this.scheduleOf(sweep), rounds);
-        }
-      } else if (order.kind === 'sample') {
-        if (!probes.has(order.probe)) probes.set(order.probe, await maker.sample(order.probe));
-      } else if (order.kind !== 'handWritten' && !gauges.has(order.gauge)) {
-        const { gauge } = order;
-        gauges.set(gauge, { keep: keepRecipe(model, gauge), measure: await maker.measure(gauge) });
-      }
-    }
-  }
-
-  /** @param handWritten Gives the operations for a kernel that is not generated. */
-  async compile(
-    orders: readonly Order[],
-    handWritten?: (order: HandWrittenOrder) => Operation[],
-  ): Promise<Compiled> {
-    await this.prepare(orders);
-    const report = { ledger: new Ledger(this.pages), findings: new Findings(orders) };
-    const byOrder = orders.map((order) =>
-      order.kind === 'handWritten' && handWritten
-        ? handWritten(order).map(single)
-        : this.seriesFor(order, report),
+    const isHandWritten = handWrittenOf(model) !== undefined;
+    const isProfiled = context.queue.profiling && partCount(plan.partitioning.cuts) > 1;
+    this.stopwatch = new Stopwatch(context, isHandWritten || isProfiled);
+    this.queue = this.stopwatch.isRunning ? this.stopwatch.createQueue() : context.queue;
+    this.builder = new KernelBuilder(
+      context,
+      this.queue,
+      isHandWritten ? undefined : this.stopwatch.countKernel,
     );
-    return {
-      byOrder,
-      findings: async () => {
-        await report.ledger.read();
-        return report.findings;
-      },
-    };
   }
 
-  /** Operations that set every field but the loaded ones, which they may read, by its `init`. */
-  async initialiser(loaded: readonly number[], moment: Moment): Promise<Operation[]> {
-    if (loaded.length === this.model.fields.length) return [];
-    const recipe = this.initialisers.get(loaded.join()) ?? (await this.maker.initialiser(loaded));
-    this.initialisers.set(loaded.join(), recipe);
-    return [operationOf(recipe, moment)];
+  /** How many of an order's last rounds to do in a launch that takes the monitors, if one can. */
+  readonly measuringRounds = (order: SweepOrder, { group }: MeasureOrder): number | undefined =>
+    this.measuringKernel(order.sweep, order.rounds, group)?.ports.rounds;
+
+  /** Builds what the orders need. The result gives their launches, which report to `findings`. */
+  async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Launch[]> {
+    const calls: { order: Order; times: number; routines: Routine[] }[] = [];
+    for (const [order, times] of orders.flatMap((order) => this.callsOf(order))) {
+      const entry = this.entryOf(order);
+      calls.push({ order, times, routines: (entry.ready ??= await this.build(order)) });
+    }
+    return (findings) =>
+      calls.flatMap(({ order, times, routines }) => {
+        const stride = order.kind === 'sweep' && order.sweep.countsSteps ? order.rounds : 0;
+        const read = findings.readerOf(order);
+        if (routines.length === 1) return launchOf(routines[0]!, order, times, stride, read);
+        return Array.from({ length: times }, (_, time) => {
+          const moment = { step: order.step + time * stride, scalars: order.scalars };
+          return routines.map((routine) => launchOf(routine, moment));
+        }).flat();
+      });
   }
 
-  close(): void {
-    this.maker.close();
-    this.pages.close();
-  }
-
-  /** Builds the kernels whose work-group a driver may refuse, while another schedule can be chosen. */
-  private async tryFixedGroups(): Promise<void> {
-    for (const [sweep, schedule] of this.schedules) {
-      if (schedule.kind !== 'streaming' && schedule.kind !== 'patches') continue;
-      const { steps } = schedule;
-      entriesOf(this.passes, sweep)[steps] = await this.maker.sweep(sweep, schedule, steps);
+  /** Builds the kernels whose work-group a driver may refuse. Gives the size that it allows, if it does. */
+  async refusedGroup(): Promise<number> {
+    const orders = fusionOf(this.model).sweeps.flatMap((sweep): Order[] => {
+      const schedule = this.plan.schedules[sweep.index]!;
+      if (schedule.kind !== 'streaming' && schedule.kind !== 'patches') return [];
+      return [{ kind: 'sweep', sweep, rounds: schedule.steps, step: 0, scalars: [] }];
+    });
+    try {
+      await this.prepare(orders);
+      return Infinity;
+    } catch (error) {
+      if (error instanceof GroupRefusedError) return error.maxWorkGroupSize;
+      throw error;
     }
   }
 
-  private seriesFor(order: Order, report: Report): Series[] {
-    const once = <When extends Moment>(recipe: Recipe<When>, when: When): Series[] => [
-      single(operationOf(recipe, when, report)),
-    ];
-    switch (order.kind) {
-      case 'sweep':
-        if (!order.measures) return this.sweepSeries(order);
-        return once(this.measuringOf(order, order.measures).recipe!, order);
-      case 'keep':
-        return once(this.gauges.get(order.gauge)!.keep, { step: 0, scalars: [] });
-      case 'measure':
-        return once(this.gauges.get(order.gauge)!.measure, order);
-      case 'sample':
-        return once(this.probes.get(order.probe)!, order);
-      case 'handWritten':
-        throw new TypeError('A hand-written kernel has an executor of its own.');
+  /** What sets every field but the loaded ones, which it may read, by its `init`. */
+  async initialiser(loaded: readonly number[], moment: Moment): Promise<Launch[]> {
+    const { model, initialisers } = this;
+    if (loaded.length === model.fields.length) return [];
+    if (!initialisers.has(loaded.join())) {
+      const pass = initPass(model, loaded);
+      const isEmpty = pass.outputs.length === 0;
+      const kernel = isEmpty
+        ? undefined
+        : await this.builder.build(generatePlain(model, pass, 'init'));
+      initialisers.set(loaded.join(), { effect: effectOfPass(pass), kernel });
     }
+    return [launchOf(initialisers.get(loaded.join())!, moment)];
   }
 
-  private sweepSeries({ sweep, rounds, step, scalars }: SweepOrder): Series[] {
-    const most = fusedRounds(this.scheduleOf(sweep));
-    const series: Series[] = [];
-    for (let done = 0; done < rounds;) {
-      const fused = Math.min(most, rounds - done);
-      const recipes = this.passes.get(sweep)![fused]!;
-      const length = recipes.length === 1 ? Math.floor((rounds - done) / fused) : 1;
-      const [first, stride] = sweep.countsSteps ? [step + done, fused] : [step, 0];
-      series.push(
-        ...recipes.map((recipe) => seriesOf(recipe, length, { step: first, scalars }, stride)),
-      );
-      done += length * fused;
+  /** Built on first use, since a grid that stays on the device seldom needs one. */
+  copier(): Promise<Copier> {
+    return (this.builtCopier ??= Copier.build(this.context, this.model, this.queue));
+  }
+
+  /** Hands over what the launches so far have found, once they have ended. */
+  collect(): Promise<void> {
+    return this.builder.readback.flush();
+  }
+
+  async settle(): Promise<void> {
+    await this.queue.finish();
+    await this.stopwatch.settle();
+  }
+
+  async close(): Promise<void> {
+    this.handWritten?.close();
+    await this.builtCopier?.then(
+      (copier) => copier.close(),
+      () => {},
+    );
+    this.builder.close();
+    if (this.queue !== this.context.queue) await this.queue.close();
+  }
+
+  /** An order as orders of one launch's worth, and how many times in a row each is done. */
+  private callsOf(order: Order): [Order, number][] {
+    if (order.kind !== 'sweep' || order.measures) return [[order, 1]];
+    const most = fusedRounds(this.plan.schedules[order.sweep.index]!);
+    const [whole, rest] = [Math.floor(order.rounds / most), order.rounds % most];
+    const calls: [Order, number][] = whole > 0 ? [[partOf(order, 0, most), whole]] : [];
+    return rest > 0 ? [...calls, [partOf(order, whole * most, rest), 1]] : calls;
+  }
+
+  private entryOf(order: Order): { ready?: Routine[] } {
+    const at = (subject: object, index: number): { ready?: Routine[] } =>
+      this.routines.at(subject, index, () => ({}));
+    if (order.kind === 'sample') return at(order.probe, 0);
+    if (order.kind !== 'sweep') return at(order.group, order.kind === 'keep' ? 0 : 1);
+    return order.measures
+      ? at(order.measures.group, 1 + order.rounds)
+      : at(order.sweep, order.rounds);
+  }
+
+  private async build(order: Order): Promise<Routine[]> {
+    const { model, context } = this;
+    const { device } = context;
+    if (order.kind === 'keep') return [{ effect: effectOfKeeping(model, order.group) }];
+    if (order.kind === 'measure') {
+      const generated = generateMonitors(model, order.group, device);
+      const current = generated.ports.outputs.map(({ field }) => field);
+      return [await this.routineOf(effectOfMeasuring(model, order.group, current), generated)];
     }
-    return series;
+    if (order.kind === 'sample') {
+      const generated = generateProbe(model, order.probe);
+      const { reach } = accessOf(model, [order.probe.value]);
+      return [
+        await this.routineOf({ ...NO_EFFECT, reach, reads: generated.ports.inputs }, generated),
+      ];
+    }
+    const { sweep, rounds, measures } = order;
+    if (measures) {
+      const generated = this.measuringKernel(sweep, rounds, measures.group)!;
+      return [await this.routineOf(effectOfPass(generated.ports), generated)];
+    }
+    if (sweep.handWritten) {
+      const { queue, stopwatch, plan } = this;
+      const setting = {
+        context,
+        model,
+        queue,
+        stopwatch,
+        cuts: plan.partitioning.cuts,
+        copier: await this.copier(),
+      };
+      this.handWritten = await HandWrittenKernel.build(setting, sweep.handWritten);
+      return [{ effect: { ...NO_EFFECT, ...sweep.access }, kernel: this.handWritten }];
+    }
+    const schedule = this.plan.schedules[sweep.index]!;
+    return Promise.all(
+      passesOf(model, sweep, schedule, rounds).map((pass) =>
+        pass.outputs.length > 0
+          ? this.routineOf(effectOfPass(pass), generateKernel(model, pass, schedule, device))
+          : { effect: effectOfPass(pass) },
+      ),
+    );
+  }
+
+  /** Builds a kernel and launches it on no cells, since drivers leave most of a build for that. */
+  private async routineOf(effect: Effect, generated: GeneratedKernel): Promise<Routine> {
+    const { context, model, queue } = this;
+    const routine = { effect, kernel: await this.builder.build(generated) };
+    const corner = withHalo(domainOf(model, [1, 1, 1]), wholeRegion([1, 1, 1]), effect.reach);
+    const block = new Block(context, model, layoutOf(corner), { queue });
+    try {
+      block.run(launchOf(routine, { step: 0, scalars: model.scalars.map(() => 0) }), NOWHERE);
+      await queue.finish();
+    } catch (error) {
+      const { limits } = routine.kernel;
+      const [workItems = 1] = generated.workSize(corner, limits).local ?? [];
+      if (workItems <= limits.maxWorkGroupSize || !(error instanceof UnsupportedError)) throw error;
+      throw new GroupRefusedError(error.message, limits.maxWorkGroupSize);
+    } finally {
+      block.close();
+    }
+    return routine;
   }
 
   /**
-   * The launch that ends an order: its last whole one with the rounds left over, or else those alone.
-   * An order of just that launch's rounds gives the same again.
+   * The launch that ends some rounds: their last whole one with those left over, or else those alone.
+   * Just that launch's rounds give the same again.
    */
-  private measuringOf(order: SweepOrder, measure: MeasureOrder): Measuring {
+  private measuringKernel(
+    sweep: PlannedSweep,
+    all: number,
+    group: MonitorGroup,
+  ): MeasuringKernel | undefined {
     const { model } = this;
     const { device } = this.context;
-    const { sweep } = order;
-    const schedule = this.scheduleOf(sweep);
+    const schedule = this.plan.schedules[sweep.index]!;
     const most = fusedRounds(schedule);
-    const rounds = Math.min(order.rounds, most + (order.rounds % most));
-    const plan = (): Measuring => {
-      const task = { model, sweep, device, size: model.shape, rounds };
-      const closing = closingSchedule(task, schedule);
-      const kernel =
-        closing && generateMeasuring(model, sweep, measure.gauge.monitors, closing, device);
-      if (kernel || rounds <= most) return { kernel };
-      return this.measuringOf({ ...order, rounds: rounds - most }, measure);
-    };
-    return (entriesOf(this.measuring, measure.gauge)[rounds] ??= plan());
+    const rounds = Math.min(all, most + (all % most));
+    return this.measuring.at(group, rounds, () => {
+      const closing = closingSchedule(
+        { model, sweep, device, size: model.shape, rounds },
+        schedule,
+      );
+      const kernel = closing && generateMeasuring(model, sweep, group.monitors, closing, device);
+      return {
+        kernel:
+          kernel || rounds <= most ? kernel : this.measuringKernel(sweep, rounds - most, group),
+      };
+    }).kernel;
   }
 }

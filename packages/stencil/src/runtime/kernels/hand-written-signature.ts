@@ -8,7 +8,7 @@ import {
   type KernelSignature,
 } from '@halocline/core';
 import type { HandWritten, Model } from '../../ir/model.js';
-import { handWrittenPhase } from '../old/chunks/hand-written/phase.js';
+import { handWrittenOf } from '../../plan/fusion.js';
 
 const BUFFERS = ['in', 'out'];
 const NUMBERS = [
@@ -64,7 +64,7 @@ export function checkSignature(kernels: readonly KernelSignature[], phase: HandW
 
 /** Checks a model's hand-written kernel with no device. A driver may accept what this warns of. */
 export function checkHandWritten(model: Model, warn: (message: string) => void): void {
-  const phase = handWrittenPhase(model);
+  const phase = handWrittenOf(model);
   if (!phase) return;
   try {
     checkSignature(signaturesOf(parseSource({ file: phase.file })), phase);

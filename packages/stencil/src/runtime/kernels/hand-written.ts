@@ -1,20 +1,19 @@
 import type { Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
-import { largestPart, partCount, type Cuts } from '../../plan/cuts.js';
-import { sourcesOf, type Image } from '../../plan/halo.js';
-import { cellsOf, intersect, isEmpty, translate, volumeOf } from '../../ir/region.js';
-import { layoutOf, type Layout } from '../../plan/layout.js';
+import { generateHalo } from '../../codegen/halo-kernel.js';
 import { fitGroup, groupLimitsOf } from '../../codegen/work-group.js';
 import type { FaceRule, HandWritten, Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
-import { perAxis, range, sizeOf, ZERO, type Region, type Vector } from '../../ir/space.js';
-import { KernelBuilder, type BuiltKernel } from './built-kernel.js';
-import type { Operation } from '../../plan/effect.js';
-import type { HandWrittenOrder, Moment } from '../../plan/orders.js';
-import { sideIn, type Copier } from './copier.js';
+import { cellsOf, intersect, isEmpty, translate, volumeOf } from '../../ir/region.js';
+import { perAxis, sizeOf, ZERO, type Region, type Vector } from '../../ir/space.js';
+import { largestPart, partCount, type Cuts } from '../../plan/cuts.js';
+import { NO_EFFECT } from '../../plan/effect.js';
+import { sourcesOf, type Image } from '../../plan/halo.js';
+import { layoutOf, type Layout } from '../../plan/layout.js';
 import type { Stopwatch } from '../stopwatch.js';
-import { generateHalo } from '../../codegen/halo-kernel.js';
-import { reachOfHalo } from '../old/chunks/hand-written/phase.js';
+import { KernelBuilder, NOWHERE, type BuiltKernel } from './built-kernel.js';
+import { sideIn, type Copier } from './copier.js';
 import { checkSignature } from './hand-written-signature.js';
+import { launchOf, timesOf, type Cycle, type Launch, type Launchable } from './launch.js';
 
 export interface Setting {
   readonly context: Context;
@@ -38,10 +37,10 @@ function freeRegion(model: Model): Region {
 }
 
 /**
- * A hand-written kernel as an operation like any other. Whatever region it is launched on, the
+ * A hand-written kernel as a stage like any other. Whatever region it is launched on, the
  * kernel sees pieces that lie in the grid and are no larger than a chunk.
  */
-export class ChunkKernel {
+export class HandWrittenKernel implements Launchable {
   private readonly kernel: Kernel;
   private readonly in: DeviceBuffer;
   private readonly out: DeviceBuffer;
@@ -59,15 +58,14 @@ export class ChunkKernel {
     this.out = setting.context.buffer(Float32Array, cells);
   }
 
-  static async build(setting: Setting, phase: HandWritten): Promise<ChunkKernel> {
+  static async build(setting: Setting, phase: HandWritten): Promise<HandWrittenKernel> {
     const { context, model, queue } = setting;
     const program = await context.build({ file: phase.file });
-    const builder = new KernelBuilder(context, queue);
+    const builder = new KernelBuilder(context, queue, setting.stopwatch.countTransfer);
     try {
       checkSignature(program.kernels, phase);
-      const generated = generateHalo(model, phase.halo);
-      const fillHalo = await builder.build(generated, generated.ports);
-      const kernel = new ChunkKernel(setting, phase, program, builder, fillHalo);
+      const fillHalo = await builder.build(generateHalo(model, phase.halo));
+      const kernel = new HandWrittenKernel(setting, phase, program, builder, fillHalo);
       await kernel.rehearse();
       return kernel;
     } catch (error) {
@@ -77,19 +75,23 @@ export class ChunkKernel {
     }
   }
 
-  operationsOf({ rounds, step, scalars }: HandWrittenOrder): Operation[] {
-    const reach = reachOfHalo(this.phase.halo);
-    const effect = { reach, reads: [0], writes: [0], moves: [], drops: [], observes: false };
-    return range(rounds).map((round) => ({
-      ...effect,
-      launch: ([before, after], layout, region) => {
-        for (const piece of sourcesOf(this.setting.cuts, region)) {
-          this.gather(before!, layout, piece, { step: step + round, scalars });
-          this.compute(piece.inGrid);
-          this.scatter(before!, after!, layout, piece);
-        }
-      },
-    }));
+  enqueue(launch: Launch, cycle: Cycle, layout: Layout, region: Region): void {
+    const { cuts, queue, stopwatch } = this.setting;
+    for (let time = 0; time < launch.times; time++) {
+      const [before, after] = cycle[time % cycle.length] as [DeviceBuffer, DeviceBuffer];
+      for (const piece of sourcesOf(cuts, region)) {
+        const length = volumeOf(this.withHalo(sizeOf(piece.inRegion)));
+        this.fillHalo.enqueue(
+          timesOf(launch, time, 1),
+          [[before, this.in]],
+          layout,
+          piece.inRegion,
+        );
+        stopwatch.countTransfer(this.in.copyTo(this.out, { length, queue }));
+        this.compute(piece.inGrid);
+        this.scatter(before, after, layout, piece);
+      }
+    }
   }
 
   close(): void {
@@ -100,26 +102,18 @@ export class ChunkKernel {
   private async rehearse(): Promise<void> {
     const { cuts, model, queue, stopwatch } = this.setting;
     const chunk = { low: ZERO, high: largestPart(cuts) };
-    const site = this.fillHalo.siteOf(layoutOf(chunk), chunk);
-    const noCells = { low: this.withHalo(ZERO), high: ZERO };
-    const moment = { step: 0, scalars: model.scalars.map(() => 0) };
-    this.fillHalo.launch([this.out, this.in], { ...site, region: noCells }, moment);
+    const launch = launchOf(
+      { effect: NO_EFFECT },
+      { step: 0, scalars: model.scalars.map(() => 0) },
+    );
+    this.fillHalo.enqueue(launch, [[this.out, this.in]], layoutOf(chunk), NOWHERE);
     this.compute(chunk);
     await queue.finish();
-    await stopwatch.settle();
-    stopwatch.reset();
+    await stopwatch.reset();
   }
 
   private withHalo(size: Vector): Vector {
     return perAxis((axis) => size[axis] + 2 * this.phase.halo);
-  }
-
-  private gather(field: DeviceBuffer, layout: Layout, { inRegion }: Image, moment: Moment): void {
-    const { queue, stopwatch } = this.setting;
-    const length = volumeOf(this.withHalo(sizeOf(inRegion)));
-    const site = this.fillHalo.siteOf(layout, inRegion);
-    stopwatch.count('copy', this.fillHalo.launch([field, this.in], site, moment));
-    stopwatch.count('copy', this.in.copyTo(this.out, { length, queue }));
   }
 
   private compute(chunk: Region): void {
@@ -136,7 +130,7 @@ export class ChunkKernel {
     const args = [this.in, this.out, ...numbers];
     const cells = volumeOf(size);
     const launch = { global: [cells], local: this.groupFor(cells), args, queue };
-    stopwatch.count('kernel', this.kernel.launch(launch));
+    stopwatch.countKernel(this.kernel.launch(launch));
   }
 
   /** A CPU driver compiles again for each group size that it picks, and pieces come in many sizes. */
@@ -158,7 +152,7 @@ export class ChunkKernel {
       const [source, target] = [before, after].map((buffer) =>
         sideIn(buffer, layout, inRegion.low),
       );
-      stopwatch.count('copy', copier.copy('f32', sizeOf(inGrid), source!, target!));
+      stopwatch.countTransfer(copier.copy('f32', sizeOf(inGrid), source!, target!));
     }
     if (isEmpty(free)) return;
 
@@ -168,6 +162,6 @@ export class ChunkKernel {
     const offset = x + width * (y + height * z);
     const source = { buffer: this.out, offset, strides: [width, width * height] } as const;
     const target = sideIn(after, layout, translate(inRegion, inset).low);
-    stopwatch.count('copy', copier.copy('f32', sizeOf(free), source, target));
+    stopwatch.countTransfer(copier.copy('f32', sizeOf(free), source, target));
   }
 }

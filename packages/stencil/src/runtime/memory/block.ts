@@ -1,10 +1,11 @@
 import type { Context, DeviceBuffer, Queue } from '@halocline/core';
 import type { ReadableGrid, WritableGrid } from '@halocline/grid';
-import type { Layout } from '../../plan/layout.js';
 import type { Model } from '../../ir/model.js';
 import type { Region } from '../../ir/space.js';
-import { BufferSupply } from './buffer-pool.js';
-import { typeOfSlot, type Effect, type Operation, type Series, type Slot } from '../../plan/effect.js';
+import { typeOfSlot, type Effect, type Slot } from '../../plan/effect.js';
+import type { Layout } from '../../plan/layout.js';
+import { timesOf, type Launch } from '../kernels/launch.js';
+import { BufferPool } from './buffer-pool.js';
 import { Staging, type FieldBuffer } from './staging.js';
 
 /** Which buffer each slot has. Slots may share one, since a buffer in a slot is never written. */
@@ -13,7 +14,7 @@ export type Slots = readonly (DeviceBuffer | undefined)[];
 const areSame = (a: Slots, b: Slots): boolean =>
   a.length === b.length && a.every((buffer, slot) => buffer === b[slot]);
 
-/** A field that later operations leave as it is, until it is released. */
+/** A field that later launches leave as it is, until it is released. */
 export interface HeldField extends FieldBuffer {
   release(): void;
 }
@@ -22,7 +23,7 @@ export interface HeldField extends FieldBuffer {
 export class Block {
   /** Replaced, never changed, so that a caller can keep a table and put it back. */
   slots: Slots = [];
-  private readonly supply: BufferSupply;
+  private readonly pool: BufferPool;
   private readonly staging: Staging;
   private readonly queue: Queue;
   private readonly held = new Set<HeldField>();
@@ -34,7 +35,7 @@ export class Block {
     public layout: Layout,
     options: { readonly length?: number; readonly queue?: Queue } = {},
   ) {
-    this.supply = new BufferSupply(context, model, options.length ?? layout.length);
+    this.pool = new BufferPool(context, model, options.length ?? layout.length);
     this.staging = new Staging(context);
     this.queue = options.queue ?? context.queue;
   }
@@ -49,37 +50,37 @@ export class Block {
     return buffer;
   }
 
-  /** Gives an operation its buffers and updates the slots. The result launches it on a region. */
-  bind(operation: Operation): (region: Region) => void {
-    const buffers = this.assign(operation);
-    return (region) => operation.launch(buffers, this.layout, region);
+  /** Gives a single launch its buffers and updates the slots. The result queues it for a region. */
+  bind(launch: Launch): (region: Region) => void {
+    const cycle = [this.assign(launch.effect)];
+    return (region) => launch.kernel?.enqueue(launch, cycle, this.layout, region);
   }
 
-  /** Binds and launches a series. The slots soon come round to an earlier state, and repeat. */
-  launch(series: Series, region: Region): void {
+  /** Binds and queues each of a launch's times. The slots soon come round to an earlier state, and repeat. */
+  run(launch: Launch, region: Region): void {
+    const { effect, kernel, times } = launch;
     const turns: { readonly slots: Slots; readonly buffers: DeviceBuffer[] }[] = [];
-    for (let index = 0; index < series.length; index++) {
+    for (let done = 0; done < times; done++) {
       const { slots } = this;
       const start = turns.findIndex((turn) => areSame(turn.slots, slots));
-      if (series.launchFrom && start >= 0) {
+      if (start >= 0) {
         const cycle = turns.slice(start);
-        series.launchFrom(
-          index,
+        kernel?.enqueue(
+          timesOf(launch, done, times - done),
           cycle.map(({ buffers }) => buffers),
           this.layout,
           region,
         );
-        this.slots = cycle[(series.length - index) % cycle.length]!.slots;
+        this.slots = cycle[(times - done) % cycle.length]!.slots;
         return;
       }
-      const operation = series.at(index);
-      const buffers = this.assign(operation);
-      operation.launch(buffers, this.layout, region);
-      if (series.launchFrom) turns.push({ slots, buffers });
+      const buffers = this.assign(effect);
+      kernel?.enqueue(timesOf(launch, done, 1), [buffers], this.layout, region);
+      turns.push({ slots, buffers });
     }
   }
 
-  /** Allocates now what an operation that writes these slots would. */
+  /** Allocates now what a launch that writes these slots would. */
   reserveSpares(written: Iterable<Slot>): void {
     const slots = [...this.slots];
     for (const slot of written) slots[slot] = this.takeSpare(slot, slots);
@@ -97,19 +98,13 @@ export class Block {
     return this.staging.upload(this.fieldIn(slot), grid, region, this.queue);
   }
 
-  download(
-    source: Slot | HeldField,
-    grid: WritableGrid,
-    region: Region,
-    queue = this.queue,
-  ): Promise<void> {
-    const field = typeof source === 'number' ? this.fieldIn(source) : source;
+  download(field: HeldField, grid: WritableGrid, region: Region, queue: Queue): Promise<void> {
     return this.staging.download(field, grid, region, queue);
   }
 
   close(): void {
     this.slots = [];
-    this.supply.close();
+    this.pool.close();
     this.staging.close();
   }
 
@@ -130,7 +125,7 @@ export class Block {
   private takeSpare(slot: Slot, next: Slots): DeviceBuffer {
     const isHeld = (buffer: DeviceBuffer): boolean =>
       this.held.size > 0 && [...this.held].some((field) => field.buffer === buffer);
-    return this.supply.take(
+    return this.pool.take(
       typeOfSlot(this.model, slot),
       (buffer) => this.slots.includes(buffer) || next.includes(buffer) || isHeld(buffer),
     );

@@ -2,15 +2,15 @@ import type { Context, DeviceBuffer, TypedArrayType } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
 import { bytesOf, type FieldType, type Model } from '../../ir/model.js';
 import { range, roundUp } from '../../ir/space.js';
-import { bufferCounts, needsPooling } from '../old/footprint.js';
+import { fusionOf } from '../../plan/fusion.js';
 
 /**
  * A block's buffers, allocated as they are first needed. Where a kernel would take more buffers
- * than the device allows, they are cut from a few pools, each of which counts as one.
+ * than the device allows, they are cut from a few arenas, each of which counts as one.
  */
-export class BufferSupply {
+export class BufferPool {
   private readonly buffers = new Map<FieldType, DeviceBuffer[]>();
-  private readonly pools: DeviceBuffer[] = [];
+  private readonly arenas: DeviceBuffer[] = [];
 
   constructor(
     private readonly context: Context,
@@ -29,27 +29,27 @@ export class BufferSupply {
   }
 
   close(): void {
-    for (const buffer of [...[...this.buffers.values()].flat(), ...this.pools]) buffer.close();
+    for (const buffer of [...[...this.buffers.values()].flat(), ...this.arenas]) buffer.close();
     this.buffers.clear();
-    this.pools.length = 0;
+    this.arenas.length = 0;
   }
 
   private allocate(type: FieldType, allocated: number): DeviceBuffer[] {
     const { context, model, length } = this;
     const arrayType = arrayTypeOf(type) as TypedArrayType;
-    const { subBufferAlignment, maxAllocation, maxBinding } = context.device.limits;
+    const { subBufferAlignment, maxAllocation, maxBinding, maxBufferArguments } =
+      context.device.limits;
     const pitchBytes = roundUp(length * bytesOf(type), subBufferAlignment);
     const fitting = Math.floor(Math.min(maxAllocation, maxBinding) / pitchBytes);
-    const wanted = needsPooling(model, context.device)
-      ? (bufferCounts(model).get(type) ?? 0) - allocated
-      : 1;
+    const { buffers, bufferArguments } = fusionOf(model).storage;
+    const wanted = bufferArguments > maxBufferArguments ? (buffers.get(type) ?? 0) - allocated : 1;
     const count = Math.min(wanted, fitting);
     // Zeros, because leftovers in padding can be denormals, which slow a CPU's vector code.
     if (count <= 1) return [context.buffer(arrayType, length)];
 
     const pitch = pitchBytes / bytesOf(type);
-    const pool = context.buffer(arrayType, count * pitch);
-    this.pools.push(pool);
-    return range(count).map((index) => pool.subBuffer({ offset: index * pitch, length }));
+    const arena = context.buffer(arrayType, count * pitch);
+    this.arenas.push(arena);
+    return range(count).map((index) => arena.subBuffer({ offset: index * pitch, length }));
   }
 }

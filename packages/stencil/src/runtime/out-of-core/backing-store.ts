@@ -1,5 +1,5 @@
 /**
- * A streamed grid between its visits to the device, as one page for each chunk of each slot.
+ * An out-of-core grid between its visits to the device, as one page for each chunk of each slot.
  *
  * A sweep reads the old pages and writes new ones, so a halo always sees the grid as it was. An old
  * page is reused as soon as the sweep has read it for the last time, so few are ever spare.
@@ -16,12 +16,12 @@ import { sourcesOf } from '../../plan/halo.js';
 import type { FieldType, Model } from '../../ir/model.js';
 import { perAxis, sizeOf, type Axis, type Region, type Vector } from '../../ir/space.js';
 import { typeOfSlot, type Slot } from '../../plan/effect.js';
-import { writtenFields } from '../../plan/fusion.js';
+import { fusionOf } from '../../plan/fusion.js';
 import type { Medium, Piece, Queued, Transfer } from './medium.js';
-import { inHomeOrder } from '../../plan/out-of-core/page-order.js';
+import { inPageOrder } from '../../plan/out-of-core/page-order.js';
 
 interface Page {
-  readonly room: MemoryGrid;
+  readonly frame: MemoryGrid;
   /** The last download into it. */
   landed?: PromiseLike<unknown>;
 }
@@ -32,10 +32,10 @@ type Pages = Map<Slot, (Page | undefined)[]>;
 /** The device's end of a transfer. */
 export type Port = Pick<Transfer<MemoryGrid>, 'buffer' | 'queue' | 'waitFor'>;
 
-/** Where rooms run out, this share of a field is added at a time. */
+/** Where frames run out, this share of a field is added at a time. */
 const GROWTH = 1 / 16;
 
-export class Home {
+export class BackingStore {
   private readonly current: Pages = new Map();
   private readonly next: Pages = new Map();
   private readonly spare = new Map<FieldType, Page[]>();
@@ -50,7 +50,7 @@ export class Home {
 
   /** Takes the memory for every field at once, so that a sweep never waits for it. */
   async reserve(spareChunks: number): Promise<void> {
-    const written = writtenFields(this.model.run);
+    const written = fusionOf(this.model).run.writes;
     for (const [field, { type }] of this.model.fields.entries()) {
       await this.grow(type, partCount(this.cuts) + (written.includes(field) ? spareChunks : 0));
     }
@@ -103,7 +103,7 @@ export class Home {
     await this.lastLanding;
   }
 
-  /** A field as a grid with three axes, to use while the home is settled. */
+  /** A field as a grid with three axes, to use while the store is settled. */
   field(slot: Slot): MemoryGrid {
     const access =
       (method: 'read' | 'write') =>
@@ -111,13 +111,13 @@ export class Home {
         const low = perAxis((axis) => box.origin[axis]!);
         const high = perAxis((axis) => low[axis] + box.size[axis]!);
         const { pieces } = await this.piecesOf(this.current, slot, { low, high });
-        const strides = inHomeOrder(layout.strides as Vector, this.axis);
-        for (const { room, size, inRoom, inBuffer } of pieces) {
+        const strides = inPageOrder(layout.strides as Vector, this.axis);
+        for (const { frame, size, inFrame, inBuffer } of pieces) {
           const offset = inBuffer.reduce(
             (sum, place, axis) => sum + place * strides[axis]!,
             layout.offset,
           );
-          await room[method]({ origin: inRoom, size }, cells, { offset, strides });
+          await frame[method]({ origin: inFrame, size }, cells, { offset, strides });
         }
       };
     const { name, shape } = this.model;
@@ -135,7 +135,7 @@ export class Home {
     pieces: readonly Piece<MemoryGrid>[],
     port: Port,
   ): Transfer<MemoryGrid> {
-    const size = inHomeOrder(sizeOf(region), this.axis);
+    const size = inPageOrder(sizeOf(region), this.axis);
     return { ...port, type: typeOfSlot(this.model, slot), size, pieces };
   }
 
@@ -148,7 +148,7 @@ export class Home {
     const ofSlot = generation.get(slot) ?? [];
     generation.set(slot, ofSlot);
     const within = (outer: Region, inner: Region): Vector =>
-      inHomeOrder(
+      inPageOrder(
         perAxis((axis) => inner.low[axis] - outer.low[axis]),
         this.axis,
       );
@@ -158,9 +158,9 @@ export class Home {
       const page = (ofSlot[owner.index] ??= await this.take(typeOfSlot(this.model, slot)));
       pages.push(page);
       pieces.push({
-        room: page.room,
-        size: inHomeOrder(sizeOf(inGrid), this.axis),
-        inRoom: within(owner.region, inGrid),
+        frame: page.frame,
+        size: inPageOrder(sizeOf(inGrid), this.axis),
+        inFrame: within(owner.region, inGrid),
         inBuffer: within(region, inRegion),
       });
     }
@@ -181,6 +181,6 @@ export class Home {
 
   private async grow(type: FieldType, count: number): Promise<void> {
     const pages = this.sparesOf(type);
-    for (const room of await this.medium.allocate(type, count)) pages.push({ room });
+    for (const frame of await this.medium.allocate(type, count)) pages.push({ frame });
   }
 }

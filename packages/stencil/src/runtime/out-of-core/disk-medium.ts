@@ -3,15 +3,19 @@ import {
   arrayTypeOf,
   batchItem,
   denseLayout,
-  scratchGrid,
   type CellArray,
+  type GridDescription,
   type MemoryGrid,
+  type ScratchGrid,
 } from '@halocline/grid';
 import { volumeOf } from '../../ir/region.js';
 import type { FieldType } from '../../ir/model.js';
 import { range, type Vector } from '../../ir/space.js';
 import type { Stopwatch } from '../stopwatch.js';
 import type { Medium, Queued, Transfer } from './medium.js';
+
+/** Gives a grid in a nameless file. */
+export type OpenScratch = (description: GridDescription) => Promise<ScratchGrid>;
 
 /** Pinned host memory between a staging buffer and the disk. */
 interface Relay {
@@ -24,31 +28,31 @@ interface Relay {
 export class DiskMedium implements Medium {
   private readonly relays = new Map<DeviceBuffer, Relay>();
   private readonly files: { close(): Promise<void> }[] = [];
-  /** Writes go one after another, so a room that is reused ends with the later one's cells. */
+  /** Writes go one after another, so a frame that is reused ends with the later one's cells. */
   private writing: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly context: Context,
-    private readonly roomSize: Vector,
+    private readonly frameSize: Vector,
     private readonly stopwatch: Stopwatch,
-    private readonly folder: string,
+    private readonly openScratch: OpenScratch,
   ) {}
 
   async allocate(type: FieldType, count: number): Promise<MemoryGrid[]> {
-    const file = await scratchGrid({ shape: [...this.roomSize, count], type }, this.folder);
+    const file = await this.openScratch({ shape: [...this.frameSize, count], type });
     this.files.push(file);
-    return range(count).map((room) => batchItem(file, room));
+    return range(count).map((frame) => batchItem(file, frame));
   }
 
   async upload(transfer: Transfer<MemoryGrid>): Promise<Queued> {
     const { buffer, size, pieces, queue, waitFor } = transfer;
     const [relay, cells] = await this.relayFor(transfer);
     for (const piece of pieces) {
-      const box = { origin: piece.inRoom, size: piece.size };
-      await piece.room.read(box, cells, denseLayout(size, piece.inBuffer));
+      const box = { origin: piece.inFrame, size: piece.size };
+      await piece.frame.read(box, cells, denseLayout(size, piece.inBuffer));
     }
     const command = buffer.write(cells, { queue, waitFor });
-    this.stopwatch.count('upload', command);
+    this.stopwatch.countTransfer(command);
     relay.idle = command;
     return { last: command };
   }
@@ -57,11 +61,11 @@ export class DiskMedium implements Medium {
     const { buffer, size, pieces, queue, waitFor } = transfer;
     const [relay, cells] = await this.relayFor(transfer);
     const command = buffer.read({ length: cells.length, into: cells, queue, waitFor });
-    this.stopwatch.count('download', command);
+    this.stopwatch.countTransfer(command);
     const landed = Promise.all([this.writing, command]).then(async () => {
       for (const piece of pieces) {
-        const box = { origin: piece.inRoom, size: piece.size };
-        await piece.room.write(box, cells, denseLayout(size, piece.inBuffer));
+        const box = { origin: piece.inFrame, size: piece.size };
+        await piece.frame.write(box, cells, denseLayout(size, piece.inBuffer));
       }
     });
     // Whoever next waits for a write hears of the failure.

@@ -20,21 +20,21 @@ export class MemoryMedium implements Medium<ArrayGrid> {
 
   constructor(
     private readonly context: Context,
-    private readonly roomSize: Vector,
+    private readonly frameSize: Vector,
     private readonly stopwatch: Stopwatch,
   ) {}
 
   async allocate(type: FieldType, count: number): Promise<ArrayGrid[]> {
     const ArrayType = arrayTypeOf(type);
-    const cells = volumeOf(this.roomSize);
+    const cells = volumeOf(this.frameSize);
     const bytes = cells * bytesOf(type);
     const slabBytes = Math.min(SLAB_BYTES, this.context.device.limits.maxAllocation);
     const perSlab = Math.max(1, Math.floor(slabBytes / bytes));
     return range(Math.ceil(count / perSlab)).flatMap((slab) => {
-      const rooms = Math.min(perSlab, count - slab * perSlab);
-      const { buffer, byteOffset } = this.takeSlab(rooms * bytes);
-      return range(rooms).map((room) =>
-        arrayGrid(new ArrayType(buffer, byteOffset + room * bytes, cells), this.roomSize),
+      const frames = Math.min(perSlab, count - slab * perSlab);
+      const { buffer, byteOffset } = this.takeSlab(frames * bytes);
+      return range(frames).map((frame) =>
+        arrayGrid(new ArrayType(buffer, byteOffset + frame * bytes, cells), this.frameSize),
       );
     });
   }
@@ -43,9 +43,9 @@ export class MemoryMedium implements Medium<ArrayGrid> {
     const commands = pieces.map((piece) => {
       const [source, target] = this.sidesOf(piece, size);
       const region = { size: piece.size, source, target, queue, waitFor };
-      return buffer.writeRegion(piece.room.data, region);
+      return buffer.writeRegion(piece.frame.data, region);
     });
-    for (const command of commands) this.stopwatch.count('upload', command);
+    for (const command of commands) this.stopwatch.countTransfer(command);
     return { last: commands.at(-1)! };
   }
 
@@ -54,9 +54,9 @@ export class MemoryMedium implements Medium<ArrayGrid> {
     const commands = pieces.map((piece) => {
       const [target, source] = this.sidesOf(piece, size);
       const region = { size: piece.size, source, target, queue, waitFor };
-      return buffer.readRegion(piece.room.data, region);
+      return buffer.readRegion(piece.frame.data, region);
     });
-    for (const command of commands) this.stopwatch.count('download', command);
+    for (const command of commands) this.stopwatch.countTransfer(command);
     const last = commands.at(-1)!;
     return { last, landed: last };
   }
@@ -65,9 +65,9 @@ export class MemoryMedium implements Medium<ArrayGrid> {
     for (const slab of this.slabs.splice(0)) slab.close();
   }
 
-  private sidesOf(piece: Piece<ArrayGrid>, [width, height]: Vector): [room: Side, buffer: Side] {
+  private sidesOf(piece: Piece<ArrayGrid>, [width, height]: Vector): [frame: Side, buffer: Side] {
     return [
-      { origin: piece.inRoom, shape: [this.roomSize[0], this.roomSize[1]] },
+      { origin: piece.inFrame, shape: [this.frameSize[0], this.frameSize[1]] },
       { origin: piece.inBuffer, shape: [width, height] },
     ];
   }

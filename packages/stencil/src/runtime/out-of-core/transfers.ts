@@ -13,13 +13,13 @@ import type { Layout } from '../../plan/layout.js';
 import { sizeOf, type Region } from '../../ir/space.js';
 import { typeOfSlot, type Slot } from '../../plan/effect.js';
 import { sideIn } from '../kernels/copier.js';
-import type { Home } from './backing-store.js';
-import { homeStrides } from '../../plan/out-of-core/page-order.js';
-import type { StreamPlan } from '../../plan/plan.js';
-import type { Workshop } from '../old/chunks/workshop.js';
+import type { BackingStore } from './backing-store.js';
+import { pageStrides } from '../../plan/out-of-core/page-order.js';
+import type { OutOfCore } from '../../plan/plan.js';
+import type { DeviceKernels } from '../kernels/device-kernels.js';
 
 /** The window's buffers that some slots are in. */
-export type Cargo = ReadonlyMap<Slot, DeviceBuffer>;
+export type SlotBuffers = ReadonlyMap<Slot, DeviceBuffer>;
 
 /** One direction. */
 interface Lane {
@@ -29,55 +29,55 @@ interface Lane {
   free: Command<unknown>[];
 }
 
-interface Departure {
+interface StagedRegion {
   readonly slots: readonly Slot[];
   readonly region: Region;
   readonly ready: Command<unknown>;
 }
 
-export class Conveyor {
+export class Transfers {
   private readonly up: Lane;
   private readonly down: Lane;
   /** What is in the staging buffers to leave, with no download queued yet. */
-  private staged: Departure | undefined;
+  private staged: StagedRegion | undefined;
 
   constructor(
-    private readonly workshop: Workshop,
-    private readonly home: Home,
-    private readonly plan: StreamPlan,
+    private readonly kernels: DeviceKernels,
+    private readonly store: BackingStore,
+    private readonly plan: OutOfCore,
   ) {
-    this.up = { queue: workshop.stopwatch.createQueue(), buffers: new Map(), free: [] };
-    this.down = { queue: workshop.stopwatch.createQueue(), buffers: new Map(), free: [] };
+    this.up = { queue: kernels.stopwatch.createQueue(), buffers: new Map(), free: [] };
+    this.down = { queue: kernels.stopwatch.createQueue(), buffers: new Map(), free: [] };
   }
 
   /** Queues a region's way into the window. */
-  async bringIn(cargo: Cargo, layout: Layout, region: Region): Promise<void> {
-    const { up, home } = this;
-    const { queue } = this.workshop.device;
+  async upload(buffers: SlotBuffers, layout: Layout, region: Region): Promise<void> {
+    const { up, store } = this;
+    const { queue } = this.kernels;
     const waitFor: Command<unknown>[] = [];
-    for (const slot of cargo.keys()) {
+    for (const slot of buffers.keys()) {
       const port = { buffer: this.stagingOf(up, slot), queue: up.queue, waitFor: up.free };
-      waitFor.push((await home.upload(slot, region, port)).last);
+      waitFor.push((await store.upload(slot, region, port)).last);
     }
-    await this.dispatch();
+    await this.download();
     queue.marker({ waitFor });
-    await this.copy(up, cargo, layout, region);
+    await this.copy(up, buffers, layout, region);
     up.free = [queue.marker()];
   }
 
-  /** Queues a region's way out of the window, which the next `dispatch` completes. */
-  async takeOut(cargo: Cargo, layout: Layout, region: Region): Promise<void> {
+  /** Queues a region's way out of the window, which the next `download` completes. */
+  async stageDownload(buffers: SlotBuffers, layout: Layout, region: Region): Promise<void> {
     const { down } = this;
-    const { queue } = this.workshop.device;
-    await this.dispatch();
+    const { queue } = this.kernels;
+    await this.download();
     queue.marker({ waitFor: down.free });
-    await this.copy(down, cargo, layout, region);
-    this.staged = { slots: [...cargo.keys()], region, ready: queue.marker() };
+    await this.copy(down, buffers, layout, region);
+    this.staged = { slots: [...buffers.keys()], region, ready: queue.marker() };
   }
 
   /** Queues the download of what was last taken out. */
-  async dispatch(): Promise<void> {
-    const { down, home, staged } = this;
+  async download(): Promise<void> {
+    const { down, store, staged } = this;
     if (!staged) return;
     const { slots, region, ready } = staged;
     const waitFor = [ready];
@@ -85,7 +85,7 @@ export class Conveyor {
     down.free = [];
     for (const slot of slots) {
       const port = { buffer: this.stagingOf(down, slot), queue: down.queue, waitFor };
-      down.free.push((await home.download(slot, region, port)).last);
+      down.free.push((await store.download(slot, region, port)).last);
     }
   }
 
@@ -94,7 +94,7 @@ export class Conveyor {
   }
 
   /** Frees the staging buffers, which come back as they are needed. */
-  unload(): void {
+  freeStaging(): void {
     this.staged = undefined;
     for (const { buffers } of [this.up, this.down]) {
       for (const buffer of buffers.values()) buffer.close();
@@ -103,26 +103,31 @@ export class Conveyor {
   }
 
   async close(): Promise<void> {
-    this.unload();
+    this.freeStaging();
     await Promise.all([this.up.queue.close(), this.down.queue.close()]);
   }
 
   /** Between a lane's staging buffers and the window, in the lane's direction. */
-  private async copy(lane: Lane, cargo: Cargo, layout: Layout, region: Region): Promise<void> {
-    const { device, stopwatch } = this.workshop;
-    const copier = await this.workshop.copier();
+  private async copy(
+    lane: Lane,
+    buffers: SlotBuffers,
+    layout: Layout,
+    region: Region,
+  ): Promise<void> {
+    const { model, stopwatch } = this.kernels;
+    const copier = await this.kernels.copier();
     const size = sizeOf(region);
-    const strides = homeStrides(size, this.plan.axis);
-    for (const [slot, buffer] of cargo) {
+    const strides = pageStrides(size, this.plan.axis);
+    for (const [slot, buffer] of buffers) {
       const staged = { buffer: this.stagingOf(lane, slot), offset: 0, strides };
       const held = sideIn(buffer, layout, region.low);
       const [source, target] = lane === this.up ? [staged, held] : [held, staged];
-      stopwatch.count('copy', copier.copy(typeOfSlot(device.model, slot), size, source, target));
+      stopwatch.countTransfer(copier.copy(typeOfSlot(model, slot), size, source, target));
     }
   }
 
   private stagingOf({ buffers }: Lane, slot: Slot): DeviceBuffer {
-    const { context, model } = this.workshop.device;
+    const { context, model } = this.kernels;
     const arrayType = arrayTypeOf(typeOfSlot(model, slot)) as TypedArrayType;
     const buffer =
       buffers.get(slot) ?? context.buffer(arrayType, this.plan.stagingCells, { zeroed: false });

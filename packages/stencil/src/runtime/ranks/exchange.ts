@@ -27,3 +27,19 @@ export interface Exchange {
    */
   fail(error: unknown): void;
 }
+
+/** What carries halos between devices, in one process or in several. */
+export type Transport = Pick<Exchange, 'transfer' | 'fail'>;
+
+/** Calls that all the processes of a run make, in the same order. A lone one answers itself. */
+export interface Collectives {
+  readonly rank: number;
+  readonly size: number;
+  readonly exchange?: Exchange | undefined;
+  /** What each rank gave. Values are plain data, typed arrays and `bigint` included. */
+  gather<Value>(value: Value): Promise<Value[]>;
+  /** The greatest of each number. */
+  greatest(numbers: readonly number[]): Promise<number[]>;
+  /** Resolves once every rank has come this far. */
+  meet(): Promise<void>;
+}

@@ -1,75 +1,47 @@
 import { range } from '../../ir/space.js';
-import type { Exchange, Message } from './exchange.js';
+import type { Transport } from './exchange.js';
 
-/** One direction between two ranks. Whichever end comes first waits for the other. */
-class Channel {
-  private readonly sent: { readonly data: Uint8Array; readonly done: () => void }[] = [];
-  private readonly awaited: ((data: Uint8Array) => void)[] = [];
-
-  send(data: Uint8Array): Promise<void> {
-    return new Promise((done) => {
-      this.sent.push({ data, done });
-      this.match();
-    });
-  }
-
-  /** `take` must copy the bytes, which are only borrowed. */
-  receive<Result>(take: (data: Uint8Array) => Result): Promise<Result> {
-    return new Promise((resolve) => {
-      this.awaited.push((data) => resolve(take(data)));
-      this.match();
-    });
-  }
-
-  private match(): void {
-    if (this.sent.length === 0 || this.awaited.length === 0) return;
-    const { data, done } = this.sent.shift()!;
-    this.awaited.shift()!(data);
-    done();
-  }
+/** One end of a message, which waits for the other. */
+interface End {
+  readonly data: Uint8Array;
+  readonly resolve: () => void;
+  readonly reject: (error: unknown) => void;
 }
 
-/** Ranks that live in one process, such as one for each of its devices. */
-export function localExchanges(size: number): Exchange[] {
-  const channels = range(size * size).map(() => new Channel());
-  const between = (from: number, to: number): Channel => channels[from * size + to]!;
-  const waiting = new Set<(error: unknown) => void>();
+/** Carries messages between the devices of one process. */
+export function localTransports(size: number): Transport[] {
+  const channels = range(size * size).map(() => ({ sends: [] as End[], receives: [] as End[] }));
   let failure: { readonly error: unknown } | undefined;
 
-  const unlessFailed = <Result>(work: () => Promise<Result>): Promise<Result> =>
+  const post = (
+    from: number,
+    to: number,
+    end: 'sends' | 'receives',
+    data: Uint8Array,
+  ): Promise<void> =>
     new Promise((resolve, reject) => {
       if (failure) return reject(failure.error);
-      waiting.add(reject);
-      work()
-        .then(resolve, reject)
-        .finally(() => waiting.delete(reject));
+      const channel = channels[from * size + to]!;
+      channel[end].push({ data, resolve, reject });
+      if (channel.sends.length === 0 || channel.receives.length === 0) return;
+      const [send, receive] = [channel.sends.shift()!, channel.receives.shift()!];
+      receive.data.set(send.data);
+      send.resolve();
+      receive.resolve();
     });
 
   return range(size).map((rank) => ({
-    rank,
-    size,
-    localRank: rank,
-    transfer: (sends: readonly Message[], receives: readonly Message[]) =>
-      unlessFailed(async () => {
-        await Promise.all([
-          ...sends.map(({ peer, data }) => between(rank, peer).send(data)),
-          ...receives.map(({ peer, data }) =>
-            between(peer, rank).receive((sent) => data.set(sent)),
-          ),
-        ]);
-      }),
-    allGather: (data: Uint8Array) =>
-      unlessFailed(async () => {
-        const sending = range(size).map((peer) => between(rank, peer).send(data));
-        const copies = range(size).map((peer) =>
-          between(peer, rank).receive((sent) => new Uint8Array(sent)),
-        );
-        await Promise.all(sending);
-        return Promise.all(copies);
-      }),
-    fail(error: unknown) {
+    async transfer(sends, receives) {
+      await Promise.all([
+        ...sends.map(({ peer, data }) => post(rank, peer, 'sends', data)),
+        ...receives.map(({ peer, data }) => post(peer, rank, 'receives', data)),
+      ]);
+    },
+    fail(error) {
       failure ??= { error };
-      for (const reject of waiting) reject(failure.error);
+      for (const { sends, receives } of channels) {
+        for (const { reject } of [...sends.splice(0), ...receives.splice(0)]) reject(failure.error);
+      }
     },
   }));
 }

@@ -2,18 +2,11 @@
 import type { Context } from '@halocline/core';
 import { arrayTypeOf, type CellArray } from '@halocline/grid';
 import { clashingPitchOf, layoutOf, placeIn } from '../../plan/layout.js';
-import type { Pass } from '../../plan/pass.js';
 import type { FieldType, Model } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
 import { Block } from '../memory/block.js';
-import type { BuiltKernel } from '../kernels/built-kernel.js';
-import { passRecipe, seriesOf } from '../old/recipes.js';
-
-export interface BuiltPass {
-  readonly pass: Pass;
-  readonly kernel: BuiltKernel | undefined;
-}
+import { launchOf, type Routine } from '../kernels/launch.js';
 
 /** Odd, so that the pattern does not repeat from row to row. */
 const NOISE_LENGTH = 65_537;
@@ -66,7 +59,7 @@ export class TrialBlock {
   }
 
   /** Queues the passes, and gives the part of `good` in which their results are good. */
-  run(passes: readonly BuiltPass[], step: number, good = this.held): Region {
+  run(passes: readonly Routine[], step: number, good = this.held): Region {
     const { region, launch } = this.prepare(passes, step, good);
     launch(1);
     return region;
@@ -74,23 +67,22 @@ export class TrialBlock {
 
   /** The same in two steps, so that a timed launch costs the host no more than a run's does. */
   prepare(
-    passes: readonly BuiltPass[],
+    passes: readonly Routine[],
     step: number,
     good = this.held,
   ): { region: Region; launch(times: number): void } {
     const moment = { step, scalars: this.model.scalars.map(() => 0.125) };
     let region = good;
-    const launches = passes.map(({ pass, kernel }) => {
-      region = this.within(region, pass.reach);
+    const launches = passes.map(({ effect, kernel }) => {
+      region = this.within(region, effect.reach);
       const isEmpty = sizeOf(region).includes(0);
-      const recipe = passRecipe(this.model, pass, isEmpty ? undefined : kernel);
-      return { recipe, where: region };
+      return { routine: { effect, kernel: isEmpty ? undefined : kernel }, where: region };
     });
     const launch = (times: number): void => {
       const inARow = launches.length === 1 ? times : 1;
       for (let done = 0; done < times; done += inARow) {
-        for (const { recipe, where } of launches)
-          this.block.launch(seriesOf(recipe, inARow, moment, 1), where);
+        for (const { routine, where } of launches)
+          this.block.run(launchOf(routine, moment, inARow, 1), where);
       }
     };
     return { region, launch };

@@ -17,12 +17,15 @@ import { generateKernel } from '../../codegen/generate.js';
 import { fusedRounds, passesOf } from '../../plan/passes.js';
 import { marchAxis } from '../../codegen/places.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
-import { TrialBlock, type BuiltPass } from './trial-block.js';
+import { TrialBlock } from './trial-block.js';
+import type { Timer } from '../../tune/search.js';
+import { effectOfPass } from '../../plan/effect.js';
+import type { Routine } from '../kernels/launch.js';
 import { cellsOf, type Task } from '../../tune/workload.js';
 
 export interface Built {
   readonly schedule: Schedule;
-  readonly passes: readonly BuiltPass[];
+  readonly passes: readonly Routine[];
 }
 
 /** A slice at one end of the grid, and what the plain schedule makes of it. */
@@ -35,6 +38,8 @@ interface Reference {
 const MOST_TIMED_CELLS = { cpu: 2 ** 26, other: 2 ** 29 };
 const CHECKED_CELLS = 2 ** 20;
 const LEAST_SECONDS = 0.01;
+/** A sweep in which buffers only change hands takes no time at all. */
+const MOST_LAUNCHES = 10_000;
 const TIMINGS = 3;
 
 /** Where a driver may round as it likes, a few cells can fall on the other side of a comparison. */
@@ -53,6 +58,7 @@ export class Trial {
   private readonly builder: KernelBuilder;
   private readonly timed: TrialBlock;
   private readonly references = new Map<number, Reference[]>();
+  private isWarm = false;
   private plain: Promise<Built> | undefined;
 
   constructor(
@@ -66,17 +72,22 @@ export class Trial {
       MOST_TIMED_CELLS[device.type === 'cpu' ? 'cpu' : 'other'] / cellsOf(task),
     );
     const high = withComponent(size, march, Math.ceil(size[march] * share));
-    this.builder = new KernelBuilder(context, context.queue);
+    this.builder = new KernelBuilder(context);
     this.timed = new TrialBlock(context, model, { low: ZERO, high });
   }
+
+  readonly candidate = async (schedule: Schedule): Promise<Timer> => {
+    const built = await this.build(schedule);
+    return async () => ((await this.agreesWithPlain(built)) ? this.time(built) : undefined);
+  };
 
   async build(schedule: Schedule): Promise<Built> {
     const { model, sweep, device } = this.task;
     const passes = passesOf(model, sweep, schedule, fusedRounds(schedule)).map(async (pass) => ({
-      pass,
+      effect: effectOfPass(pass),
       kernel:
         pass.outputs.length > 0
-          ? await this.builder.build(generateKernel(model, pass, schedule, device), pass)
+          ? await this.builder.build(generateKernel(model, pass, schedule, device))
           : undefined,
     }));
     return { schedule, passes: await Promise.all(passes) };
@@ -84,6 +95,11 @@ export class Trial {
 
   /** Seconds for one round on the task's whole size. */
   async time({ schedule, passes }: Built): Promise<number> {
+    // The first timing also wakes the device, and has the launch's JavaScript compiled.
+    if (!this.isWarm) {
+      this.isWarm = true;
+      await this.time({ schedule, passes });
+    }
     const { queue } = this.context;
     this.timed.fill();
     const { region, launch } = this.timed.prepare(passes, 0);
@@ -97,8 +113,9 @@ export class Trial {
       await queue.finish();
       const seconds = (performance.now() - began) / 1000;
       best = Math.min(best, seconds / launches);
-      if (seconds < LEAST_SECONDS) launches = Math.ceil((1.2 * launches * LEAST_SECONDS) / seconds);
-      else timings++;
+      if (seconds >= LEAST_SECONDS || launches === MOST_LAUNCHES) timings++;
+      else
+        launches = Math.min(MOST_LAUNCHES, Math.ceil((1.2 * launches * LEAST_SECONDS) / seconds));
     }
     return (best * cellsOf(this.task)) / (width * height * depth) / fusedRounds(schedule);
   }
@@ -173,5 +190,18 @@ export class Trial {
     }
     this.references.set(rounds, references);
     return references;
+  }
+}
+
+export async function withTrial<Result>(
+  context: Context,
+  task: Task,
+  use: (trial: Trial) => Promise<Result>,
+): Promise<Result> {
+  const trial = new Trial(context, task);
+  try {
+    return await use(trial);
+  } finally {
+    trial.close();
   }
 }

@@ -13,13 +13,20 @@ import {
   type Vector,
 } from '../../ir/space.js';
 import { windowLayout } from './window.js';
-import { deviceRoom, type Budget } from '../budget.js';
-import { fitsBuffer, HAND_WRITTEN_BYTES, handWrittenCells, type Demand } from './demand.js';
-import type { Cutting, StreamPlan } from '../plan.js';
+import {
+  deviceRoom,
+  HAND_WRITTEN_BYTES,
+  handWrittenCells,
+  mostCellsInBuffer,
+  type Budget,
+} from '../budget.js';
+import { fusionOf } from '../fusion.js';
+import type { Demand } from './demand.js';
+import type { Chunking, OutOfCore } from '../plan.js';
 
-export type Sketch = Omit<StreamPlan, 'cuts' | 'folder'>;
+export type Footprint = Omit<OutOfCore, 'cuts'>;
 
-export function cuttingOf(cuts: Cuts, axis: Axis): Cutting {
+export function chunkingOf(cuts: Cuts, axis: Axis): Chunking {
   return { size: largestPart(cuts), counts: countsOf(cuts), axis };
 }
 
@@ -35,7 +42,7 @@ function trailFor({ perStep, margin, widest: one }: Demand, steps: number, axis:
 }
 
 /** The size of the largest band with its halo. */
-export function bandSize(domain: Domain, { size, counts, axis }: Cutting, halo: Reach): Vector {
+export function bandSize(domain: Domain, { size, counts, axis }: Chunking, halo: Reach): Vector {
   return perAxis((each) => {
     const [low, high] = [halo.low[each], halo.high[each]];
     const own = each === axis ? domain.shape[each] : size[each];
@@ -48,12 +55,12 @@ export function bandSize(domain: Domain, { size, counts, axis }: Cutting, halo: 
 /** Cells in a buffer that the window of any band fits in. */
 export function windowCellsFor(
   domain: Domain,
-  cutting: Cutting,
+  chunking: Chunking,
   halo: Reach,
   trail: number,
 ): number {
-  const { size, counts, axis } = cutting;
-  const band = bandSize(domain, cutting, halo);
+  const { size, counts, axis } = chunking;
+  const band = bandSize(domain, chunking, halo);
   // A cut row may start anywhere, and -1 is the start that takes the most padding.
   const low: Vector = [counts[0] > 1 ? -1 : 0, 0, 0];
   const held = { low, high: perAxis((each) => low[each] + band[each]) };
@@ -61,7 +68,7 @@ export function windowCellsFor(
 }
 
 /** A chunk's old cells stay until the last band that needs them as a halo has been swept. */
-function spareChunksFor(domain: Domain, { size, counts, axis }: Cutting, halo: Reach): number {
+function spareChunksFor(domain: Domain, { size, counts, axis }: Chunking, halo: Reach): number {
   let [spare, layer] = [1, 1];
   for (const each of [axis, ...AXES.filter((other) => other !== axis && counts[other] > 1)]) {
     const behind = each === axis ? 0 : halo.low[each];
@@ -72,51 +79,49 @@ function spareChunksFor(domain: Domain, { size, counts, axis }: Cutting, halo: R
   return Math.min(spare, layer);
 }
 
-export function sketchStream(
+export function footprintOf(
   model: Model,
   demand: Demand,
-  cutting: Cutting,
+  chunking: Chunking,
   steps: number,
-  home: StreamPlan['home'],
-): Sketch {
-  const { size, counts, axis } = cutting;
-  const { bytes } = demand;
+  store: OutOfCore['store'],
+): Footprint {
+  const { size, counts, axis } = chunking;
+  const bytes = fusionOf(model).storage;
   const domain = domainOf(model, counts);
   const halo = haloFor(demand, steps);
   const trail = trailFor(demand, steps, axis);
-  const band = bandSize(domain, cutting, halo);
+  const band = bandSize(domain, chunking, halo);
 
-  const windowCells = windowCellsFor(domain, cutting, halo, trail);
+  const windowCells = windowCellsFor(domain, chunking, halo, trail);
   const stagingCells = volumeOf(withComponent(band, axis, size[axis]));
   const stagingBytes = stagingCells * (bytes.stored + bytes.changed);
   const deviceBytes =
-    windowCells * bytes.working +
-    stagingBytes +
-    handWrittenCells(demand, size) * HAND_WRITTEN_BYTES;
+    windowCells * bytes.working + stagingBytes + handWrittenCells(model, size) * HAND_WRITTEN_BYTES;
 
-  const spareChunks = spareChunksFor(domain, cutting, halo);
-  const homeBytes =
+  const spareChunks = spareChunksFor(domain, chunking, halo);
+  const storeBytes =
     volumeOf(size) * (volumeOf(counts) * bytes.stored + spareChunks * bytes.changed);
   return {
-    kind: 'stream',
-    ...cutting,
+    kind: 'out-of-core',
+    ...chunking,
     steps,
     trail,
     halo,
     windowCells,
     stagingCells,
-    home,
+    store,
     spareChunks,
     deviceBytes,
-    hostBytes: home === 'disk' ? stagingBytes : homeBytes,
-    diskBytes: home === 'disk' ? homeBytes : 0,
+    hostBytes: store === 'disk' ? stagingBytes : storeBytes,
+    diskBytes: store === 'disk' ? storeBytes : 0,
   };
 }
 
-export function fitsBudget(sketch: Sketch, demand: Demand, budget: Budget): boolean {
-  const largest = Math.max(sketch.windowCells, handWrittenCells(demand, sketch.size));
+export function fitsBudget(model: Model, footprint: Footprint, budget: Budget): boolean {
+  const largest = Math.max(footprint.windowCells, handWrittenCells(model, footprint.size));
   return (
-    fitsBuffer(largest, demand, budget) &&
-    sketch.deviceBytes <= deviceRoom(budget, sketch.hostBytes)
+    largest <= mostCellsInBuffer(model, budget) &&
+    footprint.deviceBytes <= deviceRoom(budget, footprint.hostBytes)
   );
 }

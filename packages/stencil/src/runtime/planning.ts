@@ -1,0 +1,181 @@
+/** Comes to a plan for each device, with the other ranks and by timing where that is needed. */
+import { UnsupportedError, type Context } from '@halocline/core';
+import type { Model } from '../ir/model.js';
+import { compactSize, volumeOf } from '../ir/region.js';
+import { budgetOf, type Limits } from '../plan/budget.js';
+import { largestPart, type Cuts } from '../plan/cuts.js';
+import { fusionOf } from '../plan/fusion.js';
+import { peerOf, shareOut } from '../plan/in-core/decomposition.js';
+import { checkShare } from '../plan/in-core/fit.js';
+import { fusedRounds, needsPlain } from '../plan/passes.js';
+import { makePlan, workloadsOf, type Target } from '../plan/planner.js';
+import { PLAIN, type Schedule } from '../plan/schedule.js';
+import { validated } from '../plan/validate-schedule.js';
+import { chooseSchedule } from '../tune/choose.js';
+import type { Task } from '../tune/workload.js';
+import type { OutOfCoreOptions } from './out-of-core/partitions.js';
+import { Executor, type Assignment } from './executor.js';
+import type { Collectives } from './ranks/exchange.js';
+import { withTrial } from './trial/trial.js';
+
+export interface PlanningOptions {
+  readonly limits: Limits;
+  /** The user's own cuts. */
+  readonly cuts?: Cuts | undefined;
+  /** The user's own schedule, for every sweep. */
+  readonly schedule?: Schedule | undefined;
+  /** Whether kernels may be timed: to tell how fast each device is, and to search for a schedule. */
+  readonly times: 'nothing' | 'devices' | 'schedules';
+  /** Less than the devices claim, where one has refused a larger work-group. */
+  readonly maxWorkGroupSize?: number;
+  /** Stops a search. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Enough to fill a device and outgrow its caches. */
+const SAMPLE_CELLS = { cpu: 2 ** 22, other: 2 ** 25 };
+
+export function targetOf({ device }: Context, model: Model, options: PlanningOptions): Target {
+  if (model.real === 'f64' && !device.capabilities.fp64) {
+    throw new UnsupportedError(
+      `${model.name} has an f64 field, but ${device.name} (${device.backend}) cannot compute with ` +
+        'doubles. Use f32, or choose an OpenCL device that has fp64.',
+    );
+  }
+  const { limits, cuts, maxWorkGroupSize = Infinity } = options;
+  const isCapped = maxWorkGroupSize < device.limits.maxWorkGroupSize;
+  const capped = isCapped ? { ...device, limits: { ...device.limits, maxWorkGroupSize } } : device;
+  return { model, device: capped, budget: budgetOf(device, limits), cuts };
+}
+
+async function scheduleFor(
+  context: Context,
+  task: Task,
+  { schedule, times, signal }: PlanningOptions,
+): Promise<Schedule> {
+  if (schedule) return validated(schedule, context.device);
+  if (times !== 'schedules') return chooseSchedule(task);
+  return withTrial(context, task, (trial) =>
+    chooseSchedule(task, { build: trial.candidate, signal }),
+  );
+}
+
+async function schedulesFor(
+  context: Context,
+  target: Target,
+  options: PlanningOptions,
+): Promise<Schedule[]> {
+  const { model, device } = target;
+  const schedules: Schedule[] = [];
+  for (const [sweep, workload] of workloadsOf(target)) {
+    const task = { ...workload, model, sweep, device };
+    schedules.push(sweep.handWritten ? PLAIN : await scheduleFor(context, task, options));
+  }
+  return schedules;
+}
+
+/** Cells a second. A loop on data might never end on a sample, so such a sweep does not count. */
+async function speedOf(
+  context: Context,
+  model: Model,
+  part: Task['size'],
+  options: PlanningOptions,
+): Promise<number> {
+  const { device } = context;
+  const size = compactSize(part, SAMPLE_CELLS[device.type === 'cpu' ? 'cpu' : 'other']);
+  let seconds = 0;
+  for (const sweep of fusionOf(model).sweeps.filter(
+    (each) => !each.handWritten && !needsPlain(each),
+  )) {
+    const task = {
+      model,
+      sweep,
+      device,
+      size: part,
+      rounds: sweep.rounds,
+      unbroken: sweep.unbroken,
+    };
+    const schedule = await scheduleFor(context, task, { ...options, times: 'devices' });
+    seconds += await withTrial(context, { ...task, size }, async (trial) =>
+      trial.time(await trial.build(schedule)),
+    );
+  }
+  return seconds > 0 ? volumeOf(size) / seconds : 1;
+}
+
+/** Devices of one process share a grid by their speeds, and ranks share it equally. */
+async function shared(
+  contexts: readonly Context[],
+  alone: readonly Target[],
+  options: PlanningOptions,
+  ranks: Collectives,
+): Promise<Target[]> {
+  const { model } = alone[0]!;
+  const peers = (
+    await ranks.gather(alone.map(({ device, budget }) => peerOf(model, device, budget)))
+  ).flat();
+  const [onThisMachine = 1] = await ranks.greatest([
+    (ranks.exchange?.localRank ?? 0) + contexts.length,
+  ]);
+  let { cuts } = options;
+  if (!cuts) {
+    const bytes = (volumeOf(model.shape) * fusionOf(model).storage.working) / peers.length;
+    for (const target of alone) checkShare(target, bytes);
+    const even = (cuts = shareOut(model, peers));
+    if (contexts.length > 1 && options.times !== 'nothing') {
+      const speeds = contexts.map((context) => speedOf(context, model, largestPart(even), options));
+      cuts = shareOut(model, peers, await Promise.all(speeds));
+    }
+  }
+  return alone.map((target, index) => ({
+    ...target,
+    sharing: { cuts, peers, rank: ranks.rank + index, onThisMachine },
+  }));
+}
+
+/** Every rank calls this alike, each with its one device. A lone process may have several. */
+export async function planRun(
+  contexts: readonly Context[],
+  model: Model,
+  options: PlanningOptions,
+  ranks: Collectives,
+): Promise<Assignment[]> {
+  const alone = contexts.map((context) => targetOf(context, model, options));
+  const targets =
+    ranks.size * contexts.length > 1 ? await shared(contexts, alone, options, ranks) : alone;
+  const chosen = await Promise.all(
+    targets.map((target, index) => schedulesFor(contexts[index]!, target, options)),
+  );
+  const fused = await ranks.greatest(
+    fusionOf(model).sweeps.map(({ index }) =>
+      Math.max(...chosen.map((each) => fusedRounds(each[index]!))),
+    ),
+  );
+  const isForced = options.schedule !== undefined;
+  return targets.map((target, index) => ({
+    context: contexts[index]!,
+    plan: makePlan(target, chosen[index]!, { isForced, fused }),
+  }));
+}
+
+export async function openExecutor(
+  contexts: readonly Context[],
+  model: Model,
+  options: PlanningOptions & OutOfCoreOptions,
+  ranks: Collectives,
+): Promise<Executor> {
+  const executor = new Executor(
+    model,
+    await planRun(contexts, model, options, ranks),
+    ranks,
+    options,
+  );
+  let maxWorkGroupSize = 0;
+  try {
+    maxWorkGroupSize = options.schedule ? Infinity : await executor.refusedGroup();
+    if (maxWorkGroupSize === Infinity) return executor;
+  } finally {
+    if (maxWorkGroupSize < Infinity) await executor.close();
+  }
+  return openExecutor(contexts, model, { ...options, maxWorkGroupSize }, ranks);
+}
