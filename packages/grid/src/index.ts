@@ -14,7 +14,7 @@ export type { ArrayGrid, MemoryGrid } from './memory/memory-grid.js';
 export { copyGrid, readAll } from './memory/transfer.js';
 export { disagreement, mergeGeometry, orientationOf } from './model/agreement.js';
 export type { Disagreement } from './model/agreement.js';
-export { cellCount, denseLayout, formatShape, slabsOf, wholeBox } from './model/box.js';
+export { cellCount, denseLayout, formatShape, originWithin, shiftLayout, slabsOf, wholeBox } from './model/box.js';
 export type { Box, Layout, Shape } from './model/box.js';
 export { arrayTypeOf, bytesPerCell, elementTypeOf, elementTypes } from './model/element-type.js';
 export type { CellArray, CellArrayConstructor, ElementType } from './model/element-type.js';

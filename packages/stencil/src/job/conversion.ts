@@ -4,6 +4,8 @@ import {
   bytesPerCell,
   cellCount,
   denseLayout,
+  originWithin,
+  shiftLayout,
   slabsOf,
   wholeBox,
   type ElementType,
@@ -60,11 +62,8 @@ export class Conversion {
     const write: WritableGrid['write'] = async (box, source, layout = denseLayout(box.size)) => {
       for (const slab of slabsOf(box, SLAB_CELLS)) {
         const cells = new Float64Array(cellCount(slab.size));
-        const offset = slab.origin.reduce(
-          (sum, start, axis) => sum + (start - box.origin[axis]!) * layout.strides[axis]!,
-          layout.offset,
-        );
-        await arrayGrid(cells, slab.size).write(wholeBox(slab.size), source, { ...layout, offset });
+        const from = shiftLayout(layout, originWithin(box, slab));
+        await arrayGrid(cells, slab.size).write(wholeBox(slab.size), source, from);
         this.convert(cells, to);
         await grid.write(slab, cells);
       }

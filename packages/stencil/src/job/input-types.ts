@@ -3,6 +3,8 @@ import {
   arrayGrid,
   cellCount,
   denseLayout,
+  originWithin,
+  shiftLayout,
   slabsOf,
   wholeBox,
   type GridFile,
@@ -41,11 +43,8 @@ export function keepingIntegers(grid: ReadableGrid, field: Field): ReadableGrid 
             `${Math.fround(inexact)}. Give the field type: input or type: f64, or save the input as floats.`,
         );
       }
-      const offset = slab.origin.reduce(
-        (sum, start, axis) => sum + (start - box.origin[axis]!) * layout.strides[axis]!,
-        layout.offset,
-      );
-      await arrayGrid(cells, slab.size).read(wholeBox(slab.size), target, { ...layout, offset });
+      const to = shiftLayout(layout, originWithin(box, slab));
+      await arrayGrid(cells, slab.size).read(wholeBox(slab.size), target, to);
     }
   };
   const { name, shape, type, metadata, tile } = grid;

@@ -10,10 +10,11 @@ function readsAny(value: Node, fields: ReadonlySet<number>): boolean {
   return nodesOf('read', [value]).some(({ field }) => fields.has(field));
 }
 
-/** Whether a field may start non-finite on purpose: it has an input, or its `init` spells that out. */
+/** Whether a field may start non-finite on purpose: it has an input of floats, or its `init` spells that out. */
 export function mayStartMissing(model: Model, sources: Sources, field: number): boolean {
   const constants = nodesOf('constant', [fieldAt(model, field).init]);
-  return sources.has(field) || constants.some(({ value }) => !Number.isFinite(Number(value)));
+  const source = sources.get(field);
+  return source ? source.type.startsWith('f') : constants.some(({ value }) => !Number.isFinite(Number(value)));
 }
 
 /** Of the fields that start non-finite, those that are meant to, or that copy one which is. */
