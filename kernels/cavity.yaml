@@ -40,6 +40,6 @@ update:
     u -= p(1,0) - p;
     v -= p(0,1) - p;
 monitors:
-  change: { max: 'fabs(u - u(0,0)) / dt' }
+  change: { max: fabs(u - old(u)) / dt }
 until: change < 1e-3 * lid * lid
 every: 100

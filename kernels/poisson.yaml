@@ -20,7 +20,7 @@ update:
   - if (((x + y) & 1) == 0) RELAX;
   - if (((x + y) & 1) == 1) RELAX;
 monitors:
-  change: { max: 'fabs(u - u(0,0))' }
+  change: { max: fabs(u - old(u)) }
   largest: { max: fabs(u) }
 until: change <= tolerance * largest
 every: 20

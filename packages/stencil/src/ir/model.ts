@@ -3,6 +3,7 @@
  * shape and the params are known by now, and stand in the graphs as constants.
  */
 import type { Node } from './graph/node.js';
+import type { Guards } from './rules.js';
 import type { PerAxis, Vector } from './space.js';
 
 export type FieldType = 'f32' | 'f64' | 'i32' | 'u32' | 'i16' | 'u16' | 'i8' | 'u8';
@@ -37,7 +38,11 @@ export interface Field {
   readonly boundary: PerAxis<Faces>;
   /** May read earlier fields at offset 0. Rounded and saturated like a stage's value. */
   readonly init: Node;
+  /** Of `init`. See {@link Guards}. */
+  readonly guard?: Node | undefined;
   readonly inputRequired: boolean;
+  /** No part of the run's state: it may start from its `init` at any step. */
+  readonly isHidden?: boolean;
 }
 
 /** As users name it: `u`, or `f[2]` for a component. */
@@ -70,6 +75,7 @@ export interface Monitor {
   readonly reduction: 'sum' | 'min' | 'max';
   /** Of type `real`, or `i32` or `u32`. */
   readonly value: Node;
+  readonly guard?: Node | undefined;
 }
 
 /** Rounds of the same phases, cut short by a condition on monitors: the run, or an inner loop. */
@@ -83,6 +89,7 @@ export interface Loop {
   readonly every?: number;
   /** A `bool` of monitors, scalars and the step, which the host can evaluate. */
   readonly until?: Node;
+  readonly untilGuard?: Node | undefined;
 }
 
 /** A chunk kernel written by hand, for the one `f32` field. */
@@ -102,6 +109,7 @@ export interface Scalar {
   readonly initial?: number;
   /** Of monitors, scalars and the step just done. Those monitors are taken at every step. */
   readonly next: Node;
+  readonly guard?: Node | undefined;
 }
 
 export interface ProbePoint {
@@ -114,6 +122,7 @@ export interface Probe {
   readonly name: string;
   /** A `real`, whose `read` nodes see the grid after the step. */
   readonly value: Node;
+  readonly guard?: Node | undefined;
   readonly points: readonly ProbePoint[];
   readonly every: number;
 }
@@ -135,6 +144,7 @@ export interface Model {
   readonly probes: readonly Probe[];
   /** One round is one step. */
   readonly run: Loop;
+  readonly guards?: Guards;
   /**
    * All that decides the answer but the number of steps, as text by the user's own key, such as
    * `params.dt`. A checkpoint stores it, to name what differs on resuming.

@@ -14,6 +14,7 @@ import {
   type Stage,
 } from '../ir/model.js';
 import { bytesOfFields, fieldAt, reachOf } from '../ir/reach.js';
+import { withGuards } from '../ir/rules.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
 import { tablesOf, type Sweep } from './pass.js';
 
@@ -56,7 +57,10 @@ export interface Synchronisation {
   readonly monitors: readonly string[];
 }
 
-export interface PlannedLoop extends Pick<Loop, 'kind' | 'rounds' | 'every' | 'until'> {
+export interface PlannedLoop extends Pick<
+  Loop,
+  'kind' | 'rounds' | 'every' | 'until' | 'untilGuard'
+> {
   readonly body: readonly (PlannedSweep | PlannedLoop)[];
   /** The body, where it is one sweep, whose rounds may then be fused. */
   readonly fusible: PlannedSweep | undefined;
@@ -125,10 +129,11 @@ function accessOfKernel({ halo }: HandWritten): Access {
 
 export function monitorGroupOf(
   model: Model,
-  monitors: readonly Monitor[],
+  stated: readonly Monitor[],
   depth = 0,
   recurs = false,
 ): MonitorGroup {
+  const monitors = withGuards(stated);
   const values = valuesOf(monitors);
   return {
     monitors,
@@ -230,13 +235,14 @@ function analyseFusion(model: Model): Fusion {
       sweeps.push({ kind: 'sweep', ...place, ...work });
       return sweeps.at(-1)!;
     });
-    const { rounds, every, until, monitors } = loop;
+    const { rounds, every, until, untilGuard, monitors } = loop;
     const recurs = !isRun || (every ?? Infinity) < rounds || steered.length > 0;
     return {
       kind: 'loop',
       rounds,
       every,
       until,
+      untilGuard,
       body,
       fusible: body.length === 1 && body[0]!.kind === 'sweep' ? body[0] : undefined,
       monitors: monitors.length > 0 ? monitorGroupOf(model, monitors, depth, recurs) : undefined,

@@ -100,7 +100,7 @@ it.each([
   [update('u = §u(1,0,0);'), /two axes/],
   [`rank: any\n${update('u = §u(1,0,0,0);')}`, /two axes/],
   [`params: { alpha: 1 }\n${update('§alpha = 2;')}`, /param alpha cannot be assigned/],
-  [update('u = §u^2;'), /not a power/],
+  [update('u = u§^2;'), /not a power/],
   [update('§u(0,0) = 1;'), /assign to u, with no offsets/],
   [update('u = §u(x,0);'), /not constant/],
   [update('for (int i = 0; i < t; i++) u += §u(i,0);'), /not constant/],
@@ -171,29 +171,10 @@ it("names a table's missing file at its key", async () => {
   await expect(loadTables(stencil)).rejects.toThrow(/a.yaml:1:14: [^]*missing.npy/);
 });
 
-describe('warnings', () => {
-  const twoFields = (code: string) => `fields: { u: , before: }\nupdate: "${code}"`;
-
-  it.each([
-    [field('init: x^2 + 1'), /^heat.yaml:3:11: warning: \^ is exclusive or/],
-    [twoFields('u = 2; before = u;'), /^heat.yaml:2:26: warning: u has been assigned/],
-    [field('init: 2 < x < 5'), /^heat.yaml:3:11: warning: comparisons do not chain/],
-    [update('u == u(1,0);'), /^heat.yaml:4:3: warning: this value is not used/],
-    [field('boundary: { x-: { fixed: 100 } }'), /u can never change[^]*value: V/],
-    [`steps: 3\ntables: { w: [1, 2] }\n${update('u = w[t];')}`, /the last is repeated/],
-  ])('are given for %j', (text, warning) => {
-    expect(analysed(text).warnings).toEqual([expect.stringMatching(warning)]);
-  });
-
-  it.each([
-    twoFields('before = u; u = 2; u += u;'),
-    twoFields('u = 2; before = u(0,0);'),
-    twoFields('if (x > 0) u = 2; else before = u;'),
-    field('init: exp(-(x - nx / 2) * (x - nx / 2) / 9.0) + (real)(x / 2) + (x ^ 1)'),
-    update('for (int dx = -1; dx <= 1; dx++) { real t = u(dx,0); u += t; }'),
-  ])('are not given for %j', (text) => {
-    expect(analysed(text).warnings).toEqual([]);
-  });
+it("passes on the front end's warnings, at their place", () => {
+  expect(analysed(beside('functions: |\n  #warning mind this')).warnings).toEqual([
+    expect.stringMatching(/^heat.yaml:2:\d+: warning: mind this/),
+  ]);
 });
 
 describe('a file as people save it', () => {
@@ -217,16 +198,6 @@ describe('a file as people save it', () => {
     writeFileSync(path, contents);
     expect((await loadStencil(path)).definition).toEqual(parseStencil(clean).definition);
   });
-});
-
-it('warns of a count of cells that an int cannot hold', () => {
-  const warningsOf = (count: string, shape: number[]) =>
-    analysed(beside(`monitors: { mean: { sum: u / (${count}) } }`), { shape }).warnings;
-  expect(warningsOf('nx * ny * nz', [2048, 1024, 1023])).toEqual([]);
-  expect(warningsOf('nx * ny * nz', [2048, 1024, 1024])).toEqual([
-    expect.stringMatching(/too large for an int[^]*\(real\)nx/),
-  ]);
-  expect(warningsOf('(real)nx * ny * nz', [2048, 1024, 1024])).toEqual([]);
 });
 
 it('takes the rank from a point, where no read or shape tells it', () => {

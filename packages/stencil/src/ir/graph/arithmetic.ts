@@ -152,6 +152,9 @@ export function applyBuiltIn(
   type: ValueType,
   values: readonly Value[],
 ): Value | undefined {
+  if (name === 'mul_hi') {
+    return fit(type, (BigInt(values[0] ?? 0) * BigInt(values[1] ?? 0)) >> BigInt(type.slice(1)));
+  }
   const builtIn = BUILT_INS.get(name);
   if (!builtIn || values.some((value) => typeof value === 'bigint')) return undefined;
   const [a = 0, b = 0, c = 0] = values.map(Number);

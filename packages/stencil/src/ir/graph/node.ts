@@ -61,7 +61,7 @@ export type Action =
   | { readonly kind: 'read'; readonly field: number; readonly offset: Vector }
   /** In a monitor, a field after the step, extended likewise. */
   | { readonly kind: 'current'; readonly field: number; readonly offset: Vector }
-  /** Operand: an `i32` index, which is clamped to the table. */
+  /** Operand: an `i32` index, which is clamped to the table. Analysis has proved or guarded it. */
   | { readonly kind: 'lookup'; readonly table: Table }
   | { readonly kind: 'operation'; readonly operator: Operator }
   /** A pure scalar built-in of OpenCL C. */

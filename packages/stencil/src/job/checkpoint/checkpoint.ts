@@ -107,6 +107,7 @@ async function openSources(
 ): Promise<Map<number, ReadableGrid>> {
   const sources = new Map<number, ReadableGrid>();
   for (const [index, field] of model.fields.entries()) {
+    if (field.isHidden) continue;
     const label = labelOf(field);
     const array = await open(manifest.fields[label], `the field ${label}`);
     const [found, wanted] = [array, { shape: manifest.shape, type: field.type }].map(

@@ -2,6 +2,7 @@
 import type { Model } from '../../ir/model.js';
 import { CheckpointError } from './errors.js';
 import type { Manifest } from './manifest.js';
+import { isRespelled } from './respellings.js';
 
 const MOST_LISTED = 8;
 const EXCERPT_LENGTH = 60;
@@ -30,9 +31,11 @@ function differenceIn(key: string, before?: string, now?: string): string[] {
 function differencesOf(manifest: Manifest, model: Model): string[] {
   const before = new Map(Object.entries(manifest.identity));
   const now = new Map(Object.entries(model.identity));
-  return [...new Set([...before.keys(), ...now.keys()])].flatMap((key) =>
-    differenceIn(key, before.get(key), now.get(key)),
-  );
+  const fields = model.fields.map(({ name }) => name);
+  return [...new Set([...before.keys(), ...now.keys()])].flatMap((key) => {
+    const [was, is] = [before.get(key), now.get(key)];
+    return was && is && isRespelled(key, was, is, fields) ? [] : differenceIn(key, was, is);
+  });
 }
 
 export function checkResumable(path: string, manifest: Manifest, model: Model): void {

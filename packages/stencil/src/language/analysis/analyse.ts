@@ -1,19 +1,22 @@
 /** From a stencil, and what a run tells it, to the model that is run. */
-import { Site } from '../file/site.js';
+import { errorAt, Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
-import { operand, type Node } from '../../ir/graph/node.js';
-import { inOrder } from '../../ir/graph/walk.js';
-import { cellAt } from '../lower/cells.js';
+import { cellsIn } from '../../ir/graph/walk.js';
+import { cellAt, int } from '../lower/cells.js';
+import { firstOf } from '../lower/claims.js';
 import type { Field, Model, Phase } from '../../ir/model.js';
-import { ZERO } from '../../ir/space.js';
+import type { Rule } from '../../ir/rules.js';
+import { perAxis, ZERO, type Vector } from '../../ir/space.js';
+import { audit, movedTo } from './audit.js';
 import { missingInput, outlineOf, type Bindings } from './bindings.js';
-import { boundariesOf } from './boundary.js';
-import { Context, refuseNeighbours, STEP } from './context.js';
+import { boundariesOf, placeOutsides, refuseFrozen, type Outside } from './boundary.js';
+import { Context, refuseNeighbours } from './context.js';
 import { Domain } from './domain.js';
 import { identityOf } from './identity.js';
 import { monitoringOf, scalarsOf } from './monitors.js';
-import { chunkKernelPhase, completed, phasesOf, type Reaches } from './phases.js';
+import { chunkKernelPhase, completed, guardUpdate, phasesOf, type Reaches } from './phases.js';
 import { probeOf, sourceOf } from './points.js';
+import { PREFIX } from './wrapper.js';
 
 export interface Analysis {
   readonly model: Model;
@@ -26,8 +29,7 @@ const ASSUMED_SIZE = 1024;
 
 /** @throws {@link StencilError} */
 export function analyse(stencil: Stencil, bindings: Bindings = {}): Analysis {
-  const on = (domain: Domain): Analysis =>
-    analyseIn(new Context(stencil, bindings, domain), bindings);
+  const on = (domain: Domain): Analysis => analyseOn(stencil, bindings, domain);
   const outline = outlineOf(stencil);
   const shape = bindings.shape ?? outline.shape;
   const takesAnyRank = stencil.definition.rank === 'any';
@@ -46,16 +48,16 @@ export function analyse(stencil: Stencil, bindings: Bindings = {}): Analysis {
     );
   }
   const cube = [ASSUMED_SIZE, ASSUMED_SIZE, ASSUMED_SIZE];
-  const first = new Domain(cube, undefined, takesAnyRank);
+  const first = new Domain(cube, undefined, takesAnyRank, true);
   try {
     return on(first);
   } catch (error) {
     if (!first.refusedRank) throw error;
-    return on(new Domain(cube.slice(0, first.refusedRank), undefined, takesAnyRank));
+    return on(new Domain(cube.slice(0, first.refusedRank), undefined, takesAnyRank, true));
   }
 }
 
-function fieldsOf(context: Context, reaches: Reaches): Field[] {
+function fieldsOf(context: Context, reaches: Reaches, outsides: Outside[]): Field[] {
   return context.fields.flatMap((stated, position) => {
     const { name, type, components, definition, site } = stated;
     const description = `the init of ${name}, which sees only the fields before it`;
@@ -64,41 +66,69 @@ function fieldsOf(context: Context, reaches: Reaches): Field[] {
       onRead: refuseNeighbours('init'),
     });
     const inits = context.fieldValues(scope, stated, definition.init ?? 0, site.at('init'));
-    return boundariesOf(context, stated, reaches.get(stated) ?? ZERO).map((boundary, index) => ({
-      name,
-      ...(components && { component: { index, count: components } }),
-      type,
-      boundary,
-      init: cellAt(inits, index),
-      inputRequired: definition.input === 'required',
-    }));
+    const inputRequired = definition.input === 'required';
+    if (inputRequired) scope.piece.extents = [];
+    return boundariesOf(context, stated, reaches.get(stated) ?? ZERO, outsides).map(
+      (boundary, index) => ({
+        name,
+        ...(components && { component: { index, count: components } }),
+        type,
+        boundary,
+        init: cellAt(inits, index),
+        guard: index === 0 ? scope.piece.guard : undefined,
+        inputRequired,
+      }),
+    );
   });
 }
 
-function valuesIn(phase: Phase): Node[] {
-  if (phase.kind === 'loop') return phase.body.flatMap(valuesIn);
-  return phase.kind === 'stage' ? phase.updates.map(({ value }) => value) : [];
+function analyseOn(stencil: Stencil, bindings: Bindings, domain: Domain): Analysis {
+  const context = new Context(stencil, bindings, domain);
+  const unguarded = modelOf(context, bindings, []);
+  const { open, expiry } = audit(context.pieces, unguarded, context.globals);
+  const guarded = (): Model =>
+    modelOf(new Context(stencil, bindings, domain, [...open.keys()]), bindings, [...open.values()]);
+  const model = open.size > 0 && !domain.isAssumed ? guarded() : unguarded;
+  const guards = { rules: [], ...model.guards, expiry };
+  return { model: { ...model, guards }, warnings: [...context.globals.findings.warnings] };
 }
 
-/** A table that is indexed by the step alone, with no test of the step, must last the whole run. */
-function shortTableWarnings({ site, globals }: Context, { run }: Model): string[] {
-  const users = inOrder(valuesIn(run)).filter(({ operands }) => operands.includes(STEP));
-  if (users.some(({ type }) => type === 'bool')) return [];
-  return users.flatMap((node) => {
-    if (node.kind !== 'lookup' || operand(node, 0) !== STEP) return [];
-    const { name, values } = node.table;
-    if (values.length >= run.rounds || !globals.tables.has(name)) return [];
-    return site
-      .at('tables', name)
-      .warning(
-        `${name} has ${values.length} values, so the last is repeated for the rest of the ` +
-          `${run.rounds} steps`,
-        `To end it, write t < ${values.length} ? ${name}[t] : 0.`,
-      );
-  });
+function flattened(phase: Phase): Phase[] {
+  return phase.kind === 'loop' ? [phase, ...phase.body.flatMap(flattened)] : [phase];
 }
 
-function analyseIn(context: Context, bindings: Bindings): Analysis {
+function readsIn(phase: Phase): { field: number; offset: Vector }[] {
+  if (phase.kind === 'handWritten') {
+    return [-phase.halo, phase.halo].map((far) => ({ field: 0, offset: [far, far, far] }));
+  }
+  return cellsIn(
+    (phase.kind === 'loop' ? phase.monitors : phase.updates).map(({ value }) => value),
+  );
+}
+
+function guardField(rules: readonly Rule[]): Field {
+  const isSmall = rules.length < 256 && rules.every(({ kind }) => kind !== 'index');
+  return {
+    name: `${PREFIX}_guard`,
+    isHidden: true,
+    type: isSmall ? 'u8' : 'i32',
+    boundary: perAxis(() => [{ rule: 'nearest' }, { rule: 'nearest' }]),
+    init: int(0),
+    inputRequired: false,
+  };
+}
+
+/** A stage of their own, since a boundary's value has nowhere to keep a guard. */
+function boundaryGuards(outsides: readonly Outside[], fields: readonly Field[]): Phase[] {
+  const guards = [...new Set(outsides.map(({ piece }) => piece))].flatMap(({ guard, extents }) =>
+    guard ? extents.map((extent) => movedTo(extent, guard)) : [],
+  );
+  if (guards.length === 0) return [];
+  return [{ kind: 'stage', updates: [guardUpdate(fields, guards.reduce(firstOf))] }];
+}
+
+/** @param rules Those that the context guards. */
+function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): Model {
   const { stencil, site, constants, shape } = context;
   const { definition } = stencil;
   const reaches: Reaches = new Map();
@@ -106,7 +136,8 @@ function analyseIn(context: Context, bindings: Bindings): Analysis {
     ? [chunkKernelPhase(context, definition.kernel, reaches)]
     : phasesOf(context, definition.update ?? [], site.at('update'), reaches);
   const monitoring = monitoringOf(context, definition, site);
-  const fields = fieldsOf(context, reaches);
+  const outsides: Outside[] = [];
+  const stated = fieldsOf(context, reaches, outsides);
   const sources = (definition.sources ?? []).map((source, index) =>
     sourceOf(context, source, site.at('sources', index)),
   );
@@ -115,7 +146,30 @@ function analyseIn(context: Context, bindings: Bindings): Analysis {
       ? constants.wholeNumber(definition.steps ?? 1, site.at('steps'), 0)
       : constants.wholeNumber(bindings.steps, new Site('steps'), 0);
   const { reversed = '' } = bindings;
-  const model: Model = {
+  const scalars = scalarsOf(context, monitoring.monitors);
+  const probes = Object.entries(definition.probes ?? {}).map(([name, probe]) =>
+    probeOf(context, name, probe, site.at('probes', name)),
+  );
+  const drafts = flattened({ kind: 'loop', rounds, body: phases, ...monitoring });
+  const updates = drafts.flatMap((phase) => (phase.kind === 'stage' ? phase.updates : []));
+  refuseFrozen(context, stated, new Set(updates.map(({ field }) => field)));
+  const probed = cellsIn(probes.map(({ value }) => value));
+  placeOutsides(outsides, [...drafts.flatMap(readsIn), ...probed], shape);
+
+  const isKept = context.pieces.some(
+    ({ guard, runs }) =>
+      guard && runs === 'in each step' && !scalars.some((scalar) => scalar.guard === guard),
+  );
+  if (isKept && definition.kernel) {
+    throw errorAt(
+      rules[0]!.span,
+      'beside a hand-written kernel, this cannot be checked as the run goes',
+      'Hold an index with clamp, or compute in real.',
+    );
+  }
+  const fields = isKept ? [...stated, guardField(rules)] : stated;
+  const body = [...boundaryGuards(outsides, fields), ...completed(phases, sources, fields, shape)];
+  return {
     name: stencil.name,
     shape,
     padding: context.padding,
@@ -123,14 +177,11 @@ function analyseIn(context: Context, bindings: Bindings): Analysis {
     reversed,
     real: context.real,
     fields,
-    scalars: scalarsOf(context, monitoring.monitors),
-    probes: Object.entries(definition.probes ?? {}).map(([name, probe]) =>
-      probeOf(context, name, probe, site.at('probes', name)),
-    ),
-    run: { kind: 'loop', rounds, body: completed(phases, sources, fields, shape), ...monitoring },
+    scalars,
+    probes,
+    run: { kind: 'loop', rounds, body, ...monitoring },
+    guards: { rules, field: isKept ? stated.length : undefined },
     rank: context.domain.rank,
     identity: { ...identityOf(context), ...(reversed && { reversed }) },
   };
-  const warnings = [...context.globals.findings.warnings, ...shortTableWarnings(context, model)];
-  return { model, warnings };
 }

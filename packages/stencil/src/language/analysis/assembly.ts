@@ -17,6 +17,7 @@ export class Assembly {
   private readonly pieces = new Map<SourceFile, Code>();
   /** For each part of the wrapper, the piece before it. */
   private readonly preceding = new Map<SourceFile, Code | undefined>();
+  private readonly spans = new Map<Span, Span>();
   private last: Code | undefined;
 
   addWrapper(text: string): this {
@@ -36,6 +37,18 @@ export class Assembly {
 
   codeAt(span: Span): Code | undefined {
     return this.pieces.get(span.file);
+  }
+
+  /** The author's pieces of code. */
+  get ownFiles(): SourceFile[] {
+    return [...this.pieces.keys()];
+  }
+
+  /** Where a part of the program stands in the author's text. */
+  spanOf(span: Span): Span {
+    const known = this.spans.get(span) ?? this.place({ severity: 'error', span, message: '' }).span;
+    this.spans.set(span, known);
+    return known;
   }
 
   /** An error in the wrapper means that the code before it is cut short. */

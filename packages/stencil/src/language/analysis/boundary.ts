@@ -3,13 +3,15 @@ import type { BoundaryRule } from '../file/definition.js';
 import type { Site } from '../file/site.js';
 import { counted } from '../file/wording.js';
 import { constant, operation, place, read, select } from '../../ir/graph/build.js';
-import type { Node } from '../../ir/graph/node.js';
+import type { Node, NodeOf } from '../../ir/graph/node.js';
 import { cellAt, int } from '../lower/cells.js';
 import { either } from '../lower/operators.js';
 import { valueTypeOf, type FaceRule, type Faces, type Field } from '../../ir/model.js';
-import { AXES, AXIS_NAMES, perAxis, ZERO, type Axis, type Vector } from '../../ir/space.js';
+import { AXES, AXIS_NAMES, perAxis, range, ZERO, type Axis, type Vector } from '../../ir/space.js';
+import type { Piece } from './audit.js';
 import type { Context, StatedField } from './context.js';
 import { faceName, isByFace, settingAt, type Side } from './domain.js';
+import type { RunningScope } from './scope.js';
 
 const SPELLINGS = {
   periodic: 'wrap',
@@ -33,10 +35,11 @@ function resolveRule(
   field: StatedField,
   rule: BoundaryRule,
   site: Site,
+  scope: RunningScope,
 ): RuleFor {
   if (rule === 'fixed') return (_, reach) => ({ rule, layers: Math.max(reach, 1) });
   if (typeof rule === 'string') return () => ({ rule: SPELLINGS[rule] });
-  if (typeof rule === 'number') return resolveRule(context, field, { value: rule }, site);
+  if (typeof rule === 'number') return resolveRule(context, field, { value: rule }, site, scope);
   if ('fixed' in rule) {
     const layers = context.constants.wholeNumber(rule.fixed, site.at('fixed'), 1);
     return () => ({ rule: 'fixed', layers });
@@ -47,7 +50,6 @@ function resolveRule(
       : 'odd' in rule
         ? (['odd', rule.odd] as const)
         : (['odd-mirror', rule['odd-mirror']] as const);
-  const scope = context.cellScope('a boundary', 'in a step');
   const values = context.fieldValues(scope, field, expression, site.at(name));
   return (component) => {
     const value = cellAt(values, component);
@@ -66,44 +68,101 @@ function refuseMissingAxes({ domain }: Context, { definition }: StatedField, sit
   }
 }
 
-/** `{ fixed: 100 }` reads like a wall at 100 degrees, but counts layers. */
-function warnIfAllFixed(context: Context, field: StatedField, axis: Axis, faces: Faces): void {
-  const layers = faces.reduce((sum, face) => sum + (face.rule === 'fixed' ? face.layers : 0), 0);
-  if (layers < context.shape[axis]) return;
-  const warning = field.site
-    .at('boundary')
-    .warning(
+/** The layers that are fixed along an axis, if those are all that it has. */
+function frozenLayers({ boundary }: Field, shape: Vector, axis: Axis): number | undefined {
+  const layers = boundary[axis].map((face) => (face.rule === 'fixed' ? face.layers : 0));
+  return layers[0]! + layers[1]! >= shape[axis] ? Math.max(...layers) : undefined;
+}
+
+/** More layers than an ordinary stencil reaches. */
+const MANY_LAYERS = 8;
+
+/**
+ * `{ fixed: 100 }` reads like a wall at 100 degrees, but counts layers. A thin grid may rightly
+ * hold some of its fields still, but not all.
+ *
+ * @param written The fields that the update assigns to.
+ */
+export function refuseFrozen(
+  context: Context,
+  fields: readonly Field[],
+  written: ReadonlySet<number>,
+): void {
+  const frozen = [...written].flatMap((index) => {
+    const field = fields[index]!;
+    const axis = AXES.find((each) => frozenLayers(field, context.shape, each));
+    return axis === undefined
+      ? []
+      : [{ field, axis, layers: frozenLayers(field, context.shape, axis)! }];
+  });
+  const fault = frozen.find(({ layers }) => layers > MANY_LAYERS || frozen.length === written.size);
+  if (!fault) return;
+  const { field, axis, layers } = fault;
+  throw context.site
+    .at('fields', field.name, 'boundary')
+    .error(
       `${field.name} can never change: all its layers along ${AXIS_NAMES[axis]} are fixed`,
-      'In { fixed: N }, N counts layers of cells. For a wall of a given value, write { value: V }.',
+      layers > 1
+        ? 'In { fixed: N }, N counts layers of cells. For a wall of a given value, write { value: V }.'
+        : `Give the grid more cells along ${AXIS_NAMES[axis]}, or that axis another rule, such as nearest.`,
     );
-  context.globals.findings.warnings.add(warning);
+}
+
+/** The code that gives the values beyond one face of a field. */
+export interface Outside {
+  readonly piece: Piece;
+  readonly fields: readonly number[];
+  readonly axis: Axis;
+  readonly side: Side;
+}
+
+/** Tells each face's code at which places it runs: as far out as the field is read. */
+export function placeOutsides(
+  outsides: readonly Outside[],
+  reads: readonly Pick<NodeOf<'read'>, 'field' | 'offset'>[],
+  shape: Vector,
+): void {
+  for (const { piece, fields, axis, side } of outsides) {
+    if (piece.claims.length === 0) continue;
+    const depth = reads
+      .filter(({ field }) => fields.includes(field))
+      .reduce((most, { offset }) => Math.max(most, side === 0 ? -offset[axis] : offset[axis]), 0);
+    const places = range(depth).map((layer) => (side === 0 ? -1 - layer : shape[axis] + layer));
+    piece.extents = [...piece.extents, ...places.map((at) => ({ outside: [axis, at] as const }))];
+  }
 }
 
 /**
  * The boundary of each component of a field.
  *
  * @param reach The field's largest offset along each axis, in any stage.
+ * @param outsides Gets the code of each face.
  */
 export function boundariesOf(
   context: Context,
   field: StatedField,
   reach: Vector,
+  outsides: Outside[],
 ): Field['boundary'][] {
   const site = field.site.at('boundary');
   refuseMissingAxes(context, field, site);
-  const resolved = new Map<BoundaryRule, RuleFor>();
+  const resolved = new Map<BoundaryRule, { ruleFor: RuleFor; piece: Piece }>();
   const ruleAt = (axis: Axis, side: Side, component: number): FaceRule => {
     const stated = settingAt<BoundaryRule>(field.definition.boundary, site, axis, side);
     if (!stated || axis >= context.domain.rank) return NEAREST;
-    const ruleFor =
-      resolved.get(stated.setting) ?? resolveRule(context, field, stated.setting, stated.site);
-    resolved.set(stated.setting, ruleFor);
-    return ruleFor(component, reach[axis]);
+    let known = resolved.get(stated.setting);
+    if (!known) {
+      const scope = context.cellScope('a boundary', 'in each step');
+      const ruleFor = resolveRule(context, field, stated.setting, stated.site, scope);
+      resolved.set(stated.setting, (known = { ruleFor, piece: scope.piece }));
+      scope.piece.extents = [];
+    }
+    if (component === 0) outsides.push({ piece: known.piece, fields: field.indices, axis, side });
+    return known.ruleFor(component, reach[axis]);
   };
   const facesOf = (axis: Axis, component: number): Faces => {
     const faces = [ruleAt(axis, 0, component), ruleAt(axis, 1, component)] as const;
     const [low, high] = faces.map(({ rule }) => rule === 'wrap');
-    warnIfAllFixed(context, field, axis, faces);
     if (low === high) return faces;
     const [wrapped, other] = low ? ([0, 1] as const) : ([1, 0] as const);
     throw site.error(
@@ -114,8 +173,7 @@ export function boundariesOf(
   return field.indices.map((_, component) => perAxis((axis) => facesOf(axis, component)));
 }
 
-/** A field's new value, but its old one in the layers that are fixed. */
-export function keepFixedLayers(field: Field, index: number, shape: Vector, value: Node): Node {
+export function isInFixedLayer(field: Field, shape: Vector): Node {
   const tests = AXES.flatMap((axis) => {
     const [low, high] = field.boundary[axis];
     return [
@@ -123,6 +181,10 @@ export function keepFixedLayers(field: Field, index: number, shape: Vector, valu
       high.rule === 'fixed' && operation('lessEqual', int(shape[axis] - high.layers), place(axis)),
     ];
   });
-  const isFixed = tests.filter((test) => test !== false).reduce(either, constant('bool', 0));
-  return select(isFixed, read(valueTypeOf(field.type), index, ZERO), value);
+  return tests.filter((test) => test !== false).reduce(either, constant('bool', 0));
+}
+
+/** A field's new value, but its old one in the layers that are fixed. */
+export function keepFixedLayers(field: Field, index: number, shape: Vector, value: Node): Node {
+  return select(isInFixedLayer(field, shape), read(valueTypeOf(field.type), index, ZERO), value);
 }

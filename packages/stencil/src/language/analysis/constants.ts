@@ -15,7 +15,7 @@ import { AXES, AXIS_NAMES, perAxis } from '../../ir/space.js';
 import { listByAxis, type Bindings } from './bindings.js';
 import type { Globals } from './scope.js';
 import { tablesOf } from './tables.js';
-import { namesIn, translateExpression } from './translate.js';
+import { namesIn, translateExpression, type Becomes } from './translate.js';
 
 export const SPACING_NAMES = ['dx', 'dy', 'dz'] as const;
 
@@ -117,9 +117,9 @@ export class Constants {
     return new Map(entries);
   }
 
-  number(expression: Expression, site: Site, becomes: 'real' | 'other' = 'real'): number {
+  number(expression: Expression, site: Site, becomes: Becomes = 'real'): number {
     const scope = { description: 'a number that is fixed before the run', variables: [] };
-    const node = translateExpression(this.globals, scope, expression, site, becomes);
+    const { result: node } = translateExpression(this.globals, scope, expression, site, becomes);
     const value = valueOf(node);
     if (value === undefined) {
       const [call] = nodesOf('call', [node]);

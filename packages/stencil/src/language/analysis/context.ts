@@ -11,11 +11,12 @@ import { random } from '../lower/random.js';
 import { refuse } from '../lower/refusal.js';
 import { valueTypeOf, type FieldType, type Model } from '../../ir/model.js';
 import { AXES, AXIS_NAMES, perAxis, range, ZERO, type Vector } from '../../ir/space.js';
+import { Piece } from './audit.js';
 import type { Bindings } from './bindings.js';
 import { Constants } from './constants.js';
 import { faceName, paddingOf, settingAt, type Domain } from './domain.js';
 import { kindsOfNames } from './names.js';
-import type { FieldName, Findings, Given, Globals, Scope } from './scope.js';
+import type { FieldName, Findings, Given, Globals, RunningScope } from './scope.js';
 import { stored } from './storing.js';
 import { tablesOf } from './tables.js';
 import { translateExpression } from './translate.js';
@@ -43,6 +44,7 @@ export class Context {
   /** With padding. */
   readonly shape: Vector;
   readonly seed: number;
+  readonly pieces: Piece[] = [];
   /** By the model's index. */
   private readonly types: FieldType[] = [];
 
@@ -50,6 +52,8 @@ export class Context {
     readonly stencil: Stencil,
     bindings: Bindings,
     readonly domain: Domain,
+    /** The keys of the claims that an earlier analysis could not settle. */
+    private readonly watched: readonly string[] = [],
   ) {
     const { definition } = stencil;
     this.site = siteOf(stencil);
@@ -122,13 +126,20 @@ export class Context {
     }));
   }
 
+  newPiece(runs: Piece['runs']): Piece {
+    const piece = new Piece(runs, this.pieces.length, this.watched);
+    this.pieces.push(piece);
+    return piece;
+  }
+
   /** What any code for one cell sees. Before the run, `t` is 0 and there are no scalars. */
-  cellScope(description: string, time: 'before the run' | 'in a step'): Scope {
+  cellScope(description: string, time: 'before the run' | Piece['runs']): RunningScope {
     const { places, real, seed } = this;
-    const isRunning = time === 'in a step';
+    const isRunning = time !== 'before the run';
     const counter = [...places, isRunning ? STEP : int(-1)];
     return {
       description,
+      piece: this.newPiece(isRunning ? time : 'at times'),
       variables: [
         ...AXES.map((axis) => ({ name: AXIS_NAMES[axis], cells: [cellAt(places, axis)] })),
         { name: 't', cells: [isRunning ? STEP : int(0)] },
@@ -140,7 +151,7 @@ export class Context {
 
   /** Adds the fields to a scope: each as a variable that holds its own cell, and to read. */
   withFields(
-    scope: Scope,
+    scope: RunningScope,
     options: {
       readonly fields?: readonly StatedField[];
       readonly isAssignable?: boolean;
@@ -149,7 +160,7 @@ export class Context {
       /** Hears of each read, and may refuse it. */
       readonly onRead?: (field: StatedField, offset: Vector, span: Span) => void;
     } = {},
-  ): Scope {
+  ): RunningScope {
     const { fields = this.fields, isAssignable, seesOld = false, onRead } = options;
     const cellOf = seesOld ? current : read;
     const variables = fields.map(({ name, type, valueType, components, indices }) => {
@@ -176,17 +187,24 @@ export class Context {
   }
 
   /** An expression's graph, in its own type, with its arithmetic settled. */
-  expression(scope: Scope, expression: Expression, site: Site, becomes: 'real' | 'other'): Node {
-    const value = translateExpression(this.globals, scope, expression, site, becomes);
-    return cellAt(settleArithmetic([value]), 0);
+  expression(
+    scope: RunningScope,
+    expression: Expression,
+    site: Site,
+    becomes: 'real' | 'other',
+  ): Node {
+    const { result, guard } = translateExpression(this.globals, scope, expression, site, becomes);
+    const settled = settleArithmetic([result, guard]);
+    scope.piece.addGuard(cellAt(settled, 1));
+    return cellAt(settled, 0);
   }
 
-  realValue(scope: Scope, expression: Expression, site: Site): Node {
+  realValue(scope: RunningScope, expression: Expression, site: Site): Node {
     return convert(this.real, this.expression(scope, expression, site, 'real'));
   }
 
   /** An expression for each component of a field, as the field would hold it. */
-  fieldValues(scope: Scope, field: StatedField, expression: Expression, site: Site): Node[] {
+  fieldValues(scope: RunningScope, field: StatedField, expression: Expression, site: Site): Node[] {
     const becomes = isFloat(field.valueType) ? 'real' : 'other';
     const seesComponent = field.components !== undefined && !this.globals.kinds.has('component');
     return field.indices.map((_, index) => {

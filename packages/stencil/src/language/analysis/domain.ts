@@ -27,6 +27,8 @@ export class Domain {
     private readonly source: string | undefined,
     /** Whether offsets along the axes that the grid lacks are dropped, rather than refused. */
     readonly takesAnyRank: boolean,
+    /** Whether the shape is made up, only so that the code can be checked. */
+    readonly isAssumed = false,
   ) {
     const areSizes = shape.every((size) => Number.isInteger(size) && size > 0 && size <= MAX_INT);
     if (!areSizes || shape.length === 0 || shape.slice(3).some((size) => size > 1)) {

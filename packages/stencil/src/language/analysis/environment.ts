@@ -1,10 +1,11 @@
 /** Tells lowering what the wrapper's functions and tables stand for. */
-import type { Diagnostic, Span } from '@halocline/compiler';
+import type { Span } from '@halocline/compiler';
 import { MAX_REACH } from '../file/schema.js';
 import { convert, operation, select, valueOf } from '../../ir/graph/build.js';
 import type { Node, Table } from '../../ir/graph/node.js';
 import { cellAt, int, type Cells } from '../lower/cells.js';
-import type { Environment, Intrinsic } from '../lower/machine.js';
+import { checkedIndex } from '../lower/claims.js';
+import type { Environment, Intrinsic, Machine } from '../lower/machine.js';
 import { NotConstantError, refuse } from '../lower/refusal.js';
 import { perAxis, range } from '../../ir/space.js';
 import { onOldGrid } from './old.js';
@@ -34,7 +35,13 @@ function offsetOf(node: Node, field: string, span: Span): number {
   return offset || 0;
 }
 
-function readField({ fields }: Globals, scope: Scope, args: Cells, span: Span): Node {
+function readField(
+  { fields }: Globals,
+  scope: Scope,
+  args: Cells,
+  span: Span,
+  machine: Machine,
+): Node {
   const index = Number(valueOf(args[0]));
   const { name = '', components = 1 } = fields[index] ?? {};
   const { read = refuse(span, `the field ${name} cannot be used in ${scope.description}`) } = scope;
@@ -42,6 +49,7 @@ function readField({ fields }: Globals, scope: Scope, args: Cells, span: Span): 
   const component = convert('i32', cellAt(args, 1));
   const known = valueOf(component);
   if (known === undefined) {
+    checkedIndex(machine, cellAt(args, 1), { name, length: components, stride: 1 }, span);
     return range(components)
       .map((choice) => read(index, choice, offset, span))
       .reduceRight((later, value, choice) =>
@@ -59,12 +67,14 @@ export function environmentOf(
   globals: Globals,
   scope: Scope,
   hidden: ReadonlySet<string>,
-  warn: (warning: Diagnostic) => void,
+  watch: Environment['watch'],
 ): Environment {
   const { tables, findings } = globals;
   const intrinsics = new Map<string, Intrinsic>();
   for (const type of READ_TYPES) {
-    intrinsics.set(readerOf(type), (args, span) => [readField(globals, scope, args, span)]);
+    intrinsics.set(readerOf(type), (args, span, machine) => [
+      readField(globals, scope, args, span, machine),
+    ]);
   }
   for (const name of namesOfOld(globals, hidden)) {
     intrinsics.set(name, (args, span) => {
@@ -85,7 +95,7 @@ export function environmentOf(
   }
   return {
     intrinsics,
-    warn,
+    watch,
     useGlobal({ name }) {
       findings.used.add(name);
       return tables.get(name)?.table;

@@ -2,6 +2,7 @@
 import type { Diagnostic, Syntax } from '@halocline/compiler';
 import type { Globals } from './scope.js';
 import { textOf } from './syntax.js';
+import { POWER } from './typos.js';
 import { ENTRY } from './wrapper.js';
 
 /** By the word or sign that the error points at. */
@@ -30,6 +31,7 @@ function habitIn(
     if (!between.endsWith('**')) return undefined;
     return { message: 'OpenCL C has no ** for a power', hint: 'Write pow(a, b), or a * a.' };
   }
+  if (expression.kind === 'binary' && expression.operator === '^') return POWER;
   if (expression.kind === 'index' && expression.base.kind === 'name') {
     const { name } = expression.base;
     if (kinds.get(name) === 'param') {

@@ -11,28 +11,41 @@ import { translateExpression } from './translate.js';
 
 function monitorOf(context: Context, name: string, stated: MonitorDefinition, site: Site): Monitor {
   const [reduction, expression] = Object.entries(stated)[0] as [Monitor['reduction'], Expression];
-  const scope = context.withFields(context.cellScope('a monitor', 'in a step'), { seesOld: true });
+  const scope = context.withFields(context.cellScope('a monitor', 'at times'), { seesOld: true });
   const value = context.expression(scope, expression, site.at(reduction), 'real');
   const isInteger = value.type === 'i32' || value.type === 'u32';
   const type = isInteger ? value.type : value.type === 'bool' ? 'i32' : context.real;
-  return { name, reduction, value: convert(type, value) };
+  return { name, reduction, value: convert(type, value), guard: scope.piece.guard };
+}
+
+interface Guarded {
+  readonly value: Node;
+  readonly guard: Node | undefined;
 }
 
 /** An expression of monitors, scalars and the step. */
 function hostExpression(
   context: Context,
   monitors: readonly Monitor[],
-  description: string,
+  description: 'until' | 'next',
   [expression, site]: readonly [Expression, Site],
-  becomes: 'real' | 'other',
-): Node {
+): Guarded {
   const results = monitors.map(({ name, reduction, value }) => {
     const type = isFloat(value.type) ? 'f64' : reduction === 'sum' ? 'i64' : value.type;
     return { name, cells: [make({ kind: 'monitor', name }, type)] };
   });
   const variables = [...results, ...context.scalarsAs('f64'), { name: 't', cells: [STEP] }];
-  const scope = { description, variables };
-  const node = translateExpression(context.hostGlobals, scope, expression, site, becomes);
+  const isNext = description === 'next';
+  const piece = context.newPiece(isNext ? 'in each step' : 'at times');
+  const scope = { description, variables, piece };
+  const { result: node, guard } = translateExpression(
+    context.hostGlobals,
+    scope,
+    expression,
+    site,
+    isNext ? 'real' : 'other',
+  );
+  piece.addGuard(guard);
   const [loop] = nodesOf('loop', [node]);
   const onDevice = nodesOf('call', [node]).find((call) => evaluate(call, () => 1) === undefined);
   if (loop || onDevice) {
@@ -41,14 +54,14 @@ function hostExpression(
         (loop ? 'run a loop that is not unrolled' : `call ${onDevice?.name}`),
     );
   }
-  return node;
+  return { value: convert(isNext ? 'f64' : 'bool', node), guard: piece.guard };
 }
 
 export function monitoringOf(
   context: Context,
   stated: Monitoring,
   site: Site,
-): Pick<Loop, 'monitors' | 'every' | 'until'> {
+): Pick<Loop, 'monitors' | 'every' | 'until' | 'untilGuard'> {
   const monitors = Object.entries(stated.monitors ?? {}).map(([name, monitor]) =>
     monitorOf(context, name, monitor, site.at('monitors', name)),
   );
@@ -57,20 +70,19 @@ export function monitoringOf(
       ? undefined
       : context.constants.wholeNumber(stated.every, site.at('every'), 1);
   if (stated.until === undefined) return { monitors, every };
-  const until = [stated.until, site.at('until')] as const;
-  return {
-    monitors,
-    every: every ?? 1,
-    until: convert('bool', hostExpression(context, monitors, 'until', until, 'other')),
-  };
+  const { value, guard } = hostExpression(context, monitors, 'until', [
+    stated.until,
+    site.at('until'),
+  ]);
+  return { monitors, every: every ?? 1, until: value, untilGuard: guard };
 }
 
 export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scalar[] {
   const stated = Object.entries(context.stencil.definition.scalars ?? {});
   return stated.map(([name, { init, next }], position) => {
     const site = context.site.at('scalars', name);
-    const value = hostExpression(context, monitors, 'next', [next, site.at('next')], 'real');
-    const scalar = { name, next: convert('f64', value) };
+    const { value, guard } = hostExpression(context, monitors, 'next', [next, site.at('next')]);
+    const scalar = { name, next: value, guard };
     if (init !== undefined) {
       return { ...scalar, initial: context.constants.number(init, site.at('init')) };
     }

@@ -2,13 +2,16 @@
 import { resolve } from 'node:path';
 import type { ChunkKernelDefinition, UpdateDefinition } from '../file/definition.js';
 import type { Site } from '../file/site.js';
-import { convert, read, substitute } from '../../ir/graph/build.js';
+import { convert, read, select, substitute } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { settleArithmetic } from '../../ir/passes/settle.js';
-import { cellAt } from '../lower/cells.js';
-import { valueTypeOf, type Field, type Phase, type Stage } from '../../ir/model.js';
+import { cellAt, int } from '../lower/cells.js';
+import { firstOf } from '../lower/claims.js';
+import { both, not } from '../lower/operators.js';
+import { valueTypeOf, type Field, type Phase, type Stage, type Update } from '../../ir/model.js';
 import { perAxis, ZERO, type Vector } from '../../ir/space.js';
-import { keepFixedLayers } from './boundary.js';
+import type { Piece } from './audit.js';
+import { isInFixedLayer, keepFixedLayers } from './boundary.js';
 import type { Context, StatedField } from './context.js';
 import { monitoringOf } from './monitors.js';
 import type { Source } from './points.js';
@@ -17,8 +20,15 @@ import { translateStage } from './translate.js';
 /** Each field's largest offset along each axis. */
 export type Reaches = Map<StatedField, Vector>;
 
-function stageOf(context: Context, text: string, site: Site, reaches: Reaches): Stage {
-  const scope = context.withFields(context.cellScope('an update', 'in a step'), {
+/** A stage before its fixed layers are kept, with the code that it came from. */
+interface Draft extends Stage {
+  readonly piece: Piece;
+}
+
+const isDraft = (stage: Stage): stage is Draft => 'piece' in stage;
+
+function stageOf(context: Context, text: string, site: Site, reaches: Reaches): Draft {
+  const scope = context.withFields(context.cellScope('an update', 'in each step'), {
     isAssignable: true,
     onRead(field, offset) {
       const reach = reaches.get(field) ?? ZERO;
@@ -28,7 +38,7 @@ function stageOf(context: Context, text: string, site: Site, reaches: Reaches): 
       );
     },
   });
-  const results = translateStage(context.globals, scope, { text, site });
+  const { result: results, guard } = translateStage(context.globals, scope, { text, site });
   const changed = context.fields.flatMap((stated) =>
     stated.indices.flatMap((field, component) => {
       const value = cellAt(results.get(stated.name) ?? [], component);
@@ -36,9 +46,11 @@ function stageOf(context: Context, text: string, site: Site, reaches: Reaches): 
       return value === old ? [] : [{ field, value: context.store(stated, value) }];
     }),
   );
-  const settled = settleArithmetic(changed.map(({ value }) => value));
+  const settled = settleArithmetic([...changed.map(({ value }) => value), guard]);
+  scope.piece.addGuard(cellAt(settled, changed.length));
   return {
     kind: 'stage',
+    piece: scope.piece,
     updates: changed.map(({ field }, index) => ({ field, value: cellAt(settled, index) })),
   };
 }
@@ -85,6 +97,24 @@ export function chunkKernelPhase(
   return { kind: 'handWritten', file: resolve(context.stencil.directory, file), name, halo };
 }
 
+/** Where any stage has a guard, the last field is the hidden one that keeps it. */
+export function guardUpdate(fields: readonly Field[], guard: Node, earlier?: Node): Update {
+  const field = fields.length - 1;
+  return { field, value: firstOf(earlier ?? read('i32', field, ZERO), guard) };
+}
+
+/** What a stage computes in the layers that all its fields keep goes nowhere, so no rule holds there. */
+function withGuard(phase: Phase, fields: readonly Field[], shape: Vector): Phase {
+  if (phase.kind === 'loop')
+    return { ...phase, body: phase.body.map((inner) => withGuard(inner, fields, shape)) };
+  if (phase.kind !== 'stage' || !isDraft(phase)) return phase;
+  const { piece, updates } = phase;
+  const where = not(updates.map(({ field }) => isInFixedLayer(fields[field]!, shape)).reduce(both));
+  piece.extents = [{ where }];
+  const guards = piece.guard ? [guardUpdate(fields, select(where, piece.guard, int(0)))] : [];
+  return { kind: 'stage', updates: [...updates, ...guards] };
+}
+
 /**
  * Sources come after the update. They change single cells, so they are made part of a last stage,
  * where there is one, and cost no pass over the grid of their own.
@@ -104,7 +134,15 @@ function withSources(
     return value && node.kind === 'read' ? keep(node.field, value) : undefined;
   };
   const values = new Map(updated);
-  for (const { field, amount, add } of sources) {
+  for (const { field, amount, add, guard } of sources) {
+    if (guard) {
+      const update = guardUpdate(
+        fields,
+        substitute(guard, afterUpdate),
+        values.get(fields.length - 1),
+      );
+      values.set(update.field, update.value);
+    }
     const value = values.get(field) ?? read(valueTypeOf(fields[field]?.type ?? 'f32'), field, ZERO);
     values.set(field, add(value, substitute(amount, afterUpdate)));
   }
@@ -115,7 +153,7 @@ function withSources(
   return [...(last?.kind === 'stage' ? phases.slice(0, -1) : phases), stage];
 }
 
-/** The phases with the sources added, and with the fixed layers kept. */
+/** The phases with the guards and the sources added, and with the fixed layers kept. */
 export function completed(
   phases: readonly Phase[],
   sources: readonly Source[],
@@ -132,5 +170,6 @@ export function completed(
     const updates = phase.updates.map(({ field, value }) => ({ field, value: keep(field, value) }));
     return { ...phase, updates };
   };
-  return withSources(phases, sources, fields, keep).map(complete);
+  const guarded = phases.map((phase) => withGuard(phase, fields, shape));
+  return withSources(guarded, sources, fields, keep).map(complete);
 }

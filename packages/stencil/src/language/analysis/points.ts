@@ -9,6 +9,7 @@ import { both, roundToEven } from '../lower/operators.js';
 import type { Probe, ProbePoint } from '../../ir/model.js';
 import { AXES, AXIS_NAMES, perAxis, range, withComponent, ZERO } from '../../ir/space.js';
 import type { Axis, Vector } from '../../ir/space.js';
+import type { Extent } from './audit.js';
 import { refuseNeighbours, type Context } from './context.js';
 
 const MAX_PROBE_POINTS = 100_000;
@@ -27,7 +28,7 @@ function pointOf(context: Context, point: Point, site: Site): Vector {
   }
   return perAxis((axis) => {
     // A place such as nx / 2 is meant to be a whole cell.
-    const value = context.constants.number(point[axis] ?? 0, site.at(axis), 'other');
+    const value = context.constants.number(point[axis] ?? 0, site.at(axis), 'place');
     const least = -context.padding.low[axis];
     const most = size[axis] - 1 + context.padding.high[axis];
     if (value < least - ON_CELL || value > most + ON_CELL) {
@@ -54,6 +55,8 @@ export interface Source {
   readonly field: number;
   /** What is added, before it is spread. It may read fields at offset 0. */
   readonly amount: Node;
+  /** Of the amount, and 0 away from the source. */
+  readonly guard: Node | undefined;
   /** The field's value once an amount is added. */
   add(value: Node, amount: Node): Node;
 }
@@ -90,12 +93,16 @@ export function sourceOf(context: Context, stated: SourceDefinition, site: Site)
       weight = operation('multiply', weight, share);
     }
   }
-  const scope = context.withFields(context.cellScope('a source', 'in a step'), {
+  const scope = context.withFields(context.cellScope('a source', 'in each step'), {
     onRead: refuseNeighbours('a source'),
   });
+  const amount = context.realValue(scope, stated.add, site.at('add'));
+  const { piece } = scope;
+  piece.extents = [{ where: isNear }];
   return {
     field: index,
-    amount: context.realValue(scope, stated.add, site.at('add')),
+    amount,
+    guard: piece.guard && select(isNear, piece.guard, int(0)),
     add(value, amount) {
       if (isFloat(value.type)) {
         const sum = operation('fma', weight, amount, convert(real, value));
@@ -134,6 +141,19 @@ function placesOf(context: Context, stated: ProbeDefinition, site: Site): Vector
   );
 }
 
+/** The box around some points' cells. */
+function extentOf(points: readonly ProbePoint[]): Extent {
+  const cells = points.flatMap((point) => point.cells);
+  const tests = AXES.flatMap((axis) => {
+    const places = cells.map(({ cell }) => cell[axis]);
+    return [
+      operation('lessEqual', int(places.reduce((a, b) => Math.min(a, b))), place(axis)),
+      operation('lessEqual', place(axis), int(places.reduce((a, b) => Math.max(a, b)))),
+    ];
+  });
+  return { where: tests.reduce(both), isLoose: points.length > 1 };
+}
+
 export function probeOf(
   context: Context,
   name: string,
@@ -143,11 +163,15 @@ export function probeOf(
   if (name === 'monitors') {
     throw site.keyError('an output called monitors holds the monitors', 'Rename the probe.');
   }
-  const scope = context.withFields(context.cellScope('a probe', 'in a step'));
+  const scope = context.withFields(context.cellScope('a probe', 'at times'));
+  const value = context.realValue(scope, stated.value, site.at('value'));
+  const points = placesOf(context, stated, site).map((at) => interpolation(context, at));
+  scope.piece.extents = [extentOf(points)];
   return {
     name,
-    value: context.realValue(scope, stated.value, site.at('value')),
-    points: placesOf(context, stated, site).map((at) => interpolation(context, at)),
+    value,
+    guard: scope.piece.guard,
+    points,
     every: context.constants.wholeNumber(stated.every ?? 1, site.at('every'), 1),
   };
 }

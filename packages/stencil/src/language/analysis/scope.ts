@@ -5,6 +5,7 @@ import type { Node, Table, ValueType } from '../../ir/graph/node.js';
 import type { Cells } from '../lower/cells.js';
 import type { Distribution } from '../lower/random.js';
 import type { Vector } from '../../ir/space.js';
+import type { Piece } from './audit.js';
 import type { Domain } from './domain.js';
 
 /** OpenCL C that the author wrote, and where. */
@@ -63,11 +64,16 @@ export interface Given {
   readonly isAssignable?: boolean;
 }
 
+/** The scope of code that runs with the stencil. */
+export type RunningScope = Scope & { readonly piece: Piece };
+
 /** What one piece of code sees besides the globals. */
 export interface Scope {
   /** What the code is, to follow "cannot be used in". */
   readonly description: string;
   readonly variables: readonly Given[];
+  /** Gathers the code's claims. Those of a number that is fixed before the run are settled at once. */
+  readonly piece?: Piece;
   /** The value of one component of a field, by the field's index among `Globals.fields`. */
   readonly read?: (field: number, component: number, offset: Vector, span: Span) => Node;
   /** Whether `old` may be used. The scope's own reads are then of the grid after the step. */

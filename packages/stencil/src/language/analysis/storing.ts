@@ -12,7 +12,7 @@ const PROOF_DEPTH = 8;
 
 const ANY: Range = [-Infinity, Infinity];
 
-function rangeOfType(type: FieldType): Range {
+export function rangeOfType(type: FieldType): Range {
   const count = 2 ** (8 * bytesOf(type));
   if (bytesOf(type) >= 4) return ANY;
   return type.startsWith('i') ? [-count / 2, count / 2 - 1] : [0, count - 1];

@@ -12,11 +12,13 @@ import type { Expression } from '../file/definition.js';
 import type { Site } from '../file/site.js';
 import { constant } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
-import type { Cells } from '../lower/cells.js';
-import { lowerBlock, lowerExpression, type Input } from '../lower/lower.js';
+import { int, type Cells } from '../lower/cells.js';
+import { lowerBlock, lowerExpression, type Input, type Lowered } from '../lower/lower.js';
 import type { Environment } from '../lower/machine.js';
 import { refuse } from '../lower/refusal.js';
+import type { Rule } from '../../ir/rules.js';
 import { Assembly } from './assembly.js';
+import { refuseBroken } from './audit.js';
 import { environmentOf } from './environment.js';
 import { explainHabit, explainWord } from './habits.js';
 import { explainName, explainRealParam } from './hints.js';
@@ -24,14 +26,8 @@ import { forHost } from './host.js';
 import { expandShorthand } from './old.js';
 import type { Code, Globals, Scope } from './scope.js';
 import { definedNames, expressionsIn, rewriteReads } from './syntax.js';
-import {
-  chainWarnings,
-  powerWarnings,
-  refuseHiding,
-  refuseQuotient,
-  refuseQuotients,
-  unusedValueWarnings,
-} from './traps.js';
+import { refuseFraction, refuseHiding, refuseQuotient, refuseQuotients } from './traps.js';
+import { refuseMisgrouping, refuseMisspelledNumbers, refuseSlips } from './typos.js';
 import { ENTRY, entryAround, globalDeclarations, typeDeclarations, type Form } from './wrapper.js';
 
 interface Checked {
@@ -40,6 +36,11 @@ interface Checked {
   readonly inputs: readonly Input[];
   readonly environment: Environment;
 }
+
+export type Translation<Result> = Omit<Lowered<Result>, 'claims'>;
+
+/** What an expression's value is taken as. A `real` rules out integer quotients. */
+export type Becomes = 'real' | 'place' | 'other';
 
 const namesByFunctions = new WeakMap<Code, ReadonlySet<string>>();
 
@@ -81,8 +82,8 @@ function translate<Result>(
   given: Scope,
   code: Code,
   form: Form,
-  lower: (checked: Checked) => Result,
-): Result {
+  lower: (checked: Checked) => Lowered<Result>,
+): Translation<Result> {
   const hidden = namesInFunctions(globals);
   const scope = { ...given, variables: given.variables.filter(({ name }) => !hidden.has(name)) };
   const usesOld = scope.seesOld || /\bold\s*\(/.test(`${globals.functions?.text} ${code.text}`);
@@ -99,10 +100,11 @@ function translate<Result>(
   const { unit, scope: reading } = assembly.reporting(() =>
     expandShorthand(globals.isOnHost ? forHost(parsed) : parsed, globals, scope, isOwnText),
   );
-  const powers = assembly.reporting(() => powerWarnings(unit));
+  assembly.reporting(() => {
+    assembly.ownFiles.forEach(refuseMisspelledNumbers);
+    refuseMisgrouping(unit);
+  });
   const explain = (error: Diagnostic): Diagnostic => {
-    const power = powers.find(({ span }) => overlap(span, error.span));
-    if (power && !error.undefinedName) return { ...power, severity: 'error' };
     const isInFunctions = !!globals.functions && assembly.codeAt(error.span) === globals.functions;
     const near = expressionsIn(unit).filter(({ span }) => overlap(span, error.span));
     const explained = error.undefinedName
@@ -114,7 +116,7 @@ function translate<Result>(
     const floatingLiterals = globals.real === 'f32' ? 'float' : 'double';
     return check(rewriteReads(unit, globals), { floatingLiterals });
   }, explain);
-  [...program.warnings, ...powers, ...chainWarnings(unit)].forEach(warn);
+  program.warnings.forEach(warn);
 
   const entry = program.functions.find(({ name }) => name === ENTRY);
   const statements = entry?.body.statements ?? [];
@@ -127,37 +129,46 @@ function translate<Result>(
     if (declaration?.kind !== 'declaration') return [];
     return [{ variable: declaration.variable, cells, isField: isAssignable }];
   });
-  const environment = environmentOf(globals, reading, hidden, warn);
-  return assembly.reporting(() => {
+  const { piece } = scope;
+  const placed = (rule: Rule): Rule => ({ ...rule, span: assembly.spanOf(rule.span) });
+  const environment = environmentOf(globals, reading, hidden, (rule) =>
+    piece?.isWatching ? piece.watch(placed(rule)) : undefined,
+  );
+  const { claims, ...translation } = assembly.reporting(() => {
     refuseQuotients(program);
+    for (const { body } of program.functions)
+      refuseSlips(body, form === 'expression' ? statement : undefined);
     return lower({ entry, statement, inputs, environment });
   });
+  const ownClaims = claims.map((claim) => ({ ...claim, rule: placed(claim.rule) }));
+  if (piece) piece.addClaims(ownClaims);
+  else refuseBroken(ownClaims, globals);
+  return translation;
 }
 
 /** Runs a stage, and returns what each variable of its scope holds at the end, by name. */
-export function translateStage(globals: Globals, scope: Scope, code: Code): Map<string, Cells> {
+export function translateStage(
+  globals: Globals,
+  scope: Scope,
+  code: Code,
+): Translation<Map<string, Cells>> {
   return translate(globals, scope, code, 'statements', (checked) => {
     const { entry, statement, inputs, environment } = checked;
     const isHideable = ([, kind]: [string, string]): boolean => kind !== 'monitor';
     refuseHiding(statement, new Map([...globals.kinds].filter(isHideable)));
-    unusedValueWarnings(statement).forEach(environment.warn);
     return lowerBlock(environment, inputs, entry, statement);
   });
 }
 
-/**
- * The value of an expression, in its own type.
- *
- * @param becomes Whether the caller will make a `real` of it, which rules out integer quotients.
- */
+/** The value of an expression, in its own type. */
 export function translateExpression(
   globals: Globals,
   scope: Scope,
   expression: Expression,
   site: Site,
-  becomes: 'real' | 'other',
-): Node {
-  if (typeof expression === 'number') return constant('f64', expression);
+  becomes: Becomes,
+): Translation<Node> {
+  if (typeof expression === 'number') return { result: constant('f64', expression), guard: int(0) };
   const code = { text: expression, site };
   return translate(globals, scope, code, 'expression', ({ statement, inputs, environment }) => {
     if (statement.kind !== 'expression') throw site.error('this must be one expression');
@@ -169,6 +180,7 @@ export function translateExpression(
       refuse(value.span, `this must be one number, but it is ${typeName(value.type)}`);
     }
     if (becomes === 'real') refuseQuotient(value);
+    if (becomes === 'place') refuseFraction(value);
     return lowerExpression(environment, inputs, value);
   });
 }

@@ -1,62 +1,9 @@
 /** Code that is valid C, but almost certainly not what a scientist meant. */
-import {
-  forEachExpression,
-  forEachStatement,
-  type Diagnostic,
-  type Syntax,
-  type Type,
-  type Typed,
-} from '@halocline/compiler';
+import { forEachExpression, forEachStatement, type Type, type Typed } from '@halocline/compiler';
 import { withoutImplicitConversion } from '../lower/objects.js';
+import { isArithmetic } from '../lower/operators.js';
 import { refuse } from '../lower/refusal.js';
-import { expressionsIn, textOf } from './syntax.js';
-
-/** Since `^` binds loosely, `x^2 + 1` has its 2 at the far left of the right operand. */
-function startsWithTwo(expression: Syntax.Expression): boolean {
-  if (expression.kind === 'binary') return startsWithTwo(expression.left);
-  return expression.kind === 'number' && /^2(\.0*f?)?$/.test(expression.text);
-}
-
-export function powerWarnings(unit: Syntax.TranslationUnit): Diagnostic[] {
-  return expressionsIn(unit)
-    .filter((node) => node.kind === 'binary' && node.operator === '^' && startsWithTwo(node.right))
-    .map(({ span }) => ({
-      severity: 'warning',
-      span,
-      message: '^ is exclusive or, not a power',
-      hint: 'For a square, write a * a, or pown(a, 2) for a real.',
-    }));
-}
-
-function isOrdering(expression: Syntax.Expression): expression is Syntax.Binary {
-  return expression.kind === 'binary' && ['<', '<=', '>', '>='].includes(expression.operator);
-}
-
-export function chainWarnings(unit: Syntax.TranslationUnit): Diagnostic[] {
-  return expressionsIn(unit)
-    .filter((node) => isOrdering(node) && isOrdering(node.left))
-    .map(({ span }) => ({
-      severity: 'warning',
-      span,
-      message: 'comparisons do not chain: the second compares the 0 or 1 of the first',
-      hint: 'Write a < b && b < c.',
-    }));
-}
-
-/** Statements such as `u == v;` or `u(1) + u(-1);`, whose value goes nowhere. */
-export function unusedValueWarnings(code: Typed.Statement): Diagnostic[] {
-  const warnings: Diagnostic[] = [];
-  forEachStatement(code, (statement) => {
-    if (statement.kind !== 'expression' || statement.expression.kind !== 'binary') return;
-    warnings.push({
-      severity: 'warning',
-      span: statement.expression.span,
-      message: 'this value is not used',
-      hint: 'To change a field, assign to it with =.',
-    });
-  });
-  return warnings;
-}
+import { textOf } from './syntax.js';
 
 function isFloating(type: Type): boolean {
   const lane = type.kind === 'vector' ? type.element : type;
@@ -66,32 +13,59 @@ function isFloating(type: Type): boolean {
 const isLiteral = (expression: Typed.Expression): boolean =>
   withoutImplicitConversion(expression).kind === 'constant';
 
-/**
- * The integer division whose lost fraction an expression's value depends on. A term such as
- * `nx / 2` in `x - nx / 2` does not count: it names the middle cell.
- */
-function quotientIn(root: Typed.Expression, isTerm = false): Typed.Binary | undefined {
+/** `nx`, or the least or the greatest of some sizes. */
+function isSize(root: Typed.Expression): boolean {
   const expression = withoutImplicitConversion(root);
+  if (expression.kind === 'builtin')
+    return /^(min|max)$/.test(expression.name) && expression.args.every(isSize);
+  return (
+    expression.kind === 'variable' &&
+    expression.variable.scope === 'program' &&
+    /^n[xyz]$/.test(expression.variable.name)
+  );
+}
+
+/** Where a quotient stands on its way to becoming a `real`. */
+type Role = 'whole' | 'term' | 'compared';
+
+/**
+ * The integer division whose lost fraction an expression's value depends on. A size over a literal
+ * does not count as a term, since `x - nx / 2` names the middle cell.
+ */
+function quotientIn(root: Typed.Expression, role: Role): Typed.Binary | undefined {
+  const expression = withoutImplicitConversion(root);
+  const among = (parts: readonly Typed.Expression[], as = role): Typed.Binary | undefined =>
+    parts.reduce<Typed.Binary | undefined>(
+      (found, part) => found ?? quotientIn(part, as),
+      undefined,
+    );
   if (isFloating(expression.type)) return undefined;
-  if (expression.kind === 'unary' && expression.operator === '-') {
-    return quotientIn(expression.operand, isTerm);
-  }
-  if (expression.kind === 'conditional') {
-    return quotientIn(expression.whenTrue, isTerm) ?? quotientIn(expression.whenFalse, isTerm);
+  if (expression.kind === 'unary' && expression.operator === '-')
+    return among([expression.operand]);
+  if (expression.kind === 'conditional') return among([expression.whenTrue, expression.whenFalse]);
+  const asTerm = role === 'whole' ? 'term' : role;
+  if (expression.kind === 'builtin' && /^(abs|min|max|clamp)$/.test(expression.name)) {
+    return among(expression.args, asTerm);
   }
   if (expression.kind !== 'binary') return undefined;
   const { operator, left, right } = expression;
   if (operator === '/') {
-    return isTerm && isLiteral(right) && !isLiteral(left) ? undefined : expression;
+    const isMeant = role === 'compared' ? !isLiteral(left) : role === 'term' && isSize(left);
+    return isMeant && isLiteral(right) ? undefined : expression;
   }
-  if (operator !== '*' && operator !== '+' && operator !== '-') return undefined;
-  const inSum = isTerm || operator !== '*';
-  return quotientIn(left, inSum) ?? quotientIn(right, inSum);
+  if (operator === '*') return among([left, right]);
+  return operator === '+' || operator === '-' ? among([left, right], asTerm) : undefined;
+}
+
+/** A place may lie between cells, so `5 / 2` is not meant to be 2, though `nx / 2` is a whole cell. */
+export function refuseFraction(expression: Typed.Expression): void {
+  const quotient = quotientIn(expression, 'compared');
+  if (quotient && isLiteral(quotient.left) && isLiteral(quotient.right)) refuseQuotient(quotient);
 }
 
 /** For an expression that is about to become a `real`. */
-export function refuseQuotient(expression: Typed.Expression): void {
-  const quotient = quotientIn(expression);
+export function refuseQuotient(expression: Typed.Expression, role: Role = 'whole'): void {
+  const quotient = quotientIn(expression, role);
   if (!quotient) return;
   const isPlain = [quotient.left, quotient.right].every(
     ({ kind }) => kind === 'constant' || kind === 'variable',
@@ -106,9 +80,15 @@ export function refuseQuotient(expression: Typed.Expression): void {
 
 export function refuseQuotients(program: Typed.Program): void {
   for (const root of [...program.globals, ...program.functions.map(({ body }) => body)]) {
+    const compared = new Set<Typed.Expression>();
     forEachExpression(root, (expression) => {
+      if (expression.kind === 'binary' && !isArithmetic(expression.operator)) {
+        compared.add(expression.left).add(expression.right);
+      }
       const operand = withoutImplicitConversion(expression);
-      if (operand !== expression && isFloating(expression.type)) refuseQuotient(operand);
+      if (operand !== expression && isFloating(expression.type)) {
+        refuseQuotient(operand, compared.has(expression) ? 'compared' : 'whole');
+      }
     });
   }
 }

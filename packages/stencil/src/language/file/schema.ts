@@ -88,7 +88,7 @@ const field = record({
 
 const monitoring = {
   monitors: described(
-    'Expressions that are reduced over all cells.',
+    'Expressions that are reduced over all cells after a step. old(u) is u before it.',
     byName(
       described(
         'A reduction and its expression, such as { sum: u }.',

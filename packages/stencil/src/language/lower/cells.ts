@@ -108,6 +108,12 @@ export function isNarrow({ category, size }: ScalarType): boolean {
   return size < 4 && (category === 'signed' || category === 'unsigned');
 }
 
+/** Whether a conversion to `type` keeps just the bits that arithmetic in `from` gets right. */
+export function isUnsignedTwin(type: Type, from: Type): boolean {
+  if (type.kind !== 'scalar' || from.kind !== 'scalar') return false;
+  return type.category === 'unsigned' && type.size <= from.size;
+}
+
 /** Wraps an `i32` to the range of a narrow type. Leaves any other type's value as it is. */
 export function wrapTo(type: ScalarType, node: Node): Node {
   if (!isNarrow(type)) return node;

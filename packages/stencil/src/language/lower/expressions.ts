@@ -9,6 +9,7 @@ import {
   cellCount,
   int,
   isNarrow,
+  isUnsignedTwin,
   laneTypeOf,
   nodeTypeOf,
   offsetOfPart,
@@ -16,6 +17,7 @@ import {
   zeroOf,
   type Cells,
 } from './cells.js';
+import { allowWrapping, checkedArithmetic, claimFits } from './claims.js';
 import { selectCells } from './flow.js';
 import type { Machine } from './machine.js';
 import { addressIn } from './memory.js';
@@ -29,16 +31,7 @@ import {
   readObject,
   withoutImplicitConversion,
 } from './objects.js';
-import {
-  arithmetic,
-  both,
-  compare,
-  either,
-  hasTopBit,
-  isArithmetic,
-  not,
-  truthIn,
-} from './operators.js';
+import { both, compare, either, hasTopBit, isArithmetic, not, truthIn } from './operators.js';
 import { refuse } from './refusal.js';
 import { inline } from './statements.js';
 
@@ -102,7 +95,7 @@ export function evaluate(machine: Machine, expression: Typed.Expression): Cells 
     case 'comma':
       return expression.operands.map((operand) => evaluate(machine, operand)).at(-1) ?? [];
     case 'conversion':
-      return applyConversion(expression, evaluate(machine, expression.operand));
+      return evaluateConversion(machine, expression);
     case 'vector':
       return expression.parts.flatMap((part) => evaluate(machine, part));
     case 'aggregate': {
@@ -125,24 +118,11 @@ function applyUnary({ operator, type }: Typed.Unary, lane: Node): Node {
   return wrapTo(laneTypeOf(type), operation(operator === '-' ? 'negate' : 'not', lane));
 }
 
-/** `u / (nx * ny * nz)` is right on a small grid, and wrong from 2³¹ cells on. */
-function warnOfOverflow(
-  machine: Machine,
-  { operator, span }: Typed.Binary,
-  a: Node,
-  b: Node,
-): void {
-  const product = operator === '*' ? Number(valueOf(a)) * Number(valueOf(b)) : 0;
-  if (!(product >= 2 ** 31 || product < -(2 ** 31))) return;
-  machine.environment.warn({
-    severity: 'warning',
-    span,
-    message: 'this product is too large for an int, and wraps around',
-    hint: 'Cast its first factor, as in (real)nx * ny * nz, or to long or uint.',
-  });
-}
-
 function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
+  if (expression.operator === '&' || expression.operator === '^') {
+    allowWrapping(machine, expression.left);
+    allowWrapping(machine, expression.right);
+  }
   const left = evaluate(machine, expression.left);
   const right = evaluate(machine, expression.right);
   const { operator, type } = expression;
@@ -152,10 +132,9 @@ function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
       const isByZero = right.some((lane) => Number(valueOf(lane)) === 0);
       if (isByZero) refuse(expression.right.span, 'this divides an integer by zero');
     }
-    if (type.kind === 'scalar' && type.name === 'int') {
-      warnOfOverflow(machine, expression, cellAt(left, 0), cellAt(right, 0));
-    }
-    return left.map((lane, index) => arithmetic(operator, laneType, lane, cellAt(right, index)));
+    return left.map((lane, index) =>
+      checkedArithmetic(machine, expression, operator, laneType, [lane, cellAt(right, index)]),
+    );
   }
   const truths = left.map((lane, index) => compare(operator, lane, cellAt(right, index)));
   if (expression.left.type.kind !== 'pointer') return truths.map((truth) => truthIn(type, truth));
@@ -197,11 +176,14 @@ function innermost(type: Type): Type {
   return type;
 }
 
-function applyConversion(expression: Typed.Conversion, cells: Cells): Cells {
+function evaluateConversion(machine: Machine, expression: Typed.Conversion): Cells {
   const { type, span } = expression;
+  if (isUnsignedTwin(type, expression.operand.type)) allowWrapping(machine, expression.operand);
+  const cells = evaluate(machine, expression.operand);
   const from = expression.operand.type;
   switch (expression.conversion) {
     case 'numeric':
+      if (expression.isImplicit) claimFits(machine, cellAt(cells, 0), laneTypeOf(type), span);
       return [castTo(laneTypeOf(type), cellAt(cells, 0))];
     case 'splat':
       return new Array<Node>(cellCount(type)).fill(cellAt(cells, 0));
@@ -234,7 +216,7 @@ function evaluateCall(machine: Machine, { callee, args, span }: Typed.Call): Cel
   const intrinsic = machine.environment.intrinsics.get(callee.name);
   if (intrinsic) {
     const values = args.flatMap((arg) => evaluate(machine, withoutImplicitConversion(arg)));
-    return intrinsic(values, span);
+    return intrinsic(values, span, machine);
   }
   machine.spend(span);
   const values = args.map((arg) => evaluate(machine, arg));

@@ -42,8 +42,15 @@ function conditionsOf(path: Path, ancestor?: Path): Node[] {
   return conditions.reverse();
 }
 
+const wholeConditions = new WeakMap<Path, Node>();
+
 export function conditionOf(path: Path): Node {
-  return conditionsOf(path).reduce(both);
+  let known: Path | undefined = path;
+  while (known && !wholeConditions.has(known)) known = known.parent;
+  const before = (known && wholeConditions.get(known)) ?? constant('bool', 1);
+  const condition = conditionsOf(path, known).reduce(both, before);
+  wholeConditions.set(path, condition);
+  return condition;
 }
 
 function commonAncestor(first: Path, second: Path): Path {

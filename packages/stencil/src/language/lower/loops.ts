@@ -3,14 +3,15 @@
  * it must be constant, such as an offset: then it is unrolled however long it is.
  */
 import type { Typed } from '@halocline/compiler';
-import { make, operation, valueOf } from '../../ir/graph/build.js';
+import { constant, make, operation, valueOf } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { cellAt, int, type Cells } from './cells.js';
+import { invariantOf } from './claims.js';
 import { evaluate, evaluateScalar } from './expressions.js';
 import { conditionOf, join, narrowed, type Flow } from './flow.js';
 import type { Jump, Machine } from './machine.js';
 import { withoutImplicitConversion } from './objects.js';
-import { not } from './operators.js';
+import { both, not } from './operators.js';
 import { NotConstantError, refuse } from './refusal.js';
 import { execute, executeAll, type Targets } from './statements.js';
 
@@ -144,10 +145,13 @@ function runRound(machine: Machine, loop: Typed.Loop, targets: Targets, exit: Sl
   let isTested = false;
   if (loop.testsFirst && loop.condition) {
     const rewind = machine.bookmark();
+    const claimCount = machine.claims.length;
     const holds = evaluateScalar(machine, loop.condition);
     // A test without side effects can be the loop's own, rather than a jump in its body.
     isTested = changedSlots(memory, machine.live.memory).length === 0;
+    const claims = machine.claims.slice(claimCount);
     rewind();
+    if (isTested) machine.claims.push(...claims);
     if (isTested) machine.flow = narrowed(machine.live, holds);
   }
   const condition = conditionOf(machine.live.path);
@@ -172,10 +176,13 @@ function keepAsLoop(machine: Machine, loop: Typed.Loop, targets: Targets): void 
   const carried = new Map<string, Slot>();
   let slots: Slot[];
   let round: Round;
+  let start: Flow;
+  const claimCount = machine.claims.length;
   machine.depth = depth + 1;
   do {
     slots = [...carried.values()];
-    const start = withSlots(entry, slots, ({ type }, index) =>
+    machine.claims.length = claimCount;
+    start = withSlots(entry, slots, ({ type }, index) =>
       make({ kind: 'loopVariable', depth, index }, type),
     );
     machine.flow = start;
@@ -186,6 +193,19 @@ function keepAsLoop(machine: Machine, loop: Typed.Loop, targets: Targets): void 
   } while (carried.size > slots.length);
   if (!(round.condition.loops & (1 << depth))) {
     refuse(loop.condition?.span ?? loop.span, 'once this loop starts, it never ends');
+  }
+
+  const invariant = slots
+    .map((slot) =>
+      invariantOf(
+        cellIn(entry.memory, slot),
+        cellIn(start.memory, slot),
+        cellIn(round.memory, slot),
+      ),
+    )
+    .reduce(both, constant('bool', 1));
+  for (const claim of machine.claims.splice(claimCount)) {
+    machine.claims.push({ ...claim, condition: both(invariant, claim.condition) });
   }
 
   const node = make({ kind: 'loop', depth, count: slots.length }, 'bool', [

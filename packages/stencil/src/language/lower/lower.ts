@@ -1,7 +1,8 @@
 /** The entry to lowering: one checked function becomes graphs. */
 import type { Typed } from '@halocline/compiler';
 import type { Node } from '../../ir/graph/node.js';
-import type { Cells } from './cells.js';
+import { cellAt, int, type Cells } from './cells.js';
+import { GUARD, type Claim } from './claims.js';
 import { evaluateScalar } from './expressions.js';
 import { Machine, type Environment } from './machine.js';
 import { inline } from './statements.js';
@@ -13,8 +14,20 @@ export interface Input {
   readonly isField: boolean;
 }
 
+export interface Lowered<Result> {
+  readonly result: Result;
+  readonly claims: readonly Claim[];
+  /** Of the rules that the environment watches. */
+  readonly guard: Node;
+}
+
+function lowered<Result>({ claims, live }: Machine, result: Result): Lowered<Result> {
+  return { result, claims, guard: cellAt(live.memory.get(GUARD) ?? [], 0) };
+}
+
 function machineWith(environment: Environment, inputs: readonly Input[]): Machine {
   const machine = new Machine(environment);
+  machine.live.memory.set(GUARD, [int(0)]);
   for (const { variable, cells, isField } of inputs) {
     machine.define(variable, cells);
     if (isField) machine.fields.set(variable, cells);
@@ -26,8 +39,9 @@ export function lowerExpression(
   environment: Environment,
   inputs: readonly Input[],
   expression: Typed.Expression,
-): Node {
-  return evaluateScalar(machineWith(environment, inputs), expression);
+): Lowered<Node> {
+  const machine = machineWith(environment, inputs);
+  return lowered(machine, evaluateScalar(machine, expression));
 }
 
 /** Executes a block of `owner`, and returns what each input holds afterwards, by name. */
@@ -36,13 +50,14 @@ export function lowerBlock(
   inputs: readonly Input[],
   owner: Typed.FunctionDefinition,
   block: Typed.Statement,
-): Map<string, Cells> {
+): Lowered<Map<string, Cells>> {
   const machine = machineWith(environment, inputs);
   inline(machine, owner, [], [block]);
-  return new Map(
+  const results = new Map(
     inputs.map(({ variable, cells }) => [
       variable.name,
       machine.live.memory.get(machine.numberOf(variable, variable.name)) ?? cells,
     ]),
   );
+  return lowered(machine, results);
 }

@@ -1,14 +1,16 @@
 /** The state of a symbolic execution, in which every value is a node of the graph. */
-import type { Diagnostic, Span, Typed } from '@halocline/compiler';
+import type { Span, Typed } from '@halocline/compiler';
 import { valueOf } from '../../ir/graph/build.js';
 import type { Node, Table } from '../../ir/graph/node.js';
+import type { Rule } from '../../ir/rules.js';
 import type { Cells } from './cells.js';
+import type { Claim, Watch } from './claims.js';
 import { firstFlow, join, narrowed, type Flow } from './flow.js';
 import { not } from './operators.js';
 import { refuse } from './refusal.js';
 
 /** Takes the cells of all its arguments, which keep their own types. */
-export type Intrinsic = (args: Cells, span: Span) => Cells;
+export type Intrinsic = (args: Cells, span: Span, machine: Machine) => Cells;
 
 /** What the code around a stencil's own means. */
 export interface Environment {
@@ -18,7 +20,8 @@ export interface Environment {
   useGlobal(variable: Typed.Variable): Table | undefined;
   /** A constant array as a table: the same object for the same contents. */
   tableOf(name: string, cells: Cells): Table;
-  warn(warning: Diagnostic): void;
+  /** Undefined for a rule that needs no guard. */
+  watch(rule: Rule): Watch | undefined;
 }
 
 /** A flow that waits to go on at its target: a statement, a function, or a label's name. */
@@ -47,10 +50,11 @@ export class Machine {
   readonly keptLoops = new Set<Typed.Loop>();
   /** The variables that are fields, with the values that they start from. */
   readonly fields = new Map<Typed.Variable, Cells>();
-  /** The field whose new value is being evaluated. */
-  assignedField: Typed.Variable | undefined;
-  /** By number. A null pointer points to object 0. */
-  readonly objects: StoredObject[] = [{ name: 'a null pointer' }];
+  readonly claims: Claim[] = [];
+  /** The signed arithmetic of which only the low bits are wanted. */
+  readonly wrapping = new Set<Typed.Expression>();
+  /** By number. A null pointer points to object 0, and object 1 is the guard. */
+  readonly objects: StoredObject[] = [{ name: 'a null pointer' }, { name: 'the guard' }];
   private readonly numbers = new Map<object, number>();
 
   constructor(readonly environment: Environment) {}
@@ -135,15 +139,16 @@ export class Machine {
 
   /** Returns a function that puts execution back to this point, to try a loop another way. */
   bookmark(): () => void {
-    const { depth, jumps, assignedField } = this;
+    const { depth, jumps } = this;
     const { path } = this.live;
     const memory = new Map(this.live.memory);
     const jumpCount = jumps.length;
+    const claimCount = this.claims.length;
     return () => {
       this.flow = { path, memory: new Map(memory) };
       this.jumps = jumps.slice(0, jumpCount);
       this.depth = depth;
-      this.assignedField = assignedField;
+      this.claims.length = claimCount;
     };
   }
 }

@@ -4,6 +4,7 @@ import { lookup, operation, select, valueOf } from '../../ir/graph/build.js';
 import { isOperation, type Node, type Table } from '../../ir/graph/node.js';
 import { range } from '../../ir/space.js';
 import { cellAt, int, zeroOf, type Cells } from './cells.js';
+import { checkedIndex } from './claims.js';
 import { selectCells } from './flow.js';
 import type { Machine } from './machine.js';
 import { both } from './operators.js';
@@ -13,17 +14,19 @@ import { NotConstantError, refuse } from './refusal.js';
 export interface Address {
   readonly object: Node;
   readonly offset: Node;
+  /** Whether it came by way of a pointer, so that no index has been held against a length. */
+  readonly isLoose?: boolean;
 }
 
 /** A constant array up to this length is cheaper as selects than as a buffer. */
 const MAX_SELECTED_LENGTH = 16;
 
 export function addressIn(pointer: Cells): Address {
-  return { object: cellAt(pointer, 0), offset: cellAt(pointer, 1) };
+  return { object: cellAt(pointer, 0), offset: cellAt(pointer, 1), isLoose: true };
 }
 
-export function shifted({ object, offset }: Address, cells: Node): Address {
-  return { object, offset: operation('add', offset, cells) };
+export function shifted(address: Address, cells: Node): Address {
+  return { ...address, offset: operation('add', address.offset, cells) };
 }
 
 const is = (node: Node, value: number): Node => operation('equal', node, int(value));
@@ -59,6 +62,30 @@ function offsetsIn(cells: Cells, offset: Node, shape: Cells, name: string, span:
   return offsets.length > 0 ? offsets : refuse(span, `this lies outside ${name}`);
 }
 
+/** The offset of `size` cells in one of the objects that an address may lie in. */
+function checkedOffset(
+  machine: Machine,
+  address: Address,
+  number: number,
+  size: number,
+  span: Span,
+): Node {
+  if (!address.isLoose) return address.offset;
+  const { name = '', contents } = machine.objects[number] ?? {};
+  const cells =
+    contents && 'name' in contents
+      ? contents.values
+      : (contents ?? machine.live.memory.get(number));
+  if (!cells) return address.offset;
+  const offset = select(is(address.object, number), address.offset, int(0));
+  return checkedIndex(
+    machine,
+    offset,
+    { name, length: cells.length - size + 1, stride: 1, contents },
+    span,
+  );
+}
+
 function loadFrom(machine: Machine, number: number, offset: Node, shape: Cells, span: Span): Cells {
   const { name = '', contents = machine.live.memory.get(number) } = machine.objects[number] ?? {};
   if (!contents) refuse(span, `${name} no longer exists here`);
@@ -88,7 +115,10 @@ function isWorthATable(cells: Cells): boolean {
 export function load(machine: Machine, address: Address, type: Type, span: Span): Cells {
   const shape = zeroOf(type, span);
   return objectsAt(address, span)
-    .map((number) => ({ number, cells: loadFrom(machine, number, address.offset, shape, span) }))
+    .map((number) => {
+      const offset = checkedOffset(machine, address, number, shape.length, span);
+      return { number, cells: loadFrom(machine, number, offset, shape, span) };
+    })
     .reduce((others, { number, cells }) => ({
       number,
       cells: selectCells(is(address.object, number), cells, others.cells),
@@ -99,6 +129,7 @@ export function store(machine: Machine, address: Address, value: Cells, span: Sp
   const { memory } = machine.live;
   for (const number of objectsAt(address, span)) {
     const name = machine.objects[number]?.name ?? '';
+    checkedOffset(machine, address, number, value.length, span);
     const cells = [...(memory.get(number) ?? refuse(span, `${name} cannot be changed here`))];
     for (const start of offsetsIn(cells, address.offset, value, name, span)) {
       if (address.object.kind === 'constant' && address.offset.kind === 'constant') {

@@ -1,21 +1,24 @@
 /** Expressions that name objects: finding, reading and assigning them. */
 import type { Type, Typed } from '@halocline/compiler';
 import { constant, convert, operation, valueOf } from '../../ir/graph/build.js';
-import type { Node } from '../../ir/graph/node.js';
+import { isOperation, operand, type Node } from '../../ir/graph/node.js';
+import { foldGraph, inOrder } from '../../ir/graph/walk.js';
 import {
   castTo,
   cellAt,
   cellCount,
   int,
+  isUnsignedTwin,
   laneTypeOf,
   offsetOfPart,
   zeroOf,
   type Cells,
 } from './cells.js';
+import { allowWrapping, checkedArithmetic, checkedIndex, claimFits } from './claims.js';
 import { evaluate, evaluateScalar } from './expressions.js';
 import type { Machine } from './machine.js';
 import { addressIn, load, shifted, store, type Address } from './memory.js';
-import { arithmetic, roundToEven } from './operators.js';
+import { roundToEven } from './operators.js';
 import { refuse } from './refusal.js';
 
 /** An object, or some lanes of a vector. */
@@ -55,13 +58,17 @@ function addressOfElement(machine: Machine, { base, index, type }: Typed.Index):
   const start =
     base.type.kind === 'pointer' ? addressIn(evaluate(machine, base)) : addressOf(machine, base);
   const position = evaluateScalar(machine, index);
+  if (base.type.kind === 'pointer') return advanced(start, type, position);
   const known = valueOf(position);
-  const length = base.type.kind === 'pointer' ? undefined : cellCount(base.type) / cellCount(type);
-  if (known !== undefined && length !== undefined && (known < 0 || known >= length)) {
-    const name = variableUnder(base)?.name ?? 'the array';
+  const stride = cellCount(type);
+  const length = cellCount(base.type) / stride;
+  const name = variableUnder(base)?.name ?? 'the array';
+  if (known !== undefined && (known < 0 || known >= length)) {
     refuse(index.span, `index ${known} is outside ${name}`, `Use 0 to ${length - 1}.`);
   }
-  return advanced(start, type, position);
+  const contents = machine.objects[Number(valueOf(start.object))]?.contents;
+  const axis = { name, length, stride, contents };
+  return advanced(start, type, checkedIndex(machine, position, axis, index.span));
 }
 
 export function addressOf(machine: Machine, expression: Typed.Expression): Address {
@@ -93,25 +100,7 @@ function fieldUnder(machine: Machine, expression: Typed.Expression): Typed.Varia
 }
 
 export function readObject(machine: Machine, expression: Typed.Expression): Cells {
-  const { type, span } = expression;
-  const cells = load(machine, addressOf(machine, expression), type, span);
-  const field = fieldUnder(machine, expression);
-  const { assignedField } = machine;
-  if (field && assignedField && field !== assignedField && hasChanged(machine, field, cells)) {
-    machine.environment.warn({
-      severity: 'warning',
-      span,
-      message: `${field.name} has been assigned, so ${assignedField.name} gets its new value here`,
-      hint: `For the old value, read ${field.name} at offset 0. For the new one, use a local.`,
-    });
-  }
-  return cells;
-}
-
-function hasChanged(machine: Machine, field: Typed.Variable, cells: Cells): boolean {
-  const start = machine.fields.get(field) ?? [];
-  const current = machine.live.memory.get(machine.numberOf(field, field.name)) ?? [];
-  return current.some((cell, index) => cell !== start[index] && cells.includes(cell));
+  return load(machine, addressOf(machine, expression), expression.type, expression.span);
 }
 
 /** `.hi` and `.odd` of three lanes name a fourth, which may hold anything. */
@@ -147,18 +136,33 @@ function modify(
   return { before, after };
 }
 
-function evaluateFor(machine: Machine, target: Typed.Expression, value: Typed.Expression): Cells {
-  const outer = machine.assignedField;
-  machine.assignedField = fieldUnder(machine, target) ?? outer;
-  const cells = evaluate(machine, value);
-  machine.assignedField = outer;
-  return cells;
+/** `u = 2 * u - before + ...; before = u;` loses the very value that `before` is there to keep. */
+function refuseLostHistory(
+  machine: Machine,
+  { target, value }: Typed.Assignment,
+  cells: Cells,
+): void {
+  const [kept, source] = [target, value].map((side) => fieldUnder(machine, side));
+  if (!kept || !source || kept === source) return;
+  const [before = [], own = []] = [kept, source].map((field) => machine.fields.get(field));
+  const using = (starts: Cells): ((node: Node) => boolean) =>
+    foldGraph<boolean>(cells, (node, operands) => starts.includes(node) || operands.includes(true));
+  const [usesBefore, usesOwn] = [using(before), using(own)];
+  const subtractsBefore = (node: Node): boolean =>
+    isOperation(node, 'subtract') && usesBefore(operand(node, 1)) && !usesOwn(operand(node, 1));
+  if (!cells.some(usesOwn) || !inOrder(cells).some(subtractsBefore)) return;
+  refuse(
+    value.span,
+    `${source.name} has been assigned, so ${kept.name} would get its new value here`,
+    `For the old value, read ${source.name} at offset 0, as in ${source.name}(0, 0). For the new one, use a local.`,
+  );
 }
 
 /** Converts for a target. Unlike C's variables, an integer field rounds. */
 function convertFor(machine: Machine, target: Typed.Expression, value: Node): Node {
   const type = laneTypeOf(target.type);
   const rounds = type.category !== 'float' && fieldUnder(machine, target);
+  claimFits(machine, value, type, target.span);
   return castTo(type, rounds ? roundToEven(value) : value);
 }
 
@@ -173,7 +177,10 @@ export function withoutImplicitConversion(expression: Typed.Expression): Typed.E
 export function assign(machine: Machine, assignment: Typed.Assignment): Cells {
   const { target, value } = assignment;
   const source = withoutImplicitConversion(value);
-  const cells = evaluateFor(machine, target, source);
+  if (isUnsignedTwin(target.type, source.type) && !fieldUnder(machine, target))
+    allowWrapping(machine, source);
+  const cells = evaluate(machine, source);
+  refuseLostHistory(machine, assignment, cells);
   const converted = source === value ? cells : [convertFor(machine, target, cellAt(cells, 0))];
   return modify(machine, assignment, () => converted).after;
 }
@@ -187,14 +194,18 @@ export function movePointer(pointer: Cells, type: Type, operator: string, count:
 
 export function assignCompound(machine: Machine, assignment: Typed.CompoundAssignment): Cells {
   const { target, operator, operationType } = assignment;
-  const value = evaluateFor(machine, target, assignment.value);
+  if (operator === '&' || operator === '^') allowWrapping(machine, assignment.value);
+  const value = evaluate(machine, assignment.value);
   return modify(machine, assignment, (old) => {
     if (target.type.kind === 'pointer') {
       return movePointer(old, target.type, operator, cellAt(value, 0));
     }
     const type = laneTypeOf(operationType);
     return old.map((lane, index) => {
-      const result = arithmetic(operator, type, castTo(type, lane), cellAt(value, index));
+      const result = checkedArithmetic(machine, assignment, operator, type, [
+        castTo(type, lane),
+        cellAt(value, index),
+      ]);
       return convertFor(machine, target, result);
     });
   }).after;
@@ -208,7 +219,10 @@ export function increment(machine: Machine, expression: Typed.Increment): Cells 
     return old.map((lane) => {
       const promoted = lane.type === 'bool' ? convert('i32', lane) : lane;
       const one = constant(promoted.type, 1);
-      return convert(lane.type, arithmetic(operator, laneTypeOf(type), promoted, one));
+      return convert(
+        lane.type,
+        checkedArithmetic(machine, expression, operator, laneTypeOf(type), [promoted, one]),
+      );
     });
   });
   return isPrefix ? after : before;

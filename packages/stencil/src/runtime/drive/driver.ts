@@ -84,6 +84,7 @@ export class Driver {
     const { sources } = await this.load();
     const { stepper, watch } = this;
     this.lastGoodStep = stepper.step;
+    stepper.guards.checkInits(this.queue, stepper.moment, (field) => sources.has(field));
     watch?.checkStart(stepper.moment, sources);
     await stepper.begin();
     if (!this.executor.isOutOfCore) await this.queue.flush();

@@ -7,9 +7,12 @@ import type { RunState } from '../state.js';
 import { fusionOf, type Fusion, type MonitorGroup, type PlannedLoop } from '../../plan/fusion.js';
 import type { FiniteWatch } from './finite.js';
 import type { LongSteps } from './long-steps.js';
+import { GUARD } from '../../ir/rules.js';
+import { GuardWatch, refuseBreaches } from './guards.js';
 import type { OrderQueue } from './order-queue.js';
 import { MONITORS, Recorder } from './recorder.js';
 import {
+  checkOnHost,
   evaluateOnHost,
   firstScalars,
   nextScalars,
@@ -45,6 +48,7 @@ export class Stepper {
   step: number;
   converged: boolean;
   unmet: RunState['unmet'];
+  readonly guards: GuardWatch;
   private scalars: readonly number[];
   private readonly monitors: Map<string, number>;
   private readonly recorder: Recorder;
@@ -64,6 +68,7 @@ export class Stepper {
     this.monitors = new Map(Object.entries(state?.monitors ?? {}));
     this.recorder = new Recorder(model, record, state?.records ?? {});
     this.fusion = fusionOf(model);
+    this.guards = new GuardWatch(model);
 
     // A run that goes on would not have looked where an earlier one happened to end.
     const isLook = isMultiple(this.step, model.run.every) || this.step >= model.run.rounds;
@@ -118,9 +123,10 @@ export class Stepper {
     const probes = model.probes.filter(({ name }) => this.recorder.wants(name));
     const intervals = [fusion.interval, ...probes.map(({ every }) => every)];
     while (this.step < end && !this.hasStopped) {
+      const limit = this.guards.limit(this.step);
       const watch = this.spreadWatch;
       const stops = intervals.map((every) => nextMultiple(this.step, every));
-      const stop = watch ? 1 : Math.min(end, ...stops);
+      const stop = watch ? 1 : Math.min(end, limit, ...stops);
       const isLook = isMultiple(stop, run.every) || (isLast && stop === end);
       await this.orderRounds(
         run,
@@ -133,6 +139,7 @@ export class Stepper {
 
       for (const probe of probes.filter(({ every }) => isMultiple(stop, every))) {
         const order: SampleOrder = { kind: 'sample', probe, ...this.moment, step: stop - 1 };
+        this.guards.checkSample(queue, order);
         queue.issue(order);
         queue.whenDone((findings) => this.recorder.add(probe.name, stop, findings.pointsOf(order)));
       }
@@ -142,6 +149,7 @@ export class Stepper {
       if (isLook) this.recordMonitors();
       if (decides) this.converged = this.holds(run, stop - 1);
     }
+    this.guards.checkStages(queue, this.moment);
   }
 
   /** In the first step, which sets how far missing cells may spread, if there are any. */
@@ -226,6 +234,7 @@ export class Stepper {
     this.queue.whenDone((findings) => {
       const values = findings.monitorsOf(order);
       group.monitors.forEach(({ name }, index) => {
+        if (name === GUARD) return refuseBreaches(this.model, [values[index]!]);
         this.monitors.set(name, values[index]!);
         if (Number.isNaN(values[index])) this.options.watch?.noteMonitor(name, stepsDone);
       });
@@ -249,7 +258,8 @@ export class Stepper {
     return { step, scalars: this.scalars, monitors: this.monitors };
   }
 
-  private holds({ until }: PlannedLoop, step: number): boolean {
+  private holds({ until, untilGuard }: PlannedLoop, step: number): boolean {
+    checkOnHost(this.model, untilGuard, this.valuesAt(step));
     return until !== undefined && evaluateOnHost(until, this.valuesAt(step)) !== 0;
   }
 }
