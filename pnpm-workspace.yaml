@@ -4,6 +4,7 @@ packages:
 onlyBuiltDependencies:
   - esbuild
 ignoredBuiltDependencies:
+  - core-js-pure
   - koffi
   - webgpu
 peerDependencyRules:

@@ -20,6 +20,7 @@ def show(value): print(json.dumps(value, default=lambda array: array.tolist()))
     const output = execFileSync(interpreter, ['-c', prelude + code], {
       cwd: folder,
       encoding: 'utf8',
+      maxBuffer: 2 ** 26,
     });
     return output.trim() ? JSON.parse(output) : undefined;
   };

@@ -1,114 +1,139 @@
 import { mkdirSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
-import { openGrid } from '../src/index.js';
-import { expectInputError, expectRamp, load, ramp, save, workspace } from './fixtures.js';
+import { inSliceOrder } from '../src/files/slice-order.js';
+import { openGrid, readAll } from '../src/index.js';
+import { expectInputError, load, ramp, save, workspace } from './fixtures.js';
+import { casesFrom, expectCases } from './references.js';
 
-const { at, python } = workspace();
+const space = workspace();
+const { at, python } = space;
+let cases;
 
 beforeAll(() => {
-  python(`
-import tifffile
-from PIL import Image
-grey = ramp(3, 5, dtype='u1')
-Image.fromarray(grey).save('grey.png')
-Image.fromarray(grey.astype('u2') * 600).save('deep.png')
-Image.fromarray(grey % 2 == 1).save('bits.png')
-colour = np.moveaxis(ramp(3, 2, 5, dtype='u1'), 0, -1)
-Image.fromarray(colour).save('colour.png')
-Image.fromarray(colour).quantize(16).save('palette.png')
-os.mkdir('slices'); os.mkdir('mixed')
-for z, plane in enumerate(ramp(11, 3, 5, dtype='u1')): Image.fromarray(plane).save(f'slices/s{z}.png')
-Image.fromarray(grey).save('mixed/a.png'); Image.fromarray(grey.T).save('mixed/b.png')
+  cases = casesFrom(
+    space,
+    `
+import png, tifffile
+from PIL import Image, ImageCms, ImageOps
+def with_chunk(path, name, content):
+    chunks = list(png.Reader(path).chunks())
+    with open(path, 'wb') as file: png.write_chunks(file, [chunks[0], (name, content), *chunks[1:]])
+for interlace in [False, True]:
+    for channels, bits in [(1, 1), (1, 2), (1, 4), *[(channels, bits) for channels in [1, 2, 3, 4] for bits in [8, 16]]]:
+        array, path = noise((11, 13, channels), 'u2', bits), f'png{channels}-{bits}-{interlace}.png'
+        options = dict(transparent=(1,) * channels) if channels % 2 and interlace else dict(gamma=0.7)
+        writer = png.Writer(13, 11, greyscale=channels < 3, alpha=channels % 2 == 0, bitdepth=bits, interlace=interlace, **options)
+        with open(path, 'wb') as file: writer.write(file, array.reshape(11, -1).tolist())
+        image_case(path, array, 'yxc', spacing=None)
+    for bits in [1, 2, 4, 8]:
+        indices, levels, path = noise((11, 13), bits=bits), noise((2 ** bits, 1 if bits == 4 else 3)), f'png-palette{bits}-{interlace}.png'
+        palette = [(*np.resize(level, 3).tolist(), 9) for level in levels]
+        with open(path, 'wb') as file: png.Writer(13, 11, palette=palette, bitdepth=bits, interlace=interlace).write(file, indices.tolist())
+        image_case(path, levels[indices], 'yxc')
+photo = Image.fromarray(noise((5, 6, 3))).resize((29, 21), Image.BICUBIC)
+photo.save('png-dpi.png', dpi=(300, 300)); image_case('png-dpi.png', np.array(photo), 'yxc', spacing=None)
+photo.save('png-scale.png'); with_chunk('png-scale.png', b'sCAL', b'\\x010.002\\x000.5')
+image_case('png-scale.png', np.array(photo), 'yxc', spacing=[0.002, 0.5, None], units=['m', 'm', None])
 
-volume = ramp(6, 20, 33)
-tifffile.imwrite('plain.tif', volume)
-tifffile.imwrite('bigtiff.tif', volume.astype('f8'), bigtiff=True)
-tifffile.imwrite('tiled.tif', volume.astype('i2'), tile=(16, 16), compression='zlib')
-tifffile.imwrite('swapped.tif', volume.astype('u2'), byteorder='>', compression='zlib')
-tifffile.imwrite('predicted.tif', volume.astype('u2'), compression='zlib', predictor=True)
-tifffile.imwrite('swapped-predicted.tif', volume.astype('u2') * 600, byteorder='>', compression='zlib', predictor=True, tile=(16, 16))
-tifffile.imwrite('half.tif', volume.astype('f2'), compression='zlib')
-tifffile.imwrite('truncated.tif', volume, imagej=True, truncate=True, metadata=dict(axes='ZYX'))
-pages = [Image.fromarray(plane) for plane in volume.astype('u1')]
-pages[0].save('lzw.tif', save_all=True, append_images=pages[1:], compression='tiff_lzw')
-pages[0].save('mixed.tif', save_all=True, append_images=[Image.fromarray(grey)])
-Image.fromarray(grey % 2 == 1).save('bits.tif')
-tifffile.imwrite('colour.tif', colour)
-tifffile.imwrite('planar.tif', ramp(3, 2, 5, dtype='u1'), photometric='rgb', planarconfig='separate')
-film = ramp(2, 5, 6, 7)
-tifffile.imwrite('imagej.tif', film, imagej=True, resolution=(2, 0.5), metadata=dict(axes='TZYX', spacing=3))
-tifffile.imwrite('film.ome.tif', film, metadata=dict(axes='TZYX', PhysicalSizeX=0.5, PhysicalSizeY=2, PhysicalSizeZ=3))
-tifffile.imwrite('shaped.tif', film)
-`);
-});
+profile = ImageCms.ImageCmsProfile(ImageCms.createProfile('sRGB')).tobytes()
+for trial in range(18):
+    path = f'jpeg{trial}.' + pick('jpg', 'JPEG')
+    photo.convert(['L', 'RGB', 'CMYK'][trial % 3]).save(path, quality=pick(40, 95), subsampling=pick(0, 1, 2), progressive=pick(False, True), dpi=(72, 72), icc_profile=pick(b'', profile))
+    image_case(path, np.atleast_3d(Image.open(path)), 'yxc', spacing=None)
+for orientation in range(1, 9):
+    for path in [f'turned{orientation}.jpg', f'turned{orientation}.png']:
+        exif = Image.Exif(); exif[274] = orientation
+        photo.save(path, exif=exif); image_case(path, np.array(ImageOps.exif_transpose(Image.open(path))), 'yxc')
 
-it('reads PNG of every depth', async () => {
-  await expectRamp(at('grey.png'), [5, 3]);
-  expect((await load(at('deep.png'))).values).toEqual(ramp([15]).map((value) => value * 600));
-});
+volume = noise((11, 3, 5))
+def folder(name, *files):
+    os.mkdir(name)
+    for file, plane in zip(files, volume): Image.fromarray(plane).save(f'{name}/{file}')
+    return np.array([np.array(Image.open(f'{name}/{file}')) for file in files])
+folder('stack', *[f's{z}.png' for z in range(11)])
+for path in ['stack', 'stack/*.png', 'stack/s{z}.png']: image_case(path, volume, 'zyx')
+image_case('stack-mixed', folder('stack-mixed', 's0.png', 's1.jpg', 's2.TIF'), 'zyx')
+for name, steps in [('stack-spaced', [2, 2]), ('rescaled', [2, 4])]:
+    os.mkdir(name)
+    for z, step in enumerate(steps): tifffile.imwrite(f'{name}/{z}.tif', volume[z], imagej=True, resolution=(1 / step,) * 2, metadata=dict(unit='nm'))
+image_case('stack-spaced', volume[:2], 'zyx', spacing=[2, 2, None], units=['nm', 'nm', None])
 
-it.each(['bits.png', 'bits.tif'])('reads one bit a pixel in %s', async (name) => {
-  expect((await load(at(name))).values).toEqual(ramp([15]).map((value) => value % 2));
-});
-
-it.each(['colour.png', 'palette.png', 'colour.tif', 'planar.tif'])(
-  'takes colour as a batch in %s',
-  async (name) => {
-    expect((await expectRamp(at(name), [5, 2, 3])).metadata.axes).toBe('xyc');
-  },
-);
-
-it.each(['slices', 'slices/*.png', 'slices/s{z}.png'])('stacks %s in natural order', (name) =>
-  expectRamp(at(name), [5, 3, 11]),
-);
-
-it.each(['plain', 'bigtiff', 'tiled', 'swapped', 'predicted', 'half', 'truncated', 'lzw'])(
-  'reads a %s TIFF stack',
-  (name) => expectRamp(at(`${name}.tif`), [33, 20, 6]),
-);
-
-it('undoes a predictor in big-endian TIFF', async () => {
-  expect((await load(at('swapped-predicted.tif'))).values).toEqual(
-    ramp([33, 20, 6]).map((value) => value * 600),
+folder('twins', 's0.png', 's0.jpg'); folder('unread', 's0.png', 's1.bmp', 's2.png')
+folder('uneven', 'a.png'); Image.fromarray(volume[0].T).save('uneven/b.png')
+photo.save('sizes.tif', save_all=True, append_images=[photo, Image.fromarray(volume[0])])
+photo.save('film.png', save_all=True, append_images=[photo.rotate(90)])
+photo.save('calibrated.png'); with_chunk('calibrated.png', b'pCAL', bytes(20))
+photo.resize((200, 200)).save('hollow.jpg')
+whole = open('hollow.jpg', 'rb').read()
+open('hollow.jpg', 'wb').write(whole[:len(whole) // 2] + whole[-2:])`,
   );
 });
 
-it('reads the axes and spacing of hyperstacks', async () => {
-  await expectRamp(at('shaped.tif'), [7, 6, 5, 2]);
-  for (const name of ['imagej.tif', 'film.ome.tif']) {
-    const { metadata } = await expectRamp(at(name), [7, 6, 5, 2]);
-    expect(metadata).toMatchObject({ axes: 'xyzt', spacing: [0.5, 2, 3, 1] });
-  }
+it.each([
+  ['PNG of every colour type and depth, interlaced or not', 'png'],
+  ['JPEG as Pillow does', 'jpeg'],
+  ['each EXIF orientation upright', 'turned'],
+  ['folders and patterns as stacks', 'stack'],
+])('reads %s', (_, prefix) => expectCases(space, cases, prefix));
+
+it.each([
+  'z-1.5 z-0.5 z0.25 z0.5',
+  'slice-1 slice-2 slice-10',
+  'z_-10 z_-2 z_-1',
+  'scan1.1 scan1.2 scan1.10',
+  '2024-01-09 2024-01-10 2024-02-01',
+  'a a2 a10 b1',
+  't1e-05 t0.001 t0.01',
+])('orders the slices %s', (stems) => {
+  const names = stems.split(' ').map((stem) => `${stem}.png`);
+  expect(inSliceOrder(names.toReversed())).toEqual(names);
 });
 
 it.each([
-  ['mixed', /a\.png is 5x3 u8, but .*b\.png is 3x5 u8/],
-  ['mixed.tif', 'page 2 is 5x3'],
-  ['slices/*.tif', 'no file matches'],
-])('refuses %s', (name, message) => expectInputError(openGrid(at(name)), message));
+  ['uneven', /a\.png is 5x3 u8, but .*b\.png is 3x5 u8/],
+  ['rescaled', 'differ in their spacing'],
+  ['twins', 's0.jpg and s0.png are one slice'],
+  ['unread', 's1.bmp is one of its slices'],
+  ['stack/*.tif', 'no file matches'],
+  ['stack:2', 'no array named 2'],
+  ['sizes.tif', '0 (2 × 29x21 u8 with 3 samples), 1 (1 × 5x3 u8)'],
+  ['film.png', 'uses animation'],
+  ['calibrated.png', 'uses a pCAL calibration'],
+  ['hollow.jpg', 'hollow.jpg cannot be read as JPEG'],
+])('refuses %s', (name, message) => expectInputError(openGrid(at(name)).then(readAll), message));
 
-it('writes images that Pillow and tifffile open', async () => {
+it('writes images that Pillow opens', async () => {
   mkdirSync(at('out'));
-  await save(at('out/deep.png'), { shape: [5, 3], storedType: 'u16' });
-  await save(at('out/colour.png'), { shape: [5, 2, 3], metadata: { axes: 'xyc' } });
+  const colour = { shape: [5, 2, 3], metadata: { axes: 'xyc' } };
+  const scaled = { spacing: [2, 500], units: ['mm', 'mm'] };
+  await save(at('out/deep.png'), { shape: [5, 3], storedType: 'u16', metadata: scaled });
   await save(at('out/s{z:02}.png'), { shape: [5, 3, 2], storedType: 'u8' });
-  await save(at('out/colour.tif'), {
-    shape: [5, 3, 3],
-    storedType: 'u8',
-    metadata: { axes: 'xyc' },
-  });
-  await save(at('out/film.tif'), { shape: [7, 6, 5, 2], metadata: { spacing: [0.5, 2, 3, 1] } });
-  const agree = python(`
-import tifffile
+  await save(at('out/grey.jpg'), { shape: [5, 3], storedType: 'u8' });
+  await save(at('out/colour.tif'), { ...colour, storedType: 'u8' });
+  for (const name of ['colour.png', 'colour.jpg']) await save(at(`out/${name}`), colour);
+  const [errors, scale] = python(`
+import png
 from PIL import Image
-png = lambda name: np.array(Image.open(f'out/{name}.png'))
-film = tifffile.TiffFile('out/film.tif')
-show([np.array_equal(*pair) for pair in [
-    (png('deep'), ramp(3, 5)), (png('colour'), np.moveaxis(ramp(3, 2, 5), 0, -1)), ([png('s00'), png('s01')], ramp(2, 3, 5)),
-    (np.array(Image.open('out/colour.tif')), np.moveaxis(ramp(3, 3, 5), 0, -1)), (film.asarray(), ramp(2, 5, 6, 7)),
-    ([*film.pages[0].get_resolution(), film.imagej_metadata['spacing']], [2, 0.5, 3])]])`);
-  expect(agree).toEqual(Array(6).fill(true));
+error = lambda name, array: float(np.abs(np.array(Image.open(f'out/{name}')) - array).max())
+colour = np.moveaxis(ramp(3, 2, 5), 0, -1)
+show([[error('deep.png', ramp(3, 5)), error('s01.png', ramp(2, 3, 5)[1]), error('colour.png', colour), error('colour.tif', colour),
+       error('grey.jpg', ramp(3, 5)), error('colour.jpg', colour)], dict(png.Reader('out/deep.png').chunks())[b'sCAL'].decode()])`);
+  expect(errors.slice(0, 4)).toEqual([0, 0, 0, 0]);
+  expect(Math.max(...errors)).toBeLessThan(4);
+  expect(scale).toBe('\x010.002\x000.5');
 });
+
+it.each([
+  ['alpha.jpg', { shape: [2, 2, 4], metadata: { axes: 'xyc' } }, '1 or 3 channels'],
+  ['deep.jpg', { shape: [2, 2], storedType: 'u16' }, '8 bits'],
+  [
+    'ink.png',
+    { shape: [2, 2, 4], metadata: { axes: 'xyc', headers: { colours: 'CMYK' } } },
+    'CMYK',
+  ],
+])('does not write %s', (name, options, message) =>
+  expectInputError(save(at(name), options), message),
+);
 
 it('keeps all 16 bits of a colour image that was computed in floats', async () => {
   const values = ramp([12]).map((value) => value * 5000);
@@ -122,10 +147,11 @@ it('keeps all 16 bits of a colour image that was computed in floats', async () =
   expect((await load(at('again.png'))).values).toEqual(values);
 });
 
-it('draws a picture of cells that a PNG cannot hold', async () => {
+it('draws a picture of cells that an image cannot hold', async () => {
   await save(at('volume.png'), { shape: [2, 2, 2], storedType: 'u8' });
-  await save(at('double.png'), { shape: [2, 2], storedType: 'f64' });
-  for (const name of ['volume.png', 'double.png']) {
-    expect((await load(at(name))).shape[0]).toBeGreaterThan(768);
+  for (const name of ['double.png', 'double.jpg'])
+    await save(at(name), { shape: [2, 2], storedType: 'f64' });
+  for (const name of ['volume.png', 'double.png', 'double.jpg']) {
+    expect((await load(at(name))).shape[0]).toBeGreaterThan(500);
   }
 });

@@ -7,6 +7,8 @@ interface Format {
   readonly extensions: readonly string[];
   /** Whether `path:member` means something. */
   readonly hasMembers?: boolean;
+  /** Whether a file can name others that hold its cells. */
+  readonly namesFiles?: boolean;
   readonly reader?: () => Promise<{ read: Reader }>;
   readonly writer?: (options: CreateOptions) => Promise<Writer>;
 }
@@ -53,9 +55,29 @@ const formats: readonly Format[] = [
     writer: async () => (await import('./hdf5/write.js')).writerOf('NetCDF'),
   },
   {
-    extensions: ['.tif', '.tiff'],
+    extensions: ['.ome.tif', '.ome.tiff', '.ome.btf'],
+    hasMembers: true,
+    namesFiles: true,
     reader: () => import('./tiff/read.js'),
-    writer: async () => (await import('./tiff/write.js')).writer,
+    writer: async (options) => (await import('./tiff/write.js')).writerFor(options, 'OME'),
+  },
+  {
+    extensions: ['.tif', '.tiff'],
+    hasMembers: true,
+    namesFiles: true,
+    reader: () => import('./tiff/read.js'),
+    writer: async (options) => (await import('./tiff/write.js')).writerFor(options, 'ImageJ'),
+  },
+  { extensions: ['.btf', '.tf8'], hasMembers: true, reader: () => import('./tiff/read.js') },
+  {
+    extensions: ['.jpg', '.jpeg'],
+    reader: () => import('./jpeg.js'),
+    writer: async (options) => (await import('./jpeg.js')).writerFor(options),
+  },
+  {
+    extensions: ['.dcm', '.dicom', '.ima'],
+    hasMembers: true,
+    reader: () => import('./dicom/read.js'),
   },
   {
     extensions: ['.png'],
@@ -101,6 +123,9 @@ function extensionsWith(ability: 'reader' | 'writer'): string {
 export async function readerFor(path: string): Promise<Reader> {
   const load = formatOf(path)?.reader;
   if (load) return (await load()).read;
+  // Scanners name their files with no extension, or with a number.
+  if (await (await import('./dicom/signature.js')).isDicom(path))
+    return (await import('./dicom/read.js')).read;
   throw new GridInputError(
     `Cannot read ${path}: its extension must be one of ${extensionsWith('reader')}`,
   );

@@ -21,6 +21,8 @@ export interface StoredArray {
   readonly numberType: string;
   /** Whether the format's own tools print a shape fastest axis first, unlike NumPy. */
   readonly listsFastestFirst?: boolean;
+  /** The files that hold its cells, in a format that can spread them over several. */
+  readonly files?: readonly string[];
   close(): Promise<void>;
 }
 
@@ -82,6 +84,8 @@ export interface Member {
   readonly rank: number;
   /** Coordinates, smaller copies and the like, which are chosen only by name or for want of others. */
   readonly auxiliary?: boolean;
+  /** What helps to tell it from the others, where its name is only a number. */
+  readonly note?: string;
 }
 
 /** The array that was asked for, or else the only one with the most axes. */
@@ -99,7 +103,7 @@ export function chooseMember<Found extends Member>(
       : members.filter(({ name }) => name === wanted);
   if (matches.length === 1) return matches[0]!;
   if (members.length === 0) throw new GridInputError(`${path} holds no array of numbers.`);
-  const shown = members.slice(0, 20).map(({ name }) => name);
+  const shown = members.slice(0, 20).map(({ name, note }) => (note ? `${name} (${note})` : name));
   const list = shown.join(', ') + (members.length > shown.length ? ', …' : '');
   throw new GridInputError(
     wanted === undefined

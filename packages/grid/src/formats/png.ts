@@ -1,109 +1,130 @@
-import { writeFile } from 'node:fs/promises';
-import { decode, type DecodedPng, encode, type ImageData } from 'fast-png';
-import { arrayGrid } from '../memory/memory-grid.js';
-import { cellCount } from '../model/box.js';
-import {
-  allocateCells,
-  type CellArray,
-  type ElementType,
-  elementTypeOf,
-} from '../model/element-type.js';
-import { damaged, decoding } from '../model/errors.js';
+import { crc32 } from 'node:zlib';
+import { encode } from 'fast-png';
+import { cutOff, unsupported } from '../model/errors.js';
+import { axisOf, type Geometry, type StatedAxis } from '../model/geometry.js';
 import type { CreateOptions } from '../model/options.js';
-import { axesOf } from '../model/views.js';
-import { openBytes, readUpTo } from '../storage/bytes.js';
+import { convertUnit } from '../model/units.js';
 import { requirePlausible } from '../storage/inflate.js';
-import { onFile } from '../storage/system-errors.js';
-import { checkedShape, type Reader, type WriteRequest, type Writer } from './format.js';
+import type { Writer } from './format.js';
+import { vips } from './image/codecs.js';
+import { cellWriter, holdsCells, type Plane, planeReader, saveBytes } from './image/plane.js';
 import { pictureWriter } from './picture-writer.js';
 
-const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
+interface Chunk {
+  readonly name: string;
+  readonly content: Buffer;
+  /** With its length, name and checksum. */
+  readonly whole: Buffer;
+}
+
+const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
+/** Where the first chunk, IHDR, ends. */
 const HEADER_BYTES = 33;
-const MAX_CHANNELS = 4;
+/** These alone reach the decoder, which would apply transparency and colour spaces. */
+const PIXEL_CHUNKS = ['IHDR', 'PLTE', 'IDAT', 'IEND'];
+const PALETTE = 3;
+const channelsByColourType: Readonly<Record<number, number>> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
+const METRES = 1;
 
-/** One number for each sample, also where several share a byte. */
-function samplesOf({ data, depth, width, height }: DecodedPng): CellArray {
-  if (depth >= 8) return data as CellArray;
-  const rowBytes = Math.ceil((width * depth) / 8);
-  return new Uint8Array(width * height).map((_, pixel) => {
-    const bit = (pixel % width) * depth;
-    const byte = data[Math.floor(pixel / width) * rowBytes + (bit >> 3)]!;
-    return (byte >> (8 - depth - (bit & 7))) & (2 ** depth - 1);
-  });
-}
-
-function pixelsOf(image: DecodedPng): { cells: CellArray; channels: number } {
-  const [samples, { palette }] = [samplesOf(image), image];
-  if (!palette || image.channels > 1) return { cells: samples, channels: image.channels };
-  const channels = palette.every(([red, green, blue]) => red === green && red === blue) ? 1 : 3;
-  const cells = new Uint8Array(samples.length * channels).map(
-    (_, index) => palette[samples[Math.floor(index / channels)]!]?.[index % channels] ?? 0,
-  );
-  return { cells, channels };
-}
-
-export const read: Reader = async ({ path }) => {
-  const store = await openBytes(path);
-  const bytes = await readUpTo(store, 0, store.size).finally(store.close);
-  if (bytes.length < HEADER_BYTES || !bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE)) {
-    throw damaged(path, 'PNG', 'it does not start like one');
+function chunksOf(path: string, bytes: Buffer): Chunk[] {
+  if (!bytes.subarray(0, SIGNATURE.length).equals(SIGNATURE))
+    throw new Error('it does not start like one');
+  const chunks: Chunk[] = [];
+  for (let start = SIGNATURE.length; chunks.at(-1)?.name !== 'IEND';) {
+    const end = start + 12 + (start + 4 <= bytes.length ? bytes.readUInt32BE(start) : 0);
+    if (end > bytes.length) throw cutOff(path, end, bytes.length);
+    const whole = bytes.subarray(start, end);
+    if (crc32(whole.subarray(4, -4)) !== bytes.readUInt32BE(end - 4)) {
+      throw new Error(`the checksum of the chunk at byte ${start} does not match`);
+    }
+    chunks.push({ name: whole.toString('latin1', 4, 8), content: whole.subarray(8, -4), whole });
+    start = end;
   }
-  const size = checkedShape(path, [bytes.readUInt32BE(16), bytes.readUInt32BE(20)]);
-  requirePlausible(path, (cellCount(size) * bytes[24]!) / 8, bytes.length);
-  return decoding(path, 'PNG', () => {
-    const { cells, channels } = pixelsOf(decode(bytes, { checkCrc: true }));
-    const [shape, axes] = channels > 1 ? [[channels, ...size], 'cxy'] : [size, 'xy'];
-    const grid = {
-      ...arrayGrid(cells, shape, { axes, yDown: true, pixelType: elementTypeOf(cells) }),
-      name: path,
-    };
-    return { grid, format: 'PNG', numberType: grid.type, close: async () => {} };
-  });
-};
-
-function save({ name, path }: WriteRequest, image: ImageData): Promise<void> {
-  return onFile('write', name, () => writeFile(path, encode(image)));
+  return chunks;
 }
 
-function pixelTypeOf(type: ElementType | undefined): 'u8' | 'u16' | undefined {
-  return type === 'u8' || type === 'u16' ? type : undefined;
+function requirePlainPixels(path: string, chunks: readonly Chunk[]): void {
+  for (const { name, content } of chunks) {
+    if (name === 'acTL' && content.readUInt32BE() > 1) {
+      throw unsupported(path, 'animation (APNG)', 'Save its frames as a folder of PNG files.');
+    }
+    if (name === 'pCAL') {
+      throw unsupported(
+        path,
+        'a pCAL calibration',
+        'Save the calibrated values as a TIFF of floats.',
+      );
+    }
+    // A capital says that the image cannot be read without the chunk, as with Apple's CgBI.
+    if (/^[A-Z][a-zA-Z]{3}$/.test(name) && !PIXEL_CHUNKS.includes(name)) {
+      throw unsupported(path, `the chunk ${name}`, 'Save it as a standard PNG.');
+    }
+  }
 }
 
-/** The cells themselves, as the pixels of a grey or colour image. */
-const cellWriter: Writer = {
-  joinable: false,
-  arrange: () => 'cxy',
-  async create(request) {
-    const { shape, metadata, options } = request;
-    const [channels = 1, width = 1, height = 1] = shape;
-    const type =
-      pixelTypeOf(options.storedType) ??
-      pixelTypeOf(metadata.pixelType) ??
-      pixelTypeOf(options.type) ??
-      'u8';
-    const grid = arrayGrid(
-      allocateCells(type, cellCount(shape)) as Uint8Array | Uint16Array,
-      shape,
-    );
-    const image = {
-      width,
-      height,
-      channels,
-      data: grid.data,
-      depth: type === 'u16' ? 16 : 8,
-    } as const;
-    return { grid, finish: () => save(request, image), close: async () => {} };
-  },
-};
+/** sCAL is the size of the subject. pHYs is only that of a print, and so is no spacing. */
+function statedBy(scale: Buffer | undefined): StatedAxis[] {
+  if (!scale) return [];
+  const steps = scale.toString('latin1', 1).split('\0');
+  const unit = scale[0] === METRES ? 'm' : 'radian';
+  return [...'xy'].map((axis, index) => ({ axis, spacing: Number(steps[index]), unit }));
+}
 
-/** A PNG holds the cells of a colour image, or of a plane whose stored type it has. Else, a picture. */
+function inspect(path: string, bytes: Buffer): Plane {
+  const chunks = chunksOf(path, bytes);
+  requirePlainPixels(path, chunks);
+  const contentOf = (wanted: string): Buffer | undefined =>
+    chunks.find(({ name }) => name === wanted)?.content;
+  const header = contentOf('IHDR');
+  const samples = channelsByColourType[header?.[9] ?? -1];
+  if (!header || !samples || !contentOf('IDAT')) throw new Error('it has no header, or no pixels');
+  const [width, height, depth] = [header.readUInt32BE(0), header.readUInt32BE(4), header[8]!];
+  requirePlausible(path, (width * height * depth) / 8, bytes.length);
+
+  const palette = header[9] === PALETTE ? contentOf('PLTE') : undefined;
+  const isGrey = palette?.every((level, index) => level === palette[index - (index % 3)]);
+  const channels = palette && !isGrey ? 3 : samples;
+  async function decode(): Promise<Uint8Array> {
+    const kept = chunks.filter(({ name }) => PIXEL_CHUNKS.includes(name)).map(({ whole }) => whole);
+    const format = { channels, isDeep: depth > 8 };
+    const pixels = await vips('decodeImage', Buffer.concat([SIGNATURE, ...kept]), format);
+    // The decoder stretches fewer bits to 8.
+    return depth < 8 && !palette ? pixels.map((pixel) => pixel >> (8 - depth)) : pixels;
+  }
+  const type = depth > 8 ? 'u16' : 'u8';
+  return {
+    width,
+    height,
+    channels,
+    type,
+    exif: contentOf('eXIf'),
+    stated: statedBy(contentOf('sCAL')),
+    decode,
+  };
+}
+
+export const read = planeReader('PNG', inspect);
+
+function withScale(png: Uint8Array, geometry: Geometry): Uint8Array {
+  const [x, y] = [...'xy']
+    .map((axis) => axisOf(geometry, axis))
+    .map(({ spacing, unit }) => spacing && convertUnit(spacing, unit, 'm'));
+  if (!x || !y) return png;
+  const named = Buffer.from(`sCAL${String.fromCharCode(METRES)}${x}\0${y}`);
+  const word = (value: number): Buffer => Buffer.from(Uint32Array.of(value).buffer).swap32();
+  const chunk = [word(named.length - 4), named, word(crc32(named))];
+  return Buffer.concat([png.subarray(0, HEADER_BYTES), ...chunk, png.subarray(HEADER_BYTES)]);
+}
+
 export function writerFor(options: CreateOptions): Writer {
-  const axes = [...axesOf(options)];
-  const longAxes = axes.filter((_, axis) => options.shape[axis]! > 1).join('');
-  const channels = options.shape[axes.indexOf('c')] ?? 1;
-  const isImage = /^x?y?c?$/.test(longAxes) && channels <= MAX_CHANNELS;
-  if (isImage && (channels > 1 || pixelTypeOf(options.storedType))) return cellWriter;
+  if (holdsCells(options)) {
+    return cellWriter(
+      ({ metadata }, { type, ...size }) =>
+        (data) =>
+          withScale(encode({ ...size, data, depth: type === 'u16' ? 16 : 8 }), metadata),
+    );
+  }
   return pictureWriter((request, { width, height, pixels, palette }) =>
-    save(request, { width, height, palette, data: pixels, depth: 8, channels: 1 }),
+    saveBytes(request, encode({ width, height, palette, data: pixels, depth: 8, channels: 1 })),
   );
 }

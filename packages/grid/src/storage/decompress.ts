@@ -7,6 +7,7 @@ import { gunzipSync, inflateSync } from 'node:zlib';
 export type Decompress = (bytes: Uint8Array, limit: number) => Uint8Array | Promise<Uint8Array>;
 
 const BLOSC_HEADER_BYTES = 16;
+const require = createRequire(import.meta.url);
 
 function numberAt(bytes: Uint8Array, offset: number): number {
   return offset + 4 > bytes.length
@@ -34,12 +35,12 @@ export const decompressors = {
     return (await import('numcodecs/lz4')).default.fromConfig({ id: 'lz4' }).decode(bytes);
   },
   async xz(bytes) {
-    const { XzReadableStream } = (await import('xz-decompress')).default;
+    const { XzReadableStream } = require('xz-decompress') as typeof import('xz-decompress');
     return buffer(new XzReadableStream(new Blob([bytes]).stream()));
   },
   bz2(bytes) {
     // The package has no types.
-    const library = createRequire(import.meta.url)('seek-bzip') as {
+    const library = require('seek-bzip') as {
       decode(bytes: Buffer): Buffer;
     };
     return library.decode(Buffer.from(bytes));

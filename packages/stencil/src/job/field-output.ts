@@ -75,7 +75,7 @@ function typeInFile(
   const isPlane = shape.filter((size) => size > 1).length < 3 || name.includes('{z');
   const isFigure =
     /\.gif$/i.test(name) ||
-    (/\.png$/i.test(name) && !(isPlane && /^u(8|16)$/.test(storedType ?? type)));
+    (/\.(png|jpe?g)$/i.test(name) && !(isPlane && /^u(8|16)$/.test(storedType ?? type)));
   return isFigure ? undefined : (storedType ?? type);
 }
 

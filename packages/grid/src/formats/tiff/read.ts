@@ -1,116 +1,138 @@
-import type { GeoTIFFImage } from 'geotiff';
-import { cellCount, denseLayout } from '../../model/box.js';
-import { decoding, formatBytes, GridInputError } from '../../model/errors.js';
-import type { Region } from '../../model/copy.js';
+import { decoding, GridInputError } from '../../model/errors.js';
+import { geometryOfAxes, withoutUnknown } from '../../model/geometry.js';
+import type { GridMetadata } from '../../model/grid.js';
+import { axisView } from '../../model/views.js';
 import { type ByteStore, closingOnFailure, openBytes } from '../../storage/bytes.js';
 import {
-  decodedType,
-  encodedSize,
-  type Encoding,
-  storedTypeOf,
-  unreadableType,
-} from '../../storage/encoding.js';
-import { flatGrid } from '../../storage/flat-grid.js';
-import { checkedShape, type Reader, type StoredArray } from '../format.js';
-import { tiledGrid } from '../tiled-grid.js';
-import { type Hyperstack, hyperstackOf } from './hyperstack.js';
-import { pagesOf, tagOf } from './pages.js';
+  checkedShape,
+  chooseMember,
+  type Reader,
+  type ReadRequest,
+  type StoredArray,
+} from '../format.js';
+import type { Colours } from '../image/colours.js';
+import { upright } from '../image/orientation.js';
+import { rescale } from '../rescale.js';
+import { type Directory, readDirectories } from './directory.js';
+import { geoHeaderOf, mapGeometryOf, unpackBands } from './geotiff.js';
+import { imageJSeries, isImageJ } from './imagej.js';
+import { omeChoicesOf } from './ome.js';
+import { type Page, pageOf, signatureOf } from './page.js';
+import { pagesGrid } from './pages-grid.js';
+import { choicesOf, type Dimension, type Series, statedByResolution } from './series.js';
+import { CMYK, WHITE_IS_ZERO } from './tags.js';
 
-const MAX_PAGE_BYTES = 2 ** 32;
+/** The letters of a page's five axes. */
+const PAGE_AXES = ['c', 'x', 'y', undefined, 'c'];
 
-function encodingOf(name: string, image: GeoTIFFImage): Encoding {
-  const [bits, format] = [image.getBitsPerSample(), image.getSampleFormat()];
-  const wholeBytes = 2 ** Math.ceil(Math.log2(Math.ceil(bits / 8)));
-  const stored = storedTypeOf('uif'.charAt(format - 1), wholeBytes);
-  if (!stored) throw unreadableType(name, format >= 5 ? 'complex' : `TIFF ${format}`);
-  return { stored, bigEndian: !image.littleEndian };
+async function chosenSeries(
+  request: ReadRequest,
+  directories: readonly Directory[],
+): Promise<Series> {
+  const ome = await omeChoicesOf(directories);
+  const choices = (ome.length > 0 ? ome : choicesOf(directories)).map((choice) => ({
+    ...choice,
+    rank: 0,
+  }));
+  // An image that has a name has a number too.
+  const isNamed = choices.some(({ name }) => name === request.member);
+  const numbered = isNamed ? undefined : choices[Number(request.member)];
+  const series = await (numbered ?? chooseMember(request, choices)).load();
+  return ome.length === 0 && isImageJ(series.directories[0]!)
+    ? imageJSeries(series.directories)
+    : series;
 }
 
-function signatureOf(image: GeoTIFFImage): string {
-  return `${image.getWidth()}x${image.getHeight()} with ${image.getSamplesPerPixel()} × ${image.getBitsPerSample()} bits`;
-}
-
-async function arrangementOf(
-  image: GeoTIFFImage,
-  pageCells: number,
-): Promise<Hyperstack | undefined> {
-  const description = String(
-    (await image.fileDirectory.loadValue('ImageDescription')) ?? '',
-  ).replaceAll('\0', '');
-  const resolutionOf = async (tag: string): Promise<number> => {
-    const [pixels = 1, units = 1] = await tagOf(image, tag);
-    return pixels > 0 && units > 0 ? pixels / units : 1;
-  };
-  const resolution = [
-    await resolutionOf('XResolution'),
-    await resolutionOf('YResolution'),
-  ] as const;
-  return hyperstackOf({ description, pageCells, resolution });
-}
-
-async function openStack(store: ByteStore): Promise<StoredArray> {
-  const { name } = store;
-  const pages = await pagesOf(store);
-  const first = pages[0]!.image;
-  const odd = pages.findIndex(({ image }) => signatureOf(image) !== signatureOf(first));
-  if (odd >= 0) {
-    throw new GridInputError(
-      `${name} is not a stack: page 1 is ${signatureOf(first)}, but page ${odd + 1} is ${signatureOf(pages[odd]!.image)}.`,
-    );
+/** The axes to keep, by their places among a page's and the stack's, each with a letter of its own. */
+function lettersOf({ shape }: Page, { further, pageAxes = [] }: Series): Map<number, string> {
+  const named = [...pageAxes];
+  const all = [...named, ...further.map(({ axis }) => axis)];
+  const isRenamed = all.includes('x') && all.includes('y');
+  const dimensions: Dimension[] = [
+    ...shape.map((length, place) => {
+      const stated = length > 1 ? named.shift() : undefined;
+      if (!isRenamed) return { length, axis: PAGE_AXES[place] };
+      return { length, axis: length > 1 ? (stated ?? PAGE_AXES[place]) : undefined };
+    }),
+    ...further,
+  ];
+  const kept = [...dimensions.entries()].filter(
+    ([place, { axis, length }]) =>
+      length !== 1 || (place < shape.length && (axis === 'x' || axis === 'y')),
+  );
+  const spare = [...'ztuvws'].filter((letter) => !kept.some(([, { axis }]) => axis === letter));
+  const letters = new Map<number, string>();
+  for (const [place, { axis }] of kept) {
+    if (!axis) letters.set(place, spare.shift() ?? 'r');
+    else letters.set(place, [...letters.values()].includes(axis) ? spare.pop()! : axis);
   }
-  const samples = first.getSamplesPerPixel();
-  const pageShape = checkedShape(name, [
-    ...(samples > 1 ? [samples] : []),
-    first.getWidth(),
-    first.getHeight(),
-  ]);
-  const encoding = encodingOf(name, first);
-  const pageBytes = cellCount(pageShape) * encodedSize(encoding);
-  const isWholeBytes = first.getBitsPerSample() === 8 * encodedSize(encoding);
+  return letters;
+}
 
-  const stated = await arrangementOf(first, cellCount(pageShape));
-  const start = pages[0]!.flatStart;
-  const isFlat =
-    isWholeBytes &&
-    start !== undefined &&
-    pages.every(({ flatStart }, page) => flatStart === start + page * pageBytes);
-  // Past 4 GB, ImageJ describes only the first page, and the others follow it.
-  const usable =
-    stated && (cellCount(stated.shape) === pages.length || (isFlat && pages.length === 1));
-  const plain = pages.length > 1 ? { axes: 'z', shape: [pages.length] } : { axes: '', shape: [] };
-  const stack: Hyperstack = usable && !(samples > 1 && stated.axes.includes('c')) ? stated : plain;
+function coloursIn({ tags, shape }: Page, axes: string): Colours | undefined {
+  const [photometric] = tags.PhotometricInterpretation ?? [];
+  if (photometric === CMYK) return 'CMYK';
+  if (axes.includes('c') && shape[0]! * shape[4]! === 1) return 'channels';
+  return photometric === WHITE_IS_ZERO ? 'inverted grey' : undefined;
+}
 
-  const shape = checkedShape(name, [...pageShape, ...stack.shape]);
-  const axes = `${samples > 1 ? 'c' : ''}xy${stack.axes}`;
-  const metadata = {
-    axes,
-    yDown: true,
-    pixelType: decodedType(encoding),
-    spacing: stack.spacing && [...axes].map((axis) => stack.spacing![axis] ?? 1),
-  };
-  const array = { format: 'TIFF', numberType: encoding.stored, close: store.close };
-  if (isFlat)
-    return { ...array, grid: { ...flatGrid(store, { start, shape, encoding }), metadata } };
-
-  if (pageBytes > MAX_PAGE_BYTES) {
-    throw new GridInputError(
-      `${name} claims pages of ${formatBytes(pageBytes)}; the limit is ${formatBytes(MAX_PAGE_BYTES)}.`,
-    );
-  }
-  const tile = [...pageShape, ...stack.shape.map(() => 1)];
-  const decodePage = (index: readonly number[]): Promise<Region> =>
-    decoding(name, 'TIFF', async () => {
-      const page = pages[denseLayout(stack.shape, index.slice(pageShape.length)).offset]!;
-      const cells = await page.decode();
-      return { cells, layout: denseLayout(tile) };
-    });
+function metadataOf(first: Page, series: Series, axes: string): GridMetadata {
+  const { stated = statedByResolution(first.tags), placement } =
+    mapGeometryOf(first.tags) ?? series;
+  const headers = withoutUnknown({
+    geotiff: geoHeaderOf(first.tags),
+    colours: coloursIn(first, axes),
+  });
   return {
-    ...array,
-    grid: tiledGrid({ name, shape, type: decodedType(encoding), metadata }, tile, decodePage),
+    ...geometryOfAxes(
+      [...axes].map((axis) => stated.find((entry) => entry.axis === axis) ?? { axis }),
+    ),
+    ...placement,
+    yDown: true,
+    ...(Object.keys(headers).length > 0 && { headers }),
   };
 }
 
-export const read: Reader = async ({ path }) => {
-  const store = await openBytes(path);
-  return closingOnFailure(store, () => decoding(path, 'TIFF', () => openStack(store)));
+async function openSeries(request: ReadRequest, store: ByteStore): Promise<StoredArray> {
+  const series = await chosenSeries(request, await readDirectories(store));
+  const pages = series.directories.map(pageOf);
+  const first = pages[0]!;
+  const odd = pages.find((page) => signatureOf(page) !== signatureOf(first));
+  if (odd) {
+    throw new GridInputError(
+      `${store.name} is not a stack: one plane is ${signatureOf(first)}, but another is ${signatureOf(odd)}.`,
+    );
+  }
+  const letters = lettersOf(first, series);
+  const whole = pagesGrid(
+    store,
+    pages,
+    checkedShape(
+      store.name,
+      series.further.map(({ length }) => length),
+    ).slice(0, series.further.length),
+  );
+  const view = axisView(whole, [...letters.keys()]);
+  checkedShape(store.name, view.shape);
+  const metadata = {
+    ...metadataOf(first, series, [...letters.values()].join('')),
+    pixelType: view.type,
+  };
+  const stored = { ...view, metadata };
+  const values = series.scaling ? rescale(stored, series.scaling) : unpackBands(stored, first.tags);
+  return {
+    // A map's transform is of the cells as they are stored.
+    grid: geoHeaderOf(first.tags) ? values : upright(values, first.tags.Orientation?.[0]),
+    format: 'TIFF',
+    numberType: first.stored,
+    files: [...new Set(pages.map(({ file }) => file.name))],
+    close: store.close,
+  };
+}
+
+export const read: Reader = async (request) => {
+  const store = await openBytes(request.path);
+  return closingOnFailure(store, () =>
+    decoding(store.name, 'TIFF', () => openSeries(request, store)),
+  );
 };

@@ -1,129 +1,134 @@
+/**
+ * Pages are uncompressed and follow one another, so that any region can be written at any time.
+ * The first directory comes before them, and the others after.
+ */
 import { cellCount } from '../../model/box.js';
 import { bytesPerCell } from '../../model/element-type.js';
+import { type Geometry, IDENTITY } from '../../model/geometry.js';
+import type { CreateOptions } from '../../model/options.js';
+import { axesOf } from '../../model/views.js';
 import { cellBytesOf, createFlat, type Frame } from '../flat-writer.js';
 import type { WriteRequest, Writer } from '../format.js';
+import { coloursOf } from '../image/colours.js';
+import { geoEntries } from './geotiff.js';
+import { imageJEntries } from './imagej.js';
+import { omeEntries } from './ome.js';
+import { directoryBytes, type Entries, HEADER_BYTES, headerBytes } from './serialize.js';
+import { CMYK, GREY, RGB, UNCOMPRESSED, WHITE_IS_ZERO } from './tags.js';
 
-// Pages are uncompressed and follow one another, so that any region can be written at any time.
-// Their directories come after the last page.
+type Flavour = 'ImageJ' | 'OME';
 
-const fieldTypes = {
-  text: [2, 1],
-  short: [3, 2],
-  long: [4, 4],
-  ratio: [5, 4],
-  long8: [16, 8],
-} as const;
-type Entry = readonly [tag: number, type: keyof typeof fieldTypes, values: readonly number[]];
+/** More than any directory but the first takes. */
+const DIRECTORY_ALLOWANCE = 512;
+const [UNSPECIFIED, ALPHA] = [0, 2];
 
-const HEADER_BYTES = 16;
-/** More than any directory takes. */
-const DIRECTORY_ALLOWANCE = 1024;
-const [GREY, RGB] = [1, 2];
-
-function lengthAlong({ shape, metadata }: WriteRequest, axis: string): number {
-  return shape[metadata.axes.indexOf(axis)] ?? 1;
+function lengthAlong(
+  { shape, metadata }: Pick<CreateOptions, 'shape' | 'metadata'>,
+  axis: string,
+): number {
+  return shape[axesOf({ shape, metadata }).indexOf(axis)] ?? 1;
 }
 
-function descriptionOf(request: WriteRequest, pages: number): string {
-  const { axes, spacing } = request.metadata;
-  const slices = lengthAlong(request, 'z');
-  const entries = {
-    ImageJ: '1.11a',
-    images: pages,
-    slices,
-    frames: pages / slices,
-    spacing: spacing?.[axes.indexOf('z')] ?? 1,
-  };
-  return Object.entries(entries)
-    .map(([key, value]) => `${key}=${value}\n`)
-    .join('');
+/** Whether channels lie side by side, as colours and a map's bands do, or each in its own page. */
+function isInterleaved(options: CreateOptions, flavour: Flavour): boolean {
+  const { shape, metadata = {}, type, storedType = type } = options;
+  const [channels, colours] = [lengthAlong(options, 'c'), coloursOf(metadata)];
+  if (flavour === 'ImageJ' && (geoEntries(metadata, false) || colours === 'CMYK')) return true;
+  if (colours === 'channels' || colours === 'CMYK') return false;
+  // ImageJ opens no other kinds of colour page whole.
+  const isPlane =
+    cellCount(shape) === channels * lengthAlong(options, 'x') * lengthAlong(options, 'y');
+  if (storedType === 'u8') return channels === 3 || (channels === 4 && isPlane);
+  return storedType === 'u16' && channels === 3 && isPlane;
 }
 
-/** Pixels per unit, as the fraction of two 32-bit numbers that TIFF wants. */
-function resolutionAlong({ metadata }: WriteRequest, axis: string): number[] {
-  const step = metadata.spacing?.[metadata.axes.indexOf(axis)] ?? 1;
-  return [1, step].map((part) => Math.max(1, Math.round((part / Math.max(1, step)) * 1e9)));
-}
-
-function entriesOf(request: WriteRequest, page: number, pages: number, isBig: boolean): Entry[] {
-  const samples = lengthAlong(request, 'c');
-  const perSample = (value: number, count = samples): number[] => Array<number>(count).fill(value);
-  const colours = samples === 3 || samples === 4 ? 3 : 1;
-  const pageBytes = cellBytesOf(request) / pages;
-  const position = isBig ? 'long8' : 'long';
-  const entries: Entry[] = [
-    [256, 'long', [lengthAlong(request, 'x')]], // ImageWidth
-    [257, 'long', [lengthAlong(request, 'y')]], // ImageLength
-    [258, 'short', perSample(8 * bytesPerCell(request.type))], // BitsPerSample
-    [259, 'short', [1]], // Compression: none
-    [262, 'short', [colours === 3 ? RGB : GREY]], // PhotometricInterpretation
-    [270, 'text', page === 0 ? [...Buffer.from(descriptionOf(request, pages)), 0] : []], // ImageDescription
-    [273, position, [HEADER_BYTES + page * pageBytes]], // StripOffsets
-    [277, 'short', [samples]], // SamplesPerPixel
-    [278, 'long', [lengthAlong(request, 'y')]], // RowsPerStrip
-    [279, position, [pageBytes]], // StripByteCounts
-    [282, 'ratio', resolutionAlong(request, 'x')], // XResolution
-    [283, 'ratio', resolutionAlong(request, 'y')], // YResolution
-    [296, 'short', [1]], // ResolutionUnit: none
-    [338, 'short', perSample(0, samples - colours)], // ExtraSamples
-    [339, 'short', perSample('uif'.indexOf(request.type.charAt(0)) + 1)], // SampleFormat
-  ];
-  return entries.filter(([, , values]) => values.length > 0);
-}
-
-function littleEndian(size: number, ...values: number[]): Buffer {
-  const bytes = Buffer.alloc(size * values.length);
-  values.forEach((value, index) => bytes.writeUIntLE(value, index * size, Math.min(size, 6)));
-  return bytes;
-}
-
-/** A directory that starts at `position`, followed by its longer values. */
-function directoryOf(entries: Entry[], position: number, isLast: boolean, isBig: boolean): Buffer {
-  const word = isBig ? 8 : 4;
-  const parts = [littleEndian(isBig ? 8 : 2, entries.length)];
-  const longValues: Buffer[] = [];
-  let end = position + parts[0]!.length + entries.length * (4 + 2 * word) + word;
-  for (const [tag, type, values] of entries) {
-    const [code, size] = fieldTypes[type];
-    const bytes = littleEndian(size, ...values);
-    const padded = Buffer.concat([bytes], Math.ceil(bytes.length / word) * word);
-    parts.push(
-      littleEndian(2, tag, code),
-      littleEndian(word, type === 'ratio' ? 1 : values.length),
-    );
-    parts.push(padded.length > word ? littleEndian(word, end) : padded);
-    if (padded.length > word) {
-      longValues.push(padded);
-      end += padded.length;
-    }
-  }
-  return Buffer.concat([...parts, littleEndian(word, isLast ? 0 : end), ...longValues]);
-}
-
-function frameOf(request: WriteRequest): Frame {
-  const pages = cellCount(request.shape.slice(request.metadata.axes.indexOf('y') + 1));
-  const cellsEnd = HEADER_BYTES + cellBytesOf(request);
-  const isBig = cellsEnd + pages * DIRECTORY_ALLOWANCE >= 2 ** 32;
-  // Directories start on even bytes.
-  const parts: Buffer[] = [Buffer.alloc(cellsEnd % 2)];
-  const first = cellsEnd + (cellsEnd % 2);
-  for (let page = 0, position = first; page < pages; page++) {
-    parts.push(
-      directoryOf(entriesOf(request, page, pages, isBig), position, page === pages - 1, isBig),
-    );
-    position += parts.at(-1)!.length;
-  }
-  const start = isBig
-    ? [littleEndian(2, 43, 8, 0), littleEndian(8, first)]
-    : [littleEndian(2, 42), littleEndian(4, first)];
+/** What ImageJ and OME can say: they have no rotation, and no axis beyond time. */
+function plainGeometry({ metadata }: WriteRequest): Geometry {
+  const { axes, direction = IDENTITY, frame, spacing, origin } = metadata;
+  const isTurned = frame !== undefined || direction.some((part, index) => part !== IDENTITY[index]);
+  const isFolded = /[^cxyzt]/.test(axes);
   return {
-    header: Buffer.concat([Buffer.from('II'), ...start], HEADER_BYTES),
-    trailer: Buffer.concat(parts),
+    ...metadata,
+    origin: isTurned ? undefined : origin,
+    spacing: spacing?.map((step, index) => (isFolded && axes[index] === 't' ? null : step)),
   };
 }
 
-export const writer: Writer = {
-  joinable: true,
-  arrange: (axes) => `${axes.includes('c') ? 'c' : ''}xy${axes.replace(/[cxy]/g, '')}`,
-  create: (request) => createFlat(request, frameOf(request)),
-};
+function frameOf(request: WriteRequest, flavour: Flavour): Frame {
+  const { shape, type, metadata } = request;
+  const [width, height, channels, z] = [...'xycz'].map((axis) => lengthAlong(request, axis)) as [
+    number,
+    number,
+    number,
+    number,
+  ];
+  const samples = metadata.axes.startsWith('c') ? channels : 1;
+  const pages = cellCount(shape) / (samples * width * height);
+  const pageBytes = cellBytesOf(request) / pages;
+  const counts = { c: channels / samples, z, t: (pages * samples) / (channels * z) };
+  const geo = flavour === 'ImageJ' ? geoEntries(metadata, type.startsWith('f')) : undefined;
+  const description =
+    flavour === 'OME'
+      ? omeEntries(counts, plainGeometry(request), { width, height, samples, type })
+      : { ...imageJEntries(counts, geo ? {} : plainGeometry(request)), ...geo };
+
+  const colours = coloursOf(metadata);
+  const isRgb = (samples === 3 || samples === 4) && (!geo || type === 'u8');
+  const [photometric, colourCount] =
+    colours === 'CMYK' && samples >= 4
+      ? [CMYK, 4]
+      : isRgb
+        ? [RGB, 3]
+        : [colours === 'inverted grey' ? WHITE_IS_ZERO : GREY, 1];
+  const repeated = (value: number, count = samples): number[] => Array<number>(count).fill(value);
+
+  const allowance =
+    (pages + 2) * (DIRECTORY_ALLOWANCE + 8 * samples) + directoryBytes(description, 0).length;
+  const isLarge = cellBytesOf(request) + allowance >= 2 ** 32;
+  // ImageJ opens no BigTIFF. Its own large stacks have only their first directory.
+  const isLone = isLarge && flavour === 'ImageJ' && !geo && pageBytes < 2 ** 31;
+  const isBig = isLarge && !isLone;
+  const entriesAt = (start: number): Entries => ({
+    ImageWidth: ['long', [width]],
+    ImageLength: ['long', [height]],
+    BitsPerSample: ['short', repeated(8 * bytesPerCell(type))],
+    Compression: ['short', [UNCOMPRESSED]],
+    PhotometricInterpretation: ['short', [photometric]],
+    StripOffsets: [isBig ? 'long8' : 'long', [start]],
+    SamplesPerPixel: ['short', [samples]],
+    RowsPerStrip: ['long', [height]],
+    StripByteCounts: [isBig ? 'long8' : 'long', [pageBytes]],
+    ExtraSamples: [
+      'short',
+      repeated(photometric === RGB && !geo ? ALPHA : UNSPECIFIED, samples - colourCount),
+    ],
+    SampleFormat: ['short', repeated('uif'.indexOf(type.charAt(0)) + 1)],
+  });
+  const firstDirectory = (start: number, next: number): Buffer =>
+    directoryBytes({ ...entriesAt(start), ...description }, HEADER_BYTES, isBig, () => next);
+
+  const start = 16 * Math.ceil((HEADER_BYTES + firstDirectory(0, 0).length) / 16);
+  const end = start + cellBytesOf(request);
+  const listed = isLone ? 1 : pages;
+  // Directories start on even bytes.
+  const others: Buffer[] = listed > 1 ? [Buffer.alloc(end % 2)] : [];
+  for (let page = 1, position = end + (end % 2); page < listed; page++) {
+    const next = (own: number): number => (page < listed - 1 ? own : 0);
+    others.push(directoryBytes(entriesAt(start + page * pageBytes), position, isBig, next));
+    position += others.at(-1)!.length;
+  }
+  const first = firstDirectory(start, listed > 1 ? end + (end % 2) : 0);
+  return {
+    header: Buffer.concat([headerBytes(HEADER_BYTES, isBig), first], start),
+    trailer: Buffer.concat(others),
+  };
+}
+
+export function writerFor(options: CreateOptions, flavour: Flavour): Writer {
+  const first = isInterleaved(options, flavour) ? 'cxyz' : 'xycz';
+  return {
+    joinable: true,
+    arrange: (axes) => first + axes.replace(/[cxyz]/g, ''),
+    create: (request) => createFlat(request, frameOf(request, flavour)),
+  };
+}
