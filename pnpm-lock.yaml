@@ -11,9 +11,15 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@expo-google-fonts/arimo':
+        specifier: ^0.4.3
+        version: 0.4.3
       '@petamoriken/float16':
         specifier: ^3.9.3
         version: 3.9.3
+      '@resvg/resvg-wasm':
+        specifier: ^2.6.2
+        version: 2.6.2
       adler-32:
         specifier: ^1.3.1
         version: 1.3.1
@@ -29,6 +35,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      d3-scale:
+        specifier: ^4.0.3
+        version: 4.0.3
       d3-scale-chromatic:
         specifier: ^3.1.1
         version: 3.1.1
@@ -239,9 +248,15 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@expo-google-fonts/arimo':
+        specifier: ^0.4.3
+        version: 0.4.3
       '@petamoriken/float16':
         specifier: ^3.9.3
         version: 3.9.3
+      '@resvg/resvg-wasm':
+        specifier: ^2.6.2
+        version: 2.6.2
       adler-32:
         specifier: ^1.3.1
         version: 1.3.1
@@ -254,6 +269,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      d3-scale:
+        specifier: ^4.0.3
+        version: 4.0.3
       d3-scale-chromatic:
         specifier: ^3.1.1
         version: 3.1.1
@@ -297,6 +315,9 @@ importers:
         specifier: ^3.3.1
         version: 3.3.1
     devDependencies:
+      '@types/d3-scale':
+        specifier: ^4.0.9
+        version: 4.0.9
       '@types/d3-scale-chromatic':
         specifier: ^3.1.0
         version: 3.1.0
@@ -365,6 +386,9 @@ importers:
       '@halocline/grid':
         specifier: workspace:^
         version: link:../grid
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -841,6 +865,9 @@ packages:
       '@noble/hashes':
         optional: true
 
+  '@expo-google-fonts/arimo@0.4.3':
+    resolution: {integrity: sha512-kXMUJ303nJgKjJFr8yuiAY9dgIoAoj9HccKkaSw0J63/T4MSdxFejzfDUVLzUz+ohpQWinifV99QOAUQLcGKDg==}
+
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
 
@@ -1204,6 +1231,10 @@ packages:
     resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
     engines: {node: '>=18'}
 
+  '@resvg/resvg-wasm@2.6.2':
+    resolution: {integrity: sha512-FqALmHI8D4o6lk/LRWDnhw95z5eO+eAa6ORjVg09YRR7BkcM6oPHU9uyC0gtQG5vpFLvgpeU4+zEAz2H8APHNw==}
+    engines: {node: '>= 10'}
+
   '@rolldown/binding-android-arm-eabi@1.5.1':
     resolution: {integrity: sha512-ZGJ1GJMeVhFHiNbnHbct7YzanG2lBXfP1hiKVck278QOe2jQhPttXQ+euA1UbwrR9QgL057bMzJZVICpFnbXAQ==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -1545,6 +1576,12 @@ packages:
 
   '@types/d3-scale-chromatic@3.1.0':
     resolution: {integrity: sha512-iWMJgwkK7yTRmWqRB5plb1kadXyQ5Sj8V/zYlFGMUBbIPKQScw+Dku9cAAMgJG+z5GYDoMjWGLVOvjghDEFnKQ==}
+
+  '@types/d3-scale@4.0.9':
+    resolution: {integrity: sha512-dLmtwB8zkAeO/juAMfnV+sItKjlsw2lKdZVVy6LRr0cBmegxSABiLEpGVmSJJ8O08i4+sGR6qQtb6WtuwJdvVw==}
+
+  '@types/d3-time@3.0.4':
+    resolution: {integrity: sha512-yuzZug1nkAAaBlBBikKZTgzCeA+k1uy4ZFwWANOfKw5z5LRhV0gNA7gNkKm7HoK+HRN0wX3EkxGk0fpbWhmB7g==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -3618,6 +3655,8 @@ snapshots:
 
   '@exodus/bytes@1.16.0': {}
 
+  '@expo-google-fonts/arimo@0.4.3': {}
+
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:
       '@shikijs/engine-oniguruma': 3.23.0
@@ -3912,6 +3951,8 @@ snapshots:
     dependencies:
       tinyexec: 1.6.0
 
+  '@resvg/resvg-wasm@2.6.2': {}
+
   '@rolldown/binding-android-arm-eabi@1.5.1':
     optional: true
 
@@ -4131,6 +4172,12 @@ snapshots:
       assertion-error: 2.0.1
 
   '@types/d3-scale-chromatic@3.1.0': {}
+
+  '@types/d3-scale@4.0.9':
+    dependencies:
+      '@types/d3-time': 3.0.4
+
+  '@types/d3-time@3.0.4': {}
 
   '@types/deep-eql@4.0.2': {}
 

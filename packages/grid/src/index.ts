@@ -14,7 +14,15 @@ export type { ArrayGrid, MemoryGrid } from './memory/memory-grid.js';
 export { copyGrid, readAll } from './memory/transfer.js';
 export { disagreement, mergeGeometry, orientationOf } from './model/agreement.js';
 export type { Disagreement } from './model/agreement.js';
-export { cellCount, denseLayout, formatShape, originWithin, shiftLayout, slabsOf, wholeBox } from './model/box.js';
+export {
+  cellCount,
+  denseLayout,
+  formatShape,
+  originWithin,
+  shiftLayout,
+  slabsOf,
+  wholeBox,
+} from './model/box.js';
 export type { Box, Layout, Shape } from './model/box.js';
 export { arrayTypeOf, bytesPerCell, elementTypeOf, elementTypes } from './model/element-type.js';
 export type { CellArray, CellArrayConstructor, ElementType } from './model/element-type.js';
@@ -31,7 +39,13 @@ export type {
   ReadableGrid,
   WritableGrid,
 } from './model/grid.js';
-export type { Colormap, CreateOptions, OpenOptions, PictureOptions } from './model/options.js';
+export type {
+  Colormap,
+  CreateOptions,
+  OpenOptions,
+  PictureOptions,
+  RecordOptions,
+} from './model/options.js';
 export { reverseAxes } from './model/reversal.js';
 export { axesOf, batchItem, batchSize, spatialShape, withShape } from './model/views.js';
 export type { ViewOf } from './model/views.js';

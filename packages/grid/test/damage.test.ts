@@ -5,7 +5,18 @@ import { cellCount, openGrid, statisticsOf } from '../src/index.js';
 import { expectInputError, save, seeded, workspace } from './fixtures.js';
 
 const { at, python } = workspace();
-const ours = ['a.npy', 'a.npz', 'a.nii', 'a.nii.gz', 'a.vti', 'a.tif', 'a.ome.tif', 'a.png'];
+const ours = [
+  'a.npy',
+  'a.npz',
+  'a.nii',
+  'a.nii.gz',
+  'a.vti',
+  'a.tif',
+  'a.ome.tif',
+  'a.png',
+  'a.nrrd',
+  'a.mrc',
+];
 const theirs = ['b.npz', 'b.tif', 'b.h5', 'b.nc'];
 const trials = Number(process.env.HALOCLINE_TRIALS ?? 60);
 

@@ -41,8 +41,10 @@ async function draw(
   const name = basename(resolve(file.name));
   const stem = name.replace(/\.[a-z]\w*(\.gz)?(?=:|$)/i, '').replace(/[^\p{L}\p{N}.-]+/gu, '_');
   const path = out ?? `${stem}.slices.png`;
-  if (!/\.(png|gif)$/i.test(path) || (await overwrites(path, file.name))) {
-    throw new UsageError(`The picture cannot go to ${path}. Name a new .png file with --out.`);
+  if (!/\.(png|svg|gif)$/i.test(path) || (await overwrites(path, file.name))) {
+    throw new UsageError(
+      `The picture cannot go to ${path}. Name a new .png or .svg file with --out.`,
+    );
   }
   const shown = batchItem(file, 0);
   const title = batchSize(file) > 1 ? `${name}, first of ${batchSize(file)}` : name;

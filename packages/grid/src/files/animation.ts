@@ -4,7 +4,8 @@ import { encodeFrame } from '../formats/gif.js';
 import { bytesOf } from '../model/element-type.js';
 import { GridInputError } from '../model/errors.js';
 import type { CreateOptions } from '../model/options.js';
-import { drawFigure } from '../picture/figure.js';
+import { layOut } from '../picture/figure.js';
+import { rasteriser } from '../picture/raster.js';
 import { type Extent, extentOf, scaleFor } from '../picture/scale.js';
 import { sampleSlices } from '../picture/slices.js';
 import { closingOnFailure, scratchBytes } from '../storage/bytes.js';
@@ -71,12 +72,14 @@ export async function createAnimation(path: string, options: CreateOptions): Pro
       picture,
     );
     const { values, slices } = sampleSlices(description, picture);
+    const title = picture.title ?? options.arrayName;
+    const lastStep = frames.reduce((last, { step }) => Math.max(last, step), 0);
+    const draw = await rasteriser(layOut(slices, scale, titleAt(title, lastStep)));
     for (const [index, { step, position }] of frames
       .toSorted((a, b) => a.step - b.step)
       .entries()) {
       await spool.read([{ position, bytes: bytesOf(values) }]);
-      const figure = drawFigure(slices, scale, titleAt(picture.title ?? options.arrayName, step));
-      await file.append(encodeFrame(figure, index, frames.length));
+      await file.append(encodeFrame(draw(titleAt(title, step)), index, frames.length));
     }
     await spool.close();
     await file.commit();

@@ -84,12 +84,34 @@ const formats: readonly Format[] = [
     reader: () => import('./png.js'),
     writer: async (options) => (await import('./png.js')).writerFor(options),
   },
+  { extensions: ['.svg'], writer: async () => (await import('./svg.js')).writer },
   { extensions: ['.gif'], writer: async () => (await import('./gif.js')).writer },
   {
     extensions: ['.vti'],
     hasMembers: true,
     reader: () => import('./vti/read.js'),
     writer: async () => (await import('./vti/write.js')).writer,
+  },
+  {
+    extensions: ['.nrrd'],
+    reader: () => import('./nrrd/read.js'),
+    writer: async () => (await import('./nrrd/write.js')).writer,
+  },
+  { extensions: ['.nhdr'], reader: () => import('./nrrd/read.js') },
+  { extensions: ['.mha', '.mhd'], reader: () => import('./metaimage.js') },
+  {
+    extensions: ['.mrc', '.map', '.rec', '.mrcs', '.st'],
+    reader: () => import('./mrc/read.js'),
+    writer: async () => (await import('./mrc/write.js')).writer,
+  },
+  {
+    extensions: ['.ccp4', '.mrc.gz', '.map.gz', '.rec.gz', '.mrcs.gz', '.st.gz'],
+    reader: () => import('./mrc/read.js'),
+  },
+  {
+    extensions: ['.sgy', '.segy'],
+    reader: () => import('./segy/read.js'),
+    writer: async () => (await import('./segy/write.js')).writer,
   },
   {
     extensions: ['.raw', '.bin', '.dat'],

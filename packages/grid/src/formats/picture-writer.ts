@@ -1,24 +1,38 @@
-import { drawFigure } from '../picture/figure.js';
+import type { Figure } from '../picture/figure.js';
 import type { Raster } from '../picture/raster.js';
-import { extentOf, scaleFor } from '../picture/scale.js';
 import { sampleSlices } from '../picture/slices.js';
 import type { WriteRequest, Writer } from './format.js';
 
-/** A writer that keeps only the slices that it will show, and has `save` store their picture. */
-export function pictureWriter(
-  save: (request: WriteRequest, picture: Raster) => Promise<void>,
+/** A writer that keeps only the slices that it will show, and has `save` store their figure. */
+export function figureWriter(
+  save: (request: WriteRequest, figure: Figure, title: string) => Promise<void>,
 ): Writer {
   return {
     joinable: false,
     arrange: (axes) => axes,
     async create(request) {
-      const { picture = {}, arrayName = '' } = request.options;
-      const { grid, values, slices } = sampleSlices(request, picture);
-      const finish = (): Promise<void> => {
-        const scale = scaleFor([extentOf(values)], picture);
-        return save(request, drawFigure(slices, scale, picture.title ?? arrayName));
+      const { picture = {}, arrayName = '', record } = request.options;
+      const { grid, values, slices } = sampleSlices(request, picture, record);
+      const finish = async (): Promise<void> => {
+        const { layOut } = await import('../picture/figure.js');
+        const { extentOf, recordScaleFor, scaleFor } = await import('../picture/scale.js');
+        const scale = record
+          ? recordScaleFor(slices[0]!, record, picture)
+          : scaleFor([extentOf(values)], picture);
+        const title = picture.title ?? arrayName;
+        await save(request, layOut(slices, scale, title), title);
       };
       return { grid, finish, close: async () => {} };
     },
   };
+}
+
+/** A {@link figureWriter} for a format of pixels. */
+export function pictureWriter(
+  save: (request: WriteRequest, picture: Raster) => Promise<void>,
+): Writer {
+  return figureWriter(async (request, figure, title) => {
+    const draw = await (await import('../picture/raster.js')).rasteriser(figure);
+    await save(request, draw(title));
+  });
 }

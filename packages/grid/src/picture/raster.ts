@@ -1,8 +1,11 @@
-import type { Colormap } from '../model/options.js';
-import { CAPITAL_HEIGHT, GLYPH_WIDTH, glyphOf } from './font.js';
-import { colourAt } from './scale.js';
+/** Figures as pixels. resvg draws the text and lines, with a font that is installed with us. */
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import type { Figure } from './figure.js';
+import { INK, LINE, MISSING, PAPER, type Tints } from './palette.js';
+import { type Rectangle, svgDocument } from './svg.js';
 
-/** A picture as indices into a palette of 256 colours, which both PNG and GIF can store. */
+/** A picture as indices into a palette. */
 export interface Raster {
   readonly width: number;
   readonly height: number;
@@ -10,86 +13,68 @@ export interface Raster {
   readonly palette: number[][];
 }
 
-export interface Rectangle {
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-}
+/** Gives the red, green, blue and opacity of each pixel of an SVG document. */
+type Renderer = (document: string) => Uint8Array;
 
-const fixedColours = {
-  paper: [255, 255, 255],
-  ink: [40, 40, 48],
-  faint: [215, 215, 220],
-  missing: [255, 0, 255],
-  line: [33, 102, 172],
-};
-const FIXED_COUNT = Object.keys(fixedColours).length;
-const LEVELS = 256 - FIXED_COUNT;
+let renderer: Promise<Renderer> | undefined;
 
-/** The palette index of each fixed colour. */
-export const colours = Object.fromEntries(
-  Object.keys(fixedColours).map((name, index) => [name, index]),
-) as Readonly<Record<keyof typeof fixedColours, number>>;
-
-const TEXT_ZOOM = 2;
-export const TEXT_HEIGHT = CAPITAL_HEIGHT * TEXT_ZOOM;
-const ADVANCE = (GLYPH_WIDTH + 1) * TEXT_ZOOM;
-
-export function blankRaster(width: number, height: number, colormap: Colormap): Raster {
-  const ramp = Array.from({ length: LEVELS }, (_, level) =>
-    colourAt(colormap, level / (LEVELS - 1)),
-  );
-  const pixels = new Uint8Array(width * height).fill(colours.paper);
-  return { width, height, pixels, palette: [...Object.values(fixedColours), ...ramp] };
-}
-
-/** The palette index for a place on the colour scale, from 0 to 1. */
-export function levelOf(fraction: number): number {
-  return FIXED_COUNT + Math.round(fraction * (LEVELS - 1));
-}
-
-export function fill(
-  raster: Raster,
-  { left, top, width, height }: Rectangle,
-  colour: number,
-): void {
-  const [start, end] = [Math.max(0, left), Math.min(raster.width, left + width)];
-  for (let row = Math.max(0, top); row < Math.min(raster.height, top + height); row++) {
-    raster.pixels.fill(
-      colour,
-      row * raster.width + start,
-      row * raster.width + Math.max(start, end),
-    );
-  }
-}
-
-/** Fills a rectangle and a border around it, to be painted over inside. */
-export function frame(raster: Raster, { left, top, width, height }: Rectangle): void {
-  fill(raster, { left: left - 1, top: top - 1, width: width + 2, height: height + 2 }, colours.ink);
-}
-
-export function textWidth(text: string): number {
-  return [...text].length * ADVANCE - TEXT_ZOOM;
-}
-
-/** Writes text whose start, middle or end is at `x`, and whose capitals are centred on `y`. */
-export function write(
-  raster: Raster,
-  text: string,
-  x: number,
-  y: number,
-  anchor: 'start' | 'middle' | 'end',
-): void {
-  const start = Math.round(x - { start: 0, middle: 0.5, end: 1 }[anchor] * textWidth(text));
-  [...text].forEach((character, place) => {
-    glyphOf(character).forEach((row, line) => {
-      [...row].forEach((mark, column) => {
-        const left = start + place * ADVANCE + column * TEXT_ZOOM;
-        const top = Math.round(y - TEXT_HEIGHT / 2) + line * TEXT_ZOOM;
-        if (mark === '#')
-          fill(raster, { left, top, width: TEXT_ZOOM, height: TEXT_ZOOM }, colours.ink);
-      });
-    });
+async function loadRenderer(): Promise<Renderer> {
+  const { resolve } = createRequire(import.meta.url);
+  const [{ initWasm, Resvg }, code, font] = await Promise.all([
+    import('@resvg/resvg-wasm'),
+    readFile(resolve('@resvg/resvg-wasm/index_bg.wasm')),
+    readFile(resolve('@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf')),
+  ]);
+  await initWasm(code).catch((error: unknown) => {
+    // The program around us may use resvg too.
+    if (!String(error).includes('Already initialized')) throw error;
   });
+  return (document) => {
+    const drawing = new Resvg(document, { font: { fontBuffers: [font] } });
+    const image = drawing.render();
+    const { pixels } = image;
+    image.free();
+    drawing.free();
+    return pixels;
+  };
+}
+
+/** A function that draws a figure as its slices are then. The furniture is drawn only once. */
+export async function rasteriser(figure: Figure): Promise<(title: string) => Raster> {
+  const render = await (renderer ??= loadRenderer());
+  const { width, height, palette, curve } = figure;
+
+  function overlay(pixels: Uint8Array, box: Rectangle, svg: string, { first, count }: Tints): void {
+    if (!svg) return;
+    const drawn = render(svgDocument(box, svg));
+    for (let row = 0; row < box.height; row++) {
+      const start = (box.top + row) * width + box.left;
+      for (let column = 0; column < box.width; column++) {
+        const tint = Math.round((drawn[4 * (row * box.width + column) + 3]! * count) / 255);
+        if (tint > 0) pixels[start + column] = first + tint - 1;
+      }
+    }
+  }
+
+  function place(pixels: Uint8Array, box: Rectangle, image: Uint8Array): void {
+    for (let row = 0; row < box.height; row++) {
+      const line = image.subarray(row * box.width, (row + 1) * box.width);
+      pixels.set(line, (box.top + row) * width + box.left);
+    }
+  }
+
+  const furnished = new Uint8Array(width * height).fill(PAPER);
+  overlay(furnished, { left: 0, top: 0, width, height }, figure.furniture, INK);
+  return (title) => {
+    const pixels = furnished.slice();
+    overlay(pixels, figure.title.box, figure.title.svg(title), INK);
+    for (const { box, paint } of figure.images) place(pixels, box, paint());
+    if (curve) {
+      const { line, gaps } = curve.svg();
+      for (const gap of gaps)
+        place(pixels, gap, new Uint8Array(gap.width * gap.height).fill(MISSING));
+      overlay(pixels, curve.box, line, LINE);
+    }
+    return { width, height, pixels, palette };
+  };
 }

@@ -1,6 +1,6 @@
-import { interpolateMagma, interpolateRdBu, interpolateViridis } from 'd3-scale-chromatic';
 import { momentsOf } from '../memory/statistics.js';
-import type { Colormap, PictureOptions } from '../model/options.js';
+import type { Colormap, PictureOptions, RecordOptions } from '../model/options.js';
+import type { Slice } from './slices.js';
 
 /** The least and greatest finite value; `min` is above `max` if there is none. */
 export interface Extent {
@@ -8,10 +8,19 @@ export interface Extent {
   readonly max: number;
 }
 
-/** How values turn into colours. */
-export interface Scale {
+/** The values at the two ends of an axis or a colour bar, and how those between are spread. */
+export interface Range {
   readonly low: number;
   readonly high: number;
+  readonly isLogarithmic?: boolean | undefined;
+  /** For a logarithmic range with both signs: the magnitude below which it turns linear. */
+  readonly linearBelow?: number;
+}
+
+/** How values turn into colours. */
+export interface Scale extends Range {
+  /** Whether the user gave the range. */
+  readonly isStated: boolean;
   readonly colormap: Colormap;
   /** What the data spans, which may be more than the scale does. */
   readonly extent: Extent;
@@ -25,6 +34,13 @@ const FRAMES_IN_SCALE = 0.75;
 const SPIKE_RATIO = 0.5;
 /** A low end this far below the high end looks like zero, and reads better as 0. */
 const NEGLIGIBLE_RATIO = 1e-3;
+/** A record's scale holds this share of the samples that are not silent: all but the source's. */
+const SAMPLES_IN_SCALE = 0.95;
+const SILENT_RATIO = 1e-4;
+/** Below this share of a record's scale lies mostly noise, which a logarithm would blow up. */
+const LINEAR_SHARE = 0.02;
+const LOGARITHMIC_RATIO = 1e3;
+const PLOT_ROOM = 0.04;
 
 export function extentOf(values: Float64Array): Extent {
   const { min, max } = momentsOf(values);
@@ -60,49 +76,65 @@ export function scaleFor(frames: readonly Extent[], { range, colormap }: Picture
   if (chosen === 'diverging' && !range) [low, high] = [-reach, reach];
   if (high / 2 - low / 2 === 0)
     [low, high] = [low - Math.max(1, Math.abs(low) / 2), high + Math.max(1, Math.abs(high) / 2)];
-  return { low, high, colormap: chosen, extent };
+  return { low, high, colormap: chosen, extent, isStated: range !== undefined };
 }
 
-/** Where a value lies on the scale, from 0 to 1. */
-export function fractionOf({ low, high }: Scale, value: number): number {
-  // Halving first keeps the width of the widest range finite.
-  return Math.min(1, Math.max(0, (value / 2 - low / 2) / (high / 2 - low / 2)));
+/**
+ * The scale for a record. A wave's first arrival can be a hundred times stronger than its echoes,
+ * and a residual falls by powers of ten, so the scale is logarithmic for both.
+ */
+export function recordScaleFor(
+  { values, up }: Slice,
+  { points }: RecordOptions,
+  options: PictureOptions,
+): Scale {
+  const scale = scaleFor([extentOf(values)], options);
+  if (options.range) return scale;
+  const { min, max } = scale.extent;
+  if (!up) {
+    const spansPowers = !points && min > 0 && max > LOGARITHMIC_RATIO * min;
+    return spansPowers ? { ...scale, low: min, high: max, isLogarithmic: true } : scale;
+  }
+  const peak = Math.max(-min, max);
+  if (!(Math.min(-min, max) > NEGLIGIBLE_RATIO * peak)) return scale;
+  const sizes = values.map(Math.abs).filter((size) => size > SILENT_RATIO * peak && size <= peak);
+  const high = sizes.sort()[Math.floor(SAMPLES_IN_SCALE * sizes.length)]!;
+  const colormap = options.colormap ?? 'diverging';
+  const linearBelow = LINEAR_SHARE * high;
+  return { ...scale, colormap, low: -high, high, isLogarithmic: true, linearBelow };
 }
 
-const cssColours: Readonly<Record<Colormap, (fraction: number) => string>> = {
-  viridis: interpolateViridis,
-  magma: interpolateMagma,
-  diverging: (fraction) => interpolateRdBu(1 - fraction),
-  gray: (fraction) =>
-    `rgb(${Array(3)
-      .fill(Math.round(255 * fraction))
-      .join()})`,
-};
-
-/** Red, green and blue, from 0 to 255. */
-export function colourAt(colormap: Colormap, fraction: number): number[] {
-  const css = cssColours[colormap](fraction);
-  return css.startsWith('#')
-    ? [...Buffer.from(css.slice(1), 'hex')]
-    : css.match(/\d+/g)!.map(Number);
+/** The range of a plot's axis: that of the data, with a little room. */
+export function plotRangeOf(scale: Scale): Range {
+  const { extent, isLogarithmic, isStated } = scale;
+  if (isStated) return scale;
+  // Colours may be centred on zero, but a plot need not be.
+  const inner = [Math.max(scale.low, extent.min), Math.min(scale.high, extent.max)] as const;
+  const [low, high] = inner[0] / 2 < inner[1] / 2 ? inner : [scale.low, scale.high];
+  const room = isLogarithmic
+    ? high ** PLOT_ROOM / low ** PLOT_ROOM
+    : PLOT_ROOM * high - PLOT_ROOM * low;
+  return isLogarithmic
+    ? {
+        low: Math.max(Number.MIN_VALUE, low / room),
+        high: Math.min(Number.MAX_VALUE, high * room),
+        isLogarithmic,
+      }
+    : {
+        low: Math.max(-Number.MAX_VALUE, low - room),
+        high: Math.min(Number.MAX_VALUE, high + room),
+      };
 }
 
-/** Round values along the scale, with their labels. */
-export function ticksOf({ low, high }: Scale, count: number): { value: number; label: string }[] {
-  const rough = high / count - low / count;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= 0.8 * rough) ?? 10);
-  const first = Math.ceil(low / step - 1e-9);
-  const size = Math.max(Math.abs(low), Math.abs(high));
-  return Array.from({ length: 2 * count }, (_, index) =>
-    Number(((first + index) * step).toPrecision(12)),
-  )
-    .filter((value) => value <= high + 1e-9 * step)
-    .map((value) => ({
-      value,
-      label:
-        value !== 0 && (size < 1e-3 || size >= 1e5)
-          ? value.toExponential().replace('e+', 'e')
-          : String(value),
-    }));
+function stretched({ isLogarithmic, linearBelow }: Range, value: number): number {
+  // Halving keeps the width of the widest range finite.
+  if (!isLogarithmic) return value / 2;
+  return linearBelow ? Math.asinh(value / linearBelow) : Math.log(value);
+}
+
+/** Where a value lies in a range, from 0 to 1. */
+export function fractionOf(range: Range, value: number): number {
+  const low = stretched(range, range.low);
+  const fraction = (stretched(range, value) - low) / (stretched(range, range.high) - low);
+  return Math.min(1, Math.max(0, fraction));
 }

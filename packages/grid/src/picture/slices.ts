@@ -7,18 +7,16 @@ import {
   shiftLayout,
 } from '../model/box.js';
 import type { Grid, WritableGrid } from '../model/grid.js';
-import type { PictureOptions } from '../model/options.js';
+import type { PictureOptions, RecordOptions } from '../model/options.js';
 import { copyRegion } from '../model/copy.js';
 import { checkedRegion } from '../model/region.js';
 import { axesOf, spatialShape } from '../model/views.js';
+import { type Coordinates, coordinatesOf, placeOf, recordCoordinates } from './coordinates.js';
 
 /** One direction of a slice. */
-export interface SliceAxis {
-  readonly name: string;
-  readonly cells: number;
+export interface SliceAxis extends Coordinates {
   /** How many of the cells, evenly spaced, are kept. */
   readonly samples: number;
-  readonly spacing: number;
 }
 
 /** A plane through a grid, or the whole of a grid with one axis. */
@@ -76,20 +74,23 @@ function sliceOf(
   shown: readonly number[],
   lattice: Lattice,
   values: Float64Array,
+  record: RecordOptions | undefined,
 ): Slice {
-  const names = [...axesOf(grid)];
+  const letters = [...axesOf(grid)];
   const [across, up] = shown.map((axis) => ({
-    name: names[axis]!,
-    cells: grid.shape[axis]!,
+    ...(record && axis < 2 ? recordCoordinates(grid, axis, record) : coordinatesOf(grid, axis)),
     samples: lattice.counts[axis]!,
-    spacing: grid.metadata.spacing?.[axis] || 1,
   }));
-  const caption = names
-    .flatMap((name, axis) =>
-      shown.includes(axis) || grid.shape[axis] === 1 ? [] : `${name} = ${lattice.origin[axis]}`,
+  const caption = letters
+    .flatMap((_, axis) =>
+      shown.includes(axis) || grid.shape[axis] === 1
+        ? []
+        : placeOf(grid, axis, lattice.origin[axis]!),
     )
     .join(', ');
-  return { caption, across: across!, up, downwards: grid.metadata.yDown === true, values };
+  const { yDown, descending = '' } = grid.metadata;
+  const downwards = !!record || !!yDown || descending.includes(letters[shown[1] ?? 0]!);
+  return { caption, across: across!, up, downwards, values };
 }
 
 /** The lattice's points inside a box: how many, and where they lie in the box and in the lattice. */
@@ -119,6 +120,7 @@ function pointsIn(
 export function sampleSlices(
   { name, shape, type, metadata }: Grid,
   options: PictureOptions,
+  record?: RecordOptions,
 ): { grid: WritableGrid; slices: Slice[]; values: Float64Array } {
   const grid = { name, shape, type, metadata };
   const shownAxes = shownAxesOf(spatialShape(grid), options.slices);
@@ -127,7 +129,13 @@ export function sampleSlices(
     lattices.slice(0, slice).reduce((sum, { counts }) => sum + cellCount(counts), 0);
   const values = new Float64Array(startOf(lattices.length));
   const slices = lattices.map((lattice, slice) =>
-    sliceOf(grid, shownAxes[slice]!, lattice, values.subarray(startOf(slice), startOf(slice + 1))),
+    sliceOf(
+      grid,
+      shownAxes[slice]!,
+      lattice,
+      values.subarray(startOf(slice), startOf(slice + 1)),
+      record,
+    ),
   );
   const write: WritableGrid['write'] = async (box, cells, layout) => {
     const source = checkedRegion(grid, box, cells, layout);

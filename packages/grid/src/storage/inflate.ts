@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { pipeline } from 'node:stream/promises';
-import { constants, crc32, createGunzip, createInflateRaw, gunzipSync } from 'node:zlib';
+import { constants, crc32, createInflateRaw, createUnzip, gunzipSync } from 'node:zlib';
 import { cutOff, damaged, decoding, formatBytes, GridInputError } from '../model/errors.js';
 import {
   type ByteStore,
@@ -47,6 +47,7 @@ export async function peekGzip(store: ByteStore): Promise<Buffer> {
 /**
  * The first `size` bytes that `packed` unpacks to. Closes `packed`.
  *
+ * @param method `gzip` also takes zlib's wrapping.
  * @param checksum Their CRC-32, for bare deflate, which unlike gzip carries none.
  */
 export async function inflate(
@@ -58,7 +59,7 @@ export async function inflate(
   const { name } = packed;
   requirePlausible(name, size, packed.size);
   const unpacked = await unpackingStore(name, size);
-  const inflater = (method === 'gzip' ? createGunzip : createInflateRaw)({ chunkSize: 2 ** 20 });
+  const inflater = (method === 'gzip' ? createUnzip : createInflateRaw)({ chunkSize: 2 ** 20 });
   let [position, found] = [0, 0];
   const keep = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
     for await (const chunk of chunks) {

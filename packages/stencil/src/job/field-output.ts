@@ -74,7 +74,7 @@ function typeInFile(
 ): ElementType | undefined {
   const isPlane = shape.filter((size) => size > 1).length < 3 || name.includes('{z');
   const isFigure =
-    /\.gif$/i.test(name) ||
+    /\.(gif|svg)$/i.test(name) ||
     (/\.(png|jpe?g)$/i.test(name) && !(isPlane && /^u(8|16)$/.test(storedType ?? type)));
   return isFigure ? undefined : (storedType ?? type);
 }

@@ -130,7 +130,7 @@ export class Outputs {
 
   private async add(outline: Outline, { name, path }: NamedPath): Promise<void> {
     const { frame } = this;
-    const { model, ranks, storedType, picture, overwrite, rescale } = frame;
+    const { model, ranks, storedType, picture, overwrite, rescale, metadata } = frame;
     const recordable = recordableNames(model);
     const wanted = name ?? (/\.csv$/i.test(path) ? (recordable[0] ?? MONITORS) : undefined);
     const isField = outline.fields.some((field) => field.name === name);
@@ -139,7 +139,7 @@ export class Outputs {
       this.recorded.push(recordOf(model, wanted));
       if (!ranks.isLeader) return;
       const conversion = new Conversion(path, 'f64', rescale);
-      const options = { storedType, picture, overwrite };
+      const options = { storedType, picture, overwrite, metadata };
       this.conversions.push(conversion);
       this.records.push(await openRecordOutput(model, wanted, path, options, conversion));
       return;

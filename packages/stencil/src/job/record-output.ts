@@ -5,6 +5,7 @@ import type { Model } from '../ir/model.js';
 import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
 import type { History } from '../runtime/state.js';
 import type { Conversion } from './conversion.js';
+import { recordAxes } from './record-axes.js';
 
 const ROWS_PER_WRITE = 1024;
 
@@ -48,14 +49,17 @@ export async function openRecordOutput(
   model: Model,
   name: string,
   path: string,
-  options: Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite'>,
+  {
+    metadata = {},
+    ...options
+  }: Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite' | 'metadata'>,
   conversion: Conversion,
 ): Promise<RecordOutput> {
   const record = recordOf(model, name);
   const column = 1 + valueNames(model).indexOf(name);
   const wanted = (histories: readonly History[]): readonly History[] =>
     record === name ? histories : histories.map((history) => narrowed(history, column));
-  if (name === MONITORS && /\.(png|gif)$/i.test(path)) {
+  if (name === MONITORS && /\.(png|svg|gif)$/i.test(path)) {
     const [example] = valueNames(model);
     throw new StencilError(`A picture shows one monitor. Name it, as in --out ${example}=${path}.`);
   }
@@ -63,7 +67,7 @@ export async function openRecordOutput(
     const separator = /\.csv$/i.test(path) ? ',' : '\t';
     const file = await createFile(path);
     const write = async (histories: readonly History[]): Promise<Pending> => {
-      for (const text of tableOf(wanted(histories), separator)) await file.append(text);
+      for await (const text of tableOf(wanted(histories), separator)) await file.append(text);
       return file;
     };
     return { record, write, abort: () => file.abort() };
@@ -71,28 +75,39 @@ export async function openRecordOutput(
 
   // The count of rows is known only at the end.
   const type = record === MONITORS ? 'f64' : model.real;
-  const create = (shape: number[]): ReturnType<typeof createGrid> =>
-    createGrid(path, { ...options, shape, type, arrayName: name });
+  const axes = recordAxes(model, name, metadata);
+  const create = (shape: number[], steps: number[] = [0]): ReturnType<typeof createGrid> =>
+    createGrid(path, { ...options, shape, type, arrayName: name, record: { ...axes, steps } });
   let output = await create([1, 1]);
   const write = async (whole: readonly History[]): Promise<Pending> => {
     const histories = wanted(whole);
     const width = histories[0]!.columns.length;
-    const heights = histories.map(({ values }) => values.length / width);
-    const height = heights.reduce((sum, rows) => sum + rows, 0);
-    if (height === 0) {
+    const steps = histories.map(({ values }) =>
+      Array.from({ length: values.length / width }, (_, sample) => values[sample * width]!),
+    );
+    const longest = steps.reduce((most, own) => (own.length > most.length ? own : most));
+    if (longest.length === 0) {
       throw new StencilError(`The run ended before ${name} was taken, so ${path} would be empty.`);
     }
     // A probe's array is a picture of its points over time, where the step has no place.
     const skipped = name === MONITORS ? 0 : 1;
+    const columns = width - skipped;
+    // A trace is one member's, so SEG-Y cannot put the rows of one after those of another.
+    const hasGathers = /\.se?gy$/i.test(path);
+    const rows = hasGathers ? longest : steps.flat();
     await output.abort();
-    output = await create([width - skipped, height]);
+    output = await create([columns, rows.length, ...(hasGathers ? [steps.length] : [])], rows);
     const { storedType } = options;
     const target = storedType ? conversion.into(output, storedType) : output;
     let row = 0;
     for (const [member, { values }] of histories.entries()) {
-      const box = { origin: [0, row], size: [width - skipped, heights[member]!] };
-      await target.write(box, values, { offset: skipped, strides: [1, width] });
-      row += heights[member]!;
+      const height = steps[member]!.length;
+      const box = hasGathers
+        ? { origin: [0, 0, member], size: [columns, height, 1] }
+        : { origin: [0, row], size: [columns, height] };
+      const strides = [1, width, 0].slice(0, box.size.length);
+      await target.write(box, values, { offset: skipped, strides });
+      row += height;
     }
     return output;
   };
@@ -100,17 +115,18 @@ export async function openRecordOutput(
 }
 
 /** With several members, the first column tells them apart. */
-function* tableOf(histories: readonly History[], separator: string): Generator<string> {
+async function* tableOf(histories: readonly History[], delimiter: string): AsyncGenerator<string> {
+  const { stringify } = await import('csv-stringify/sync');
   const isBatch = histories.length > 1;
-  const lineOf = (member: string | number, row: Iterable<string | number>): string =>
-    `${(isBatch ? [member, ...row] : [...row]).join(separator)}\n`;
-  yield lineOf('member', histories[0]!.columns);
+  const rowOf = (member: string | number, row: Iterable<string | number>): (string | number)[] =>
+    isBatch ? [member, ...row] : [...row];
+  yield stringify([rowOf('member', histories[0]!.columns)], { delimiter });
   for (const [member, { columns, values }] of histories.entries()) {
-    const lines: string[] = [];
+    const rows: (string | number)[][] = [];
     for (let start = 0; start < values.length; start += columns.length) {
-      lines.push(lineOf(member, values.subarray(start, start + columns.length)));
-      if (lines.length === ROWS_PER_WRITE) yield lines.splice(0).join('');
+      rows.push(rowOf(member, values.subarray(start, start + columns.length)));
+      if (rows.length === ROWS_PER_WRITE) yield stringify(rows.splice(0), { delimiter });
     }
-    yield lines.join('');
+    yield stringify(rows, { delimiter });
   }
 }

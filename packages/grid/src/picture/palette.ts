@@ -1,0 +1,54 @@
+/** Pictures have 256 colours, which both PNG and GIF can store. */
+import { interpolateMagma, interpolateRdBu, interpolateViridis } from 'd3-scale-chromatic';
+import type { Colormap } from '../model/options.js';
+import { colours } from './svg.js';
+
+/** A run of the palette from paper, which is left out, to a colour: the edges of text or a line. */
+export interface Tints {
+  readonly first: number;
+  readonly count: number;
+}
+
+export const PAPER = 0;
+export const MISSING = 1;
+export const INK: Tints = { first: 2, count: 15 };
+export const LINE: Tints = { first: INK.first + INK.count, count: 8 };
+const FIRST_LEVEL = LINE.first + LINE.count;
+/** An odd number, so that a diverging map has a middle. */
+const LEVELS = 256 - FIRST_LEVEL;
+
+const cssColours: Readonly<Record<Colormap, (fraction: number) => string>> = {
+  viridis: interpolateViridis,
+  magma: interpolateMagma,
+  diverging: (fraction) => interpolateRdBu(1 - fraction),
+  gray: (fraction) => `#${Buffer.alloc(3, Math.round(255 * fraction)).toString('hex')}`,
+};
+
+function colourAt(colormap: Colormap, fraction: number): number[] {
+  const css = cssColours[colormap](fraction);
+  return css.startsWith('#')
+    ? [...Buffer.from(css.slice(1), 'hex')]
+    : css.match(/\d+/g)!.map(Number);
+}
+
+function tintsOf(colour: readonly number[], { count }: Tints): number[][] {
+  return Array.from({ length: count }, (_, tint) =>
+    colour.map((part) => Math.round(255 + ((part - 255) * (tint + 1)) / count)),
+  );
+}
+
+/** Red, green and blue, from 0 to 255. */
+export function paletteOf(colormap: Colormap): number[][] {
+  return [
+    [...colours.paper],
+    [...colours.missing],
+    ...tintsOf(colours.ink, INK),
+    ...tintsOf(colours.line, LINE),
+    ...Array.from({ length: LEVELS }, (_, level) => colourAt(colormap, level / (LEVELS - 1))),
+  ];
+}
+
+/** The palette index for a place on the colour scale, from 0 to 1. */
+export function levelOf(fraction: number): number {
+  return FIRST_LEVEL + Math.round(fraction * (LEVELS - 1));
+}

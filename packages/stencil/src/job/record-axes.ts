@@ -1,0 +1,38 @@
+/** Where and when a record was taken, for the outputs that can say so. */
+import { type Geometry, lengthUnitOf, type RecordOptions } from '@halocline/grid';
+import type { Model } from '../ir/model.js';
+
+/** A probe's points in the grid's coordinates, or in cells if it has no spacing. */
+function pointsOf(model: Model, name: string, geometry: Geometry): Partial<RecordOptions> {
+  const probe = model.probes.find((candidate) => candidate.name === name);
+  if (!probe) return {};
+  const axes = ([0, 1, 2] as const).slice(0, model.rank);
+  const { spacing = [], origin, direction = [1, 0, 0, 0, 1, 0, 0, 0, 1] } = geometry;
+  if (!axes.every((axis) => spacing[axis])) {
+    return { points: probe.points.map(({ at }) => axes.map((axis) => at[axis])), unit: 'cells' };
+  }
+  const { shape, padding, reversed } = model;
+  const points = probe.points.map(({ at }) => {
+    const distances = axes.map((axis) => {
+      const last = shape[axis] - padding.low[axis] - padding.high[axis] - 1;
+      return (reversed.includes('xyz'[axis]!) ? last - at[axis] : at[axis]) * spacing[axis]!;
+    });
+    return axes.map((row) =>
+      distances.reduce(
+        (sum, far, axis) => sum + far * direction[3 * row + axis]!,
+        origin?.[row] ?? 0,
+      ),
+    );
+  });
+  return { points, unit: lengthUnitOf(geometry) };
+}
+
+/** All that describes a record but its steps. The time of a step is the param `dt`, if there is one. */
+export function recordAxes(
+  model: Model,
+  name: string,
+  geometry: Geometry,
+): Omit<RecordOptions, 'steps'> {
+  const dt = Number(model.identity['params.dt']);
+  return { ...pointsOf(model, name, geometry), timeStep: dt > 0 ? dt : undefined };
+}
