@@ -213,10 +213,10 @@ importers:
         version: link:../../packages/mpi
     optionalDependencies:
       '@halocline/opencl':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/opencl
       '@halocline/webgpu':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/webgpu
 
   packages/compiler:

@@ -5,7 +5,10 @@ const packages = fileURLToPath(new URL('packages', import.meta.url));
 
 export default defineConfig({
   resolve: {
-    alias: [{ find: /^@halocline\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` }],
+    alias: [
+      { find: /^@halocline\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@halocline\/([a-z]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
+    ],
   },
   // Node 20 cannot parse `await using`.
   oxc: { target: 'node20' },

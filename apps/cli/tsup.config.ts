@@ -1,11 +1,20 @@
+import { rmSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { defineConfig } from 'tsup';
 import { library } from '../../tsup.base.js';
+import { command, fromSource } from './bundle.js';
 
-export default defineConfig({
-  ...library,
-  entry: ['src/main.ts'],
-  // The backends are optional dependencies, which tsup would otherwise bundle.
-  external: [/^@halocline\//],
-  onSuccess: () => cp('../../kernels', 'dist/kernels', { recursive: true }),
-});
+// The two builds run side by side, so neither may clean.
+rmSync('dist', { recursive: true, force: true });
+
+export default defineConfig([
+  command,
+  {
+    ...library,
+    entry: { main: 'src/start.ts' },
+    clean: false,
+    noExternal: ['@halocline/core'],
+    esbuildPlugins: [fromSource],
+    onSuccess: () => cp('../../kernels', 'dist/kernels', { recursive: true }),
+  },
+]);

@@ -17,7 +17,8 @@ function onDemand(name: BackendName): Backend {
       return await (await loaders[name]()).discover();
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
-      const isAbsent = code === 'ERR_MODULE_NOT_FOUND' && message.includes(`'@halocline/${name}'`);
+      const isAbsent =
+        code?.endsWith('MODULE_NOT_FOUND') && message.includes(`'@halocline/${name}'`);
       const advice = `The package is not installed. Run: npm install @halocline/${name}`;
       return { devices: [], problem: isAbsent ? advice : message };
     }
@@ -86,7 +87,12 @@ async function deviceOfRank(flags: DeviceFlags, localRank: number): Promise<Devi
   return devices[localRank % devices.length]!;
 }
 
-/** Does some work with a context on each chosen device, and closes them. */
+/** The process is about to end, and NVIDIA's OpenCL takes longer over a context than the system. */
+function leave(context: Context): Promise<void> {
+  return context.device.backend === 'opencl' ? context.finish() : context.close();
+}
+
+/** Does a command's work with a context on each chosen device. */
 export async function withContexts<Result>(
   flags: DeviceFlags,
   work: (contexts: readonly Context[]) => Promise<Result>,
@@ -100,7 +106,7 @@ export async function withContexts<Result>(
     for (const device of devices) contexts.push(await openContext({ device }));
     return await work(contexts);
   } finally {
-    await Promise.allSettled(contexts.map((context) => context.close()));
+    await Promise.allSettled(contexts.map(leave));
   }
 }
 

@@ -14,7 +14,7 @@ export function shippedStencils(): Shipped[] {
   return readdirSync(folder)
     .filter((file) => ['.yaml', '.cl'].includes(extname(file)))
     .map((file) => ({ name: parse(file).name, path: join(folder, file) }))
-    .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+    .sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
 }
 
 /** The comment on a shipped file's first line. */
@@ -33,7 +33,7 @@ export async function shippedNamed(text: string, failure: string): Promise<Shipp
     [name, name + extname(path)].some((it) => it.toLowerCase() === wanted),
   );
   if (found) return found;
-  const { closestName } = await import('@halocline/compiler');
+  const { closestName } = await import('@halocline/compiler/internal');
   const names = shipped.map(({ name }) => name);
   const containing = names.filter((name) => wanted.length > 2 && name.includes(wanted));
   const closest = containing.join(' or ') || closestName(parse(text).name, names);

@@ -35,7 +35,7 @@ export function joinedWorld(): World | undefined {
 
 async function join(): Promise<World> {
   const mpi = await import('@halocline/mpi').catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
+    if (!error.code?.endsWith('MODULE_NOT_FOUND')) throw error;
     throw new Error(
       `This is one of ${launchedRanks()} ranks, but the MPI package is not installed. ` +
         `Run: npm install @halocline/mpi\n  ${OPT_OUT}`,

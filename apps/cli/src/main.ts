@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runCommandLine } from './program.js';
 
 // A reader such as `head` may leave early, and a terminal may close, which is no failure of ours.
@@ -8,4 +7,6 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-process.exitCode = await runCommandLine(process.argv.slice(2));
+// Work that never settles must not pass for success.
+process.exitCode = 1;
+void runCommandLine(process.argv.slice(2)).then((exitCode) => (process.exitCode = exitCode));

@@ -1,5 +1,6 @@
 import { Command, CommanderError, type Option } from 'commander';
 import * as options from './arguments/options.js';
+import { besideDrivers } from './drivers.js';
 import { packageVersion } from './installation.js';
 import { launchedRanks, workAsRank } from './launcher.js';
 import { printFailure, printReport, type Report } from './terminal/report.js';
@@ -113,7 +114,11 @@ function createProgram(onReport: (report: Report) => void): Command {
     if (examples) {
       command.addHelpText('after', ['\nExamples:', ...examples].join('\n  halocline '));
     }
-    command.action(async (...values) => onReport(await (await load())(...(values as never[]))));
+    command.action(async (...values) => {
+      const takesDevice = own.includes(options.backend);
+      const action = await (takesDevice ? besideDrivers(command.opts(), load) : load());
+      onReport(await action(...(values as never[])));
+    });
   }
   return program;
 }

@@ -6,8 +6,6 @@ export { analyze } from './analyze.js';
 export { check } from './check/check.js';
 export { describeKernels } from './kernels/describe.js';
 export type { KernelInfo, ParameterInfo } from './kernels/kernel-info.js';
-export type { Token, TokenKind } from './lex/token.js';
-export { tokenize } from './lex/tokenize.js';
 export type {
   CheckOptions,
   FrontEndOptions,
@@ -20,10 +18,9 @@ export { parse } from './parse/parse.js';
 
 // Its trees and types.
 export type { Syntax, Typed };
-export { forEachExpression, forEachStatement } from './check/walk.js';
 export { evaluateConstant } from './fold/evaluate.js';
 export { rewriteExpressions, type ExpressionRewriter } from './parse/rewrite.js';
-export { sameType, scalarTypes, typeName } from './types/types.js';
+export { typeName } from './types/types.js';
 export type {
   AddressSpace,
   ArrayType,
@@ -46,7 +43,6 @@ export type {
 // Diagnostics.
 export { CompileError, formatDiagnostic } from './diagnostics/diagnostic.js';
 export type { Diagnostic, UndefinedName } from './diagnostics/diagnostic.js';
-export { closestName } from './diagnostics/spelling.js';
 export { locate, type Location, type SourceFile, type Span } from './source/source.js';
 
 // The WGSL back end.

@@ -1,6 +1,6 @@
 /** Checks of what callers pass, for the mistakes that types cannot catch or JavaScript ignores. */
 import { inspect } from 'node:util';
-import { closestName } from '@halocline/compiler';
+import { closestName } from '@halocline/compiler/internal';
 import type { Triple } from './backend/queue.js';
 import { ArgumentError } from './errors.js';
 

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { cacheDirectory, vendorOf } from '../src/index.js';
+import { cacheDirectory } from '../src/index.js';
+import { vendorOf } from '../src/internal.js';
 import { makeRequest } from '../src/program/request.js';
 
 afterEach(() => vi.unstubAllEnvs());

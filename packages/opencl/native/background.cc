@@ -9,7 +9,7 @@ Background::Background(Napi::Env env)
   settler_.Unref(env);
 }
 
-Napi::Promise Background::Run(Napi::Env env, Work work) {
+Napi::Promise Background::Run(Napi::Env env, Work work, Hold hold) {
   auto deferred = Napi::Promise::Deferred::New(env);
   {
     std::lock_guard lock(mutex_);
@@ -18,10 +18,10 @@ Napi::Promise Background::Run(Napi::Env env, Work work) {
       threads_.emplace_back(&Background::Serve, this);
       idle_threads_++;
     }
-    waiting_.push_back(std::make_unique<Task>(Task{deferred, std::move(work), {}, {}}));
+    waiting_.push_back(std::make_unique<Task>(Task{deferred, std::move(work), hold, {}, {}}));
   }
   wake_.notify_one();
-  if (unsettled_++ == 0) settler_.Ref(env);
+  if (hold == Hold::kProcess && unsettled_++ == 0) settler_.Ref(env);
   return deferred.Promise();
 }
 
@@ -32,6 +32,13 @@ void Background::Stop() {
   }
   wake_.notify_all();
   for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+}
+
+void Background::Abandon() {
+  std::lock_guard lock(mutex_);
+  stopping_ = true;
+  for (std::thread& thread : threads_) thread.detach();
   threads_.clear();
 }
 
@@ -54,6 +61,8 @@ void Background::Serve() {
 
     lock.lock();
     idle_threads_++;
+    // Node may have freed the settler.
+    if (stopping_) continue;
     Task* finished = task.release();
     if (settler_.NonBlockingCall(finished) != napi_ok) delete finished;
   }
@@ -64,7 +73,7 @@ void Background::Settle(Napi::Env env, Napi::Function, Background* self, Task* f
   // The environment is gone, and `self` with it.
   if (env == nullptr) return;
   try {
-    if (--self->unsettled_ == 0) self->settler_.Unref(env);
+    if (task->hold == Hold::kProcess && --self->unsettled_ == 0) self->settler_.Unref(env);
     if (task->failure) {
       task->deferred.Reject(ToError(env, task->failure).Value());
     } else {

@@ -24,16 +24,23 @@ class Background {
 
   explicit Background(Napi::Env env);
 
-  // Starts the work at once. The process stays alive until the promise settles.
-  Napi::Promise Run(Napi::Env env, Work work);
+  // Whether the process stays alive until a task's promise settles.
+  enum class Hold { kProcess, kNothing };
+
+  // Starts the work at once.
+  Napi::Promise Run(Napi::Env env, Work work, Hold hold = Hold::kProcess);
 
   // Waits for all work to end. Its promises never settle.
   void Stop();
+
+  // The same without the wait, so this object must then last as long as the process.
+  void Abandon();
 
  private:
   struct Task {
     Napi::Promise::Deferred deferred;
     Work work;
+    Hold hold;
     Result result;
     std::exception_ptr failure;
   };

@@ -23,23 +23,35 @@ std::vector<Id> ListIds(Query query) {
   return ids;
 }
 
-// This stays on the JavaScript thread, so that no listener is added while handlers are swapped.
-Napi::Value ListDevices(Napi::Env env) {
+// No signal listener may be added or removed meanwhile, as handlers are swapped.
+std::vector<cl_device_id> FindDevices() {
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   [[maybe_unused]] SignalGuard guard;
 
   const Driver& driver = GetDriver();
-  Napi::Array found = Napi::Array::New(env);
+  std::vector<cl_device_id> found;
   for (cl_platform_id platform : ListIds<cl_platform_id>(driver.clGetPlatformIDs)) {
     auto query = [&](cl_uint capacity, cl_device_id* ids, cl_uint* count) {
       return driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, capacity, ids, count);
     };
-    for (cl_device_id device : ListIds<cl_device_id>(query)) {
-      found.Set(found.Length(), ToBigInt(env, device));
-    }
+    for (cl_device_id device : ListIds<cl_device_id>(query)) found.push_back(device);
   }
   return found;
+}
+
+Napi::Value ListDevices(Napi::Env env) {
+  Napi::Array found = Napi::Array::New(env);
+  for (cl_device_id device : FindDevices()) found.Set(found.Length(), ToBigInt(env, device));
+  return found;
+}
+
+// Only the first listing is slow.
+Napi::Value StartDrivers(Napi::Env env) {
+  return Instance::Of(env).background.Run(env, []() -> Background::Result {
+    FindDevices();
+    return nullptr;
+  });
 }
 
 Napi::Value CreateContext(Napi::Env env, cl_platform_id platform,
@@ -80,6 +92,7 @@ void Flush(Napi::Env, const Ref<cl_command_queue>& queue) { CL_CALL(clFlush, que
 
 void ExportDevices(Napi::Object exports) {
   Export<Load>(exports, "loadDriver");
+  Export<StartDrivers>(exports, "startDrivers");
   Export<ListDevices>(exports, "listDevices");
   Export<CreateContext>(exports, "createContext");
   Export<RetainContext>(exports, "retainContext");

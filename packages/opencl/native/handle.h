@@ -7,6 +7,7 @@
 #include <memory>
 #include <type_traits>
 
+#include "compiling.h"
 #include "driver.h"
 
 namespace halocline {
@@ -18,8 +19,12 @@ using Ref = std::shared_ptr<std::remove_pointer_t<Object>>;
 inline Ref<cl_context> Own(cl_context it) { return {it, GetDriver().clReleaseContext}; }
 inline Ref<cl_mem> Own(cl_mem it) { return {it, GetDriver().clReleaseMemObject}; }
 inline Ref<cl_sampler> Own(cl_sampler it) { return {it, GetDriver().clReleaseSampler}; }
-inline Ref<cl_program> Own(cl_program it) { return {it, GetDriver().clReleaseProgram}; }
-inline Ref<cl_kernel> Own(cl_kernel it) { return {it, GetDriver().clReleaseKernel}; }
+inline Ref<cl_program> Own(cl_program it) {
+  return {it, [](cl_program p) { AfterCompiling([p] { GetDriver().clReleaseProgram(p); }); }};
+}
+inline Ref<cl_kernel> Own(cl_kernel it) {
+  return {it, [](cl_kernel k) { AfterCompiling([k] { GetDriver().clReleaseKernel(k); }); }};
+}
 inline Ref<cl_event> Own(cl_event it) { return {it, GetDriver().clReleaseEvent}; }
 inline Ref<cl_command_queue> Own(cl_command_queue it) {
   return {it, GetDriver().clReleaseCommandQueue};

@@ -36,10 +36,14 @@ void SkipExitHandlers(Napi::Env, [[maybe_unused]] int code) {
 }  // namespace
 
 Instance::Instance(Napi::Env env, bool is_main_thread)
-    : background(env), is_main_thread_(is_main_thread) {
+    : background(*new Background(env)), is_main_thread_(is_main_thread) {
   // Hooks run in reverse, so this one precedes those of `background` and of every handle.
   napi_add_env_cleanup_hook(
       env, [](void* self) { static_cast<Instance*>(self)->End(); }, this);
+}
+
+Instance::~Instance() {
+  if (!is_main_thread_) delete &background;
 }
 
 Instance& Instance::Of(Napi::Env env) {
@@ -55,8 +59,13 @@ void Instance::AddQueue(const Ref<cl_command_queue>& queue) {
 }
 
 void Instance::End() {
-  if (is_main_thread_) process_ending = true;
-  background.Stop();
+  if (is_main_thread_) {
+    process_ending = true;
+    // Only builds that nobody wants can be left.
+    background.Abandon();
+  } else {
+    background.Stop();
+  }
   // Transfers keep the main thread alive, but a worker can be terminated in the middle of one.
   if (is_main_thread_ && !has_host_storage_) return;
   for (const auto& weak : queues_) {

@@ -15,6 +15,8 @@ class Instance {
  public:
   Instance(Napi::Env env, bool is_main_thread);
 
+  ~Instance();
+
   static Instance& Of(Napi::Env env);
 
   void AddQueue(const Ref<cl_command_queue>& queue);
@@ -22,7 +24,8 @@ class Instance {
   // Kernels may now touch JavaScript's memory, so they must end before that memory is freed.
   void NoteHostStorage() { has_host_storage_ = true; }
 
-  Background background;
+  // A thread may outlive the main thread's instance, and keeps this.
+  Background& background;
 
  private:
   void End();

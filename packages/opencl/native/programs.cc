@@ -28,9 +28,18 @@ Napi::Value ProgramFromBinaries(Napi::Env env, const Ref<cl_context>& context,
                                          sizes.data(), contents.data(), nullptr)));
 }
 
+// Core keeps the process alive for as long as it wants the result.
+Napi::Value Compile(Napi::Env env, Background::Work work) {
+  auto marked = [work = std::move(work)] {
+    const Compiling compiling;
+    return work();
+  };
+  return Instance::Of(env).background.Run(env, std::move(marked), Background::Hold::kNothing);
+}
+
 Napi::Value BuildProgram(Napi::Env env, const Ref<cl_program>& program,
                          const std::string& options) {
-  return Instance::Of(env).background.Run(env, [=]() -> Background::Result {
+  return Compile(env, [=]() -> Background::Result {
     CL_CALL(clBuildProgram, program.get(), 0, nullptr, options.c_str(), nullptr, nullptr);
     return nullptr;
   });
@@ -38,7 +47,7 @@ Napi::Value BuildProgram(Napi::Env env, const Ref<cl_program>& program,
 
 // In the background, as some drivers generate code only when they are asked for it.
 Napi::Value ProgramBinaries(Napi::Env env, const Ref<cl_program>& program, size_t count) {
-  return Instance::Of(env).background.Run(env, [=]() -> Background::Result {
+  return Compile(env, [=]() -> Background::Result {
     std::vector<size_t> sizes(count);
     CL_CALL(clGetProgramInfo, program.get(), CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t),
             sizes.data(), nullptr);

@@ -12,13 +12,25 @@ let discovered: Discovery | undefined;
  * Khronos's loader, which NVIDIA ships, splits its list of drivers in place. Every child process
  * would then inherit only the first.
  */
-function keepingDriverList<Result>(load: () => Result): Result {
+function saveDriverList(): () => void {
   const drivers = process.env.OCL_ICD_FILENAMES;
-  try {
-    return load();
-  } finally {
+  return () => {
     if (drivers !== undefined) process.env.OCL_ICD_FILENAMES = drivers;
+  };
+}
+
+/**
+ * Does the slow part of `discover` on another thread, and leaves any problem for that to report. The
+ * caller must not add or remove a signal listener until it resolves.
+ */
+export async function startDrivers(): Promise<void> {
+  const restore = saveDriverList();
+  try {
+    loadAddon();
+  } catch {
+    return;
   }
+  await asWork(addon.startDrivers()).finally(restore);
 }
 
 function findDevices(): Discovery {
@@ -46,7 +58,12 @@ export const opencl: Backend = {
   name: 'opencl',
 
   async discover(): Promise<Discovery> {
-    return (discovered ??= keepingDriverList(findDevices));
+    const restore = saveDriverList();
+    try {
+      return (discovered ??= findDevices());
+    } finally {
+      restore();
+    }
   },
 
   async open(devices: readonly OpenCLDevice[], options: QueueDescriptor): Promise<BackendContext> {

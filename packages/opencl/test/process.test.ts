@@ -14,6 +14,7 @@ test.each([
   ['idle', 0],
   ['running', 0],
   ['compiling', 0],
+  ['abandoning', 0],
   ['exiting', 3],
 ])('a script that never closes its context ends cleanly when %s', async (state, ending) => {
   expect(await runScript('end-unclosed', [state])).toEqual({ ending, stdout: '', stderr: '' });

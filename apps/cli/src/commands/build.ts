@@ -1,11 +1,11 @@
 import {
   type BuildOptions,
   type Context,
-  formatDeclarations,
   type KernelParameter,
   type KernelSignature,
   Library,
 } from '@halocline/core';
+import { formatDeclarations } from '@halocline/core/internal';
 import type { BuildFlags, DeviceFlags } from '../arguments/options.js';
 import { withContext } from '../backends.js';
 import { printNote, type Report } from '../terminal/report.js';

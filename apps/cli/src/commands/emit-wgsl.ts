@@ -1,5 +1,6 @@
 import { CompileError, transpileKernel, wgslFrontEndOptions } from '@halocline/compiler';
-import { type BuildOptions, parseSource, signaturesOf } from '@halocline/core';
+import { type BuildOptions, signaturesOf } from '@halocline/core';
+import { parseSource } from '@halocline/core/internal';
 import type { Report } from '../terminal/report.js';
 import { UsageError } from '../usage-error.js';
 

@@ -6,6 +6,8 @@ const FLAGS: Readonly<Record<string, string>> = {
   'checkpoint.path': '--checkpoint',
   'rescale: [LOW, HIGH]': '--rescale LOW,HIGH',
   outType: '--out-type',
+  transpileKernel: '`halocline build --emit wgsl`',
+  'raw: { shape: [256, 256, 128] }': '--shape 256x256x128',
 };
 
 export function withFlags(message: string): string {

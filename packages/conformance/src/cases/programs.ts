@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ArgumentError, BuildError, UnsupportedError, vendorOf } from '@halocline/core';
+import { ArgumentError, BuildError, ClosedError, UnsupportedError } from '@halocline/core';
+import { vendorOf } from '@halocline/core/internal';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, withCapability } from '../expectations.js';
 import { probeSource, runProbe } from '../probe.js';
@@ -85,6 +86,28 @@ export const programCases: Cases = {
     assertValues([log?.device, log?.status, typeof log?.log], [device.name, 'success', 'string']);
     assert.match(log!.options, /-cl-fast-relaxed-math/);
     await assertFails(() => program.kernel('prob'), ArgumentError, 'Did you mean probe?');
+  },
+
+  async 'builds run side by side, and a prepared launch has not run'({ context }) {
+    const sources = [1, 2].map((n) => `kernel void add(global int *x) { x[0] += ${n}; }`);
+    const programs = await Promise.all(sources.map((source) => context.build(source, { cache })));
+    const x = context.buffer(Int32Array, 1);
+    const kernels = programs.map((program) => program.kernel('add').set('x', x));
+    await Promise.all(kernels.map((kernel) => kernel.prepare({ global: 1 })));
+    assertValues(await x.read(), [0]);
+    for (const kernel of kernels) kernel.launch({ global: 1 });
+    assertValues(await x.read(), [3]);
+  },
+
+  async 'a build is given up by its signal, or by closing the context'({ open }) {
+    const context = await open();
+    const stop = new AbortController();
+    const stopped = context.build(probeSource('1'), { cache, signal: stop.signal });
+    const closed = context.build(probeSource('2'), { cache });
+    stop.abort(new RangeError('Not needed.'));
+    await context.close();
+    await assertFails(() => stopped, RangeError, 'Not needed.');
+    await assertFails(() => closed, ClosedError);
   },
 
   async 'a source with no kernel builds'({ context }) {

@@ -63,7 +63,7 @@ export interface BackendContext extends BackendResource {
   createQueue(device: number, descriptor: QueueDescriptor): BackendQueue;
   /** If memory runs out, it throws an `OutOfMemoryError`, or the commands that use it fail so. */
   createBuffer(descriptor: BufferDescriptor): BackendBuffer;
-  /** Rejects with a `BuildError` if the source is at fault. */
+  /** Rejects with a `BuildError` if the source is at fault. It should not keep the process alive. */
   build(request: BuildRequest): Promise<BackendProgram>;
 
   /** With the capability `images`. Throws an `UnsupportedError` for a format that it lacks. */

@@ -1,6 +1,7 @@
 import type { BuildLog } from '../errors.js';
 import type { KernelSignature } from '../program/signature.js';
 import type { BackendResource } from './backend.js';
+import type { LaunchCommand } from './queue.js';
 
 /** OpenCL C text, and the name that messages give it. */
 export interface SourceText {
@@ -56,4 +57,6 @@ export interface KernelInfo {
 export interface BackendKernel extends BackendResource {
   /** Core asks once for each device. */
   info(device: number): KernelInfo;
+  /** Compiles what this launch would, if that can be done apart from any queue. Runs nothing. */
+  prepare?(command: LaunchCommand): Promise<void>;
 }

@@ -9,8 +9,8 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/p
 import { dirname, join } from 'node:path';
 import { digestOf, seal, unseal } from './checksum.js';
 
-/** Past this many entries in a section, the older half goes. */
-const MOST_ENTRIES = 4096;
+/** Past this many entries in a section, the older half goes. Bytecode takes megabytes. */
+const MOST_ENTRIES: Readonly<Record<string, number>> = { bytecode: 32 };
 
 export interface CacheKey {
   readonly directory: string;
@@ -44,28 +44,32 @@ async function makeFolder(path: string): Promise<void> {
   });
 }
 
-export async function writeEntry(key: CacheKey, bytes: Uint8Array): Promise<void> {
+/** Says whether it could. */
+export async function writeEntry(key: CacheKey, bytes: Uint8Array): Promise<boolean> {
   const path = pathOf(key);
   const partial = `${path}.${randomUUID()}.partial`;
   try {
     await makeFolder(dirname(path));
     await writeFile(partial, seal(bytes));
     await rename(partial, path);
-    await prune(dirname(path));
   } catch {
     await rm(partial, { force: true }).catch(() => {});
+    return false;
   }
+  await prune(dirname(path), key.section).catch(() => {});
+  return true;
 }
 
-async function prune(folder: string): Promise<void> {
+async function prune(folder: string, section: string): Promise<void> {
   // The folder may be the user's choice, so touch only names that this module makes.
   const names = (await readdir(folder)).filter((name) =>
     /^[\da-f]{64}(\..+\.partial)?$/.test(name),
   );
-  if (names.length <= MOST_ENTRIES) return;
+  const most = MOST_ENTRIES[section] ?? 4096;
+  if (names.length <= most) return;
   const entries = await Promise.all(
     names.map(async (name) => ({ name, time: (await stat(join(folder, name))).mtimeMs })),
   );
-  const oldest = entries.sort((a, b) => a.time - b.time).slice(0, names.length - MOST_ENTRIES / 2);
+  const oldest = entries.sort((a, b) => a.time - b.time).slice(0, names.length - most / 2);
   await Promise.all(oldest.map(({ name }) => rm(join(folder, name), { force: true })));
 }

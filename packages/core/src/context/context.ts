@@ -13,6 +13,7 @@ import { PinnedArray } from '../memory/pinned.js';
 import { Sampler } from '../memory/sampler.js';
 import type { ElementOf, TypedArray, TypedArrayType } from '../memory/typed-array.js';
 import { buildProgram, loadProgram } from '../program/build.js';
+import { PendingBuilds } from '../program/pending.js';
 import type { AnyKernels, KernelTypes, Program } from '../program/program.js';
 import type { BuildOptions, ProgramSource } from '../program/request.js';
 import { Queue, type QueueOptions } from '../queue/queue.js';
@@ -26,6 +27,8 @@ function lowest(versions: readonly Version[]): Version {
 export class Context implements AsyncDisposable {
   /** @internal */
   readonly resources = new ResourceSet();
+  /** @internal */
+  readonly builds = new PendingBuilds();
   readonly #held: BackendContext;
   readonly #queues: Queue[];
   #current: Queue;
@@ -153,7 +156,7 @@ export class Context implements AsyncDisposable {
   }
 
   /**
-   * Builds OpenCL C for every device, off the event loop.
+   * Builds OpenCL C for every device, off the event loop. Closing the context gives the build up.
    *
    * @typeParam Kernels The interface that `declareKernels` writes, to have arguments type-checked.
    * @throws BuildError with each device's log.
@@ -162,14 +165,16 @@ export class Context implements AsyncDisposable {
     source: ProgramSource,
     options: BuildOptions = {},
   ): Promise<Program<Kernels>> {
-    return buildProgram(this, source, options);
+    const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
+    const build = (): Promise<Program<Kernels>> => buildProgram(this, source, options);
+    return this.builds.track(build, signal, (program) => program.close());
   }
 
   /** A program from `program.save()`, or from one driver binary for each device. */
   load<Kernels extends KernelTypes<Kernels> = AnyKernels>(
     saved: Uint8Array | readonly Uint8Array[],
   ): Promise<Program<Kernels>> {
-    return loadProgram(this, saved);
+    return this.builds.track(() => loadProgram(this, saved));
   }
 
   /** Waits for all that is enqueued on every queue. */
@@ -191,6 +196,7 @@ export class Context implements AsyncDisposable {
   }
 
   async #close(): Promise<void> {
+    this.builds.abandonAll();
     const outcomes = await Promise.allSettled(this.#queues.map((queue) => queue.drain()));
     this.resources.releaseAll();
     this.#held.release();

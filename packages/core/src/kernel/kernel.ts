@@ -137,6 +137,17 @@ export class Kernel<Types extends ArgumentTypes = AnyArguments> {
   }
 
   /**
+   * Compiles what such a launch needs, while the queues go on, and runs nothing. On WebGPU a first
+   * launch would otherwise hold up all after it.
+   */
+  prepare(options: LaunchOptions<Types>): Promise<void> {
+    checkOptions(options, 'prepare', launchOptions);
+    const queue = this.context.queueFor(options.queue);
+    const { command } = this.#prepare(options.args, this.#geometryOf(options, queue), queue);
+    return this.context.builds.track(async () => command?.kernel.prepare?.(command));
+  }
+
+  /**
    * Does what a loop of `launch` would, with a fraction of the host's work, and gives the last
    * launch. That matters for kernels that take microseconds. All arguments are checked first.
    */

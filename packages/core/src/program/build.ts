@@ -52,12 +52,13 @@ async function buildOrRecall(
   context: Context,
   request: BuildRequest,
   cacheKey: CacheKey | undefined,
+  isWanted: () => boolean,
 ): Promise<Built> {
   const canStore = cacheKey && context.devices.every((device) => device.capabilities.binaries);
   const cached = canStore && (await loadCached(context, cacheKey));
   if (cached) return cached;
   const built = { held: await context.held.build(request), options: request.options, cacheKey };
-  if (canStore && built.held.kernels.length > 0) await storeCached(cacheKey, built);
+  if (canStore && built.held.kernels.length > 0 && isWanted()) await storeCached(cacheKey, built);
   return built;
 }
 
@@ -76,10 +77,14 @@ export async function buildProgram<Kernels extends KernelTypes<Kernels>>(
   options: BuildOptions,
 ): Promise<Program<Kernels>> {
   const { request, isComplete } = withIncludeDigest(makeRequest(source, options, context.devices));
-  const { cache = true } = options;
+  const { cache = true, signal } = options;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    throw new ArgumentError(`signal must be an AbortSignal, not ${show(signal)}.`);
+  }
   const directory = typeof cache === 'boolean' ? cacheDirectory() : toPath(cache);
   const cacheKey = cache && isComplete ? cacheKeyOf(context, request, directory) : undefined;
-  return adopt(context, await buildOrRecall(context, request, cacheKey));
+  const isWanted = (): boolean => !context.closed && !signal?.aborted;
+  return adopt(context, await buildOrRecall(context, request, cacheKey, isWanted));
 }
 
 export async function loadProgram<Kernels extends KernelTypes<Kernels>>(

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { CompileError, tokenize, type Token } from '@halocline/compiler';
+import { CompileError } from '@halocline/compiler';
+import { tokenize, type Token } from '@halocline/compiler/internal';
 import type { BuildRequest, SourceText } from '../backend/program.js';
 import { digestOf } from '../cache/checksum.js';
 import { readSourceFile } from './source-file.js';

@@ -70,7 +70,8 @@ export class Program<
   /** The driver's own binary for each device. It needs the capability `binaries`. */
   async binaries(): Promise<Uint8Array[]> {
     requireCapability(this.context.devices, 'binaries', "A program's binary");
-    return this.held.binaries!();
+    const { held } = this;
+    return this.context.builds.track(() => held.binaries!());
   }
 
   /**

@@ -31,6 +31,8 @@ export interface BuildOptions {
   readonly fastMath?: boolean;
   /** `false` for no disk cache, or a folder to use in place of `cacheDirectory()`. */
   readonly cache?: boolean | string | URL;
+  /** Gives up the build, which then rejects with the signal's reason and holds no process back. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 const buildOptions: readonly (keyof BuildOptions)[] = [
@@ -41,6 +43,7 @@ const buildOptions: readonly (keyof BuildOptions)[] = [
   'correctlyRoundedDivideSqrt',
   'fastMath',
   'cache',
+  'signal',
 ];
 
 const ROUNDING_OPTION = '-cl-fp32-correctly-rounded-divide-sqrt';

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Encoding from '@exodus/bytes/encoding-lite.js';
-import { CompileError, tokenize } from '@halocline/compiler';
+import { CompileError } from '@halocline/compiler';
+import { tokenize } from '@halocline/compiler/internal';
 import { ArgumentError } from '../errors.js';
 
 const reasons: Readonly<Record<string, string>> = {

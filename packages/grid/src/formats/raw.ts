@@ -12,7 +12,7 @@ export const read: Reader = async ({ path, member, options: { raw } }) => {
   return closingOnFailure(store, () => {
     if (!raw?.shape) {
       throw new GridInputError(
-        `${path} is raw binary, which does not say its shape. State it, as in --shape 256x256x128.`,
+        `${path} is raw binary, which does not say its shape. State it, as in \`raw: { shape: [256, 256, 128] }\`.`,
       );
     }
     const stated = member?.toLowerCase().replace(/[bl]e$/, '') ?? raw.type ?? 'f32';

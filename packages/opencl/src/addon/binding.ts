@@ -41,6 +41,7 @@ export interface Binding {
   release(handle: Handle): void;
   addressOf(handle: Handle): bigint;
 
+  startDrivers(): Promise<void>;
   listDevices(): bigint[];
   createContext(platform: bigint, devices: readonly bigint[]): Promise<Context>;
   retainContext(address: bigint): Context;

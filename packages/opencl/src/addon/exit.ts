@@ -17,6 +17,11 @@ export function beginWork(): void {
   });
 }
 
+/** Lets a process that is about to end leave what the drivers hold to the system. */
+export function skipTeardown(): void {
+  if (addon) beginWork();
+}
+
 export function endWork(): void {
   unfinished--;
 }

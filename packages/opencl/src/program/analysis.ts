@@ -3,11 +3,11 @@ import {
   CompileError,
   formatDiagnostic,
   locate,
-  tokenize,
   type Diagnostic,
   type FrontEndOptions,
   type SourceFile,
 } from '@halocline/compiler';
+import { tokenize } from '@halocline/compiler/internal';
 import {
   parseRequest,
   signaturesOf,

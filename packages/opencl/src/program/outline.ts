@@ -1,4 +1,5 @@
-import { tokenize, type SourceFile, type Token } from '@halocline/compiler';
+import type { SourceFile } from '@halocline/compiler';
+import { tokenize, type Token } from '@halocline/compiler/internal';
 
 /** The tokens of a file that are not part of a preprocessor directive. */
 function codeTokens(file: SourceFile): Token[] {

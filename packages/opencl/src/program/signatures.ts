@@ -2,7 +2,7 @@
  * Kernel signatures. The driver has the last word on which kernels and parameters there are, and
  * the compiler's front end adds what the driver cannot: layouts, typedefs, and what is written.
  */
-import { scalarTypes } from '@halocline/compiler';
+import { scalarTypes } from '@halocline/compiler/internal';
 import type { KernelParameter, KernelSignature, ScalarName, ValueType } from '@halocline/core';
 import type { Handle } from '../addon/binding.js';
 import { CL } from '../addon/constants.js';

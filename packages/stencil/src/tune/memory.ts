@@ -1,8 +1,11 @@
 /** Remembers schedules on disk, by stencil, shape class, device and driver. */
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { cacheDirectory } from '@halocline/core';
+import {
+  cacheDirectory,
+  makeKey,
+  readEntry,
+  writeEntry,
+  type CacheKey,
+} from '@halocline/core/internal';
 import { keyOf } from '../ir/graph/build.js';
 import { inOrder } from '../ir/graph/walk.js';
 import { generateKernel } from '../codegen/generate.js';
@@ -36,7 +39,7 @@ function structureOf({ model, sweep }: Task): unknown {
   ];
 }
 
-function pathOf(task: Task, origin: Origin): string {
+function cacheKeyOf(task: Task, origin: Origin): CacheKey {
   const { name, platform, driverVersion, computeUnits } = task.device;
   // A measurement serves sizes within a factor of √2; an estimate is cheap to make anew.
   const size =
@@ -53,15 +56,16 @@ function pathOf(task: Task, origin: Origin): string {
     driverVersion,
     computeUnits,
   ];
-  const hash = createHash('sha256').update(JSON.stringify(key)).digest('hex');
-  return join(cacheDirectory(), 'schedules', `${hash.slice(0, 32)}.json`);
+  return makeKey(cacheDirectory(), 'schedules', key);
 }
 
 /** A damaged entry, or one that no longer suits the device, counts as none. */
 export async function recall(task: Task, origin: Origin): Promise<Schedule | undefined> {
   const { model, sweep, device } = task;
+  const entry = await readEntry(cacheKeyOf(task, origin));
+  if (!entry) return undefined;
   try {
-    const schedule = validated(JSON.parse(await readFile(pathOf(task, origin), 'utf8')), device);
+    const schedule = validated(JSON.parse(entry.toString()), device);
     for (const pass of passesOf(model, sweep, schedule, fusedRounds(schedule))) {
       if (pass.outputs.length > 0) generateKernel(model, pass, schedule, device);
     }
@@ -72,15 +76,6 @@ export async function recall(task: Task, origin: Origin): Promise<Schedule | und
 }
 
 /** Says whether it could. A folder that cannot be written costs time later, and stops no run. */
-export async function remember(task: Task, origin: Origin, schedule: Schedule): Promise<boolean> {
-  const path = pathOf(task, origin);
-  const partial = `${path}.${randomUUID()}`;
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(partial, JSON.stringify(schedule));
-    await rename(partial, path);
-    return true;
-  } catch {
-    return false;
-  }
+export function remember(task: Task, origin: Origin, schedule: Schedule): Promise<boolean> {
+  return writeEntry(cacheKeyOf(task, origin), Buffer.from(JSON.stringify(schedule)));
 }

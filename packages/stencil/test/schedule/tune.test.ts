@@ -1,4 +1,6 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { writeEntry } from '@halocline/core/internal';
 import { opencl } from '@halocline/opencl';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { explainStencil, tuneStencil } from '../../src/index.js';
@@ -63,7 +65,8 @@ test('a tuned schedule serves other params and nearby sizes, until its entry is 
   );
   expect(await scheduleOf(heat(0.1))).toEqual(sweeps[0].schedule);
   const planted = { kind: 'tiles', steps: 2, tile: [56, 1] };
-  writeFileSync(entry, JSON.stringify(planted));
+  const key = { directory: pathTo(task.id), section: 'schedules', hash: basename(entry) };
+  await writeEntry(key, Buffer.from(JSON.stringify(planted)));
   expect(await scheduleOf(heat(0.2, { shape: { x: 290, y: 190 } }))).toEqual(planted);
   expect(await scheduleOf(heat(0.1, { shape: { x: 100, y: 200 } }))).toEqual({ kind: 'plain' });
 
@@ -73,7 +76,7 @@ test('a tuned schedule serves other params and nearby sizes, until its entry is 
     '{"kind":"tiles"}',
     '{"kind":"tiles","steps":0,"tile":[8,1]}',
   ]) {
-    writeFileSync(entry, damaged);
+    await writeEntry(key, Buffer.from(damaged));
     expect(await scheduleOf(heat(0.1)), damaged).toEqual({ kind: 'plain' });
   }
 });

@@ -42,10 +42,13 @@ export class WebGpuKernel implements BackendKernel {
 
   /** Starts compiling at once if need be, so that several kernels compile side by side. */
   planLaunch(command: LaunchCommand): Step {
-    const key = launchKey(command);
-    const launch = this.#launches.get(key) ?? this.#prepare(key, command);
+    const launch = this.#launchOf(command);
     const { args } = command;
     return () => launch.record(args);
+  }
+
+  prepare(command: LaunchCommand): Promise<void> {
+    return this.#launchOf(command).compiled();
   }
 
   /** WebGPU frees pipelines and bind groups when they are collected. */
@@ -54,7 +57,10 @@ export class WebGpuKernel implements BackendKernel {
     this.#shaders.clear();
   }
 
-  #prepare(key: string, command: LaunchCommand): PreparedLaunch {
+  #launchOf(command: LaunchCommand): PreparedLaunch {
+    const key = launchKey(command);
+    const known = this.#launches.get(key);
+    if (known) return known;
     const { maxBufferArguments } = this.site.timeline.gpu.info.limits;
     const shader = this.#shader(specialize(this.#general, command.args, maxBufferArguments));
     const launch = new PreparedLaunch(this.site, shader, command);

@@ -44,6 +44,11 @@ export class PreparedLaunch {
     }));
   }
 
+  async compiled(): Promise<void> {
+    await this.#pipeline.settled;
+    if (this.#pipeline.result instanceof Error) throw this.#pipeline.result;
+  }
+
   /** A step on the timeline. */
   record(args: readonly BackendArgument[]): Promise<void> | void {
     const { result, settled } = this.#pipeline;

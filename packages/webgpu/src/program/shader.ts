@@ -65,7 +65,7 @@ export class Shader {
       if (cause instanceof OutOfMemoryError) throw cause;
       const log =
         `Dawn refused the translation of kernel ${this.name}, which ` +
-        `\`halocline build --emit wgsl\` shows.\n${(cause as Error).message}`;
+        `\`transpileKernel\` shows.\n${(cause as Error).message}`;
       const device = this.gpu.info.name;
       throw new BuildError([{ device, status: 'error', options: '', log }], { cause });
     }

@@ -1,5 +1,6 @@
 /** What a stencil can add to the front end's errors, which know only OpenCL C. */
-import { closestName, type Diagnostic, type Syntax } from '@halocline/compiler';
+import type { Diagnostic, Syntax } from '@halocline/compiler';
+import { closestName } from '@halocline/compiler/internal';
 import { valueOf } from '../../ir/graph/build.js';
 import { isFloat } from '../../ir/graph/node.js';
 import type { Globals, Scope } from './scope.js';

@@ -1,5 +1,6 @@
 /** Code that is valid C, but almost certainly not what a scientist meant. */
-import { forEachExpression, forEachStatement, type Type, type Typed } from '@halocline/compiler';
+import type { Type, Typed } from '@halocline/compiler';
+import { forEachExpression, forEachStatement } from '@halocline/compiler/internal';
 import { withoutImplicitConversion } from '../lower/objects.js';
 import { isArithmetic } from '../lower/operators.js';
 import { refuse } from '../lower/refusal.js';

@@ -1,13 +1,11 @@
 /** Slips of the pen, and habits from other languages, that happen to be valid C. */
+import type { SourceFile, Syntax, Typed } from '@halocline/compiler';
 import {
   forEachExpression,
   forEachStatement,
   tokenize,
-  type SourceFile,
-  type Syntax,
   type Token,
-  type Typed,
-} from '@halocline/compiler';
+} from '@halocline/compiler/internal';
 import { withoutImplicitConversion } from '../lower/objects.js';
 import { refuse } from '../lower/refusal.js';
 import { expressionsIn, textOf } from './syntax.js';

@@ -1,5 +1,5 @@
 /** Phrases that many messages share. */
-import { closestName } from '@halocline/compiler';
+import { closestName } from '@halocline/compiler/internal';
 
 export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
   if (items.length < 2) return items.join('');

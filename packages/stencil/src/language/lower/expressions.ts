@@ -1,5 +1,6 @@
 /** Evaluates expressions of the typed tree to nodes. */
-import { sameType, typeName, type Type, type Typed } from '@halocline/compiler';
+import { typeName, type Type, type Typed } from '@halocline/compiler';
+import { sameType } from '@halocline/compiler/internal';
 import { bitcast, constant, convert, operation, select, valueOf } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { callBuiltIn } from './built-ins.js';

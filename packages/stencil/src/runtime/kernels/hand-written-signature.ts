@@ -2,11 +2,11 @@
 import {
   ArgumentError,
   BuildError,
-  parseSource,
   signaturesOf,
   type KernelParameter,
   type KernelSignature,
 } from '@halocline/core';
+import { parseSource } from '@halocline/core/internal';
 import type { HandWritten, Model } from '../../ir/model.js';
 import { handWrittenOf } from '../../plan/fusion.js';
 
