@@ -26,7 +26,7 @@ export type { BufferOptions } from './memory/allocate.js';
 export type { CopyOptions, DeviceBuffer, ReadOptions, WriteOptions } from './memory/buffer.js';
 export type { DeviceImage, ImageOptions, ImageRegion, Pixels } from './memory/image.js';
 export type { ChannelOrder, ChannelType, ImageFormat, PixelArrays } from './memory/image-format.js';
-export type { Mirror, MirroredArray, MirroredImage } from './memory/mirror.js';
+export type { Mirror, MirroredArray, MirroredImage, MirrorLoan } from './memory/mirror.js';
 export type { PinnedArray } from './memory/pinned.js';
 export type { Region, RegionPlace } from './memory/region.js';
 export type { Sampler } from './memory/sampler.js';

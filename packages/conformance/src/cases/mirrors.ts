@@ -34,6 +34,25 @@ export const mirrorCases: Cases = {
     );
   },
 
+  async 'a mirror lends its buffer, and downloads only after a loan that may write'({
+    context,
+    observer,
+  }) {
+    const values = context.mirror(Int32Array, [1, 2, 3]);
+    const copy = context.buffer(Int32Array, 3);
+    values.write([4]);
+    const reading = values.lend('read');
+    reading.buffer.copyTo(copy);
+    reading.close();
+    await values.read();
+    assertValues(observer.takeTransfers(), ['write 4']);
+    const writing = values.lend('read-write');
+    writing.buffer.fill(7, { offset: 2 });
+    writing.close();
+    assertValues(await values.read(), [4, 2, 7]);
+    assertValues(await copy.read(), [4, 2, 3]);
+  },
+
   async 'changes on both sides land in the order that they were made'({ context, kernel }) {
     await using other = context.createQueue();
     const values = context.mirror(Int32Array, [1, 2, 3]);

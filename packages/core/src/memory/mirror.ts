@@ -1,4 +1,4 @@
-import { checkOptions, checkRange, type Range } from '../checks.js';
+import { checkChoice, checkOptions, checkRange, type Range } from '../checks.js';
 import type { Context } from '../context/context.js';
 import { ArgumentError, ClosedError } from '../errors.js';
 import type { Command } from '../queue/command.js';
@@ -45,6 +45,11 @@ export abstract class Mirror<T extends TypedArray = TypedArray>
 
   /** @internal */
   protected abstract download(into: T, queue: Queue): Command<unknown>;
+
+  /** The context that made it. */
+  get context(): Context {
+    return this.memory.context;
+  }
 
   /** In elements. */
   get length(): number {
@@ -145,6 +150,13 @@ export abstract class Mirror<T extends TypedArray = TypedArray>
   }
 }
 
+/** A mirror's copy on the device, until `close`. */
+export interface MirrorLoan<T extends TypedArray = TypedArray> extends Disposable {
+  /** It stays the mirror's: do not close it. */
+  readonly buffer: DeviceBuffer<T>;
+  close(): void;
+}
+
 /** A mirrored array: an argument for any pointer that takes a buffer. */
 export class MirroredArray<T extends TypedArray = TypedArray> extends Mirror<T> {
   /** @internal */
@@ -181,6 +193,22 @@ export class MirroredArray<T extends TypedArray = TypedArray> extends Mirror<T> 
     checkOptions(range, 'update', ['offset', 'length']);
     const { offset, length } = checkRange(range, this.length, 'update');
     await this.updateAt(change, offset, offset + length);
+  }
+
+  /**
+   * The device's copy, up to date for commands on the current queue, for what only a buffer can do.
+   * Leave the mirror alone until the loan is closed.
+   */
+  lend(access: 'read' | 'read-write'): MirrorLoan<T> {
+    const mayWrite = checkChoice(access, 'The access', ['read', 'read-write']) !== 'read';
+    const queue = this.context.queueFor();
+    this.prepareFor(queue);
+    const close = (): void => {
+      if (this.closed || queue.closed) return;
+      this.prepareFor(queue);
+      this.noteUse(queue.submit(undefined, undefined), mayWrite);
+    };
+    return { buffer: this.memory, close, [Symbol.dispose]: close };
   }
 
   /** @internal */
