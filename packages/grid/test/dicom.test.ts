@@ -112,6 +112,19 @@ image_case('series-enhanced.dcm', scaled(volume), 'zyxc', **geometry())
 write('series-dose.dcm', volume, ImagePositionPatient=start.tolist(), ImageOrientationPatient=axial, PixelSpacing=[0.5, 0.75], GridFrameOffsetVector=[2.5 * z for z in range(6)], DoseGridScaling=0.25)
 image_case('series-dose.dcm', volume / 4, 'zyxc', **geometry())
 
+from nibabel.nicom import dicomwrappers
+samples = os.path.join(os.path.dirname(dicomwrappers.__file__), 'tests/data')
+os.mkdir('mosaics')
+for time in range(2):
+    data = pydicom.dcmread(f'{samples}/0.dcm')
+    data.Rows, data.Columns, data.InstanceNumber = 7 * 4, 7 * 5, time
+    data.PixelData = noise((28, 35), 'u2', 12).tobytes(); data.save_as(f'mosaics/{time}.dcm')
+scans = [dicomwrappers.wrapper_from_file(f'mosaics/{time}.dcm') for time in range(2)]
+steps = (scans[0].affine[:3] * [[-1], [-1], [1]])[:, [1, 0, 2, 3]]
+image_case('mosaics', np.array([scan.get_data() for scan in scans]), 'tyxz', origin=steps[:, 3],
+           spacing=[*np.linalg.norm(steps[:, :3], axis=0), None], direction=(steps[:, :3] / np.linalg.norm(steps[:, :3], axis=0)).ravel())
+
+data = write('header.dcm', grey); del data.PixelData; data.save_as('header.dcm')
 series('gap', volume, places=[0, 1, 2, 4, 5, 6]); series('copy', volume, places=[0, 1, 2, 2, 3, 4])
 series('cut', volume); open('cut/2', 'r+b').truncate(os.path.getsize('cut/2') - 9)
 write('mosaic.dcm', grey, ImageType=['ORIGINAL', 'PRIMARY', 'MOSAIC']); write('video.dcm', grey, '.4.102', PixelData=encapsulate([bytes(4)]))`,
@@ -123,6 +136,7 @@ it.each([
   ['RLE, JPEG, JPEG-LS and JPEG 2000', 'packed'],
   ['bits, colours and look-up tables', 'meaning'],
   ['series in order of position, with their geometry', 'series'],
+  ["Siemens' mosaics as nibabel does", 'mosaics'],
 ])('reads %s', (_, prefix) => expectCases(space, cases, prefix));
 
 it.each([
@@ -131,7 +145,8 @@ it.each([
   ['cut', /cut.2 is cut off/],
   ['series-two', 'several arrays: 3.1 (CT 5x4x6), 3.2 (CT 5x4x1), 7 (CT 5x4x3)'],
   ['series-axial/test-SR.dcm', 'holds no image'],
-  ['mosaic.dcm', "uses Siemens' mosaic"],
+  ['header.dcm', 'holds no pixels'],
+  ['mosaic.dcm', 'uses a Siemens mosaic without'],
   ['video.dcm', 'uses video, in the transfer syntax 1.2.840.10008.1.2.4.102'],
 ])('refuses %s', (name, message) => expectInputError(openGrid(at(name)), message));
 

@@ -40,6 +40,8 @@ for trial in range(18):
     path = f'jpeg{trial}.' + pick('jpg', 'JPEG')
     photo.convert(['L', 'RGB', 'CMYK'][trial % 3]).save(path, quality=pick(40, 95), subsampling=pick(0, 1, 2), progressive=pick(False, True), dpi=(72, 72), icc_profile=pick(b'', profile))
     image_case(path, np.atleast_3d(Image.open(path)), 'yxc', spacing=None)
+for path, kind in [('jpeg-misnamed.png', 'JPEG'), ('png-misnamed.jpg', 'PNG')]:
+    photo.save(path, kind); image_case(path, np.array(Image.open(path)), 'yxc')
 for orientation in range(1, 9):
     for path in [f'turned{orientation}.jpg', f'turned{orientation}.png']:
         exif = Image.Exif(); exif[274] = orientation
@@ -81,6 +83,9 @@ it.each([
   'slice-1 slice-2 slice-10',
   'z_-10 z_-2 z_-1',
   'scan1.1 scan1.2 scan1.10',
+  'scan1.9 scan1.10 scan1.11',
+  'z0.0 z0.25 z0.5 z1.0 z10.0',
+  'z-0.50 z0.05 z0.10',
   '2024-01-09 2024-01-10 2024-02-01',
   'a a2 a10 b1',
   't1e-05 t0.001 t0.01',

@@ -1,5 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
-import { openGrid, readAll } from '../src/index.js';
+import { openGrid, overwrites, readAll } from '../src/index.js';
 import { expectInputError, workspace } from './fixtures.js';
 import { casesFrom, expectCases } from './references.js';
 
@@ -32,8 +32,8 @@ for trial in range(70):
     write(f'tifffile{trial}.tif', array if samples > 1 else array.squeeze(axes.index('c')), **options)
     image_case(f'tifffile{trial}.tif', array, axes, spacing=None)
 
-for trial in range(50):
-    codec = 'lzw lzw:2 lzw:3 zip:3 packbits zstd zstd:2 zip:2 lerc lerc:s1'.split()[trial % 10]
+for trial in range(55):
+    codec = 'lzw lzw:2 lzw:3 zip:3 packbits zstd zstd:2 zip:2 lerc lerc:s1 lzma'.split()[trial % 11]
     dtype, samples = pick('f4', 'f8') if ':3' in codec else pick(*'u1 i2 u2 u4 f4'.split()), pick(1, 3)
     array = noise((2, 21, 35, samples), dtype)
     write('source.tif', array.squeeze(), photometric='rgb' if samples > 1 else 'minisblack')
@@ -65,13 +65,16 @@ Image.fromarray(photo).convert('YCbCr').save('ycbcr.tif', compression='tiff_lzw'
 by_hand('ycbcr-shared.tif', 7, 5, noise(72).tobytes(), {262: [6], 277: [3], 530: [2, 2]})
 for path in ['ycbcr.tif', 'ycbcr-shared.tif']:
     run('tiff2rgba', '-n', '-c', 'none', path, 'plain.tif'); image_case(path, tifffile.imread('plain.tif'), 'yxc', slack=1)
-run('tiffcp', '-c', 'lzma', 'source.tif', 'delta.tif')
+cutout = np.dstack([photo, np.full(photo.shape[:2], 255, 'u1')]) * noise((37, 45, 1), bits=1)
+write('source.tif', cutout); run('tiffcp', '-c', 'lerc', 'source.tif', 'colour-lerc.tif'); image_case('colour-lerc.tif', cutout, 'yxc')
 grey, volume = noise((6, 9)), noise((16, 20, 24), 'u2')
 write('colour-palette.tif', grey, colormap=noise((3, 256), 'u2')); image_case('colour-palette.tif', grey, 'yx')
 write('colour-inverted.tif', grey, photometric='miniswhite'); image_case('colour-inverted.tif', grey, 'yx')
 
 strips = noise((600, 3), 'u2')
-write('layout-strips.tif', strips, byteorder='>', rowsperstrip=1, compression='zlib'); image_case('layout-strips.tif', strips, 'yx')
+for codec in [None, 'zlib']:
+    write(f'layout-strips-{codec}.tif', strips, byteorder='>', rowsperstrip=1, compression=codec); image_case(f'layout-strips-{codec}.tif', strips, 'yx')
+wide = noise((6, 9), 'i8'); write('layout-int64.tif', wide, compression='zlib'); image_case('layout-int64.tif', wide, 'yx')
 write('layout-depth.tif', volume, volumetric=True, tile=(8, 16, 16), compression='zlib'); image_case('layout-depth.tif', volume, 'zyx')
 write('layout-deep-strips.tif', volume, volumetric=True, rowsperstrip=8, compression='zlib'); image_case('layout-deep-strips.tif', volume, 'zyx')
 codes = sum(code << 9 * place for place, code in enumerate([256, *grey.ravel().tolist(), 257]))
@@ -123,6 +126,10 @@ for raster, origin in [(1, [1015, 4995, None]), (2, [1000, 5000, None])]:
 items = ''.join(f'<Item name="{role.upper()}" sample="{band}" role="{role}">{value}</Item>' for role, band, value in [('scale', 0, 0.5), ('offset', 1, -7)])
 write('geo-bands.tif', bands, photometric='minisblack', planarconfig='contig', extratags=[(42112, 2, 0, f'<GDALMetadata>{items}</GDALMetadata>')])
 image_case('geo-bands.tif', bands * [0.5, 1] + [0, -7], 'yxc')
+with tifffile.TiffWriter('geo-masked.tif') as file:
+    file.write(photo[:19, :37], metadata=None); file.write(photo[:10, :19], subfiletype=1, metadata=None)
+    file.write(mask == 1, subfiletype=4, photometric='mask', metadata=None)
+image_case('geo-masked.tif', np.where(mask[..., None], photo[:19, :37], np.nan), 'yxc')
 write('geo-sparse.tif', iter([None, volume[0, :16, :16]]), shape=(16, 32), dtype='u2', tile=(16, 16), extratags=[(42113, 2, 0, '1')])
 image_case('geo-sparse.tif', np.hstack([np.full((16, 16), np.nan), volume[0, :16, :16]]), 'yx')
 
@@ -154,6 +161,11 @@ it.each([
 
 it('reads YCbCr as RGB, to rounding', () => expectCases(space, cases, 'ycbcr'));
 
+it('counts every file of an OME image as the input', async () => {
+  expect(await overwrites(at('ome-files/a.ome.tif'), at('ome-files/b.ome.tif'))).toBe(true);
+  expect(await overwrites(at('imagej.tif'), at('ome-files/b.ome.tif'))).toBe(false);
+});
+
 it('reads a region across the blocks of a large page', async () => {
   await using grid = await openGrid(at('large.tif'));
   const cells = new Float32Array(1100);
@@ -164,7 +176,6 @@ it('reads a region across the blocks of a large page', async () => {
 
 it.each([
   ['jbig.tif', 'uses JBIG compression, which is not supported'],
-  ['delta.tif', "uses LZMA with libtiff's delta filter"],
   ['lab.tif', 'uses CIE L*a*b* colour'],
   ['gel.tif', "uses MD Gel's square-root coding"],
   ['predictor.tif', 'uses predictor 34892'],

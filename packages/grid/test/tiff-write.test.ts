@@ -115,6 +115,27 @@ it.each(['tif', 'ome.tif'])('keeps in .%s what is known, and claims no more', as
   expect(await kept({ ...mirrored, spacing: [2, 3, 4] })).toEqual({ spacing: [2, 3, 4] });
 });
 
+it('passes units and time to NIfTI, and claims no orientation that a TIFF lost', async () => {
+  python(`
+import nibabel, tifffile
+tifffile.imwrite('cells.tif', ramp(3, 4, 2, 6, 7), imagej=True, resolution=(2, 2), metadata=dict(axes='TZCYX', spacing=3, unit='um', finterval=0.25))
+nibabel.save(nibabel.Nifti1Image(ramp(7, 6, 4), np.diag([-2, 3, 4, 1])), 'las.nii')`);
+  for (const [from, to] of [
+    ['cells.tif', 'cells.nii'],
+    ['las.nii', 'las.tif'],
+    ['las.tif', 'back.nii'],
+  ]) {
+    const { values, ...options } = await load(at(from));
+    await save(at(to), options, values);
+  }
+  const found = python(`
+import nibabel
+cells, back = nibabel.load('cells.nii'), nibabel.load('back.nii').header
+assert np.array_equal(cells.get_fdata(), ramp(3, 4, 2, 6, 7).transpose(4, 3, 1, 0, 2))
+show([cells.header.get_zooms()[:4], cells.header.get_xyzt_units(), back.get_zooms(), back['sform_code'], back['qform_code']])`);
+  expect(found).toEqual([[0.5, 0.5, 3, 0.25], ['micron', 'sec'], [2, 3, 4], 0, 0]);
+});
+
 it("puts a map's output where its input was", async () => {
   const source = python(`
 import tifffile

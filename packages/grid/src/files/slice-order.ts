@@ -27,8 +27,14 @@ function numbersOf(names: readonly string[]): number[][] | undefined {
   const numbers = rows.map((row) =>
     row.flatMap((part, place) => (place % 2 ? [Number(part) * (isHyphen[place] ? -1 : 1)] : [])),
   );
-  // With `1.1` and `1.10`, the dot parts two counts.
-  return new Set(numbers.map(String)).size === names.length ? numbers : undefined;
+  // With `1.9` and `1.10`, the dot parts two counts: decimals of uneven width have no spare zero.
+  const areCounts = rows[0]!.some((_, place) => {
+    const tails = rows.map((row) => /\.(\d+)$/.exec(row[place]!)?.[1] ?? '');
+    return (
+      new Set(tails.map(({ length }) => length)).size > 1 && tails.some((tail) => /.0$/.test(tail))
+    );
+  });
+  return !areCounts && new Set(numbers.map(String)).size === names.length ? numbers : undefined;
 }
 
 /** `s2` comes before `s10`, and `z-1.5` before `z-0.5`, `z0.25` and `z0.5`. */

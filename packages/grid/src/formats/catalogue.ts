@@ -71,7 +71,7 @@ const formats: readonly Format[] = [
   { extensions: ['.btf', '.tf8'], hasMembers: true, reader: () => import('./tiff/read.js') },
   {
     extensions: ['.jpg', '.jpeg'],
-    reader: () => import('./jpeg.js'),
+    reader: async () => ({ read: (await import('./image/read.js')).planeReader('JPEG') }),
     writer: async (options) => (await import('./jpeg.js')).writerFor(options),
   },
   {
@@ -81,7 +81,7 @@ const formats: readonly Format[] = [
   },
   {
     extensions: ['.png'],
-    reader: () => import('./png.js'),
+    reader: async () => ({ read: (await import('./image/read.js')).planeReader('PNG') }),
     writer: async (options) => (await import('./png.js')).writerFor(options),
   },
   { extensions: ['.svg'], writer: async () => (await import('./svg.js')).writer },

@@ -2,7 +2,7 @@ import { GridInputError, unsupported } from '../model/errors.js';
 import type { CreateOptions } from '../model/options.js';
 import type { Writer } from './format.js';
 import { decodeFrame, vips } from './image/codecs.js';
-import { cellWriter, holdsCells, type Plane, planeReader, saveBytes } from './image/plane.js';
+import { cellWriter, holdsCells, type Plane, saveBytes } from './image/plane.js';
 import { jpegHeaderOf, LOSSLESS, requireJpegProcess } from './image/streams.js';
 import { pictureWriter } from './picture-writer.js';
 
@@ -11,7 +11,7 @@ const MAX_SIDE = 65500;
 const HARMLESS =
   /extraneous bytes before marker 0x(d[9ab]|[ce])|Invalid SOS parameters|JFIF revision/;
 
-function inspect(path: string, bytes: Buffer): Plane {
+export function inspect(path: string, bytes: Buffer): Plane {
   const header = jpegHeaderOf(bytes);
   const { width, height, samples, bits, process } = header;
   requireJpegProcess(path, header);
@@ -40,8 +40,6 @@ function inspect(path: string, bytes: Buffer): Plane {
     colours: format.isCmyk ? 'CMYK' : undefined,
   };
 }
-
-export const read = planeReader('JPEG', inspect);
 
 const pixelWriter = cellWriter(({ name }, { width, height, channels, type }) => {
   const refusal = (reason: string): Error =>

@@ -7,7 +7,7 @@ import { convertUnit } from '../model/units.js';
 import { requirePlausible } from '../storage/inflate.js';
 import type { Writer } from './format.js';
 import { vips } from './image/codecs.js';
-import { cellWriter, holdsCells, type Plane, planeReader, saveBytes } from './image/plane.js';
+import { cellWriter, holdsCells, type Plane, saveBytes } from './image/plane.js';
 import { pictureWriter } from './picture-writer.js';
 
 interface Chunk {
@@ -70,7 +70,7 @@ function statedBy(scale: Buffer | undefined): StatedAxis[] {
   return [...'xy'].map((axis, index) => ({ axis, spacing: Number(steps[index]), unit }));
 }
 
-function inspect(path: string, bytes: Buffer): Plane {
+export function inspect(path: string, bytes: Buffer): Plane {
   const chunks = chunksOf(path, bytes);
   requirePlainPixels(path, chunks);
   const contentOf = (wanted: string): Buffer | undefined =>
@@ -102,8 +102,6 @@ function inspect(path: string, bytes: Buffer): Plane {
     decode,
   };
 }
-
-export const read = planeReader('PNG', inspect);
 
 function withScale(png: Uint8Array, geometry: Geometry): Uint8Array {
   const [x, y] = [...'xy']

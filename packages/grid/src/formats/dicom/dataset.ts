@@ -54,6 +54,7 @@ const tags = {
   LUTData: 'x00283006',
   PixelMeasuresSequence: 'x00289110',
   PixelValueTransformationSequence: 'x00289145',
+  CsaImageHeader: 'x00291010',
   TotalPixelMatrixColumns: 'x00480006',
   ImagePlanePixelSpacing: 'x30020011',
   GridFrameOffsetVector: 'x3004000c',
@@ -75,6 +76,7 @@ export interface Attributes {
   numbers(keyword: Keyword): number[];
   /** Of binary integers. */
   words(keyword: Keyword, bits?: 16 | 32): number[];
+  bytes(keyword: Keyword): Buffer;
   items(keyword: Keyword): Attributes[];
 }
 
@@ -113,6 +115,10 @@ function attributesOf(set: DataSet): Attributes {
         { length: Math.min(element(keyword)?.length ?? 0, set.byteArray.length) / (bits / 8) },
         (_, index) => set[`uint${bits}`](tags[keyword], index)!,
       ),
+    bytes(keyword) {
+      const { dataOffset = 0, length = 0 } = element(keyword) ?? {};
+      return Buffer.from(set.byteArray.subarray(dataOffset, dataOffset + length));
+    },
     items: (keyword) => (element(keyword)?.items ?? []).map((item) => attributesOf(item.dataSet!)),
   };
 }
@@ -181,11 +187,23 @@ export async function withDicom<Result>(
   return decoding(path, 'DICOM', async () => use(await parse(store))).finally(store.close);
 }
 
-/** The data set of a file that was parsed before, for as long as `use` takes. */
-export async function withBody<Result>(
+/** Opens the data sets of files that were parsed before, each for as long as `use` takes. */
+export function bodyOpener(): <Result>(
   path: string,
   use: (body: ByteStore) => Promise<Result>,
-): Promise<Result> {
-  const store = await openBytes(path);
-  return decoding(path, 'DICOM', async () => use((await split(store)).body)).finally(store.close);
+) => Promise<Result> {
+  // A deflated one is unpacked whole, so it is kept for its other frames.
+  let unpacked: ByteStore | undefined;
+  return (path, use) =>
+    decoding(path, 'DICOM', async () => {
+      if (unpacked?.name === path) return use(unpacked);
+      const store = await openBytes(path);
+      try {
+        const { syntax, body } = await split(store);
+        if (syntax === DEFLATED) unpacked = body;
+        return await use(body);
+      } finally {
+        await store.close();
+      }
+    });
 }

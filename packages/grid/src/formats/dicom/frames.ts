@@ -6,6 +6,8 @@ export interface Frame {
   readonly path: string;
   /** Its place among its file's frames. */
   readonly index: number;
+  /** For a slice of a mosaic: its first column and row. */
+  readonly corner?: readonly number[];
   /** The centre of its first pixel, in mm in LPS. */
   readonly position: readonly number[] | undefined;
   /** The unit vectors of x and y. */

@@ -1,6 +1,6 @@
 /** How a DICOM file stores its pixels, and the refusal of those that we cannot read. */
 import type { ElementType } from '../../model/element-type.js';
-import { cutOff, unsupported } from '../../model/errors.js';
+import { cutOff, GridInputError, unsupported } from '../../model/errors.js';
 import { type ByteStore, readUpTo } from '../../storage/bytes.js';
 import { storedTypeOf } from '../../storage/encoding.js';
 import { checkedShape } from '../format.js';
@@ -8,6 +8,7 @@ import { requireDecodableSize } from '../image/codecs.js';
 import type { FrameCodec } from '../image/frames.decoder.js';
 import { type Attributes, type DicomFile, IMPLICIT, type Keyword } from './dataset.js';
 import { frameCountOf } from './frames.js';
+import { type Mosaic, mosaicOf } from './mosaic.js';
 
 export interface Extent {
   readonly position: number;
@@ -35,6 +36,7 @@ export interface PixelFormat {
   /** Whether bytes are stored two to a big-endian word. */
   readonly inSwappedPairs: boolean;
   readonly table: LookUpTable | undefined;
+  readonly mosaic: Mosaic | undefined;
   /** Where uncompressed pixels start. */
   readonly start: number;
   /** The pieces of each frame, if they are compressed. */
@@ -165,9 +167,10 @@ export async function pixelFormatOf({
   const [codec, count] = [codecOf(name, syntax), frameCountOf(attributes)];
   const floats = attributes.element('FloatPixelData') ?? attributes.element('DoubleFloatPixelData');
   const pixels = attributes.element('PixelData') ?? floats;
-  if (!pixels) throw new Error('it has no pixels');
-  if (attributes.text('ImageType').split('\\').includes('MOSAIC')) {
-    throw unsupported(name, "Siemens' mosaic of slices", 'Convert it to NIfTI with dcm2niix.');
+  if (!pixels) {
+    throw new GridInputError(
+      `${name} describes an image, but holds no pixels. If it was not saved as a header alone, copy it again.`,
+    );
   }
   if (attributes.element('TotalPixelMatrixColumns') && count > 1) {
     throw unsupported(name, 'the tiles of a whole slide', 'Convert it to OME-TIFF.');
@@ -213,6 +216,7 @@ export async function pixelFormatOf({
     inPlanes: wordOf('PlanarConfiguration') === 1,
     inSwappedPairs: bigEndian && bitsAllocated <= 8 && pixels.vr === 'OW',
     table: lookUpTableOf(name, attributes, isSigned),
+    mosaic: mosaicOf(name, attributes),
     start: pixels.dataOffset,
   };
   if ((pixels.length === UNDEFINED_LENGTH) !== (codec !== undefined)) {

@@ -2,6 +2,7 @@
 import { decoding, GridInputError } from '../../model/errors.js';
 import { type DicomFile, withDicom } from './dataset.js';
 import { type Frame, type FrameAxis, frameAxisOf, frameCountOf, framesOf } from './frames.js';
+import { slicesIn } from './mosaic.js';
 import { isImage, type PixelFormat, pixelFormatOf } from './pixel-format.js';
 
 export interface Series {
@@ -39,8 +40,12 @@ async function add(parts: Map<string, Part[]>, path: string, file: DicomFile): P
     },
   );
   // The count of frames is believed only once their pixels are found.
-  const frames = framesOf(path, attributes, format instanceof Error ? 1 : frameCountOf(attributes));
-  const size = `${attributes.words('Columns')[0]}x${attributes.words('Rows')[0]}`;
+  const stored = framesOf(path, attributes, format instanceof Error ? 1 : frameCountOf(attributes));
+  const mosaic = format instanceof Error ? undefined : format.mosaic;
+  const frames = mosaic ? stored.flatMap((frame) => slicesIn(frame, mosaic)) : stored;
+  const size = mosaic
+    ? `${mosaic.width}x${mosaic.height}`
+    : `${attributes.words('Columns')[0]}x${attributes.words('Rows')[0]}`;
   const isFilm = frames.length > 1 && !frames.at(-1)!.position;
   const key = [
     attributes.text('SeriesInstanceUID'),

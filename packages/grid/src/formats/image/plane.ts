@@ -1,20 +1,15 @@
 /** What PNG and JPEG share: one plane of pixels, which is decoded and encoded whole. */
 import { writeFile } from 'node:fs/promises';
 import { arrayGrid } from '../../memory/memory-grid.js';
-import { cellCount, denseLayout } from '../../model/box.js';
-import { allocateCells, bytesPerCell, type ElementType } from '../../model/element-type.js';
-import { decoding, GridInputError } from '../../model/errors.js';
-import { geometryOfAxes, type StatedAxis } from '../../model/geometry.js';
+import { cellCount } from '../../model/box.js';
+import { allocateCells, type ElementType } from '../../model/element-type.js';
+import { GridInputError } from '../../model/errors.js';
+import type { StatedAxis } from '../../model/geometry.js';
 import type { CreateOptions } from '../../model/options.js';
 import { axesOf } from '../../model/views.js';
-import { openBytes, readUpTo } from '../../storage/bytes.js';
-import { decode } from '../../storage/encoding.js';
 import { onFile } from '../../storage/system-errors.js';
-import { checkedShape, type Reader, type WriteRequest, type Writer } from '../format.js';
-import { tiledGrid } from '../tiled-grid.js';
-import { aligned, requireDecodableSize } from './codecs.js';
+import type { WriteRequest, Writer } from '../format.js';
 import { type Colours, coloursOf } from './colours.js';
-import { exifOrientation, upright } from './orientation.js';
 
 type PixelType = 'u8' | 'u16';
 
@@ -35,42 +30,6 @@ export interface Plane extends PlaneSize {
 }
 
 const MAX_CHANNELS = 4;
-
-export function planeReader(
-  format: string,
-  inspect: (path: string, bytes: Buffer) => Plane,
-): Reader {
-  return async ({ path }) => {
-    const store = await openBytes(path);
-    const load = async (): Promise<Buffer> => {
-      requireDecodableSize(path, store.size);
-      return readUpTo(store, 0, store.size);
-    };
-    const bytes = await load().finally(store.close);
-    const plane = await decoding(path, format, () => inspect(path, bytes));
-    const { channels, type, stated = [], colours } = plane;
-    const size = checkedShape(path, [plane.width, plane.height]);
-    const [shape, axes] = channels > 1 ? [[channels, ...size], 'cxy'] : [size, 'xy'];
-    const byteCount = cellCount(shape) * bytesPerCell(type);
-    requireDecodableSize(path, byteCount);
-    const metadata = {
-      ...geometryOfAxes(
-        [...axes].map((axis) => stated.find((entry) => entry.axis === axis) ?? { axis }),
-      ),
-      ...{ yDown: true, pixelType: type },
-      ...(colours && { headers: { colours } }),
-    };
-    const stored = tiledGrid({ name: path, shape, type, metadata }, shape, () =>
-      decoding(path, format, async () => {
-        const samples = await plane.decode();
-        if (samples.length !== byteCount) throw new Error('its pixels do not fit its header');
-        return { cells: decode({ stored: type }, aligned(samples)), layout: denseLayout(shape) };
-      }),
-    );
-    const grid = upright(stored, await exifOrientation(plane.exif));
-    return { grid, format, numberType: type, close: async () => {} };
-  };
-}
 
 function asPixelType(type: ElementType | undefined): PixelType | undefined {
   return type === 'u8' || type === 'u16' ? type : undefined;

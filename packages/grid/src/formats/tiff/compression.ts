@@ -156,15 +156,11 @@ const jpeg = ofSamples((chunk, page, rows) => {
 });
 const deflate = ofBytes((bytes, page) => inflated(page, bytes));
 const zstd = ofBytes((bytes) => packers('unzstd', bytes));
-const lzma = ofBytes(async (bytes, { file }) => {
-  // The flags of an xz stream's first block count its filters, and the decoder has only one.
-  if (bytes[13]! & 3) throw unsupported(file.name, "LZMA with libtiff's delta filter", RESAVE);
-  return packers('unxz', bytes);
-});
+const lzma = ofBytes((bytes) => packers('unxz', bytes));
 const lerc = ofSamples(async (bytes, page) => {
-  const [, wrapping] = page.tags.LercParameters ?? [];
-  if (wrapping === 1) return packers('unlerc', await inflated(page, bytes));
-  return packers('unlerc', wrapping === 2 ? await packers('unzstd', bytes) : bytes);
+  const [[, wrapping], [samples = 1]] = [page.tags.LercParameters ?? [], page.chunk];
+  if (wrapping === 1) return packers('unlerc', await inflated(page, bytes), samples);
+  return packers('unlerc', wrapping === 2 ? await packers('unzstd', bytes) : bytes, samples);
 });
 const ofImage = ofSamples((bytes, { chunk, bits }) =>
   vips('decodeImage', bytes, { channels: chunk[0]!, isDeep: bits > 8 }),

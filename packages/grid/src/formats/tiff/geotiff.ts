@@ -69,10 +69,10 @@ export function mapGeometryOf(tags: Tags): Pick<Series, 'stated' | 'placement'> 
   };
 }
 
-export function geoHeaderOf(tags: Tags): GeoHeader | undefined {
+export function geoHeaderOf(tags: Tags, isMasked = false): GeoHeader | undefined {
   const { GeoKeyDirectory, GeoDoubleParams, GeoAsciiParams, GDAL_NODATA } = tags;
   if (!transformOf(tags)) return undefined;
-  return { GeoKeyDirectory, GeoDoubleParams, GeoAsciiParams, hasNoData: !!GDAL_NODATA };
+  return { GeoKeyDirectory, GeoDoubleParams, GeoAsciiParams, hasNoData: isMasked || !!GDAL_NODATA };
 }
 
 export function noDataOf({ GDAL_NODATA }: Tags): number | undefined {

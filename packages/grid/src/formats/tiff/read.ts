@@ -16,6 +16,7 @@ import { rescale } from '../rescale.js';
 import { type Directory, readDirectories } from './directory.js';
 import { geoHeaderOf, mapGeometryOf, unpackBands } from './geotiff.js';
 import { imageJSeries, isImageJ } from './imagej.js';
+import { masked, maskOf } from './mask.js';
 import { omeChoicesOf } from './ome.js';
 import { type Page, pageOf, signatureOf } from './page.js';
 import { pagesGrid } from './pages-grid.js';
@@ -76,11 +77,11 @@ function coloursIn({ tags, shape }: Page, axes: string): Colours | undefined {
   return photometric === WHITE_IS_ZERO ? 'inverted grey' : undefined;
 }
 
-function metadataOf(first: Page, series: Series, axes: string): GridMetadata {
+function metadataOf(first: Page, series: Series, axes: string, isMasked: boolean): GridMetadata {
   const { stated = statedByResolution(first.tags), placement } =
     mapGeometryOf(first.tags) ?? series;
   const headers = withoutUnknown({
-    geotiff: geoHeaderOf(first.tags),
+    geotiff: geoHeaderOf(first.tags, isMasked),
     colours: coloursIn(first, axes),
   });
   return {
@@ -94,7 +95,8 @@ function metadataOf(first: Page, series: Series, axes: string): GridMetadata {
 }
 
 async function openSeries(request: ReadRequest, store: ByteStore): Promise<StoredArray> {
-  const series = await chosenSeries(request, await readDirectories(store));
+  const directories = await readDirectories(store);
+  const series = await chosenSeries(request, directories);
   const pages = series.directories.map(pageOf);
   const first = pages[0]!;
   const odd = pages.find((page) => signatureOf(page) !== signatureOf(first));
@@ -103,6 +105,7 @@ async function openSeries(request: ReadRequest, store: ByteStore): Promise<Store
       `${store.name} is not a stack: one plane is ${signatureOf(first)}, but another is ${signatureOf(odd)}.`,
     );
   }
+  const mask = pages.length === 1 && first.file === store && maskOf(first, directories);
   const letters = lettersOf(first, series);
   const whole = pagesGrid(
     store,
@@ -115,11 +118,12 @@ async function openSeries(request: ReadRequest, store: ByteStore): Promise<Store
   const view = axisView(whole, [...letters.keys()]);
   checkedShape(store.name, view.shape);
   const metadata = {
-    ...metadataOf(first, series, [...letters.values()].join('')),
+    ...metadataOf(first, series, [...letters.values()].join(''), !!mask),
     pixelType: view.type,
   };
   const stored = { ...view, metadata };
-  const values = series.scaling ? rescale(stored, series.scaling) : unpackBands(stored, first.tags);
+  const scaled = series.scaling ? rescale(stored, series.scaling) : unpackBands(stored, first.tags);
+  const values = mask ? masked(scaled, store, mask) : scaled;
   return {
     // A map's transform is of the cells as they are stored.
     grid: geoHeaderOf(first.tags) ? values : upright(values, first.tags.Orientation?.[0]),

@@ -28,7 +28,7 @@ export function predictorOf(page: Page): number {
 }
 
 /** Adds to each number in a row the one `stride` before it. */
-function accumulate(numbers: Uint8Array, rowLength: number, stride: number): void {
+export function accumulate(numbers: Uint8Array, rowLength: number, stride: number): void {
   for (let row = 0; row < numbers.length; row += rowLength) {
     for (let index = row + stride; index < row + rowLength; index++) {
       numbers[index]! += numbers[index - stride]!;

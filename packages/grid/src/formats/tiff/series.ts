@@ -5,7 +5,7 @@ import type { Placement, StatedAxis } from '../../model/geometry.js';
 import type { Scaling } from '../rescale.js';
 import type { Directory } from './directory.js';
 import { pageShapeOf, signatureOf } from './page.js';
-import { type Tags, textOf } from './tags.js';
+import { MASK, REDUCED, type Tags, textOf } from './tags.js';
 
 export interface Dimension {
   /** Its letter, if the file names it. */
@@ -34,7 +34,6 @@ export interface Choice {
   load(): Series | Promise<Series>;
 }
 
-const [REDUCED, MASK] = [1, 4];
 /** Metric values of ResolutionUnit. The last two are tifffile's. */
 const metricUnits: Readonly<Record<number, readonly [unit: string, perInch: number]>> = {
   3: ['cm', 2.54],

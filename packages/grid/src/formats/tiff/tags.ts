@@ -58,6 +58,8 @@ export type Tags = { readonly [Name in TagName]?: readonly number[] };
 
 export const [WHITE_IS_ZERO, GREY, RGB, CMYK, YCBCR] = [0, 1, 2, 5, 6];
 export const UNCOMPRESSED = 1;
+/** Bits of NewSubfileType. */
+export const [REDUCED, MASK] = [1, 4];
 
 /** A tag's text. Older programs write Latin-1. */
 export function textOf(codes: readonly number[] = []): string {
