@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { overwrites } from '../src/index.js';
 import { expectInputError, expectRamp, load, ramp, save, workspace } from './fixtures.js';
 import { expectAgreement } from './references.js';
 
@@ -145,3 +146,18 @@ it.each([
 ])('refuses %j', (rest, message) =>
   expectInputError(load(saved('wrong.nrrd', start, rest)), message),
 );
+
+it('counts the file that a header names as the input', async () => {
+  writeFileSync(at('named.raw'), Buffer.alloc(2));
+  writeFileSync(
+    at('named.nhdr'),
+    'NRRD0004\ntype: uchar\ndimension: 1\nsizes: 2\nencoding: raw\ndata file: named.raw\n',
+  );
+  writeFileSync(
+    at('named.mhd'),
+    'NDims = 1\nDimSize = 2\nElementType = MET_UCHAR\nElementDataFile = named.raw\n',
+  );
+  for (const header of ['named.nhdr', 'named.mhd']) {
+    expect(await overwrites(at('named.raw'), at(header)), header).toBe(true);
+  }
+});

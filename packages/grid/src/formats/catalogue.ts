@@ -97,8 +97,8 @@ const formats: readonly Format[] = [
     reader: () => import('./nrrd/read.js'),
     writer: async () => (await import('./nrrd/write.js')).writer,
   },
-  { extensions: ['.nhdr'], reader: () => import('./nrrd/read.js') },
-  { extensions: ['.mha', '.mhd'], reader: () => import('./metaimage.js') },
+  { extensions: ['.nhdr'], namesFiles: true, reader: () => import('./nrrd/read.js') },
+  { extensions: ['.mha', '.mhd'], namesFiles: true, reader: () => import('./metaimage.js') },
   {
     extensions: ['.mrc', '.map', '.rec', '.mrcs', '.st'],
     reader: () => import('./mrc/read.js'),

@@ -115,7 +115,13 @@ export const read: Reader = async ({ path }) => {
   };
   // HeaderSize counts from the start of the file, also where that is the header's own.
   const counted = payload.skip.bytes! > 0 ? { ...header, end: 0 } : header;
-  const { grid, close } = await openPayload(counted, FORMAT, payload);
+  const { grid, files, close } = await openPayload(counted, FORMAT, payload);
   const numberType = payload.encoding.stored;
-  return { grid: { ...rescale(grid, scaling), metadata }, format: FORMAT, numberType, close };
+  return {
+    grid: { ...rescale(grid, scaling), metadata },
+    format: FORMAT,
+    numberType,
+    files,
+    close,
+  };
 };

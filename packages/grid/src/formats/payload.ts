@@ -216,10 +216,7 @@ async function openFiles(header: Header, payload: Payload): Promise<ByteStore> {
     if (isPlainText) return parsedText(path, await header.rest(), count, payload);
     return openShare(path, header.end, count, payload);
   }
-  const open = (index: number): Promise<ByteStore> => {
-    const file = files[index]!;
-    return openShare(isAbsolute(file) ? file : join(dirname(path), file), 0, count, payload);
-  };
+  const open = (index: number): Promise<ByteStore> => openShare(files[index]!, 0, count, payload);
   const first = await open(0);
   if (files.length === 1) return first;
   await first.close();
@@ -243,11 +240,18 @@ export async function openPayload(
   header: Header,
   format: string,
   payload: Payload,
-): Promise<{ grid: ReadableGrid; close(): Promise<void> }> {
+): Promise<{ grid: ReadableGrid; files: string[]; close(): Promise<void> }> {
   const { shape, encoding, packing } = payload;
-  const store = await decoding(header.path, format, () => openFiles(header, payload));
+  const files = payload.files.map((file) =>
+    isAbsolute(file) ? file : join(dirname(header.path), file),
+  );
+  const store = await decoding(header.path, format, () => openFiles(header, { ...payload, files }));
   return closingOnFailure(store, () => {
     const plain = packing === 'text' ? { stored: decodedType(encoding) } : encoding;
-    return { grid: flatGrid(store, { start: 0, shape, encoding: plain }), close: store.close };
+    return {
+      grid: flatGrid(store, { start: 0, shape, encoding: plain }),
+      files,
+      close: store.close,
+    };
   });
 }

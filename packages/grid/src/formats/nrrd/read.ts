@@ -70,7 +70,7 @@ export const read: Reader = async ({ path }) => {
   const bytes = fields.whole('byte skip', -1, 0);
   const isCompressed = packing === 'gzip' || packing === 'bzip2';
   const metadata = metadataOf(fields, shape, pairs);
-  const { grid, close } = await openPayload(header, FORMAT, {
+  const { grid, files, close } = await openPayload(header, FORMAT, {
     shape,
     encoding: { stored, bigEndian },
     packing,
@@ -85,6 +85,7 @@ export const read: Reader = async ({ path }) => {
     format: FORMAT,
     numberType: stored,
     listsFastestFirst: true,
+    files,
     close,
   };
 };
