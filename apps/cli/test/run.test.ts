@@ -124,7 +124,7 @@ it('stops when `until` is met, and fails when it is not', async () => {
 });
 
 it('exits 1 and writes nothing when a run turns non-finite, unless that is allowed', async () => {
-  const args = 'run halve.yaml --steps 9 --set factor=1e30 --out blown.npy';
+  const args = 'run halve.yaml --steps 9 --set factor=1e30 --out blown.npy --no-require-converged';
   const { code, stdout } = await halocline(`${args} --json`);
   expect([code, JSON.parse(stdout).error.name]).toEqual([1, 'NonFiniteError']);
   expect(entries().filter((name) => /blown|^\./.test(name))).toEqual([]);

@@ -91,7 +91,12 @@ test.each([1, 2, 3, 4, 8])('%i ranks write the same bytes as one process', async
   // Each launch also takes the same run a few steps further, from the last one's checkpoint.
   const resumed = [{ name: 'state', stencil: settling }, ...flat].map(({ name, stencil }) => ({
     stencil,
-    options: { checkpoint: resumingFrom(name), tune: 'never', steps: 2 * ranks + 1 },
+    options: {
+      checkpoint: resumingFrom(name),
+      tune: 'never',
+      steps: 2 * ranks + 1,
+      requireConverged: false,
+    },
   }));
   const [first] = await runOnRanks(ranks, [...(await jobsIn(`${ranks}`)), ...resumed], root, bench);
 

@@ -64,6 +64,7 @@ export async function saveCheckpoint(
 
   const targets = new Map<number, WritableGrid & { ticket: string }>();
   for (const [index, field] of model.fields.entries()) {
+    if (field.isHidden) continue;
     const description = { shape: manifest.shape, type: field.type };
     const array = await group.createArray(manifest.fields[labelOf(field)]!, description);
     targets.set(index, { ...withShape(array, model.shape), ticket: array.ticket });

@@ -74,10 +74,12 @@ function folderNamer(): (wanted: string) => string {
 
 export function manifestOf(model: Model, state: RunState, job: JobState): Manifest {
   const folderFor = folderNamer();
-  const fields = model.fields.map((field) => {
-    const { name, component } = field;
-    return [labelOf(field), folderFor(component ? `${name}.${component.index}` : name)];
-  });
+  const fields = model.fields
+    .filter(({ isHidden }) => !isHidden)
+    .map((field) => {
+      const { name, component } = field;
+      return [labelOf(field), folderFor(component ? `${name}.${component.index}` : name)];
+    });
   const records = Object.entries(state.records).map(([name, { columns, values }]) => [
     name,
     values.length > 0 ? { columns, array: folderFor(`records.${name}`) } : { columns },
