@@ -1,4 +1,6 @@
 # Median of each 3x3x3 neighbourhood of a volume, or each 3x3 of a picture
+#
+# A missing cell (NaN) makes its neighbourhood missing.
 rank: any
 functions: |
   void order(u_type *low, u_type *high) {
@@ -12,6 +14,8 @@ update: |
   int count = nz > 1 ? 27 : 9;
   u_type a[27];
   for (int i = 0; i < count; i++) a[i] = u(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+  u_type missing = 0;
+  for (int i = 0; i < count; i++) if (a[i] != a[i]) missing = a[i];
   // Among more than half of the values, neither the least nor the greatest is the median. So move
   // those two to the front of a window, drop them, and take in one more value.
   for (int first = 0, last = count / 2 + 1; last < count; first += 2, last++) {
@@ -20,4 +24,4 @@ update: |
     for (int i = first + 3; i <= last; i += 2) order(&a[i], &a[first + 1]);
     if ((last - first) % 2 == 0) order(&a[last], &a[first + 1]);
   }
-  u = a[count - 1];
+  u = missing != missing ? missing : a[count - 1];

@@ -5,13 +5,10 @@ import {
   formatShape,
   mergeGeometry,
   openGrid,
-  openGroup,
   spatialShape,
   type GridMetadata,
   type Shape,
 } from '@halocline/grid';
-import type { Bindings } from '../language/analysis/bindings.js';
-import type { Manifest } from './checkpoint/manifest.js';
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
 
@@ -44,14 +41,6 @@ export function agreedMetadata(inputs: readonly Statement[], rank: number): Grid
       ...mergeGeometry(known, other),
       headers: { ...other.headers, ...known.headers },
     }));
-}
-
-/** A resumed run keeps its axes as it began with them. */
-export async function reversalIn(checkpoint: string): Promise<Bindings> {
-  // What is wrong with a checkpoint is reported when it is opened.
-  const group = await openGroup(checkpoint).catch(() => undefined);
-  const manifest = group?.attributes.halocline as Partial<Manifest> | null | undefined;
-  return manifest?.identity ? { reversed: manifest.identity.reversed } : {};
 }
 
 /** The inputs' metadata with the spacing that the run used, or else the geometry of `like`. */

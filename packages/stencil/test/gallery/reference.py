@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nibabel
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 SCAN = "/usr/share/mricron/templates/ch2.nii.gz"
@@ -15,7 +16,7 @@ def perona_malik(u, steps, kappa=10, rate=0.125):
         change = np.zeros_like(u)
         for axis in range(u.ndim):
             ends = dict(prepend=u.take([0], axis), append=u.take([-1], axis))
-            difference = np.diff(u, axis=axis, **ends)
+            difference = np.nan_to_num(np.diff(u, axis=axis, **ends))
             change += np.diff(difference * np.exp(-((difference / kappa) ** 2)), axis=axis)
         u = u + rate * change
     return u
@@ -45,5 +46,11 @@ for name, u in {"scan": scan, "slice": scan[16]}.items():
         f"{name}-dilation": ndimage.grey_dilation(u, 5),
         f"{name}-perona-malik": perona_malik(u, 10),
     }
+masked = np.where(scan < 30, np.nan, scan)
+arrays |= {
+    "masked": masked,
+    "masked-perona-malik": perona_malik(masked, 10),
+    "masked-median": np.median(sliding_window_view(np.pad(masked, 1, "edge"), (3, 3, 3)), (3, 4, 5)),
+}
 for name, array in arrays.items():
     np.save(Path(sys.argv[1]) / f"{name}.npy", array)

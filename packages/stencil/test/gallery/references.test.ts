@@ -21,7 +21,8 @@ onEachBackend('the gallery', ({ run }) => {
     await using start = await open(input);
     await using expected = await open(`${input}-${name}`);
     const simulation = await run(galleryFile(name), { ...options, inputs: { [field]: start } });
-    return largestDifference(await simulation.read(field), await readAll(expected));
+    const marked = (cells) => cells.map((cell) => (Number.isNaN(cell) ? -1e6 : cell));
+    return largestDifference(marked(await simulation.read(field)), marked(await readAll(expected)));
   }
 
   // The scan's values run from 0 to about 250.
@@ -36,6 +37,13 @@ onEachBackend('the gallery', ({ run }) => {
     it.each(['scan', 'slice'])('agrees with SciPy or NumPy on a %s of a head', async (input) => {
       expect(await errorOf(name, 'u', input, { params })).toBeLessThanOrEqual(tolerance);
     });
+  });
+
+  it.each([
+    ['perona-malik', 5e-3],
+    ['median', 0],
+  ])('%s agrees with NumPy on a masked scan, missing cells too', async (name, tolerance) => {
+    expect(await errorOf(name, 'u', 'masked', {})).toBeLessThanOrEqual(tolerance);
   });
 
   it('gray-scott agrees with a NumPy loop', async () => {
