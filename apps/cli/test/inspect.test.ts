@@ -3,7 +3,8 @@ import { expect, it } from 'vitest';
 import { workspace } from './fixtures.js';
 
 const { at, halocline, json, python } = workspace({
-  'square.yaml': 'fields: { u: { type: i32, boundary: wrap } }\nupdate: u = u(-2, 0) ^ 2;\n',
+  'square.yaml':
+    'fields: { u: { boundary: wrap } }\nfunctions: "#warning untested"\nupdate: u = u(-2, 0);\n',
 });
 
 it('lists every shipped stencil with a summary', async () => {
@@ -32,7 +33,9 @@ it("copies a stencil, never over the user's file, and then prefers the copy", as
 });
 
 it('checks a stencil with no shape, and reports its warnings', async () => {
-  const { reach, warnings } = await json('check square.yaml');
+  const { stdout, stderr } = await halocline('check square.yaml --json');
+  expect(stderr).toMatch(/^warning: square.yaml:2:\d+: untested/);
+  const { reach, warnings } = JSON.parse(stdout);
   expect([reach, warnings]).toEqual([
     { low: [2, 0], high: [0, 0] },
     [expect.stringContaining('square.yaml:2:')],

@@ -8,6 +8,8 @@ export type Rule = { readonly span: Span } & (
   /** Signed arithmetic stays within its type. */
   | { readonly kind: 'overflow'; readonly type: 'int' | 'long' }
   | { readonly kind: 'divisor' }
+  /** Arithmetic that only `abs` has made unsigned is not negative. */
+  | { readonly kind: 'sign' }
 );
 
 export interface Breach {
@@ -68,5 +70,7 @@ export function describeBreach(
       ];
     case 'divisor':
       return [`this divides an integer by zero${where}`, 'Test the divisor first.'];
+    case 'sign':
+      return [`this is negative${where}, but abs makes it unsigned`, 'Write (int)abs(i).'];
   }
 }

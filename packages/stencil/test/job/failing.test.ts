@@ -134,13 +134,13 @@ onEachBackend('a failing run', (rig) => {
     expect(error).toMatchObject({ name: 'NonFiniteError', field: 'u', step: 3, cell: [0] });
   });
 
-  test('has a monitor that is NaN at one look only', async () => {
+  test('has a monitor that is NaN at one look only, whatever the fields that it does not read', async () => {
     const monitors = { root: { sum: 'sqrt(fabs(u - 4) - 0.5)' } };
     const stencil = {
       shape: [3],
       steps: 10,
       every: 2,
-      fields: { u: {} },
+      fields: { u: {}, unused: { init: 'NAN' } },
       update: 'u += 1;',
       monitors,
     };

@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { opencl } from '@halocline/opencl';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import * as api from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { load, save } from '../rig/files.js';
@@ -134,6 +134,25 @@ describe('a job', () => {
     const plain = { path: at('plain.zarr'), resume: true };
     await run(counting, { checkpoint: plain });
     await expect(run(counting, { checkpoint: plain, inputs })).rejects.toThrow('with no input');
+  });
+
+  test('that is stopped while it tunes tries no further schedule, and keeps its checkpoint', async () => {
+    const { context } = await rig.metered();
+    const stencil = { shape: [256, 256], fields: { u: { boundary: 0 } }, update: 'u = u(1, 1);' };
+    const checkpoint = { path: freshFolder()('c.zarr'), resume: true };
+    await run(stencil, { checkpoint, steps: 0 });
+    const controller = new AbortController();
+    const build = context.build.bind(context);
+    const builds = vi.spyOn(context, 'build').mockImplementation((...args) => {
+      controller.abort(new Error('enough'));
+      return build(...args);
+    });
+    const { signal } = controller;
+    await expect(api.runJob(stencil, { context, checkpoint, signal, steps: 2e9 })).rejects.toThrow(
+      'enough',
+    );
+    expect(builds.mock.calls.length).toBeLessThanOrEqual(4);
+    expect(await run(stencil, { checkpoint, steps: 0 })).toMatchObject({ resumedFrom: 0 });
   });
 
   test('keeps every frame of an animation across resumes', async () => {

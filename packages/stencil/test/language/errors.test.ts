@@ -173,7 +173,7 @@ it("names a table's missing file at its key", async () => {
 
 it("passes on the front end's warnings, at their place", () => {
   expect(analysed(beside('functions: |\n  #warning mind this')).warnings).toEqual([
-    expect.stringMatching(/^heat.yaml:2:\d+: warning: mind this/),
+    expect.stringMatching(/^heat.yaml:2:\d+: mind this/),
   ]);
 });
 

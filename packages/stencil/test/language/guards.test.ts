@@ -153,6 +153,7 @@ onEachBackend('at run time', (rig) => {
       /too large for an int/,
     ],
     [{ fields: { n: { type: 'i32', init: 'x' } }, update: 'n = 8 / n;' }, /by zero/],
+    [{ update: 'u = abs((int)u) - 3;' }, /abs makes it unsigned/],
   ])('refuses %j', async (more, message) => {
     const options = { context: await rig.context(), tune: 'never' } as const;
     const run = async () => {
@@ -208,6 +209,7 @@ test('a guarded run resumes, and saves no step that broke a rule', async () => {
   const run = async (steps: number) =>
     runJob(stencil, { context: await onOpenCL.context(), steps, checkpoint });
   await run(2);
+  expect(readdirSync(checkpoint.path).filter((name) => !/^\.|^records/.test(name))).toEqual(['u']);
   await expect(run(4)).rejects.toThrow(/index 3 is outside w/);
   await run(3);
   await expect(run(4)).rejects.toThrow(/index 3 is outside w/);

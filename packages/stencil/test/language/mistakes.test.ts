@@ -11,6 +11,7 @@ const stencilOf = (more: string | Partial<StencilDefinition>): StencilDefinition
 const monitors = { c: { max: 'u' } };
 const POWER = /not a power[^]*pow\(a, b\)/;
 const QUOTIENT = /integer division[^]*\(real\)/;
+const UNSIGNED = /is negative, at x = \d[^]*abs makes it unsigned[^]*\(int\)abs/;
 const OVERFLOW = /too large for an int[^]*\(real\)/;
 
 test.each<[string | Partial<StencilDefinition>, RegExp]>([
@@ -30,6 +31,16 @@ test.each<[string | Partial<StencilDefinition>, RegExp]>([
   ['if (u = 3) v = 1;', /assigns[^]*Write ==/],
   ['v = (u = 3) ? 1 : 2;', /assigns/],
   ['while (n = 0) u++;', /assigns/],
+  ['if ((x > 1) && !(u = 3)) v = 1;', /assigns/],
+  [{ monitors, until: 'c - 1e-5' }, /until is a number[^]*Compare it/],
+  [{ functions: '#define A 1\n#define A 2' }, /macro A is defined again/],
+  ['n = 1/2 * n;', /division gives 0[^]*\(real\)1 \/ 2/],
+  ['n *= 1/9;', /division gives 0/],
+  ['u = abs(x - 5) - 3;', UNSIGNED],
+  ['u += exp(0.5 * -abs(x - 5));', UNSIGNED],
+  ['if (x - 5 < abs(x)) u = 1;', UNSIGNED],
+  ['n = (abs(x) - 4) / 2;', UNSIGNED],
+  [{ fields: { u: { init: '(x - 5) * abs(x)' } } }, UNSIGNED],
   ['if (x > 3); u = 0;', /; ends the if/],
   ['if (x > 3) u = 1; else; u = 0;', /; ends the if/],
   ['for (int i = 0; i < 3; i++); u += 1;', /; ends the loop/],
@@ -99,6 +110,8 @@ test.each<string | Partial<StencilDefinition>>([
   'int i = 0; while (i < 2 && w[i++] < u); if (u > 0); else u = i;',
   'u = (u > 0) - (u < 0) + ((x < 2) == (u < 2)) + ((x < 2) == 1);',
   'u = (x - nx / 2) * (x - nx / 2) + w[x / 4] + u(1 / 2) + (x / 4 < 1) + (x / 4 == u) + x / 4 % 2;',
+  'int i = abs(x - 5) - 3; u = i + (7 - abs(x - 5)) + u(-abs(1)) + (real)(abs(x) * 1103515245);',
+  { monitors: { c: { max: 'u > 3' } }, until: 'c' },
   'u = (1 + x / 4 & 1) + (real)(x / 4);',
   'u = 2 * u + u(1); f[0] += u - v;',
   'u = fmax(u(1), v); v = u;',

@@ -54,6 +54,12 @@ function hostExpression(
         (loop ? 'run a loop that is not unrolled' : `call ${onDevice?.name}`),
     );
   }
+  if (!isNext && isFloat(node.type) && nodesOf('monitor', [node]).length > 0) {
+    throw site.error(
+      'until is a number here, so it holds as soon as that is not 0',
+      'Compare it, as in change < 1e-5.',
+    );
+  }
   return { value: convert(isNext ? 'f64' : 'bool', node), guard: piece.guard };
 }
 

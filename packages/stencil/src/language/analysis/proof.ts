@@ -35,7 +35,7 @@ const coordinateOf = (leaf: Node): number | undefined =>
 
 function allowedBy({ rule, value }: Claim): Interval {
   if (rule.kind === 'index') return { low: 0, high: rule.length - 1 };
-  return rule.kind === 'divisor' ? exactly(1) : TYPE_RANGES[value.type];
+  return rule.kind === 'overflow' ? TYPE_RANGES[value.type] : exactly(1);
 }
 
 function valueIn(intervals: Intervals, { rule, value }: Claim): Interval {

@@ -1,7 +1,6 @@
 /** One piece of a stencil's code, through the front end and lowering, to graphs. */
 import {
   check,
-  formatDiagnostic,
   parse,
   typeName,
   type Diagnostic,
@@ -9,7 +8,7 @@ import {
   type Typed,
 } from '@halocline/compiler';
 import type { Expression } from '../file/definition.js';
-import type { Site } from '../file/site.js';
+import { errorAt, type Site } from '../file/site.js';
 import { constant } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { int, type Cells } from '../lower/cells.js';
@@ -25,7 +24,7 @@ import { explainName, explainRealParam } from './hints.js';
 import { forHost } from './host.js';
 import { expandShorthand } from './old.js';
 import type { Code, Globals, Scope } from './scope.js';
-import { definedNames, expressionsIn, rewriteReads } from './syntax.js';
+import { definedNames, expressionsIn, rewriteReads, textOf } from './syntax.js';
 import { refuseFraction, refuseHiding, refuseQuotient, refuseQuotients } from './traps.js';
 import { refuseMisgrouping, refuseMisspelledNumbers, refuseSlips } from './typos.js';
 import { ENTRY, entryAround, globalDeclarations, typeDeclarations, type Form } from './wrapper.js';
@@ -91,10 +90,6 @@ function translate<Result>(
   if (globals.functions) assembly.addCode(globals.functions);
   addEntry(assembly, scope, code, form);
 
-  const warn = (warning: Diagnostic): void => {
-    if (!assembly.codeAt(warning.span)) return;
-    globals.findings.warnings.add(formatDiagnostic(assembly.place(warning)));
-  };
   const parsed = assembly.reporting(() => parse(assembly.files, {}), explainWord);
   const isOwnText = (span: Span): boolean => assembly.codeAt(span)?.site === code.site;
   const { unit, scope: reading } = assembly.reporting(() =>
@@ -116,7 +111,6 @@ function translate<Result>(
     const floatingLiterals = globals.real === 'f32' ? 'float' : 'double';
     return check(rewriteReads(unit, globals), { floatingLiterals });
   }, explain);
-  program.warnings.forEach(warn);
 
   const entry = program.functions.find(({ name }) => name === ENTRY);
   const statements = entry?.body.statements ?? [];
@@ -140,6 +134,12 @@ function translate<Result>(
       refuseSlips(body, form === 'expression' ? statement : undefined);
     return lower({ entry, statement, inputs, environment });
   });
+  for (const { span, message } of program.warnings.filter(({ span }) => assembly.codeAt(span))) {
+    const error = errorAt(assembly.spanOf(span), message);
+    // Only the author's own #warning is one. The others tell of code that C does not allow.
+    if (!textOf(span).startsWith('#')) throw error;
+    globals.findings.warnings.add(error.message);
+  }
   const ownClaims = claims.map((claim) => ({ ...claim, rule: placed(claim.rule) }));
   if (piece) piece.addClaims(ownClaims);
   else refuseBroken(ownClaims, globals);

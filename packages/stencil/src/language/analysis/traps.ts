@@ -79,6 +79,17 @@ export function refuseQuotient(expression: Typed.Expression, role: Role = 'whole
   );
 }
 
+/** `1/2 * n` is 0 whatever its other factor, so it is a slip in integer arithmetic too. */
+function refuseZeroFactor(factor: Typed.Expression): void {
+  const quotient = withoutImplicitConversion(factor);
+  if (quotient.kind !== 'binary' || quotient.operator !== '/') return;
+  const [a = NaN, b = NaN] = [quotient.left, quotient.right].map(({ span }) =>
+    Number(textOf(span)),
+  );
+  if (isFloating(quotient.type) || !(a > 0 && a < b)) return;
+  refuse(quotient.span, 'this integer division gives 0', `Write (real)${a} / ${b}.`);
+}
+
 export function refuseQuotients(program: Typed.Program): void {
   for (const root of [...program.globals, ...program.functions.map(({ body }) => body)]) {
     const compared = new Set<Typed.Expression>();
@@ -90,6 +101,12 @@ export function refuseQuotients(program: Typed.Program): void {
       if (operand !== expression && isFloating(expression.type)) {
         refuseQuotient(operand, compared.has(expression) ? 'compared' : 'whole');
       }
+    });
+    forEachExpression(root, (expression) => {
+      if (!('operator' in expression) || expression.operator !== '*') return;
+      if (expression.kind === 'binary')
+        [expression.left, expression.right].forEach(refuseZeroFactor);
+      if (expression.kind === 'compoundAssignment') refuseZeroFactor(expression.value);
     });
   }
 }

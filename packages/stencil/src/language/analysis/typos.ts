@@ -140,6 +140,8 @@ function refuseUnused(expression: Typed.Expression | undefined, hint: string): v
 
 function refuseAssignment(condition: Typed.Expression | undefined): void {
   const inner = condition && withoutImplicitConversion(condition);
+  if (inner?.kind === 'logical') return refuseAssignment(inner.right);
+  if (inner?.kind === 'unary' && inner.operator === '!') return refuseAssignment(inner.operand);
   if (inner?.kind !== 'assignment') return;
   refuse(
     inner.span,

@@ -1,4 +1,4 @@
-/** Places in a stencil's definition, and the errors and warnings that point at them. */
+/** Places in a stencil's definition, and the errors that point at them. */
 import { formatDiagnostic, locate, type Location, type Span } from '@halocline/compiler';
 
 /** The keys and list indices that lead to a value. */
@@ -58,10 +58,6 @@ export class Site {
   /** An error about the key that the value stands under. */
   keyError(message: string, hint?: string): StencilError {
     return this.errorAt(this.sourceMap?.key(this.path), message, hint);
-  }
-
-  warning(message: string, hint?: string): string {
-    return this.error(`warning: ${message}`, hint).message;
   }
 
   /** Where some characters of `text`, which is the value here, stand. */

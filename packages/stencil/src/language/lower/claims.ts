@@ -11,7 +11,7 @@ import { arithmetic, both, either, not, smaller } from './operators.js';
 
 export interface Claim {
   readonly rule: Rule;
-  /** An index; an operation, unfolded, that must not wrap; or the `bool` that a divisor is not 0. */
+  /** An index; an operation, unfolded, that must not wrap; or the `bool` that the rule is kept. */
   readonly value: Node;
   /** Holds where the code is reached. */
   readonly condition: Node;
@@ -42,7 +42,7 @@ function overflows(result: Node): Node {
 
 function guardOf(rule: Rule, value: Node, { index, count }: Watch): Node {
   const named = int(index + 1);
-  if (rule.kind === 'divisor') return select(value, int(0), named);
+  if (rule.kind === 'divisor' || rule.kind === 'sign') return select(value, int(0), named);
   if (rule.kind === 'overflow') return select(overflows(value), named, int(0));
   const like = (number: number): Node => constant(value.type, number);
   const farthest = Math.floor(2 ** 30 / (count + 1)) - 1;

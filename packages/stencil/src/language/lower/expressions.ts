@@ -34,6 +34,7 @@ import {
 } from './objects.js';
 import { both, compare, either, hasTopBit, isArithmetic, not, truthIn } from './operators.js';
 import { refuse } from './refusal.js';
+import { claimSign, isUnsignedByAbs } from './signs.js';
 import { inline } from './statements.js';
 
 export function evaluateScalar(machine: Machine, expression: Typed.Expression): Node {
@@ -127,6 +128,13 @@ function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
   const left = evaluate(machine, expression.left);
   const right = evaluate(machine, expression.right);
   const { operator, type } = expression;
+  if (
+    /^([<>]=?|\/|%)$/.test(operator) &&
+    [expression.left, expression.right].every(isUnsignedByAbs)
+  ) {
+    claimSign(machine, expression.left, left);
+    claimSign(machine, expression.right, right);
+  }
   if (isArithmetic(operator)) {
     const laneType = laneTypeOf(type);
     if ((operator === '/' || operator === '%') && laneType.category !== 'float') {
@@ -184,6 +192,7 @@ function evaluateConversion(machine: Machine, expression: Typed.Conversion): Cel
   const from = expression.operand.type;
   switch (expression.conversion) {
     case 'numeric':
+      if (laneTypeOf(type).category === 'float') claimSign(machine, expression.operand, cells);
       if (expression.isImplicit) claimFits(machine, cellAt(cells, 0), laneTypeOf(type), span);
       return [castTo(laneTypeOf(type), cellAt(cells, 0))];
     case 'splat':

@@ -5,6 +5,7 @@ import { cellAt, int, type Cells } from './cells.js';
 import { GUARD, type Claim } from './claims.js';
 import { evaluateScalar } from './expressions.js';
 import { Machine, type Environment } from './machine.js';
+import { claimSign } from './signs.js';
 import { inline } from './statements.js';
 
 /** A variable that the code finds already holding a value. */
@@ -41,7 +42,9 @@ export function lowerExpression(
   expression: Typed.Expression,
 ): Lowered<Node> {
   const machine = machineWith(environment, inputs);
-  return lowered(machine, evaluateScalar(machine, expression));
+  const value = evaluateScalar(machine, expression);
+  claimSign(machine, expression, [value]);
+  return lowered(machine, value);
 }
 
 /** Executes a block of `owner`, and returns what each input holds afterwards, by name. */

@@ -20,6 +20,7 @@ import type { Machine } from './machine.js';
 import { addressIn, load, shifted, store, type Address } from './memory.js';
 import { roundToEven } from './operators.js';
 import { refuse } from './refusal.js';
+import { claimSign } from './signs.js';
 
 /** An object, or some lanes of a vector. */
 interface Target {
@@ -181,6 +182,8 @@ export function assign(machine: Machine, assignment: Typed.Assignment): Cells {
     allowWrapping(machine, source);
   const cells = evaluate(machine, source);
   refuseLostHistory(machine, assignment, cells);
+  if (value.type.kind === 'scalar' && value.type.category === 'float')
+    claimSign(machine, source, cells);
   const converted = source === value ? cells : [convertFor(machine, target, cellAt(cells, 0))];
   return modify(machine, assignment, () => converted).after;
 }

@@ -1,6 +1,7 @@
 /** Looks for NaN and infinities with ordinary monitors, so that it works however the grid is cut. */
 import { bitcast, constant, current, operation, place, select } from '../../ir/graph/build.js';
 import { isFloat, type Node } from '../../ir/graph/node.js';
+import { cellsIn } from '../../ir/graph/walk.js';
 import { labelOf, type Model, type Monitor } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXES } from '../../ir/space.js';
@@ -132,9 +133,10 @@ export class FiniteWatch {
     if (this.counts) this.look(moment, true);
   }
 
-  /** A monitor that was NaN. Missing cells make that of any sum. */
-  noteMonitor(monitor: string, step: number): void {
-    if (this.tolerated.size === 0) this.fault ??= { monitor, step };
+  /** A monitor that was NaN. Only missing cells that it reads excuse it. */
+  noteMonitor({ name, value }: Monitor, step: number): void {
+    const isExcused = cellsIn([value]).some(({ field }) => this.tolerated.has(field));
+    if (!isExcused) this.fault ??= { monitor: name, step };
   }
 
   /** Describes a fault that the grid has now. Its first cell is found an axis at a time. */

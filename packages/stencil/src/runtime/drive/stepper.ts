@@ -233,10 +233,11 @@ export class Stepper {
     this.queue.issue(order);
     this.queue.whenDone((findings) => {
       const values = findings.monitorsOf(order);
-      group.monitors.forEach(({ name }, index) => {
+      group.monitors.forEach((monitor, index) => {
+        const { name } = monitor;
         if (name === GUARD) return refuseBreaches(this.model, [values[index]!]);
         this.monitors.set(name, values[index]!);
-        if (Number.isNaN(values[index])) this.options.watch?.noteMonitor(name, stepsDone);
+        if (Number.isNaN(values[index])) this.options.watch?.noteMonitor(monitor, stepsDone);
       });
     });
   }
