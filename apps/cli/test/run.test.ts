@@ -23,6 +23,7 @@ update: u = u * factor;
 monitors: { top: { max: u } }
 until: top < 0.01
 `,
+  'same.yaml': 'shape: [4]\nfields: { n: { type: u8 } }\nupdate: n = n < n;\n',
   'typo.yaml': 'shape: { x: 4 }\nfields: { heat: {} }\nupdate: heat = haet + 1;\n',
 });
 
@@ -76,6 +77,14 @@ ratio = lambda measure: measure(smooth.get_fdata()) / measure(scan.get_fdata())
 show([np.array_equal(scan.affine, smooth.affine), ratio(np.mean), ratio(lambda u: abs(np.diff(u, 2)).mean())])`);
   expect([samePlace, meanRatio]).toEqual([true, expect.closeTo(1, 5)]);
   expect(roughnessRatio).toBeLessThan(0.95);
+});
+
+it("prints no driver's warning of generated code", async () => {
+  const fresh = { POCL_CACHE_DIR: at('pocl'), HALOCLINE_CACHE_DIR: at('cache') };
+  expect(await halocline('run same.yaml --backend opencl', fresh)).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
 });
 
 it('names axes, runs a batch and converts the output', async () => {

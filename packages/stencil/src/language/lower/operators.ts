@@ -78,7 +78,8 @@ export function compare(
     case '==':
       return operation('equal', a, b);
     case '!=':
-      return operation('notEqual', a, b);
+      // So that `a != a`, the test for NaN that fits any type, costs an integer nothing.
+      return a === b && !isReal(a) ? constant('bool', 0) : operation('notEqual', a, b);
     case '<':
       return operation('less', a, b);
     case '<=':

@@ -123,7 +123,8 @@ export class KernelBuilder {
   async build(generated: GeneratedKernel): Promise<BuiltKernel> {
     const { name, source, ports } = generated;
     // A driver may otherwise round a division differently from one schedule to the next.
-    const options = { correctlyRoundedDivideSqrt: true };
+    // Its warnings are of generated code, and PoCL counts them on the user's terminal.
+    const options = { correctlyRoundedDivideSqrt: true, options: '-w' };
     const program = await this.context.build({ name: `${name}.cl`, text: source }, options);
     this.programs.push(program);
     const tables = ports.tables.map((table) => this.bufferOf(table));
