@@ -184,9 +184,9 @@ describe('a signal', () => {
 
   it('saves a checkpoint, from which the run resumes', async () => {
     const { code } = await interrupt(
-      '--checkpoint state --out m_{t}.npy --out-every 1e9',
+      '--checkpoint state --out m_{t}.npy --out-every 1000',
       'SIGTERM',
-      'm_0.npy',
+      'm_1000.npy',
     );
     expect(code).toBe(1);
     const saved = (await json('view state --no-picture')).max;
