@@ -64,7 +64,7 @@ const definitions: readonly CommandDefinition[] = [
   },
   {
     usage: 'view <file>',
-    summary: "print a file's shape, type and range, and draw three slices of it",
+    summary: "print a file's shape, type, geometry and range, and draw three slices",
     options: [...options.view, ...options.picture],
     load: async () => (await import('./commands/view.js')).view,
   },

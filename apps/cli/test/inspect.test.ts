@@ -50,6 +50,17 @@ it('explains the plan and shows the kernels', async () => {
   ]);
 });
 
+it('gives an output the geometry of another file, and prints it', async () => {
+  python(`
+import nibabel as nib
+scan = nib.Nifti1Image(np.zeros((4, 3, 2), 'i2'), nib.affines.from_matvec(np.diag([-2, 3, 4]), [5, 6, 7]))
+scan.header.set_xyzt_units('mm'); nib.save(scan, 'scan.nii'); np.save('mask.npy', np.ones((2, 3, 4), 'u1'))`);
+  await json('run dilation --in mask.npy --like scan.nii --out mask.nrrd');
+  const { stdout } = await halocline('view mask.nrrd --out mask.svg');
+  expect(stdout).toMatch(/x 2 mm, y 3 mm, z 4 mm\norigin +\(5, 6, 7\) mm\norientation +LAS\n/);
+  expect(readFileSync(at('mask.svg'), 'utf8')).toContain('>z (mm)<');
+});
+
 it('views a volume', async () => {
   python(
     `a = np.arange(24.).reshape(2, 3, 4); a[0, 0, 0] = np.nan; np.save('volume.npy', a.astype('f2'))`,

@@ -4,7 +4,9 @@ import { disagreement, mergeGeometry, orientationOf } from '../src/model/agreeme
 import { geometryOfAxes, inLengthUnit, placement, placementIn } from '../src/model/geometry.js';
 import { reverseAxes } from '../src/model/reversal.js';
 import { parseUnit } from '../src/model/units.js';
-import { seeded } from './fixtures.js';
+import { load, save, seeded, workspace } from './fixtures.js';
+
+const { at } = workspace();
 
 it.each([
   ['microns', 'µm'],
@@ -107,4 +109,20 @@ it('reads and writes any box through a reversed view', async () => {
       [...cells].map((value) => (expected.includes(value) ? value : 0)),
     );
   }
+});
+
+it.each([
+  ['section.nrrd', ['m', 's']],
+  ['section.nii', undefined],
+])('never gives one axis the unit of another, in %s', async (name, units) => {
+  const direction = [1, 0, 0, 0, -1, 0, 0, 0, 1];
+  const metadata = { spacing: [10, 0.25], units: ['m', 's'], direction };
+  await save(at(name), { shape: [3, 2], metadata });
+  const found = (await load(at(name))).metadata;
+  expect([found.spacing, found.units]).toEqual([[10, 0.25], units]);
+});
+
+it.each(['nc', 'h5', 'zarr'])("takes no integer in our .%s for NetCDF's fill", async (ending) => {
+  await save(at(`full.${ending}`), { shape: [2], type: 'u16' }, [0, 65535]);
+  expect((await load(at(`full.${ending}`))).values).toEqual([0, 65535]);
 });

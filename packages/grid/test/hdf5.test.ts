@@ -6,7 +6,7 @@ import { expectAgreement } from './references.js';
 const folder = workspace();
 const { at, python } = folder;
 const imports = `
-import h5py
+import h5py, numcodecs
 from h5py import h5d, h5s, h5t
 def typed(file, name, kind, values):
     h5d.create(file.id, name.encode(), kind, h5s.create_simple(values.shape)).write(h5s.ALL, h5s.ALL, values, kind if kind.get_class() == h5t.BITFIELD else None)
@@ -48,6 +48,11 @@ with h5py.File('kinds.h5', 'w') as file:
     file.create_dataset('packed-vectors', (4, 2), '(3,)i2', chunks=(3, 1))[...] = noise((4, 2, 3), 'i2')
     file.create_dataset('names', data=[1, -2], dtype=h5py.enum_dtype(dict(a=1, b=-2), 'i2'))
     file.create_dataset('szip', data=ramp(30, 40), compression='szip'); file.create_dataset('lzf', data=ramp(30, 40), compression='lzf')
+    for code, codec in {307: numcodecs.BZ2(), 32001: numcodecs.Blosc(), 32015: numcodecs.Zstd()}.items():
+        with h5py.File(f'filter{code}.h5', 'w') as other:
+            dataset = other.create_dataset('a', (30, 40), 'f4', chunks=(30, 40), compression=code, allow_unknown_filter=True)
+            dataset.id.write_direct_chunk((0, 0), bytes(codec.encode(ramp(30, 40))))
+        case(f'filter{code}.h5', ramp(30, 40))
     file['soft'] = h5py.SoftLink('/long'); file['linked'] = h5py.ExternalLink('source.h5', 'a'); file['far'] = h5py.ExternalLink('source.h5', '/')
     virtual(file, 'virtual', 'source.h5')
 with h5py.File('kinds.h5') as file:

@@ -188,6 +188,10 @@ image = Image.open('gather.png').convert('RGB')
 show([image.getpixel((${box.x + 9}, ${box.y + 4} + 8 * sample)) for sample in [10, 40, 72]])`);
   expect(first.join()).toBe(RED);
   expect(quiet[2] - echo[2]).toBeGreaterThan(30);
+
+  const metadata = { spacing: [10, 0.01], units: ['m', 's'], yDown: true };
+  await save(at('section.svg'), { shape: [3, 96], metadata }, values);
+  expect(drawingOf('section.svg').words).toEqual(expect.arrayContaining(['time (s)', '−0.1']));
 });
 
 it('plots a falling monitor against its steps, on a logarithmic axis', async () => {

@@ -1,5 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { load, ramp, save, workspace } from './fixtures.js';
+import { expectInputError, load, ramp, save, workspace } from './fixtures.js';
 import { expectAgreement } from './references.js';
 
 const folder = workspace();
@@ -66,4 +67,17 @@ it.each([
 ])('gives back just what was known: %j', async (metadata) => {
   await save(at('known.vti'), { shape: [4, 3, 2], metadata });
   expect((await load(at('known.vti'))).metadata).toEqual({ axes: 'xyz', ...metadata });
+});
+
+it.each([
+  ['Float32', '1 1 1', '1 2,5', '"2,5" is not a number'],
+  ['Float32', '0,5 1 1', '1 2', '"0,5" is not a number'],
+  ['UInt8', '1 1 1', '1 300', 'an array of UInt8 holds 300'],
+])('refuses %s as text with the spacing %s and the values %s', (type, spacing, values, message) => {
+  writeFileSync(
+    at('typed.vti'),
+    `<VTKFile type="ImageData"><ImageData Spacing="${spacing}"><Piece Extent="0 1 0 0 0 0"><PointData>
+    <DataArray type="${type}" format="ascii">${values}</DataArray></PointData></Piece></ImageData></VTKFile>`,
+  );
+  return expectInputError(load(at('typed.vti')), message);
 });

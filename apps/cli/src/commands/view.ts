@@ -41,7 +41,7 @@ async function draw(
   const name = basename(resolve(file.name));
   const stem = name.replace(/\.[a-z]\w*(\.gz)?(?=:|$)/i, '').replace(/[^\p{L}\p{N}.-]+/gu, '_');
   const path = out ?? `${stem}.slices.png`;
-  if (!/\.(png|svg|gif)$/i.test(path) || (await overwrites(path, file.name))) {
+  if (!/\.(png|svg|jpe?g|gif)$/i.test(path) || (await overwrites(path, file.name))) {
     throw new UsageError(
       `The picture cannot go to ${path}. Name a new .png or .svg file with --out.`,
     );

@@ -16,9 +16,12 @@ export function figureWriter(
       const finish = async (): Promise<void> => {
         const { layOut } = await import('../picture/figure.js');
         const { extentOf, recordScaleFor, scaleFor } = await import('../picture/scale.js');
-        const scale = record
-          ? recordScaleFor(slices[0]!, record, picture)
-          : scaleFor([extentOf(values)], picture);
+        const isSeismic = slices.some(({ up }) => up?.measure === 'time');
+        const kind = slices[0]!.up ? 'traces' : record?.points ? 'trace' : 'monitor';
+        const scale =
+          record || isSeismic
+            ? recordScaleFor(values, kind, picture)
+            : scaleFor([extentOf(values)], picture);
         const title = picture.title ?? arrayName;
         await save(request, layOut(slices, scale, title), title);
       };

@@ -1,6 +1,5 @@
 import { momentsOf } from '../memory/statistics.js';
-import type { Colormap, PictureOptions, RecordOptions } from '../model/options.js';
-import type { Slice } from './slices.js';
+import type { Colormap, PictureOptions } from '../model/options.js';
 
 /** The least and greatest finite value; `min` is above `max` if there is none. */
 export interface Extent {
@@ -84,15 +83,15 @@ export function scaleFor(frames: readonly Extent[], { range, colormap }: Picture
  * and a residual falls by powers of ten, so the scale is logarithmic for both.
  */
 export function recordScaleFor(
-  { values, up }: Slice,
-  { points }: RecordOptions,
+  values: Float64Array,
+  kind: 'traces' | 'trace' | 'monitor',
   options: PictureOptions,
 ): Scale {
   const scale = scaleFor([extentOf(values)], options);
   if (options.range) return scale;
   const { min, max } = scale.extent;
-  if (!up) {
-    const spansPowers = !points && min > 0 && max > LOGARITHMIC_RATIO * min;
+  if (kind !== 'traces') {
+    const spansPowers = kind === 'monitor' && min > 0 && max > LOGARITHMIC_RATIO * min;
     return spansPowers ? { ...scale, low: min, high: max, isLogarithmic: true } : scale;
   }
   const peak = Math.max(-min, max);

@@ -98,13 +98,17 @@ function ieee(head: number, exponentBits: number, fraction: number): number {
   return sign * (1 + fraction) * 2 ** (exponent - bias);
 }
 
+/** Node has `Float16Array` only from version 24. */
+export function halfArrayType(): typeof Float16.Float16Array {
+  return (createRequire(import.meta.url)('@petamoriken/float16') as typeof Float16).Float16Array;
+}
+
 let halves: Float32Array | undefined;
 
 function widenHalves({ buffer, byteOffset, length }: Uint8Array): Float32Array {
   if (!halves) {
-    const library = createRequire(import.meta.url)('@petamoriken/float16') as typeof Float16;
     const everyHalf = new Uint16Array(2 ** 16).map((_, bits) => bits);
-    halves = Float32Array.from(new library.Float16Array(everyHalf.buffer));
+    halves = Float32Array.from(new (halfArrayType())(everyHalf.buffer));
   }
   const bits = new Uint16Array(buffer, byteOffset, length / 2);
   const cells = new Float32Array(bits.length);

@@ -59,7 +59,7 @@ export async function openRecordOutput(
   const column = 1 + valueNames(model).indexOf(name);
   const wanted = (histories: readonly History[]): readonly History[] =>
     record === name ? histories : histories.map((history) => narrowed(history, column));
-  if (name === MONITORS && /\.(png|svg|gif)$/i.test(path)) {
+  if (name === MONITORS && /\.(png|svg|jpe?g|gif)$/i.test(path)) {
     const [example] = valueNames(model);
     throw new StencilError(`A picture shows one monitor. Name it, as in --out ${example}=${path}.`);
   }

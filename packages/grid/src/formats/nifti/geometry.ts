@@ -11,7 +11,7 @@ import {
   placementIn,
   SPACE,
 } from '../../model/geometry.js';
-import { convertUnit } from '../../model/units.js';
+import { convertUnit, quantityOf } from '../../model/units.js';
 import type { NiftiFields } from './header.js';
 
 const ALIGNED_TO_ANOTHER_SCAN = 2;
@@ -122,7 +122,12 @@ export function placingFields(
 ): NiftiFields {
   const nearest = (unit: string | null | undefined): string =>
     nearestUnits[unit ?? ''] ?? unit ?? '';
-  const lengthUnit = nearest(lengthUnitOf(given));
+  // One unit serves all three axes, and a seismic section has seconds along one.
+  const isAllLength = [...SPACE].every((letter) => {
+    const { unit } = axisOf(given, letter);
+    return unit === null || quantityOf(unit) === 'length';
+  });
+  const lengthUnit = isAllLength ? nearest(lengthUnitOf(given)) : '';
   const geometry = inLengthUnit(given, lengthUnit);
   const time = axisOf(geometry, 't');
   const timeUnit = time.spacing === null ? '' : nearest(time.unit);

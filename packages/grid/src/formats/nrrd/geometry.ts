@@ -1,7 +1,7 @@
 /** The axes of an NRRD file, and where they lie. */
 import { geometryOfAxes, placement, SPACE, type StatedAxis } from '../../model/geometry.js';
 import type { GridMetadata } from '../../model/grid.js';
-import { commonLengthUnit, convertUnit, parseUnit } from '../../model/units.js';
+import { commonLengthUnit, convertUnit, parseUnit, quantityOf } from '../../model/units.js';
 import type { HeaderFields } from '../header-fields.js';
 import { type NrrdHeaders, type Space, spaces } from './vocabulary.js';
 
@@ -77,7 +77,7 @@ export function metadataOf(
   const rank = sizes.length;
   const space = spaceOf(fields);
   const units = fields.list('space units', space.dimension)?.map(parseUnit) ?? [];
-  const unit = commonLengthUnit(units.slice(0, 3)) ?? units[0];
+  const unit = commonLengthUnit(units.slice(0, 3));
   const inOneUnit = (vector: Vector): Vector =>
     vector.slice(0, 3).map((part, row) => convertUnit(part, units[row], unit) ?? part);
   const directions = vectorsIn(fields, 'space directions', rank, space);
@@ -104,9 +104,14 @@ export function metadataOf(
   const axes = letters.map((axis, index): StatedAxis => {
     const vector = directions[index];
     if (!vector) return { axis, ...plain[index] };
-    return vector[3]
-      ? { axis, spacing: vector[3], unit: units[3] }
-      : { axis, spacing: Math.hypot(...inOneUnit(vector)), unit };
+    if (vector[3]) return { axis, spacing: vector[3], unit: units[3] };
+    // Degrees or seconds along one axis of the space say nothing of the others.
+    const own = units[vector.findIndex(Boolean)];
+    return {
+      axis,
+      spacing: Math.hypot(...inOneUnit(vector)),
+      unit: quantityOf(own) === 'length' ? unit : own,
+    };
   });
 
   const ofSpace = [...SPACE].map((letter) => letters.indexOf(letter)).filter((index) => index >= 0);

@@ -125,6 +125,9 @@ async function openImage(
         throw new Error(`an array has ${numbers.length} values`);
       const cells = allocateCells(decodedType(encoding), numbers.length);
       cells.set(numbers);
+      const misfit = numbers.findIndex((value, index) => value !== cells[index]);
+      if (misfit >= 0 && !decodedType(encoding).startsWith('f'))
+        throw new Error(`an array of ${element.type} holds ${numbers[misfit]}`);
       return arrayGrid(cells, shape);
     }
     const bytes = await arrayBytes(

@@ -1,6 +1,7 @@
 import { XMLParser } from 'fast-xml-parser';
 import { formatBytes, unsupported } from '../../model/errors.js';
 import { type ByteStore, memoryBytes, readUpTo, windowOf } from '../../storage/bytes.js';
+import { plainNumberIn } from '../text/numbers.js';
 
 /** An XML element: its attributes as text, its own text as `#text`, and lists of children. */
 export type Element = Readonly<Record<string, unknown>>;
@@ -17,7 +18,11 @@ export function numbersOf(text: unknown): number[] {
   const words = String(text ?? '')
     .split(/\s+/)
     .filter(Boolean);
-  return words.map((word) => Number(word.replace(/inf$/i, 'Infinity')));
+  return words.map((word) => {
+    const value = plainNumberIn(word);
+    if (value !== undefined) return value;
+    throw new Error(`${JSON.stringify(word.slice(0, 40))} is not a number such as -1234.5`);
+  });
 }
 
 /** The file's XML, and the bytes appended to it, which are not XML. */

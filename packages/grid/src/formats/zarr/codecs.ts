@@ -1,13 +1,13 @@
 /** Zarr's codecs from bytes to bytes, and the filters of numcodecs, by their names. */
 import { createRequire } from 'node:module';
 import { crc32 } from 'node:zlib';
-import { Float16Array } from '@petamoriken/float16';
 import { arrayTypeOf, type ElementType } from '../../model/element-type.js';
 import { unsupported } from '../../model/errors.js';
 import { decompressors } from '../../storage/decompress.js';
 import {
   encodedSize,
   type Encoding,
+  halfArrayType,
   parseDescriptor,
   reverseEach,
 } from '../../storage/encoding.js';
@@ -103,7 +103,8 @@ type Numbers = { [index: number]: number | bigint; readonly length: number } & A
 function arrayTypeFor({
   stored,
 }: Encoding): new (buffer: ArrayBufferLike, offset: number, length: number) => Numbers {
-  const others = { i64: BigInt64Array, u64: BigUint64Array, f16: Float16Array, bool: Uint8Array };
+  if (stored === 'f16') return halfArrayType() as never;
+  const others = { i64: BigInt64Array, u64: BigUint64Array, bool: Uint8Array };
   return (others[stored as keyof typeof others] ?? arrayTypeOf(stored as ElementType)) as never;
 }
 

@@ -1,7 +1,7 @@
-import { getFloat16 } from '@petamoriken/float16';
 import type { Shape } from '../../model/box.js';
 import { damaged, decoding, unsupported } from '../../model/errors.js';
 import {
+  decode,
   type Encoding,
   parseDescriptor,
   storedTypeOf,
@@ -155,6 +155,7 @@ function ofVersion3(folder: string, document: JsonObject): Particulars {
 export function fillOf(value: unknown): number {
   if (typeof value !== 'string' || !value.startsWith('0x')) return Number(value);
   const bits = Buffer.from(value.slice(2), 'hex');
-  if (bits.length === 2) return getFloat16(new DataView(Uint8Array.from(bits).buffer), 0);
+  if (bits.length === 2)
+    return decode({ stored: 'f16', bigEndian: true }, Uint8Array.from(bits))[0]!;
   return bits.length === 8 ? bits.readDoubleBE() : bits.readFloatBE();
 }
