@@ -146,7 +146,7 @@ it.each([
   ['series-two', 'several arrays: 3.1 (CT 5x4x6), 3.2 (CT 5x4x1), 7 (CT 5x4x3)'],
   ['series-axial/test-SR.dcm', 'holds no image'],
   ['header.dcm', 'holds no pixels'],
-  ['mosaic.dcm', 'uses a Siemens mosaic without'],
+  ['mosaic.dcm', 'uses a Siemens mosaic whose private header is missing'],
   ['video.dcm', 'uses video, in the transfer syntax 1.2.840.10008.1.2.4.102'],
 ])('refuses %s', (name, message) => expectInputError(openGrid(at(name)), message));
 

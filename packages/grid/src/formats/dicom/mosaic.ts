@@ -50,7 +50,7 @@ export function mosaicOf(name: string, attributes: Attributes): Mosaic | undefin
   }
   throw unsupported(
     name,
-    'a Siemens mosaic without the private header that places its slices',
+    'a Siemens mosaic whose private header is missing, or does not fit its size',
     'Export it again with private attributes, or convert it to NIfTI with dcm2niix.',
   );
 }
