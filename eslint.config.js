@@ -18,6 +18,24 @@ const layers = {
 /** The stencil engine's folders. Each may import from those before it. */
 const folders = ['ir', 'language', 'plan', 'codegen', 'tune', 'runtime', 'job'];
 
+/** Source that runs in a browser too, and its parts that do not or that have a browser twin. */
+const portable = {
+  files: ['packages/{compiler,core,webgpu,conformance,algorithms,stencil}/src/**'],
+  ignores: [
+    'packages/*/src/host/**',
+    'packages/core/src/cache/{directory,store}.ts',
+    'packages/stencil/src/job/**',
+  ],
+};
+const message = 'This runs in browsers too. Take it from a host module that has a browser twin.';
+const portableRules = {
+  'no-restricted-syntax': ['error', { selector: 'Literal.source[value=/^node:/]', message }],
+  'no-restricted-globals': [
+    'error',
+    ...['process', 'Buffer', 'setImmediate'].map((name) => ({ name, message })),
+  ],
+};
+
 function restriction(name, folder, further = []) {
   const below = layers[name];
   const patterns = [
@@ -63,4 +81,6 @@ export default defineConfig(
     },
   },
   layerRules,
+  { ...portable, rules: portableRules },
+  { files: ['**/*.browser.ts'], rules: portableRules },
 );

@@ -7,7 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^@halocline\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
-      { find: /^@halocline\/([a-z]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
+      { find: /^@halocline\/([a-z]+)\/(internal.*)$/, replacement: `${packages}/$1/src/$2.ts` },
     ],
   },
   // Node 20 cannot parse `await using`.

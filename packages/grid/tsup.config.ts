@@ -2,7 +2,7 @@ import { cpSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { defineConfig } from 'tsup';
-import { library } from '../../tsup.base.js';
+import { browserLibrary, library } from '../../tsup.base.js';
 
 // Child processes load these by name, from beside the chunks that call them.
 const decoders = readdirSync('src', { recursive: true, encoding: 'utf8' })
@@ -17,8 +17,11 @@ async function copyPlugIns(): Promise<void> {
     cpSync(join(source, file), join('dist/hdf5-plugins', file));
 }
 
-export default defineConfig({
-  ...library,
-  entry: { index: 'src/index.ts', ...Object.fromEntries(decoders) },
-  onSuccess: copyPlugIns,
-});
+export default defineConfig([
+  {
+    ...library,
+    entry: { index: 'src/index.ts', internal: 'src/internal.ts', ...Object.fromEntries(decoders) },
+    onSuccess: copyPlugIns,
+  },
+  browserLibrary,
+]);

@@ -13,7 +13,7 @@ const source = readFileSync(url);
 
 // Each command compiles other functions. V8 itself compares only the length of the source.
 const identity = [
-  digestOf(source).toString('hex'),
+  digestOf(source),
   process.version,
   process.arch,
   process.execArgv,
@@ -32,7 +32,12 @@ const packages = {
 };
 
 // Node 21 and 22 before 22.12 cannot require an ES module.
-const grid = 'require_module' in process.features ? undefined : await import('@halocline/grid');
+const imported = new Map<string, unknown>();
+if (!('require_module' in process.features)) {
+  for (const name of ['@halocline/grid', '@halocline/grid/internal']) {
+    imported.set(name, await import(name));
+  }
+}
 
 process.once('beforeExit', (exitCode) => {
   // By now the bytecode covers all that such a run needs.
@@ -42,7 +47,4 @@ process.once('beforeExit', (exitCode) => {
   void Promise.resolve(kept).then(() => process.exit());
 });
 
-script.runInThisContext()(
-  (name: string) => (name === '@halocline/grid' && grid) || require(name),
-  packages,
-);
+script.runInThisContext()((name: string) => imported.get(name) ?? require(name), packages);

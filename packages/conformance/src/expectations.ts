@@ -1,5 +1,5 @@
-import assert from 'node:assert/strict';
 import { UnsupportedError, type Capabilities, type Device } from '@halocline/core';
+import { assert } from './host/assert.js';
 
 type ErrorClass<T extends Error> = new (...args: never[]) => T;
 

@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import {
   ArgumentError,
   DeviceLostError,
@@ -15,7 +12,6 @@ import {
 import type { Cases, Fixture } from './case.js';
 import { argumentCases } from './cases/arguments.js';
 import { bufferCases } from './cases/buffers.js';
-import { cacheCases } from './cases/cache.js';
 import { capabilityCases } from './cases/capabilities.js';
 import { deviceCases } from './cases/devices.js';
 import { imageCases } from './cases/images.js';
@@ -28,6 +24,8 @@ import { programCases } from './cases/programs.js';
 import { queueCases } from './cases/queues.js';
 import { regionCases } from './cases/regions.js';
 import { tunerCases } from './cases/tuner.js';
+import { defaultDevice, makeFolder, removeFolder } from './host/host.js';
+import { hostTopics } from './host/topics.js';
 import { sharedSource } from './kernels.js';
 import { Observer } from './observer.js';
 
@@ -48,7 +46,7 @@ const topics: Readonly<Record<string, Cases>> = {
   mirrors: mirrorCases,
   lifetimes: lifetimeCases,
   programs: programCases,
-  cache: cacheCases,
+  ...hostTopics,
   language: languageCases,
   libraries: libraryCases,
   arguments: argumentCases,
@@ -90,7 +88,7 @@ export class Suite implements AsyncDisposable {
   /** Opens the device and builds the shared kernels. It rejects if there is no such device. */
   static async open(target: Target): Promise<Suite> {
     const observer = new Observer(target.backend);
-    const device = target.device ?? process.env.HALOCLINE_TEST_DEVICE;
+    const device = target.device ?? defaultDevice();
     const session = await openSession({ backends: [observer.backend], device });
     return new Suite(target, observer, session);
   }
@@ -107,7 +105,7 @@ export class Suite implements AsyncDisposable {
     if (this.session.context.closed) this.session = await openSession({ device: this.device });
     const { context } = this.session;
     const firstQueue = context.queue;
-    const folder = await mkdtemp(join(tmpdir(), 'halocline-conformance-'));
+    const folder = await makeFolder();
     const opened: Context[] = [];
     this.observer.takeTransfers();
     try {
@@ -120,7 +118,7 @@ export class Suite implements AsyncDisposable {
     } finally {
       if (!context.closed) context.queue = firstQueue;
       await Promise.allSettled(opened.map((other) => other.close()));
-      await rm(folder, { recursive: true, force: true });
+      await removeFolder(folder);
     }
   }
 

@@ -1,8 +1,8 @@
 /** Checks of what callers pass, for the mistakes that types cannot catch or JavaScript ignores. */
-import { inspect } from 'node:util';
 import { closestName } from '@halocline/compiler/internal';
 import type { Triple } from './backend/queue.js';
 import { ArgumentError } from './errors.js';
+import { inspect } from './host/host.js';
 
 /** A value as an error message shows it. */
 export function show(value: unknown): string {

@@ -1,14 +1,13 @@
 /// <reference types="@webgpu/types" />
 import { DeviceLostError, type Backend, type BackendDevice, type Discovery } from '@halocline/core';
 import { WebGpuContext } from './context.js';
-import { findAdapters, requestDevice } from './dawn/adapters.js';
-import { queryHardware } from './dawn/hardware.js';
 import { describeDevice } from './device/describe.js';
+import { findAdapters, missingDriver, requestDevice } from './host/adapters.js';
 
 const adapterRequests = new WeakMap<BackendDevice, GPURequestAdapterOptions>();
 let discovery: Promise<Discovery> | undefined;
 
-/** Runs OpenCL C, translated to WGSL, on Dawn. Dawn is loaded when devices are first listed. */
+/** Runs OpenCL C, translated to WGSL, on a browser's WebGPU or on Dawn, which is loaded on first use. */
 export const webgpu: Backend = {
   name: 'webgpu',
   discover: () => (discovery ??= discoverDevices()),
@@ -45,20 +44,13 @@ export function adoptDevice(foreign: ForeignDevice): Backend {
 
 async function discoverDevices(): Promise<Discovery> {
   try {
-    const devices = (await findAdapters()).map(({ adapter, request }) => {
-      const hardware = adapter.info.isFallbackAdapter ? undefined : queryHardware(adapter.info);
-      const device = { info: describeDevice(adapter.info, adapter, hardware) };
+    const devices = (await findAdapters()).map(({ info, offer, hardware, request }) => {
+      const device = { info: describeDevice(info, offer, hardware) };
       adapterRequests.set(device, request);
       return device;
     });
     return devices.length > 0 ? { devices } : { devices, problem: missingDriver };
   } catch (error) {
-    const problem = `Dawn (the npm package webgpu) did not load: ${(error as Error).message}`;
-    return { devices: [], problem };
+    return { devices: [], problem: (error as Error).message };
   }
 }
-
-const missingDriver =
-  "Dawn found no usable driver. On Linux, install libvulkan1 and your GPU's Vulkan driver; " +
-  "without a GPU, run scripts/setup in a checkout, or install conda-forge's mesa-lavapipe and " +
-  'point VK_ICD_FILENAMES at its lvp_icd file. HALOCLINE_DAWN_LOG=1 shows why Dawn rejects a driver.';

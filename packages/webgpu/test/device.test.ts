@@ -1,14 +1,14 @@
 import { DeviceLostError, openContext, OutOfMemoryError } from '@halocline/core';
 import { expect, test, vi } from 'vitest';
-import { findAdapters } from '../src/dawn/adapters.js';
-import { queryHardware } from '../src/dawn/hardware.js';
+import { findAdapters } from '../src/host/adapters.js';
+import { queryHardware } from '../src/host/hardware.js';
 import { adoptDevice } from '../src/index.js';
 
 const source = 'kernel void add(global int *x, int amount) { x[get_global_id(0)] += amount; }';
 
 /** A device with WebGPU's default limits and no timestamps, as other code would make it. */
 async function foreignDevice() {
-  const [{ adapter }] = await findAdapters();
+  const [{ offer: adapter }] = await findAdapters();
   return adapter.requestDevice();
 }
 
@@ -77,7 +77,7 @@ test('a lost device fails every wait with a typed error', async () => {
 test.runIf(process.platform === 'linux')(
   'Vulkan tells the name and memory of a device',
   async () => {
-    const [{ adapter }] = await findAdapters();
+    const [{ offer: adapter }] = await findAdapters();
     const { name, memory } = queryHardware(adapter.info);
     expect(adapter.info.device).toContain(name.split(' ')[0].toLowerCase());
     expect(memory).toBeGreaterThan(2 ** 28);

@@ -79,7 +79,7 @@ function isMeantFor({ device }: Context, { requires }: TestFile): boolean {
 
 function outcomeOf(error: unknown): Outcome {
   // Dawn's complaint about our translation is no diagnostic of the user's source.
-  const isDiagnostic = error instanceof BuildError && !error.message.includes('Dawn refused');
+  const isDiagnostic = error instanceof BuildError && !error.message.includes('WebGPU refused');
   if (isDiagnostic || error instanceof UnsupportedError) {
     return { verdict: 'refused', detail: error.message };
   }

@@ -1,7 +1,7 @@
-import assert from 'node:assert/strict';
 import { ArgumentError, ClosedError, localMemory, UnsupportedError } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence } from '../expectations.js';
+import { assert } from '../host/assert.js';
 
 const particle = { tag: -2, position: [0, 0, 0, 3.5], range: [4, -5] };
 

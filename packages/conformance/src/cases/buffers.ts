@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import {
   ArgumentError,
   ClosedError,
@@ -9,6 +8,7 @@ import {
 } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence, withCapability } from '../expectations.js';
+import { assert } from '../host/assert.js';
 
 const samples: readonly TypedArray[] = [
   Int8Array.of(-128, 1, 127),
@@ -54,9 +54,10 @@ export const bufferCases: Cases = {
     assert.ok((await buffer.read()).every(isRight));
   },
 
-  async 'a buffer is made from a subarray, a Node Buffer, a set or shared memory'({ context }) {
+  async 'a buffer is made from a subarray, a subclass, a set or shared memory'({ context }) {
     assertValues(await context.buffer(Int16Array.of(1, 2, 3, 4).subarray(1, 3)).read(), [2, 3]);
-    assertValues(await context.buffer(Buffer.from('hi')).read(), [104, 105]);
+    class Bytes extends Uint8Array {} // as Node's Buffer is
+    assertValues(await context.buffer(Bytes.of(104, 105)).read(), [104, 105]);
     assertValues(await context.buffer(Float32Array, new Set([0.5, 2])).read(), [0.5, 2]);
     const shared = new Int32Array(new SharedArrayBuffer(8)).fill(7);
     const buffer = context.buffer(shared);

@@ -1,7 +1,7 @@
-import assert from 'node:assert/strict';
 import { BuildError, type Context, type Kernel } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence } from '../expectations.js';
+import { assert } from '../host/assert.js';
 
 const doubleSource = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 kernel void run(global double *out, double a) { out[0] = a + 1e-15; }`;

@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import {
   ArgumentError,
   DeviceNotFoundError,
@@ -15,6 +14,7 @@ import {
 } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues } from '../expectations.js';
+import { assert } from '../host/assert.js';
 
 /** A backend that reports the real one's first device under other descriptions. */
 async function disguise(backend: Backend, changes: Partial<DeviceInfo>[]): Promise<Backend> {

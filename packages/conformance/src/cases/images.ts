@@ -1,8 +1,8 @@
-import assert from 'node:assert/strict';
 import { ArgumentError, UnsupportedError, type ChannelOrder } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, sequence, withCapability } from '../expectations.js';
 import { imageSource } from '../kernels.js';
+import { assert } from '../host/assert.js';
 
 const floats = { channels: 'rgba', type: 'float32' } as const;
 const bytes = { channels: 'rgba', type: 'uint8' } as const;

@@ -1,8 +1,8 @@
-import assert from 'node:assert/strict';
 import { BuildError } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues } from '../expectations.js';
 import { probeSource, runProbe } from '../probe.js';
+import { assert } from '../host/assert.js';
 
 const cache = false;
 

@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import {
   ArgumentError,
   ClosedError,
@@ -8,6 +7,7 @@ import {
 } from '@halocline/core';
 import type { Cases, Fixture } from '../case.js';
 import { assertFails, assertValues } from '../expectations.js';
+import { assert } from '../host/assert.js';
 
 /** The dimensions, then the global size, local size and offset that a kernel sees. */
 async function seenGeometry({ context, kernel }: Fixture, range: WorkRange): Promise<number[]> {

@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import {
   ArgumentError,
   BuildError,
@@ -10,6 +9,7 @@ import {
 import type { Cases } from '../case.js';
 import { assertFails, assertValues } from '../expectations.js';
 import { probeSource, runProbe } from '../probe.js';
+import { assert } from '../host/assert.js';
 
 const cache = false;
 

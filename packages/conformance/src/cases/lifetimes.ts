@@ -1,10 +1,11 @@
-import assert from 'node:assert/strict';
 import { ArgumentError, ClosedError, type DeviceBuffer } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, withCapability } from '../expectations.js';
-import { collectGarbageNow, collectGarbageUntil } from '../garbage.js';
+import { collectGarbageUntil } from '../garbage.js';
+import { collectGarbageNow } from '../host/host.js';
 import { imageSource } from '../kernels.js';
 import { startSlowWork } from '../slow-work.js';
+import { assert } from '../host/assert.js';
 
 const tinySource = 'kernel void one(global int *out) { out[0] = 1; }';
 

@@ -1,12 +1,9 @@
-import assert from 'node:assert/strict';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { ArgumentError, BuildError, ClosedError, UnsupportedError } from '@halocline/core';
 import { vendorOf } from '@halocline/core/internal';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, withCapability } from '../expectations.js';
 import { probeSource, runProbe } from '../probe.js';
+import { assert } from '../host/assert.js';
 
 const cache = false;
 
@@ -26,34 +23,6 @@ export const programCases: Cases = {
     assertValues(await runProbe(program, 5), [-4, 3, 9, 0, 21]);
   },
 
-  async 'a file builds as people save it, with includes beside it and in folders'(fixture) {
-    const { context, folder } = fixture;
-    const [own, shared] = [join(folder, 'my kernels'), join(folder, 'shared é')];
-    await Promise.all([mkdir(own), mkdir(join(shared, 'nested'), { recursive: true })]);
-    await writeFile(join(own, 'near.h'), '#define NEAR 1\r\n');
-    await writeFile(join(shared, 'nested', 'far.h'), '#include "sibling.h"');
-    await writeFile(join(shared, 'nested', 'sibling.h'), '#define FAR 2\n');
-    const text = `#include "near.h"\n#include <nested/far.h>\n// café\n${probeSource('NEAR', 'FAR')}`;
-    const file = join(own, 'main.cl');
-    for (const encoding of ['utf8', 'utf16le'] as const) {
-      await writeFile(file, `\uFEFF${text.replaceAll('\n', '\r\n')}`, encoding);
-      const source = encoding === 'utf8' ? { file } : pathToFileURL(file);
-      const program = await context.build(source, { includeDirectories: [shared], cache });
-      assertValues(await runProbe(program, 2), [1, 2]);
-    }
-  },
-
-  async 'each of several files includes the header beside it'({ context, folder }) {
-    const texts = { first: 'constant int first = VALUE;', second: probeSource('first', 'VALUE') };
-    for (const [index, [name, text]] of Object.entries(texts).entries()) {
-      await mkdir(join(folder, name));
-      await writeFile(join(folder, name, 'value.h'), `#undef VALUE\n#define VALUE ${index + 1}`);
-      await writeFile(join(folder, name, 'main.cl'), `#include "value.h"\n${text}`);
-    }
-    const files = Object.keys(texts).map((name) => ({ file: join(folder, name, 'main.cl') }));
-    assertValues(await runProbe(await context.build(files, { cache }), 2), [1, 2]);
-  },
-
   async "the vendor's macro is defined, and no other"({ context, device }) {
     const vendors = ['NVIDIA', 'AMD', 'INTEL', 'APPLE', 'ARM', 'QUALCOMM', 'IMAGINATION', 'OTHER'];
     const defaults = vendors.map(
@@ -67,11 +36,11 @@ export const programCases: Cases = {
     );
   },
 
-  async "a failed build points into the user's own file"({ context, device, folder }) {
-    const file = join(folder, 'faulty.cl');
-    await writeFile(file, 'kernel void f(global int *out) {\n\n  out[0] = undeclared;\n}\n');
+  async "a failed build points into the user's own file"({ context, device }) {
+    const text = 'kernel void f(global int *out) {\n\n  out[0] = undeclared;\n}\n';
     const options = { preamble: '#define A 1\n#define B 2\n', defines: { C: 3 }, cache };
-    const build = (): unknown => context.build(['// one\n// two\n', { file }], options);
+    const build = (): unknown =>
+      context.build(['// one\n// two\n', { name: 'faulty.cl', text }], options);
     const error = await assertFails(build, BuildError, device.name, 'faulty.cl:3:', 'undeclared');
     assert.ok(error.inputError);
     assertValues(
@@ -117,8 +86,7 @@ export const programCases: Cases = {
   async 'a wrong source or option is an error that names it'({ context, folder }) {
     const source = probeSource('1');
     const mistakes: [() => unknown, string][] = [
-      [() => context.build({ file: join(folder, 'absent.cl') }), 'absent.cl'],
-      [() => context.build({ file: folder }), 'folder'],
+      [() => context.build({ file: `${folder}/absent.cl` }), 'absent.cl'],
       [() => context.build('kernels/blur.cl'), '{ file:'],
       [() => context.build(`${source}\0`), 'zero byte'],
       [() => context.build(undefined as never), 'source'],

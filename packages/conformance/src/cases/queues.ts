@@ -1,20 +1,19 @@
-import assert from 'node:assert/strict';
 import { ArgumentError, DriverError, type Command } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues, withCapability } from '../expectations.js';
+import { nextTurn } from '../host/host.js';
 import { probeSource } from '../probe.js';
 import { slowWorkResult, SPIN_ROUNDS, startSlowWork } from '../slow-work.js';
+import { assert } from '../host/assert.js';
 
 /** How often the event loop turns while a promise is pending. */
 async function turnsDuring(work: PromiseLike<unknown>): Promise<number> {
-  let turns = 0;
-  const count = (): void => {
-    turns++;
-    timer = setImmediate(count);
+  let [turns, isPending] = [0, true];
+  const ended = Promise.resolve(work).finally(() => (isPending = false));
+  const count = async (): Promise<void> => {
+    for (await nextTurn(); isPending; await nextTurn()) turns++;
   };
-  let timer = setImmediate(count);
-  await work;
-  clearImmediate(timer);
+  await Promise.all([ended, count()]);
   return turns;
 }
 

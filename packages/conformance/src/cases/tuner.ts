@@ -1,7 +1,7 @@
-import assert from 'node:assert/strict';
 import { ArgumentError, localMemory } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertFails, assertValues } from '../expectations.js';
+import { assert } from '../host/assert.js';
 
 /** Slow unless its work-groups have 8 work-items. */
 const pickySource = `

@@ -1,19 +1,21 @@
-import { createHash } from 'node:crypto';
+import { concatBytes, sha256 } from '../host/host.js';
 
 const DIGEST_BYTES = 32;
 
-export function digestOf(data: string | Uint8Array): Buffer {
-  return createHash('sha256').update(data).digest();
+/** SHA-256, in hexadecimal. */
+export function digestOf(data: string | Uint8Array): string {
+  return Array.from(sha256(data), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
 /** The bytes, followed by their digest. */
-export function seal(bytes: Uint8Array): Buffer {
-  return Buffer.concat([bytes, digestOf(bytes)]);
+export function seal(bytes: Uint8Array): Uint8Array {
+  return concatBytes([bytes, sha256(bytes)]);
 }
 
 /** What was sealed, or nothing if it has been cut off or changed since. */
-export function unseal(sealed: Buffer): Buffer | undefined {
+export function unseal(sealed: Uint8Array): Uint8Array | undefined {
   if (sealed.length < DIGEST_BYTES) return undefined;
   const bytes = sealed.subarray(0, -DIGEST_BYTES);
-  return digestOf(bytes).equals(sealed.subarray(-DIGEST_BYTES)) ? bytes : undefined;
+  const isWhole = sha256(bytes).every((byte, index) => byte === sealed[bytes.length + index]);
+  return isWhole ? bytes : undefined;
 }

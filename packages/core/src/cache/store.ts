@@ -7,31 +7,17 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { digestOf, seal, unseal } from './checksum.js';
+import { seal, unseal } from './checksum.js';
+import type { CacheKey } from './key.js';
 
 /** Past this many entries in a section, the older half goes. Bytecode takes megabytes. */
 const MOST_ENTRIES: Readonly<Record<string, number>> = { bytecode: 32 };
-
-export interface CacheKey {
-  readonly directory: string;
-  readonly section: string;
-  readonly hash: string;
-}
-
-export function makeKey(directory: string, section: string, identity: unknown): CacheKey {
-  return { directory, section, hash: digestOf(JSON.stringify(identity)).toString('hex') };
-}
-
-/** A key for something that depends on another entry. */
-export function deriveKey(parent: CacheKey, section: string, identity: unknown): CacheKey {
-  return makeKey(parent.directory, section, [parent.hash, identity]);
-}
 
 function pathOf({ directory, section, hash }: CacheKey): string {
   return join(directory, section, hash);
 }
 
-export async function readEntry(key: CacheKey): Promise<Buffer | undefined> {
+export async function readEntry(key: CacheKey): Promise<Uint8Array | undefined> {
   return readFile(pathOf(key)).then(unseal, () => undefined);
 }
 

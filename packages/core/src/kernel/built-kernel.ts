@@ -1,6 +1,6 @@
 import type { BackendKernel, KernelInfo } from '../backend/program.js';
 import type { Triple } from '../backend/queue.js';
-import type { CacheKey } from '../cache/store.js';
+import type { CacheKey } from '../cache/key.js';
 import { Resource } from '../context/resource.js';
 import type { KernelSignature } from '../program/signature.js';
 import { divides } from './geometry.js';

@@ -1,6 +1,7 @@
 import type { AnyArguments, ArgumentTypes } from '../arguments/types.js';
 import type { Triple } from '../backend/queue.js';
-import { deriveKey, readEntry, writeEntry, type CacheKey } from '../cache/store.js';
+import { deriveKey, type CacheKey } from '../cache/key.js';
+import { readEntry, writeEntry } from '../cache/store.js';
 import { checkCount, checkOptions, checkTriple } from '../checks.js';
 import type { Device } from '../device/device.js';
 import { ArgumentError, UnsupportedError } from '../errors.js';
@@ -134,7 +135,7 @@ async function search(kernel: Kernel, options: TuneOptions, user: Queue): Promis
 
 async function recall(key: CacheKey | undefined): Promise<TuneResult | undefined> {
   const entry = key && (await readEntry(key));
-  return entry && (JSON.parse(entry.toString()) as TuneResult);
+  return entry && (JSON.parse(new TextDecoder().decode(entry)) as TuneResult);
 }
 
 export async function tuneLocalSize<Types extends ArgumentTypes>(
@@ -158,7 +159,7 @@ export async function tuneLocalSize<Types extends ArgumentTypes>(
   let result = force ? undefined : (built.searches.get(question) ?? (await recall(key)));
   if (!result) {
     result = await search(kernel, options, queue);
-    if (key) await writeEntry(key, Buffer.from(JSON.stringify(result)));
+    if (key) await writeEntry(key, new TextEncoder().encode(JSON.stringify(result)));
   }
   built.searches.set(question, result);
   built.rememberLocalSize(queue.deviceIndex, global, checkTriple(result.local, 'local', 1));

@@ -1,8 +1,8 @@
 /** Turns what callers pass as contents into typed arrays, without changing a value in silence. */
-import { constants } from 'node:buffer';
 import { scalarProblem } from '../arguments/scalar.js';
 import { show, withArticle } from '../checks.js';
 import { ArgumentError, OutOfMemoryError, UnsupportedError } from '../errors.js';
+import { maxArrayLength } from '../host/host.js';
 import {
   isTypedArray,
   isTypedArrayType,
@@ -20,9 +20,9 @@ export function checkArrayType<T extends TypedArrayType>(type: T): T {
 }
 
 export function allocateArray<T extends TypedArray>(type: TypedArrayType<T>, length: number): T {
-  if (length > constants.MAX_LENGTH) {
+  if (length > maxArrayLength) {
     throw new UnsupportedError(
-      `A typed array holds at most ${constants.MAX_LENGTH} elements, not ${length}. Work in parts.`,
+      `A typed array holds at most ${maxArrayLength} elements, not ${length}. Work in parts.`,
     );
   }
   try {

@@ -1,8 +1,8 @@
-import { constants } from 'node:buffer';
 import type { BackendResource } from '../backend/backend.js';
 import { checkCount } from '../checks.js';
 import type { Context } from '../context/context.js';
 import { ClosedError, OutOfMemoryError } from '../errors.js';
+import { maxArrayLength } from '../host/host.js';
 import { checkAllocation } from './allocate.js';
 import { allocateArray, checkArrayType } from './host-array.js';
 import { viewOf, type TypedArray, type TypedArrayType } from './typed-array.js';
@@ -42,9 +42,9 @@ export class PinnedArray<T extends TypedArray = TypedArray> implements Disposabl
       return;
     }
     checkAllocation(context, byteLength);
-    if (byteLength > constants.MAX_LENGTH) {
+    if (byteLength > maxArrayLength) {
       throw new OutOfMemoryError(
-        `Node limits a pinned array to ${constants.MAX_LENGTH} bytes, not ${byteLength}. Use several.`,
+        `A pinned array is limited to ${maxArrayLength} bytes, not ${byteLength}. Use several.`,
       );
     }
     const memory = backend.allocatePinned(byteLength);

@@ -1,4 +1,3 @@
-import { types } from 'node:util';
 import type { ScalarName } from '../program/signature.js';
 
 /** Any of JavaScript's typed arrays. */
@@ -50,7 +49,7 @@ const arrayTypes = new Map<string, TypedArrayType>(
 );
 
 export function isTypedArray(value: unknown): value is TypedArray {
-  return types.isTypedArray(value) && arrayTypes.has(value[Symbol.toStringTag]);
+  return ArrayBuffer.isView(value) && arrayTypes.has((value as TypedArray)[Symbol.toStringTag]);
 }
 
 export function isTypedArrayType(value: unknown): value is TypedArrayType {

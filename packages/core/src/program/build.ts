@@ -1,6 +1,7 @@
 import type { BackendProgram, BuildRequest } from '../backend/program.js';
 import { cacheDirectory } from '../cache/directory.js';
-import { makeKey, readEntry, writeEntry, type CacheKey } from '../cache/store.js';
+import { makeKey, type CacheKey } from '../cache/key.js';
+import { readEntry, writeEntry } from '../cache/store.js';
 import { show } from '../checks.js';
 import type { Context } from '../context/context.js';
 import { requireCapability } from '../device/device.js';

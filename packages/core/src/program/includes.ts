@@ -1,19 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import { CompileError } from '@halocline/compiler';
 import { tokenize, type Token } from '@halocline/compiler/internal';
 import type { BuildRequest, SourceText } from '../backend/program.js';
 import { digestOf } from '../cache/checksum.js';
+import { dirname, isFile, resolve } from '../host/host.js';
 import { readSourceFile } from './source-file.js';
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 function firstIn(folders: readonly string[], path: string): string | undefined {
   return folders.map((folder) => resolve(folder, path)).find(isFile);
@@ -116,7 +106,7 @@ export function withIncludeDigest(request: BuildRequest): {
     // The folders cannot matter, so one cache entry serves wherever the program is run from.
     return { request: { ...request, includeDirectories: [] }, isComplete: true };
   }
-  const digest = digestOf(files ? JSON.stringify(files) : randomUUID()).toString('hex');
+  const digest = digestOf(files ? JSON.stringify(files) : crypto.randomUUID());
   const defines = { ...request.defines, HALOCLINE_INCLUDE_DIGEST: `"${digest}"` };
   return { request: { ...request, defines }, isComplete: files !== undefined };
 }

@@ -1,6 +1,6 @@
 import type { AnyArguments, ArgumentTypes } from '../arguments/types.js';
 import type { BackendProgram } from '../backend/program.js';
-import type { CacheKey } from '../cache/store.js';
+import type { CacheKey } from '../cache/key.js';
 import { suggest } from '../checks.js';
 import type { Context } from '../context/context.js';
 import { Resource } from '../context/resource.js';

@@ -1,9 +1,8 @@
-import { dirname, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { BuildRequest, SourceText } from '../backend/program.js';
 import { checkOptions, show } from '../checks.js';
 import type { DeviceInfo } from '../device/info.js';
 import { ArgumentError } from '../errors.js';
+import { dirname, fileURLToPath, resolve } from '../host/host.js';
 import { readCommandLine } from './command-line.js';
 import { spellDefines } from './defines.js';
 import { withOwnHeaders } from './includes.js';

@@ -5,6 +5,7 @@
 import type { SavedProgram } from '../backend/program.js';
 import { seal, unseal } from '../cache/checksum.js';
 import { ArgumentError, type BuildLog } from '../errors.js';
+import { concatBytes } from '../host/host.js';
 import type { KernelSignature } from './signature.js';
 
 const FORMAT = 'halocline-program';
@@ -24,23 +25,23 @@ interface Header {
   readonly sizes: readonly number[];
 }
 
-export function encodeProgram({ binaries, options, kernels, logs }: ProgramRecord): Buffer {
+export function encodeProgram({ binaries, options, kernels, logs }: ProgramRecord): Uint8Array {
   const sizes = binaries.map((binary) => binary.length);
   const header: Header = { format: FORMAT, version: VERSION, options, kernels, logs, sizes };
-  return seal(Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), ...binaries]));
+  return seal(concatBytes([new TextEncoder().encode(`${JSON.stringify(header)}\n`), ...binaries]));
 }
 
 /** Whether bytes start as a saved program does, rather than as a driver's binary. */
 export function isSavedProgram(bytes: Uint8Array): boolean {
-  const start = Buffer.from(`{"format":"${FORMAT}"`);
-  return start.equals(bytes.subarray(0, start.length));
+  const start = `{"format":"${FORMAT}"`;
+  return new TextDecoder().decode(bytes.subarray(0, start.length)) === start;
 }
 
 export function decodeProgram(saved: Uint8Array): ProgramRecord {
-  const bytes = unseal(Buffer.from(saved.buffer, saved.byteOffset, saved.byteLength));
+  const bytes = unseal(saved);
   if (!bytes) throw new ArgumentError('The saved program is damaged or cut off. Build it again.');
-  let position = bytes.indexOf('\n') + 1;
-  const header = JSON.parse(bytes.toString('utf8', 0, position)) as Header;
+  let position = bytes.indexOf('\n'.charCodeAt(0)) + 1;
+  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(0, position))) as Header;
   if (header.version > VERSION) {
     throw new ArgumentError('A later release of Halocline saved this program. Build it again.');
   }

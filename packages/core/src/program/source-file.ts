@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type * as Encoding from '@exodus/bytes/encoding-lite.js';
 import { CompileError } from '@halocline/compiler';
 import { tokenize } from '@halocline/compiler/internal';
 import { ArgumentError } from '../errors.js';
+import { readText } from '../host/host.js';
 
 const reasons: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
@@ -36,11 +34,8 @@ export function cleanSource(text: string): string {
 
 /** A source file's text, from UTF-8 or, with a byte-order mark, UTF-16. */
 export function readSourceFile(path: string): string {
-  // Loaded here, as most programs never read a file.
-  const require = createRequire(import.meta.url);
-  const { legacyHookDecode } = require('@exodus/bytes/encoding-lite.js') as typeof Encoding;
   try {
-    return cleanSource(legacyHookDecode(readFileSync(path)));
+    return cleanSource(readText(path));
   } catch (cause) {
     const { code = '', message } = cause as NodeJS.ErrnoException;
     throw new ArgumentError(`Cannot read ${path}: ${reasons[code] ?? message}.`, { cause });

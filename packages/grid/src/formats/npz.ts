@@ -14,7 +14,8 @@ import {
 import { inflate } from '../storage/inflate.js';
 import { createPacked } from './flat-writer.js';
 import { chooseMember, likeInput, type Member, type Reader, type Writer } from './format.js';
-import { MAX_HEADER_BYTES, npyHeader, npyIn, parseNpyHeader } from './npy.js';
+import { npyIn } from './npy.js';
+import { MAX_HEADER_BYTES, npyHeader, parseNpyHeader } from './npy-header.js';
 
 const [STORED, DEFLATED] = [0, 8];
 const LOCAL_HEADER_BYTES = 30;

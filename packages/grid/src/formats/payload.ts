@@ -9,12 +9,12 @@ import type { ReadableGrid } from '../model/grid.js';
 import {
   type ByteStore,
   closingOnFailure,
-  memoryBytes,
   openBytes,
   readUpTo,
   streamOf,
   windowOf,
 } from '../storage/bytes.js';
+import { memoryBytes } from '../storage/memory-bytes.js';
 import { decodedType, encodedSize, type Encoding } from '../storage/encoding.js';
 import { flatGrid } from '../storage/flat-grid.js';
 import { inflate, isGzip, unpackingStore } from '../storage/inflate.js';

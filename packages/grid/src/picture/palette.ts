@@ -1,6 +1,6 @@
 /** Pictures have 256 colours, which both PNG and GIF can store. */
-import { interpolateMagma, interpolateRdBu, interpolateViridis } from 'd3-scale-chromatic';
 import type { Colormap } from '../model/options.js';
+import { colourAt } from './colormaps.js';
 import { colours } from './svg.js';
 
 /** A run of the palette from paper, which is left out, to a colour: the edges of text or a line. */
@@ -16,20 +16,6 @@ export const LINE: Tints = { first: INK.first + INK.count, count: 8 };
 const FIRST_LEVEL = LINE.first + LINE.count;
 /** An odd number, so that a diverging map has a middle. */
 const LEVELS = 256 - FIRST_LEVEL;
-
-const cssColours: Readonly<Record<Colormap, (fraction: number) => string>> = {
-  viridis: interpolateViridis,
-  magma: interpolateMagma,
-  diverging: (fraction) => interpolateRdBu(1 - fraction),
-  gray: (fraction) => `#${Buffer.alloc(3, Math.round(255 * fraction)).toString('hex')}`,
-};
-
-function colourAt(colormap: Colormap, fraction: number): number[] {
-  const css = cssColours[colormap](fraction);
-  return css.startsWith('#')
-    ? [...Buffer.from(css.slice(1), 'hex')]
-    : css.match(/\d+/g)!.map(Number);
-}
 
 function tintsOf(colour: readonly number[], { count }: Tints): number[][] {
   return Array.from({ length: count }, (_, tint) =>

@@ -128,22 +128,6 @@ export async function requireSpace(folder: string, name: string, bytes: number):
   }
 }
 
-export function memoryBytes(name: string, data: Uint8Array): ByteStore {
-  return {
-    name,
-    size: data.length,
-    async read(spans) {
-      for (const { position, bytes } of spans) {
-        bytes.set(data.subarray(position, position + bytes.length));
-      }
-    },
-    async write(spans) {
-      for (const { position, bytes } of spans) data.set(bytes, position);
-    },
-    async close() {},
-  };
-}
-
 /** Part of a store, as a store. */
 export function windowOf(store: ByteStore, start: number, size: number): ByteStore {
   if (start + size > store.size) throw cutOff(store.name, start + size, store.size);

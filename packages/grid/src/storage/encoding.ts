@@ -1,5 +1,3 @@
-import { createRequire } from 'node:module';
-import type * as Float16 from '@petamoriken/float16';
 import {
   arrayTypeOf,
   bytesPerCell,
@@ -8,6 +6,7 @@ import {
   elementTypes,
 } from '../model/element-type.js';
 import { GridInputError } from '../model/errors.js';
+import { halfArrayType, hasExtendedFloats, swapNatively } from './host.js';
 
 /** Number types that files hold and grids do not, with the type that each is read as. */
 const widenedTypes = {
@@ -57,11 +56,7 @@ export function decode(encoding: Encoding, bytes: Uint8Array): CellArray {
 
 /** Swaps the byte order of numbers, in place. */
 export function reverseEach(bytes: Uint8Array, size: number): Uint8Array {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (size === 2) buffer.swap16();
-  else if (size === 4) buffer.swap32();
-  else if (size === 8) buffer.swap64();
-  else if (size > 8) {
+  if (!swapNatively(bytes, size)) {
     for (let start = 0; start < bytes.length; start += size) {
       bytes.subarray(start, start + size).reverse();
     }
@@ -96,11 +91,6 @@ function ieee(head: number, exponentBits: number, fraction: number): number {
   if (exponent === top) return fraction === 0 ? sign * Infinity : NaN;
   if (exponent === 0) return sign * fraction * 2 ** (1 - bias);
   return sign * (1 + fraction) * 2 ** (exponent - bias);
-}
-
-/** Node has `Float16Array` only from version 24. */
-export function halfArrayType(): typeof Float16.Float16Array {
-  return (createRequire(import.meta.url)('@petamoriken/float16') as typeof Float16).Float16Array;
 }
 
 let halves: Float32Array | undefined;
@@ -140,7 +130,7 @@ export function parseDescriptor(name: string, descriptor: string): Encoding {
   const stored = kind === 'b' ? 'bool' : storedTypeOf(kind, Number(size));
   if (!stored) throw unreadableType(name, kind === 'c' ? 'complex' : descriptor);
   // The file does not say which long double it holds: take this machine's.
-  const isExtended = stored === 'f128' && process.arch === 'x64';
+  const isExtended = stored === 'f128' && hasExtendedFloats;
   return { stored: isExtended ? 'f80' : stored, bigEndian: order === '>' };
 }
 

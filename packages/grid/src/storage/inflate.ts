@@ -2,14 +2,8 @@ import { tmpdir } from 'node:os';
 import { pipeline } from 'node:stream/promises';
 import { constants, crc32, createInflateRaw, createUnzip, gunzipSync } from 'node:zlib';
 import { cutOff, damaged, decoding, formatBytes, GridInputError } from '../model/errors.js';
-import {
-  type ByteStore,
-  closingOnFailure,
-  memoryBytes,
-  readUpTo,
-  scratchBytes,
-  streamOf,
-} from './bytes.js';
+import { type ByteStore, closingOnFailure, readUpTo, scratchBytes, streamOf } from './bytes.js';
+import { memoryBytes } from './memory-bytes.js';
 
 /** Deflate cannot pack bytes more tightly than this. */
 const BEST_RATIO = 1032;

@@ -1,5 +1,5 @@
-import { deserialize, serialize } from 'node:v8';
 import type { Collectives, Exchange } from '../runtime/ranks/exchange.js';
+import { deserialize, serialize } from './host.js';
 
 /** The processes that share a job, or a lone one. All of them make the same calls in the same order. */
 export class Communicator implements Collectives {

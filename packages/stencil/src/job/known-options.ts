@@ -1,5 +1,5 @@
 /** Refuses options that would be ignored in silence. Types cannot, for JavaScript or a spread. */
-import { inspect } from 'node:util';
+import { inspect } from '@halocline/core/internal';
 import { elementTypes, type PictureOptions } from '@halocline/grid';
 import { checkKeys } from '../language/file/options.js';
 import { StencilError } from '../language/file/site.js';

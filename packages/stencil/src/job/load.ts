@@ -3,8 +3,9 @@ import { analyse } from '../language/analysis/analyse.js';
 import { loadTables } from '../language/analysis/tables.js';
 import type { StencilDefinition } from '../language/file/definition.js';
 import { StencilError } from '../language/file/site.js';
-import { defineStencil, loadStencil, windChannel, type Stencil } from '../language/file/stencil.js';
+import { defineStencil, windChannel, type Stencil } from '../language/file/stencil.js';
 import type { Model } from '../ir/model.js';
+import { emitWarning, loadStencil } from './host.js';
 import { fieldTypeFor } from './input-types.js';
 import type { Known } from './inputs.js';
 import type { ExecutionOptions, StencilOptions } from './options.js';
@@ -35,7 +36,7 @@ function isStencil(source: StencilDefinition | Stencil): source is Stencil {
 
 export function warn({ onWarning }: StencilOptions, message: string): void {
   if (onWarning) onWarning(message);
-  else process.emitWarning(message, 'StencilWarning');
+  else emitWarning(message);
 }
 
 /** @param known What the inputs tell about the grid. */

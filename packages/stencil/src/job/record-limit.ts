@@ -1,9 +1,9 @@
 /** Records stay in memory until the run ends, so those that cannot fit are refused before it. */
-import { totalmem } from 'node:os';
 import { formatBytes } from '@halocline/grid';
 import { CapacityError } from '../plan/capacity-error.js';
 import type { Model } from '../ir/model.js';
 import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
+import { allowedMemory } from './host.js';
 
 /** A record is copied as it grows, and the grid needs room too. */
 const SHARE_OF_MEMORY = 1 / 4;
@@ -21,8 +21,7 @@ export interface RecordedRun {
 }
 
 export function checkRecordsFit(model: Model, names: readonly string[], run: RecordedRun): void {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const limit = Math.min(SHARE_OF_MEMORY * memory, MOST_BYTES);
+  const limit = Math.min(SHARE_OF_MEMORY * allowedMemory(), MOST_BYTES);
   let bytes = 0;
   for (const [name, { length: width }] of recordColumns(model)) {
     if (!names.includes(name)) continue;

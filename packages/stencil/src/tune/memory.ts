@@ -65,7 +65,7 @@ export async function recall(task: Task, origin: Origin): Promise<Schedule | und
   const entry = await readEntry(cacheKeyOf(task, origin));
   if (!entry) return undefined;
   try {
-    const schedule = validated(JSON.parse(entry.toString()), device);
+    const schedule = validated(JSON.parse(new TextDecoder().decode(entry)), device);
     for (const pass of passesOf(model, sweep, schedule, fusedRounds(schedule))) {
       if (pass.outputs.length > 0) generateKernel(model, pass, schedule, device);
     }
@@ -77,5 +77,5 @@ export async function recall(task: Task, origin: Origin): Promise<Schedule | und
 
 /** Says whether it could. A folder that cannot be written costs time later, and stops no run. */
 export function remember(task: Task, origin: Origin, schedule: Schedule): Promise<boolean> {
-  return writeEntry(cacheKeyOf(task, origin), Buffer.from(JSON.stringify(schedule)));
+  return writeEntry(cacheKeyOf(task, origin), new TextEncoder().encode(JSON.stringify(schedule)));
 }

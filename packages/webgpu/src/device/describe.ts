@@ -1,7 +1,7 @@
-import { availableParallelism, totalmem } from 'node:os';
 import { wgslFrontEndOptions } from '@halocline/compiler';
 import type { DeviceInfo, DeviceLimits } from '@halocline/core';
-import type { Hardware } from '../dawn/hardware.js';
+import { availableParallelism, totalMemory } from '@halocline/core/internal';
+import { platform, type Hardware } from '../host/adapters.js';
 import { bufferGranule, roundDown } from '../memory/alignment.js';
 
 /** What an adapter and a device have in common. */
@@ -37,14 +37,14 @@ export function describeDevice(
 ): DeviceInfo {
   const isSoftware = adapter.isFallbackAdapter;
   const sharesHostMemory = isSoftware || adapter.vendor === 'apple';
-  const memory = hardware?.memory ?? (sharesHostMemory ? totalmem() / 2 : assumedGpu.memory);
+  const memory = hardware?.memory ?? (sharesHostMemory ? totalMemory() / 2 : assumedGpu.memory);
   const hasFixedSubgroups =
     offer.features.has('subgroups') && adapter.subgroupMinSize === adapter.subgroupMaxSize;
   return {
     name: hardware?.name ?? nameOf(adapter),
     vendor: vendorNames[adapter.vendor] ?? adapter.vendor,
     type: isSoftware ? 'cpu' : 'gpu',
-    platform: { name: 'Dawn', vendor: 'The Dawn and Tint authors', version: 'WebGPU' },
+    platform,
     driverVersion: adapter.description,
     version: { major: 1, minor: 2 },
     languageVersion: { major: 1, minor: 2 },
@@ -74,7 +74,9 @@ export function describeDevice(
 }
 
 /** Dawn gives names as lower-case words and hyphens, and a software driver's with its version. */
-function nameOf({ device, isFallbackAdapter }: GPUAdapterInfo): string {
+function nameOf({ device, vendor, architecture, isFallbackAdapter }: GPUAdapterInfo): string {
+  // A browser tells only the family.
+  if (!device) return `${vendorNames[vendor] ?? vendor} ${architecture}`.trim() || 'WebGPU device';
   const words = device.split('-').filter(Boolean);
   return (isFallbackAdapter ? words[0] : words.join(' ')) || 'WebGPU device';
 }

@@ -1,12 +1,13 @@
 import type { WgslFeatures } from '@halocline/compiler';
+import { hasExperiments } from '../host/adapters.js';
 import { BufferUsage, generalUsage, MapMode } from './flags.js';
 import type { Gpu } from './gpu.js';
 
 /** Finds out what translated kernels may rely on. An adopted device does not say, so this tries. */
 export async function probeFeatures(gpu: Gpu): Promise<WgslFeatures> {
   const [uncheckedBarriers, hasImmediates, unfusedFma] = await Promise.all([
-    accepts(gpu, 'enable chromium_disable_uniformity_analysis;'),
-    accepts(gpu, 'var<immediate> word: u32;'),
+    hasExperiments && accepts(gpu, 'enable chromium_disable_uniformity_analysis;'),
+    hasExperiments && accepts(gpu, 'var<immediate> word: u32;'),
     // Every GPU that Dawn runs on fuses. A software driver does only if the processor can.
     gpu.info.type === 'cpu' && fmaRoundsTwice(gpu),
   ]);

@@ -1,4 +1,5 @@
 import { formatPrintfBuffer, type PrintfTable } from '@halocline/compiler';
+import { print } from '@halocline/core/internal';
 import { generalUsage } from '../device/flags.js';
 import { wordBytes } from '../memory/alignment.js';
 import type { Timeline } from '../queue/timeline.js';
@@ -25,7 +26,7 @@ export class Printer {
   async flush(table: PrintfTable): Promise<void> {
     try {
       await this.transfers.inspect(this.buffer, (bytes) => {
-        process.stdout.write(formatPrintfBuffer(table, new Uint32Array(bytes)));
+        print(formatPrintfBuffer(table, new Uint32Array(bytes)));
       });
     } finally {
       this.timeline.recorder.encoder().clearBuffer(this.buffer, 0, wordBytes);

@@ -64,7 +64,7 @@ export class Shader {
     } catch (cause) {
       if (cause instanceof OutOfMemoryError) throw cause;
       const log =
-        `Dawn refused the translation of kernel ${this.name}, which ` +
+        `WebGPU refused the translation of kernel ${this.name}, which ` +
         `\`transpileKernel\` shows.\n${(cause as Error).message}`;
       const device = this.gpu.info.name;
       throw new BuildError([{ device, status: 'error', options: '', log }], { cause });

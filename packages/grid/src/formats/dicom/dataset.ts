@@ -3,7 +3,8 @@ import { promisify } from 'node:util';
 import { inflateRaw } from 'node:zlib';
 import dicomParser, { type DataSet, type Element } from 'dicom-parser';
 import { decoding } from '../../model/errors.js';
-import { type ByteStore, memoryBytes, openBytes, readUpTo, windowOf } from '../../storage/bytes.js';
+import { type ByteStore, openBytes, readUpTo, windowOf } from '../../storage/bytes.js';
+import { memoryBytes } from '../../storage/memory-bytes.js';
 import { hasPreamble, isBare, META_START } from './signature.js';
 
 /** The attributes that we read. None says who the patient is. */

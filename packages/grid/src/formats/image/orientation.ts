@@ -1,7 +1,7 @@
 import type { ReadableGrid } from '../../model/grid.js';
 import { reverseAxes } from '../../model/reversal.js';
 import { axesOf, reorderAxes } from '../../model/views.js';
-import { memoryBytes } from '../../storage/bytes.js';
+import { memoryBytes } from '../../storage/memory-bytes.js';
 import { directoriesOf } from '../tiff/directory.js';
 
 /** For TIFF's and EXIF's orientations 1 to 8: the stored axes that run backwards. */

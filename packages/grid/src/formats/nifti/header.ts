@@ -89,10 +89,13 @@ const magicOffsets = { 1: 344, 2: 4 } as const;
 /** Four bytes after the header say whether extensions follow. */
 export const EXTENSION_FLAG_BYTES = 4;
 
-export function parseHeader(name: string, bytes: Buffer): NiftiHeader {
-  const claims = bytes.length < 4 ? [] : [bytes.readInt32LE(), bytes.readInt32BE()];
+export function parseHeader(name: string, bytes: Uint8Array): NiftiHeader {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const textAt = (start: number, length: number): string =>
+    String.fromCharCode(...bytes.subarray(start, start + length));
+  const claims = bytes.length < 4 ? [] : [view.getInt32(0, true), view.getInt32(0)];
   const version = ([1, 2] as const).find((candidate) => claims.includes(headerSizes[candidate]));
-  if (bytes.toString('latin1', 0, 4) === 'ENVI') {
+  if (textAt(0, 4) === 'ENVI') {
     throw unsupported(
       name,
       'the format ENVI',
@@ -101,14 +104,13 @@ export function parseHeader(name: string, bytes: Buffer): NiftiHeader {
   }
   if (!version) throw damaged(name, 'NIfTI', 'it does not start with a NIfTI header');
   if (bytes.length < headerSizes[version]) throw cutOff(name, headerSizes[version], bytes.length);
-  const magic = bytes.toString('latin1', magicOffsets[version], magicOffsets[version] + 3);
+  const magic = textAt(magicOffsets[version], 3);
   const isAnalyze = magic !== `n+${version}` && magic !== `ni${version}`;
   if (isAnalyze && !(version === 1 && /\.hdr(\.gz)?$/i.test(name))) {
     throw damaged(name, 'NIfTI', 'its header lacks the NIfTI mark');
   }
 
   const bigEndian = claims[0] !== headerSizes[version];
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const fields = Object.entries(fieldPlaces).map(([field, places]) => {
     const [offset, type] = places[version];
     const numberAt = (index: number): number =>

@@ -1,6 +1,7 @@
 import { XMLParser } from 'fast-xml-parser';
 import { formatBytes, unsupported } from '../../model/errors.js';
-import { type ByteStore, memoryBytes, readUpTo, windowOf } from '../../storage/bytes.js';
+import { type ByteStore, readUpTo, windowOf } from '../../storage/bytes.js';
+import { memoryBytes } from '../../storage/memory-bytes.js';
 import { plainNumberIn } from '../text/numbers.js';
 
 /** An XML element: its attributes as text, its own text as `#text`, and lists of children. */

@@ -2,7 +2,8 @@
 import { cellCount, denseLayout, type Shape } from '../../model/box.js';
 import type { Region } from '../../model/copy.js';
 import { formatBytes, GridInputError } from '../../model/errors.js';
-import { type ByteStore, memoryBytes, readUpTo, windowOf } from '../../storage/bytes.js';
+import { type ByteStore, readUpTo, windowOf } from '../../storage/bytes.js';
+import { memoryBytes } from '../../storage/memory-bytes.js';
 import { decode, encodedSize, type Encoding, reverseEach } from '../../storage/encoding.js';
 import { aligned, byteStep, filterOf, type Step, unknownCodec } from './codecs.js';
 import { type Codec, codecsIn } from './description.js';

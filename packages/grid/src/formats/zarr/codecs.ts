@@ -7,10 +7,10 @@ import { decompressors } from '../../storage/decompress.js';
 import {
   encodedSize,
   type Encoding,
-  halfArrayType,
   parseDescriptor,
   reverseEach,
 } from '../../storage/encoding.js';
+import { halfArrayType } from '../../storage/host.js';
 import { type Codec, encodingCalled, fillOf } from './description.js';
 import type { JsonObject } from './layout.js';
 

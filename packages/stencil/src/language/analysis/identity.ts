@@ -1,7 +1,5 @@
 /** All that decides a run's answer, as text by key, so that a resumed run can name what differs. */
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { digestOf, readBytes, resolve } from '@halocline/core/internal';
 import { formatPath, type KeyPath } from '../file/site.js';
 import { SPACING_NAMES } from './constants.js';
 import type { Context } from './context.js';
@@ -17,8 +15,12 @@ function flattened(value: unknown, path: KeyPath): Entry[] {
   );
 }
 
-function digest(contents: string | NodeJS.ArrayBufferView): string {
-  return `SHA-256 ${createHash('sha256').update(contents).digest('hex').slice(0, 16)}`;
+function digest(contents: string | ArrayBufferView): string {
+  const data =
+    typeof contents === 'string'
+      ? contents
+      : new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
+  return `SHA-256 ${digestOf(data).slice(0, 16)}`;
 }
 
 function kernelIdentity({ stencil, site }: Context): Entry[] {
@@ -27,7 +29,7 @@ function kernelIdentity({ stencil, site }: Context): Entry[] {
   const path = resolve(stencil.directory, kernel.file);
   let source: string;
   try {
-    source = readFileSync(path, 'utf8');
+    source = new TextDecoder('utf-8', { ignoreBOM: true }).decode(readBytes(path));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const reason = code === 'ENOENT' ? 'there is no such file' : message;

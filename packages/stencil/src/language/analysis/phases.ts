@@ -1,5 +1,5 @@
 /** What one step does: stages, inner loops and sources, or a hand-written kernel. */
-import { resolve } from 'node:path';
+import { resolve } from '@halocline/core/internal';
 import type { ChunkKernelDefinition, UpdateDefinition } from '../file/definition.js';
 import type { Site } from '../file/site.js';
 import { convert, read, select, substitute } from '../../ir/graph/build.js';

@@ -1,5 +1,5 @@
 /** Constant arrays: from files, or listed in the stencil. */
-import { resolve } from 'node:path';
+import { resolve } from '@halocline/core/internal';
 import { arrayTypeOf, cellCount, openGrid, readAll } from '@halocline/grid';
 import type { TableDefinition } from '../file/definition.js';
 import { siteOf, type Stencil } from '../file/stencil.js';

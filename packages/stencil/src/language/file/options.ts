@@ -1,4 +1,4 @@
-import { inspect } from 'node:util';
+import { inspect } from '@halocline/core/internal';
 import { StencilError } from './site.js';
 import { suggest } from './wording.js';
 

@@ -1,6 +1,5 @@
-/** The ways to get a stencil: from a file, from text, or from an object. */
-import { readFile, stat } from 'node:fs/promises';
-import { basename, dirname, extname, resolve } from 'node:path';
+/** The ways to get a stencil: from text, or from an object. */
+import { basename, dirname, extname, resolve } from '@halocline/core/internal';
 import type { StencilDefinition } from './definition.js';
 import { checkKeys, refuseOptions } from './options.js';
 import { Site, StencilError } from './site.js';
@@ -54,33 +53,6 @@ export function parseStencil(text: string, path = 'stencil.yaml'): Stencil {
   return { name: basename(path, extname(path)), definition, directory: resolve(dirname(path)) };
 }
 
-/**
- * Reads a stencil file, in UTF-8 or UTF-16.
- *
- * @throws {@link StencilError}
- */
-export function loadStencil(path: string): Promise<Stencil>;
-export async function loadStencil(path: string, options?: unknown): Promise<Stencil> {
-  refuseOptions(options, 'loadStencil', 'Give options to the function that runs the stencil.');
-  const unreadable = ({ code, message }: NodeJS.ErrnoException): never => {
-    const reasons: Record<string, string> = {
-      ENOENT: 'there is no such file',
-      EISDIR: 'it is a folder',
-      EACCES: 'permission is denied',
-    };
-    throw new StencilError(`Cannot read the stencil ${path}: ${reasons[code ?? ''] ?? message}.`);
-  };
-  refuseIfTooLong((await stat(path).catch(unreadable)).size, path);
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  const text = legacyHookDecode(await readFile(path).catch(unreadable));
-  if (text.includes('\0')) {
-    throw new StencilError(
-      `${path} is not text, or is UTF-16 without a byte order mark. Save the stencil file in UTF-8.`,
-    );
-  }
-  return parseStencil(text, path);
-}
-
 /** Undoes what editors and web pages do: a byte order mark, CRLF, and spaces that do not break. */
 function cleaned(text: string): string {
   return text
@@ -89,7 +61,7 @@ function cleaned(text: string): string {
     .replaceAll('\u00A0', ' ');
 }
 
-function refuseIfTooLong(length: number, path: string): void {
+export function refuseIfTooLong(length: number, path: string): void {
   if (length <= MAX_FILE_BYTES) return;
   throw new StencilError(
     `${path} is larger than 1 MiB, the limit for a stencil file. Keep data in files of its own.`,

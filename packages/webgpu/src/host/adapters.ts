@@ -1,8 +1,25 @@
+/** WebGPU in Node, which is Dawn. adapters.browser.ts has the same for a browser. */
+import { queryHardware, type Hardware } from './hardware.js';
 import { withoutNativeWarnings } from './silence.js';
+
+export type { Hardware };
+
+export const platform = { name: 'Dawn', vendor: 'The Dawn and Tint authors', version: 'WebGPU' };
+
+/** Whether a device may have more than the standard gives, which is then worth probing for. */
+export const hasExperiments = true;
+
+export const missingDriver =
+  "Dawn found no usable driver. On Linux, install libvulkan1 and your GPU's Vulkan driver; " +
+  "without a GPU, run scripts/setup in a checkout, or install conda-forge's mesa-lavapipe and " +
+  'point VK_ICD_FILENAMES at its lvp_icd file. HALOCLINE_DAWN_LOG=1 shows why Dawn rejects a driver.';
 
 /** An adapter, and how to ask for it again: each one gives a single device. */
 export interface FoundAdapter {
-  readonly adapter: GPUAdapter;
+  readonly info: GPUAdapterInfo;
+  /** What a device from `requestDevice` will have. */
+  readonly offer: Pick<GPUAdapter, 'features' | 'limits'>;
+  readonly hardware?: Hardware | undefined;
   readonly request: GPURequestAdapterOptions;
 }
 
@@ -41,7 +58,11 @@ const wantedLimits = [
 let instance: Promise<GPU> | undefined;
 
 async function requestAdapter(request: GPURequestAdapterOptions): Promise<GPUAdapter | null> {
-  instance ??= import('webgpu').then(({ create }) => withoutNativeWarnings(() => create(toggles)));
+  instance ??= import('webgpu')
+    .then(({ create }) => withoutNativeWarnings(() => create(toggles)))
+    .catch((cause: Error) => {
+      throw new Error(`Dawn (the npm package webgpu) did not load: ${cause.message}`, { cause });
+    });
   const gpu = await instance;
   return withoutNativeWarnings(() => gpu.requestAdapter(request));
 }
@@ -52,10 +73,12 @@ export async function findAdapters(): Promise<FoundAdapter[]> {
   for (const request of requests) {
     const adapter = await requestAdapter(request);
     if (!adapter) break;
-    const identity = `${adapter.info.device} ${adapter.info.description}`;
-    if (!found.has(identity)) found.set(identity, { adapter, request });
+    const { info } = adapter;
+    const identity = `${info.device} ${info.description}`;
+    const hardware = info.isFallbackAdapter ? undefined : queryHardware(info);
+    if (!found.has(identity)) found.set(identity, { info, offer: adapter, hardware, request });
     // A software adapter is offered only when there is nothing better left to find.
-    if (adapter.info.isFallbackAdapter) break;
+    if (info.isFallbackAdapter) break;
   }
   return [...found.values()];
 }

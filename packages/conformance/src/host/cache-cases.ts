@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -6,6 +5,7 @@ import type { Program } from '@halocline/core';
 import type { Cases } from '../case.js';
 import { assertValues } from '../expectations.js';
 import { probeSource, runProbe } from '../probe.js';
+import { assert } from './assert.js';
 
 async function filesUnder(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });

@@ -1,0 +1,3 @@
+export function cacheDirectory(): string {
+  return 'memory';
+}
