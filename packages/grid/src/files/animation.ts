@@ -74,7 +74,7 @@ export async function createAnimation(path: string, options: CreateOptions): Pro
     const { values, slices } = sampleSlices(description, picture);
     const title = picture.title ?? options.arrayName;
     const lastStep = frames.reduce((last, { step }) => Math.max(last, step), 0);
-    const draw = await rasteriser(layOut(slices, scale, titleAt(title, lastStep)));
+    const draw = rasteriser(layOut(slices, scale, titleAt(title, lastStep)));
     for (const [index, { step, position }] of frames
       .toSorted((a, b) => a.step - b.step)
       .entries()) {

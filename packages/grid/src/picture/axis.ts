@@ -1,6 +1,6 @@
 /** Ticks, their labels and the name of a figure's axis. */
 import { scaleLinear } from 'd3-scale';
-import { fractionOf, type Range } from './scale.js';
+import { fractionsIn, type Range } from './scale.js';
 import { fontSizes, type Label, type Rectangle, rules, text, textWidth, wrapped } from './svg.js';
 
 export interface Tick extends Label {
@@ -78,7 +78,7 @@ export function ticksOf(
   for (let count = most; ; count--) {
     const ticks = (range.isLogarithmic ? powerTicks : linearTicks)(range, count)
       .filter(({ value }) => !isWhole || Number.isInteger(value))
-      .map((tick) => ({ ...tick, fraction: fractionOf(range, tick.value) }))
+      .map((tick) => ({ ...tick, fraction: fractionsIn(range)(tick.value) }))
       .sort((a, b) => a.fraction - b.fraction);
     const fits = ticks.slice(1).every((tick, before) => {
       const room = (tick.fraction - ticks[before]!.fraction) * pixels;

@@ -1,6 +1,6 @@
 /** The parts of a figure that show values. */
 import { levelOf, MISSING } from './palette.js';
-import { fractionOf, type Range } from './scale.js';
+import { fractionsIn, type Range } from './scale.js';
 import type { Slice } from './slices.js';
 import { colours, css, element, type Rectangle } from './svg.js';
 
@@ -20,32 +20,43 @@ function samplesUnder(
   return [Math.floor((pixel * samples) / pixels), Math.floor(((pixel + 1) * samples) / pixels)];
 }
 
+/** A run of pixels that cover the same samples. */
+interface Band {
+  readonly pixel: number;
+  pixels: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+function bandsOf(pixels: number, samples: number, isReversed: boolean): Band[] {
+  const bands: Band[] = [];
+  for (let pixel = 0; pixel < pixels; pixel++) {
+    const [start, end] = samplesUnder(isReversed ? pixels - 1 - pixel : pixel, pixels, samples);
+    if (bands.at(-1)?.start === start) bands.at(-1)!.pixels++;
+    else bands.push({ pixel, pixels: 1, start, end });
+  }
+  return bands;
+}
+
 export function paintSlice(slice: Slice, range: Range, { width, height }: Rectangle): Uint8Array {
   const { across, up, values, downwards } = slice;
   const pixels = new Uint8Array(width * height);
-  const columns = Array.from({ length: width }, (_, x) => samplesUnder(x, width, across.samples));
-  let rowBefore = -1;
-  for (let row = 0; row < height; row++) {
-    const [firstRow, endRow] = samplesUnder(
-      downwards ? row : height - 1 - row,
-      height,
-      up!.samples,
-    );
-    if (firstRow === rowBefore) {
-      pixels.copyWithin(row * width, (row - 1) * width, row * width);
-      continue;
-    }
-    rowBefore = firstRow;
-    columns.forEach(([first, end], column) => {
+  const columns = bandsOf(width, across.samples, false);
+  const fractionOf = fractionsIn(range);
+  for (const row of bandsOf(height, up!.samples, !downwards)) {
+    const first = row.pixel * width;
+    for (const { pixel, pixels: count, start, end } of columns) {
       let sum = 0;
-      for (let y = firstRow; y < endRow; y++) {
-        for (let x = first; x < end; x++) sum += values[y * across.samples + x]!;
+      for (let y = row.start; y < row.end; y++) {
+        for (let x = start; x < end; x++) sum += values[y * across.samples + x]!;
       }
-      const mean = sum / ((endRow - firstRow) * (end - first));
-      pixels[row * width + column] = Number.isFinite(mean)
-        ? levelOf(fractionOf(range, mean))
-        : MISSING;
-    });
+      const mean = sum / ((row.end - row.start) * (end - start));
+      const level = Number.isFinite(mean) ? levelOf(fractionOf(mean)) : MISSING;
+      for (let copy = 0; copy < count; copy++) pixels[first + pixel + copy] = level;
+    }
+    for (let copy = 1; copy < row.pixels; copy++) {
+      pixels.copyWithin(first + copy * width, first, first + width);
+    }
   }
   return pixels;
 }
@@ -85,6 +96,7 @@ export function curveOf(
     const cell = places?.[sample] ?? sample * Math.ceil(cells / samples);
     return left + (width * (cell + overhang)) / (cells - 1 + 2 * overhang);
   };
+  const fractionOf = fractionsIn(range);
   const groups = Math.min(samples, width);
   const gaps: Rectangle[] = [];
   let [path, dots, isDown] = ['', '', false];
@@ -98,7 +110,7 @@ export function curveOf(
         isDown = false;
         continue;
       }
-      const y = top + height * (1 - fractionOf(range, values[sample]!));
+      const y = top + height * (1 - fractionOf(values[sample]!));
       const point = `${xOf(sample).toFixed(1)} ${y.toFixed(1)}`;
       // With round caps, a stroke of no length is a dot.
       path += isDown ? `L${point}` : `M${point}h0`;

@@ -1,6 +1,6 @@
 /** Figures as pixels. resvg draws the text and lines, with a font that is installed with us. */
-import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { Resvg } from '@resvg/resvg-js';
 import type { Figure } from './figure.js';
 import { INK, LINE, MISSING, PAPER, type Tints } from './palette.js';
 import { type Rectangle, svgDocument } from './svg.js';
@@ -13,46 +13,28 @@ export interface Raster {
   readonly palette: number[][];
 }
 
-/** Gives the red, green, blue and opacity of each pixel of an SVG document. */
-type Renderer = (document: string) => Uint8Array;
-
-let renderer: Promise<Renderer> | undefined;
-
-async function loadRenderer(): Promise<Renderer> {
+/** The red, green, blue and opacity of each pixel of an SVG document. */
+function render(document: string): Uint8Array {
   const { resolve } = createRequire(import.meta.url);
-  const [{ initWasm, Resvg }, code, font] = await Promise.all([
-    import('@resvg/resvg-wasm'),
-    readFile(resolve('@resvg/resvg-wasm/index_bg.wasm')),
-    readFile(resolve('@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf')),
-  ]);
-  await initWasm(code).catch((error: unknown) => {
-    // The program around us may use resvg too.
-    if (!String(error).includes('Already initialized')) throw error;
-  });
-  return (document) => {
-    const drawing = new Resvg(document, { font: { fontBuffers: [font] } });
-    const image = drawing.render();
-    const { pixels } = image;
-    image.free();
-    drawing.free();
-    return pixels;
-  };
+  const fontFiles = [resolve('@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf')];
+  // The WebAssembly build would keep V8 compiling for a second after the picture is done.
+  return new Resvg(document, { font: { fontFiles, loadSystemFonts: false } }).render().pixels;
 }
 
 /** A function that draws a figure as its slices are then. The furniture is drawn only once. */
-export async function rasteriser(figure: Figure): Promise<(title: string) => Raster> {
-  const render = await (renderer ??= loadRenderer());
+export function rasteriser(figure: Figure): (title: string) => Raster {
   const { width, height, palette, curve } = figure;
 
   function overlay(pixels: Uint8Array, box: Rectangle, svg: string, { first, count }: Tints): void {
     if (!svg) return;
     const drawn = render(svgDocument(box, svg));
-    for (let row = 0; row < box.height; row++) {
-      const start = (box.top + row) * width + box.left;
-      for (let column = 0; column < box.width; column++) {
-        const tint = Math.round((drawn[4 * (row * box.width + column) + 3]! * count) / 255);
-        if (tint > 0) pixels[start + column] = first + tint - 1;
-      }
+    const { left, top, width: across } = box;
+    for (let index = 0; 4 * index < drawn.length; index++) {
+      const opacity = drawn[4 * index + 3]!;
+      const tint = opacity && Math.round((opacity * count) / 255);
+      if (tint === 0) continue;
+      pixels[(top + Math.floor(index / across)) * width + left + (index % across)] =
+        first + tint - 1;
     }
   }
 

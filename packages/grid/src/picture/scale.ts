@@ -125,15 +125,15 @@ export function plotRangeOf(scale: Scale): Range {
       };
 }
 
-function stretched({ isLogarithmic, linearBelow }: Range, value: number): number {
-  // Halving keeps the width of the widest range finite.
-  if (!isLogarithmic) return value / 2;
-  return linearBelow ? Math.asinh(value / linearBelow) : Math.log(value);
-}
-
-/** Where a value lies in a range, from 0 to 1. */
-export function fractionOf(range: Range, value: number): number {
-  const low = stretched(range, range.low);
-  const fraction = (stretched(range, value) - low) / (stretched(range, range.high) - low);
-  return Math.min(1, Math.max(0, fraction));
+/** A function that tells where a value lies in a range, from 0 to 1. */
+export function fractionsIn(range: Range): (value: number) => number {
+  const { isLogarithmic, linearBelow } = range;
+  const stretched = (value: number): number => {
+    // Halving keeps the width of the widest range finite.
+    if (!isLogarithmic) return value / 2;
+    return linearBelow ? Math.asinh(value / linearBelow) : Math.log(value);
+  };
+  const low = stretched(range.low);
+  const width = stretched(range.high) - low;
+  return (value) => Math.min(1, Math.max(0, (stretched(value) - low) / width));
 }
