@@ -3,6 +3,7 @@ export { digestOf } from './cache/checksum.js';
 export { cacheDirectory } from './cache/directory.js';
 export { makeKey, type CacheKey } from './cache/key.js';
 export { readEntry, writeEntry } from './cache/store.js';
+export { checkOptions, checkRange } from './checks.js';
 export { vendorOf } from './device/vendor.js';
 export {
   availableParallelism,

@@ -8,6 +8,7 @@ import type {
   QueueDescriptor,
   SamplerDescriptor,
 } from '@halocline/core';
+import { Painter } from './canvas/painter.js';
 import { probeFeatures } from './device/features.js';
 import { BufferUsage } from './device/flags.js';
 import { Gpu } from './device/gpu.js';
@@ -37,6 +38,7 @@ export class WebGpuContext implements BackendContext {
   readonly #transfers: Transfers;
   readonly #site: LaunchSite;
   #stopwatch: Stopwatch | undefined;
+  #painter: Painter | undefined;
   #features: Promise<WgslFeatures> | undefined;
 
   constructor(
@@ -53,6 +55,10 @@ export class WebGpuContext implements BackendContext {
       locks: gpu.require(gpu.allocate({ size: lockBytes, usage: BufferUsage.storage })),
     };
     this.queues = [this.createQueue(0, options)];
+  }
+
+  get painter(): Painter {
+    return (this.#painter ??= new Painter(this.#timeline));
   }
 
   createQueue(_device: number, { profiling }: QueueDescriptor): WebGpuQueue {
@@ -91,6 +97,7 @@ export class WebGpuContext implements BackendContext {
       // Destroying a busy device would block the event loop.
       await Promise.allSettled([recorder.fence(), this.#transfers.delivered, this.#features]);
       this.#stopwatch?.destroy();
+      this.#painter?.destroy();
       this.#site.printer.destroy();
       this.#site.locks.destroy();
       this.#transfers.destroy();
