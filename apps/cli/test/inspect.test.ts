@@ -61,6 +61,26 @@ scan.header.set_xyzt_units('mm'); nib.save(scan, 'scan.nii'); np.save('mask.npy'
   expect(readFileSync(at('mask.svg'), 'utf8')).toContain('>z (mm)<');
 });
 
+it("loads a format's libraries only for a file that needs them", async () => {
+  python(`np.save('few.npy', np.ones(3)); np.savetxt('few.csv', np.ones(3))`);
+  const { dependencies } = JSON.parse(
+    readFileSync(new URL('../../../packages/grid/package.json', import.meta.url), 'utf8'),
+  );
+  async function librariesFor(name) {
+    // V8's coverage lists every script that ran.
+    const folder = at(`scripts-of-${name}`);
+    await json(`view ${name} --no-picture`, { NODE_V8_COVERAGE: folder });
+    const scripts = readdirSync(folder)
+      .map((file) => readFileSync(`${folder}/${file}`, 'utf8'))
+      .join();
+    return Object.keys(dependencies).filter((library) =>
+      scripts.includes(`node_modules/${library}/`),
+    );
+  }
+  expect(await librariesFor('few.npy')).toEqual([]);
+  expect(await librariesFor('few.csv')).toEqual(['@exodus/bytes', 'csv-parse']);
+});
+
 it('views a volume', async () => {
   python(
     `a = np.arange(24.).reshape(2, 3, 4); a[0, 0, 0] = np.nan; np.save('volume.npy', a.astype('f2'))`,

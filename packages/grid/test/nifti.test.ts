@@ -97,6 +97,7 @@ show([facts(name) for name in ${JSON.stringify(Object.keys(written))}])`);
   ]);
   expect((await load(at('unknown.nii'))).metadata.spacing).toBeUndefined();
   expect((await load(at('gap.nii'))).metadata.spacing[2]).toBeNull();
+  expect((await load(at('film.nii'))).metadata.spacing).toEqual([10, 10, null, 120, null]);
 });
 
 it.each(['zyxt', 'xytz'])('writes a volume whose axes were named %s as it was', async (axes) => {

@@ -100,7 +100,7 @@ export function niftiArray(
   const axes = inColour
     ? DEFAULT_AXES.slice(0, shape.length - 1)
     : 'xyztcuv'.slice(0, shape.length);
-  const geometry = geometryOf(nifti, axes);
+  const geometry = geometryOf({ ...nifti, dim: header.fields.dim! }, axes);
   const colour = inColour && {
     axes: `c${axes}`,
     ...selectAxes(geometry, [undefined, ...[...axes].keys()]),

@@ -84,6 +84,8 @@ export function geometryOf(fields: NiftiFields, axes: string): Geometry {
       const unit = index === 3 ? timeUnit : undefined;
       return { axis, unit, spacing: (unit ?? step !== 1) ? step : null };
     }
+    // An axis that only holds a place, as z does in a film.
+    if (!affine && step === 1 && fields.dim?.[index + 1] === 1) return { axis };
     // pixdim has fewer roundings behind it, where the two agree.
     const spacing = length && Math.abs(length - step) > 1e-5 * length ? length : step;
     return { axis, unit: lengthUnit, spacing: isMeasured ? spacing : null };

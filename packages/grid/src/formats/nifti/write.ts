@@ -17,10 +17,12 @@ function headerFor({ shape, type, metadata }: WriteRequest): Buffer {
     shape.some((length) => length > LONGEST_VERSION_1_AXIS);
   const code = Object.keys(typesByCode).find((key) => typesByCode[Number(key)] === type);
   const geometry = renameAxes(metadata, DEFAULT_AXES.slice(0, shape.length));
+  const dim = [shape.length, ...shape, ...Array<number>(7).fill(1)];
   const fields = {
     ...earlier,
-    ...(!(earlier.pixdim && states(earlier, geometry)) && placingFields(geometry, shape, earlier)),
-    dim: [shape.length, ...shape, ...Array<number>(7).fill(1)],
+    ...(!(earlier.pixdim && states({ ...earlier, dim }, geometry)) &&
+      placingFields(geometry, shape, earlier)),
+    dim,
     datatype: [Number(code)],
     bitpix: [8 * bytesPerCell(type)],
     scl_slope: [1],

@@ -55,8 +55,13 @@ export function mayNumberColumns(rows: readonly (readonly string[])[]): boolean 
 }
 
 function namedColumn({ path, member }: ReadRequest, rows: readonly Row[], start: number): Heading {
-  const name = member!.normalize();
-  const holdsName = ({ entries }: Row): boolean => entries.some((e) => e.normalize() === name);
+  // Case counts only where it is needed: t and T may both be columns.
+  const isExact = rows.some(({ entries }) =>
+    entries.some((e) => e.normalize() === member!.normalize()),
+  );
+  const keyOf = (text: string): string => (isExact ? text : text.toLowerCase()).normalize();
+  const name = keyOf(member!);
+  const holdsName = ({ entries }: Row): boolean => entries.some((e) => keyOf(e) === name);
   // Names may be numbers, such as years, and so look like the first row of the table.
   const heading =
     rows.slice(0, start).findLast(holdsName) ??
@@ -70,7 +75,7 @@ function namedColumn({ path, member }: ReadRequest, rows: readonly Row[], start:
     const known = names ? `It has: ${names}.` : 'It has no heading.';
     throw new GridInputError(`${path} has no column named ${member}. ${known}`);
   }
-  const names = heading.entries.map((entry) => entry.normalize());
+  const names = heading.entries.map(keyOf);
   const column = names.indexOf(name);
   const below = rows[Math.max(start, rows.indexOf(heading) + 1)];
   if (names.lastIndexOf(name) !== column) {
