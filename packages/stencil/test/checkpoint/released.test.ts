@@ -17,6 +17,12 @@ import released from './released-identities.json';
 const at = temporaryFolder();
 const rig = rigOf(opencl);
 
+function asReleased(path, changes) {
+  const { halocline } = JSON.parse(readFileSync(`${path}/.zattrs`, 'utf8'));
+  const manifest = { ...halocline, inputs: undefined, animations: undefined, ...changes };
+  writeFileSync(`${path}/.zattrs`, JSON.stringify({ halocline: manifest }));
+}
+
 test.each(Object.entries(released))('a released checkpoint fits %s', async (name, identity) => {
   const model = await loadModel(galleryFile(name), {
     shape: identity.shape.split('x').map(Number),
@@ -37,12 +43,26 @@ test('a released checkpoint of a filter resumes in f32, whatever the type of its
       ...options,
     });
   await run(new Float32Array(48), { steps: 1 });
-  const { halocline } = JSON.parse(readFileSync(at('state/.zattrs'), 'utf8'));
-  const manifest = { ...halocline, identity: released.dilation, inputs: undefined };
-  writeFileSync(at('state/.zattrs'), JSON.stringify({ halocline: manifest }));
+  asReleased(at('state'), { identity: released.dilation });
 
   const result = await run(new Int16Array(48), { steps: 2, outputs: [{ path: at('out.npy') }] });
   expect(result).toMatchObject({ resumedFrom: 1, steps: 2 });
   const square = Array.from({ length: 48 }, (_, cell) => (cell % 8 < 3 && cell < 24 ? 7 : 0));
   expect((await load(at('out.npy'))).cells).toEqual(square);
+});
+
+test('a released checkpoint that a residual on two grids called converged goes on', async () => {
+  const stencil = {
+    shape: [1],
+    steps: 99,
+    fields: { u: { init: 64, boundary: 'nearest' } },
+    update: 'u *= 0.5;',
+    monitors: { residual: { max: 'u(1)' } },
+    until: 'residual <= 1',
+  };
+  const options = { context: await rig.context(), checkpoint: { path: at('early'), resume: true } };
+  await runJob(stencil, { ...options, steps: 1, requireConverged: false });
+  asReleased(at('early'), { converged: true });
+  expect(await runJob(stencil, options)).toMatchObject({ resumedFrom: 1, steps: 6 });
+  expect(await runJob(stencil, options)).toMatchObject({ resumedFrom: 6, steps: 6 });
 });

@@ -16,6 +16,7 @@ import {
   type ReadableGrid,
   type WritableGrid,
 } from '@halocline/grid';
+import { nodesOf } from '../../ir/graph/walk.js';
 import { labelOf, type Model } from '../../ir/model.js';
 import type { History, RunState, Start } from '../../runtime/state.js';
 import { checkResumable } from './compare.js';
@@ -120,6 +121,15 @@ async function openSources(
   return sources;
 }
 
+/** The first release, which stored no `animations`, read a monitor's neighbours before the step. */
+function mixedGrids(manifest: Manifest, { run }: Model): boolean {
+  const cells = nodesOf(
+    'current',
+    run.monitors.map(({ value }) => value),
+  );
+  return !manifest.animations && cells.some(({ offset }) => offset.some(Boolean));
+}
+
 async function readState(
   path: string,
   model: Model,
@@ -139,7 +149,7 @@ async function readState(
   const monitors = Object.entries(manifest.monitors).map(([name, value]) => [name, Number(value)]);
   return {
     step: manifest.step,
-    converged: manifest.converged,
+    converged: manifest.converged && !mixedGrids(manifest, model),
     unmet: manifest.unmet,
     scalars,
     monitors: Object.fromEntries(monitors),
