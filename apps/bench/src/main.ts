@@ -41,6 +41,10 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'stencils beside the copy limit and the peers',
     load: () => import('./speed/speed.js'),
   },
+  waiting: {
+    summary: 'whole commands: builds, start-up and batches (--device FILTER, --only TEXT,TEXT)',
+    load: () => import('./waiting/command.js'),
+  },
   streaming: {
     summary: 'a grid streamed through limited device memory, beside grids that fit',
     load: () => import('./large/streaming.js'),

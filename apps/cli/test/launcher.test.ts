@@ -11,6 +11,8 @@ export function resolve(specifier, context, next) {
 const { at, start, halocline, python, entries } = workspace({
   'shift.yaml': 'fields: { u: { type: u8, boundary: wrap } }\nupdate: u = u(-1);\n',
   'short.yaml': 'fields: { u: {} }\nupdate: u *= 200;\nuntil: t > 5\n',
+  'add.yaml':
+    'params: { a: 0 }\nfields: { u: {} }\nupdate: u += a;\nmonitors: { total: { sum: u } }\n',
   'hooks.mjs': withoutMpi,
   'without-mpi.mjs': "(await import('node:module')).register('./hooks.mjs', import.meta.url);",
 });
@@ -30,6 +32,24 @@ it('shares a run among the ranks, and prints once', async () => {
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
   expect(JSON.parse(stdout)).toMatchObject({ ranks: 2, steps: 3 });
   expect(python('show(np.load("out.npy"))')).toEqual([5, 6, 7, 0, 1, 2, 3, 4]);
+});
+
+it("shares out a sweep's members, with snapshots and a checkpoint", async () => {
+  const sweep =
+    'run add.yaml --backend opencl --in in.npy --vary a=0..1:5 --checkpoint sweep.zarr --resume';
+  const outputs = '--out sweep_{t}.npy --out-every 2 --out total=sweep.csv --json';
+  const { stdout, stderr } = await halocline(`${sweep} --steps 4 ${outputs}`, {}, mpirun);
+  expect(stderr).toBe('');
+  const values = [0, 0.25, 0.5, 0.75, 1];
+  expect(JSON.parse(stdout).members).toMatchObject(
+    values.map((a) => ({ params: { a }, monitors: { total: 28 + 32 * a } })),
+  );
+  expect(python('show(np.load("sweep_2.npy")[:, 1])')).toEqual(values.map((a) => 1 + 2 * a));
+  expect(readFileSync(at('sweep.csv'), 'utf8')).toMatch(/^a,step,total\n0,4,28\n0.25,4,36\n/);
+  await halocline(`${sweep} --steps 8 --out later.nc`);
+  expect(
+    python('import xarray; show(xarray.open_dataset("later.nc").u.sel(a=0.75)[0].item())'),
+  ).toBe(6);
 });
 
 it('fails on every rank when a run has not converged, with its outputs and its checkpoint', async () => {

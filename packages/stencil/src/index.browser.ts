@@ -4,6 +4,6 @@ export { StencilError } from './language/file/site.js';
 export { defineStencil, parseStencil } from './language/file/stencil.js';
 export { NotConvergedError } from './job/convergence.js';
 export { checkStencil, explainStencil } from './job/explain.js';
-export { createSimulation } from './job/simulation.js';
+export { createSimulation } from './job/simulation/create.js';
 export { NonFiniteError } from './runtime/errors.js';
 export { ScheduleError } from './plan/schedule-error.js';

@@ -10,11 +10,16 @@ export { loadStencil } from './job/host.js';
 export { runJob } from './job/job.js';
 export type { StencilSource } from './job/load.js';
 export type * from './job/options.js';
-export { createSimulation } from './job/simulation.js';
-export type { FieldValues, Simulation, SimulationOptions } from './job/simulation.js';
+export { createSimulation } from './job/simulation/create.js';
+export type { FieldValues, Simulation, SimulationOptions } from './job/simulation/simulation.js';
 export { tuneStencil } from './job/tune.js';
 export type { TunedSweep, TuneOptions, TuneProgress, TuneResult } from './job/tune.js';
-export { NonFiniteError, type Flood, type NonFiniteCell } from './runtime/errors.js';
+export {
+  NonFiniteError,
+  type Circumstances,
+  type Flood,
+  type NonFiniteCell,
+} from './runtime/errors.js';
 export type { Exchange, Message } from './runtime/ranks/exchange.js';
 export type { History } from './runtime/state.js';
 export { ScheduleError } from './plan/schedule-error.js';

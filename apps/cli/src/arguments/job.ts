@@ -18,6 +18,7 @@ export function stencilOptionsOf(flags: StencilFlags): StencilOptions & InputOpt
     steps,
     halo,
     params,
+    vary: flags.vary && Object.fromEntries(flags.vary),
     axes,
     inputs: flags.in,
     raw: { shape },

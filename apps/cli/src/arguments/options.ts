@@ -32,6 +32,7 @@ export interface StencilFlags {
   readonly shape?: readonly number[];
   readonly steps?: number;
   readonly set?: readonly values.Assignment[];
+  readonly vary?: readonly values.Variation[];
   readonly halo?: number;
 }
 
@@ -39,13 +40,18 @@ export const stencil = under(
   'The problem',
   option(
     '--in <[field=]path>',
-    'start a field, by default the first, from a file; repeatable',
+    'start a field, by default the first, or replace a table, from a file; repeatable',
     values.repeated(values.namedPath),
   ),
   axes(),
   option('--shape <sizes>', "the grid's size, x first, as in 256x256x128", values.sizes),
   option('--steps <n>', 'the number of steps, in all', values.wholeNumberFrom(0)),
   option('--set <param=value>', 'set a param; repeatable', values.repeated(values.assignment)),
+  option(
+    '--vary <param=values>',
+    'run a batch over values, as in 1,2,5 or 0..1:11; repeatable',
+    values.variation,
+  ),
   option('--halo <n>', 'the halo of a hand-written .cl kernel', values.wholeNumberFrom(0)),
 );
 
@@ -194,9 +200,13 @@ export const checkpoint = under(
 
 export interface ExplainFlags {
   readonly source: boolean;
+  readonly passes?: boolean;
 }
 
-export const explain = [option('--no-source', 'leave out the generated kernels')];
+export const explain = [
+  option('--no-source', 'leave out the generated kernels'),
+  option('--passes', 'show the graph after each pass'),
+];
 
 export interface TuneFlags {
   readonly seconds?: number;

@@ -74,6 +74,36 @@ export function assignment(text: string): Assignment {
   throw new InvalidArgumentError('Give a name and a value, as in dt=0.1.');
 }
 
+export type Variation = readonly [name: string, values: readonly number[]];
+
+/** More than a batch may have, and few enough to list. */
+const MOST_VALUES = 1e6;
+
+/** `NAME=1,2,5`, or `NAME=0..1:11` for 11 values with both ends. */
+export function variation(text: string, earlier: readonly Variation[] = []): Variation[] {
+  const [, name = '', list = ''] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
+  const [low = NaN, high = NaN, count = NaN] =
+    /^(.+?)\.\.(.+):(.+)$/.exec(list)?.slice(1).map(numberIn) ?? [];
+  const isRange = Number.isInteger(count) && count >= 2 && count <= MOST_VALUES;
+  // Rounded, so that a range has the very values that its user would type.
+  const digits = 14 - Math.floor(Math.log10(Math.max(Math.abs(low), Math.abs(high)) || 1));
+  const at = (_: unknown, index: number): number => {
+    const value = low + ((high - low) * index) / (count - 1);
+    if (index === 0 || index === count - 1) return index === 0 ? low : high;
+    return Number(digits >= 0 && digits <= 100 ? value.toFixed(digits) : value) + 0;
+  };
+  const values = isRange ? Array.from({ length: count }, at) : list.split(',').map(numberIn);
+  if (!values.every(Number.isFinite)) {
+    throw new InvalidArgumentError(
+      'Give a param and its values, as in dt=1,2,5, or as in dt=0..1:11 for 11 values with both ends.',
+    );
+  }
+  if (earlier.some(([other]) => other === name)) {
+    throw new InvalidArgumentError(`${name} is varied twice. Give all its values at once.`);
+  }
+  return [...earlier, [name, values]];
+}
+
 /** `NAME=VALUE`, or a bare `NAME`, which a C compiler defines as 1. */
 export function macro(text: string): Assignment {
   const equals = text.indexOf('=');

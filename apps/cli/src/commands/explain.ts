@@ -22,7 +22,7 @@ export async function explain(
   const stencil = await findStencil(name);
   const options = { ...stencilOptionsOf(flags), ...executionOptionsOf(flags) };
   const explanation = await withContexts(flags, (context) =>
-    explainStencil(stencil, { ...options, context }),
+    explainStencil(stencil, { ...options, context, passes: flags.passes }),
   );
   const { device, backend, memory, plan } = explanation;
   const sweeps = explanation.sweeps.map((sweep) =>
@@ -41,5 +41,9 @@ export async function explain(
   const sources = new Set(
     sweeps.flatMap(({ kernels }) => kernels.map(({ source }) => `\n${source.trimEnd()}`)),
   );
-  return { data: { ...explanation, sweeps }, lines: [...overview, ...sources] };
+  const graphs = (explanation.passes ?? []).flatMap(({ name, graph }) => [
+    `\n== ${name}`,
+    ...graph,
+  ]);
+  return { data: { ...explanation, sweeps }, lines: [...overview, ...graphs, ...sources] };
 }

@@ -1,4 +1,4 @@
-import { runJob, type Progress, type RunResult } from '@halocline/stencil';
+import { runJob, type MemberResult, type Progress, type RunResult } from '@halocline/stencil';
 import { checkpointOf, executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
 import type * as Flags from '../arguments/options.js';
 import { withContexts } from '../backends.js';
@@ -42,6 +42,7 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
     checkFinite: !flags.allowNonFinite,
     checkpoint: checkpointOf(flags),
     onProgress,
+    onBuild: (seconds: number) => showStatus(`Building kernels… ${Math.round(seconds)} s`),
     exchange: joinedWorld(),
   };
   if (!options.exchange?.rank) showStatus('Preparing…');
@@ -60,7 +61,7 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
   return { data: result, lines: describe(result, flags) };
 }
 
-function describe(result: RunResult, { out = [], resume }: RunFlags): string[] {
+function describe(result: RunResult, { out = [], resume, vary }: RunFlags): string[] {
   const written = out.map(({ path }) => path);
   const {
     shape,
@@ -99,7 +100,25 @@ function describe(result: RunResult, { out = [], resume }: RunFlags): string[] {
     ['time', `${formatDuration(seconds)}, ${formatRate(result.cellsPerSecond)}`],
     kernelSeconds !== undefined && ['kernel', formatDuration(kernelSeconds)],
     transferSeconds !== undefined && ['transfers', formatDuration(transferSeconds)],
-    ...values,
+    ...(vary ? [] : values),
     written.length > 0 && ['wrote', written.join(', ')],
-  ]);
+  ]).concat(vary ? ['', ...describeMembers(result.members!)] : []);
+}
+
+const MOST_MEMBERS_SHOWN = 24;
+
+function describeMembers(members: readonly MemberResult[]): string[] {
+  const { params, monitors } = members[0]!;
+  const rows = members
+    .slice(0, MOST_MEMBERS_SHOWN)
+    .map((member) => [
+      ...Object.values(member.params).map((value) => formatNumber(value)),
+      `${member.steps}${member.converged === false ? ', not converged' : ''}`,
+      ...Object.values(member.monitors).map((value) => formatNumber(value)),
+    ]);
+  const more = members.length - rows.length;
+  return [
+    ...table([[...Object.keys(params), 'steps', ...Object.keys(monitors)], ...rows]),
+    ...(more > 0 ? [`and ${more} more, which --json lists`] : []),
+  ];
 }

@@ -24,6 +24,7 @@ export function check(unit: Syntax.TranslationUnit, options: CheckOptions = {}):
   return {
     functions: context.functions.map(({ definition }) => definition),
     globals: context.globals,
+    integerConstants: context.integerConstants,
     includes: unit.includes,
     warnings: [...unit.warnings, ...context.warnings],
   };

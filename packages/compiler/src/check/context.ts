@@ -20,6 +20,7 @@ export class Context {
   checkStatements: ((statements: readonly Syntax.Statement[]) => Typed.Statement[]) | undefined;
   readonly functions: DeclaredFunction[] = [];
   readonly globals: Typed.Declaration[] = [];
+  readonly integerConstants: Typed.Expression[] = [];
   /** The `extern` variables that have no definition yet, each with its first use. */
   readonly externs = new Map<Typed.Variable, Span | undefined>();
   readonly errors: Diagnostic[] = [];

@@ -18,6 +18,8 @@ export interface Program {
   readonly functions: readonly FunctionDefinition[];
   /** Program-scope variables, in source order: all `constant`, with constant initializers. */
   readonly globals: readonly Declaration[];
+  /** The expressions whose values have gone into types and labels, such as arrays' sizes. */
+  readonly integerConstants: readonly Expression[];
   readonly includes: readonly SourceFile[];
   readonly warnings: readonly Diagnostic[];
 }

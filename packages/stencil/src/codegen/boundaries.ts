@@ -10,6 +10,7 @@ import {
   read,
   rebuild,
   select,
+  sizePlus,
   specialise,
 } from '../ir/graph/build.js';
 import type { Node, NodeOf } from '../ir/graph/node.js';
@@ -78,15 +79,17 @@ class Resolver {
     const ignored = this.kept[distance < 0 ? 'low' : 'high'][axis];
     const places = leavingPlaces(this.model.shape[axis], distance, ignored);
     const cases = places.map((from) => ({ from, value: beyond(from) }));
+    const at = (from: number): Node =>
+      distance < 0 ? int(from) : sizePlus(axis, from - this.model.shape[axis]);
     const deepest = cases.at(-1);
     if (deepest && cases.length > 1 && cases.every(({ value }) => value === deepest.value)) {
       const [lower, higher] =
-        distance < 0 ? [place(axis), int(deepest.from)] : [int(deepest.from), place(axis)];
+        distance < 0 ? [place(axis), at(deepest.from)] : [at(deepest.from), place(axis)];
       return select(operation('lessEqual', lower, higher), deepest.value, inside);
     }
     return cases.reduce(
       (otherwise, { from, value }) =>
-        select(operation('equal', place(axis), int(from)), value, otherwise),
+        select(operation('equal', place(axis), at(from)), value, otherwise),
       inside,
     );
   }
@@ -133,14 +136,14 @@ class Resolver {
       if (node.kind !== 'place' || offset[node.axis] === 0) return undefined;
       const shifted = operation('add', node, int(offset[node.axis]));
       const isWrapped = node.axis > axis && boundary[node.axis][0].rule === 'wrap';
-      return isWrapped ? wrapped(shifted, this.model.shape[node.axis]) : shifted;
+      return isWrapped ? wrapped(shifted, sizePlus(node.axis)) : shifted;
     });
   }
 }
 
-function wrapped(index: Node, size: number): Node {
-  const remainder = (value: Node): Node => operation('remainder', value, int(size));
-  return remainder(operation('add', remainder(index), int(size)));
+function wrapped(index: Node, size: Node): Node {
+  const remainder = (value: Node): Node => operation('remainder', value, size);
+  return remainder(operation('add', remainder(index), size));
 }
 
 /**

@@ -9,6 +9,15 @@ import {
   type Operator,
   type Table,
 } from '../ir/graph/node.js';
+import { AXIS_NAMES, type Axis } from '../ir/space.js';
+
+/** A user's name as part of an identifier, whatever characters it has. */
+export const plainName = (name: string): string => name.replace(/\W/g, '_').replace(/^[_\d]+/, 'n');
+
+export const uniformName = ({ name, index }: NodeOf<'uniform'>): string =>
+  `${plainName(name)}_uniform${index}`;
+
+export const sizeName = (axis: Axis): string => `N${AXIS_NAMES[axis].toUpperCase()}`;
 
 const INFIX: Partial<Record<Operator, string>> = {
   add: '+',
@@ -43,7 +52,8 @@ function mayOverflow({ operator, type, operands }: NodeOf<'operation'>): boolean
   if (type !== 'i32' && type !== 'i64') return false;
   if (operator === 'multiply' || operator === 'negate') return true;
   const isShiftedPlace = operands.every(
-    (each) => each.kind === 'place' || Math.abs(Number(valueOf(each))) < FARTHEST_SHIFT,
+    (each) =>
+      ['place', 'size'].includes(each.kind) || Math.abs(Number(valueOf(each))) < FARTHEST_SHIFT,
   );
   return (operator === 'add' || operator === 'subtract') && !isShiftedPlace;
 }
@@ -83,10 +93,10 @@ function printOperation(
 }
 
 /** The kinds of node that mean the same in every kernel. */
-export type Computation = NodeOf<'constant' | 'operation' | 'call' | 'lookup'>;
+export type Computation = NodeOf<'constant' | 'uniform' | 'size' | 'operation' | 'call' | 'lookup'>;
 
 export function isComputation(node: Node): node is Computation {
-  return ['constant', 'operation', 'call', 'lookup'].includes(node.kind);
+  return ['constant', 'uniform', 'size', 'operation', 'call', 'lookup'].includes(node.kind);
 }
 
 /**
@@ -101,12 +111,16 @@ export function printComputation(
   switch (node.kind) {
     case 'constant':
       return printConstant(node.type, node.value);
+    case 'uniform':
+      return uniformName(node);
+    case 'size':
+      return sizeName(node.axis);
     case 'operation':
       return printOperation(node, operands);
     case 'call':
       return `${node.name}(${operands.join(', ')})`;
     case 'lookup':
-      return `${nameOf(node.table)}[clamp(${operands[0]}, 0, ${node.table.values.length - 1})]`;
+      return `${nameOf(node.table)}[clamp(${operands[0]}, 0, ${operands[1]})]`;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import { usesStep, type Pass } from '../plan/pass.js';
-import type { GeneratedKernel } from './signature.js';
+import { uniformName } from './expression.js';
+import { fieldName, type GeneratedKernel } from './signature.js';
 import type { Model } from '../ir/model.js';
 import { needsPlain } from '../plan/passes.js';
 import { ScheduleError } from '../plan/schedule-error.js';
@@ -36,4 +37,21 @@ export function generateKernel(
   device: DeviceInfo,
 ): GeneratedKernel {
   return { ...generate(model, pass, schedule, device), ignoresStep: !usesStep(model, pass) };
+}
+
+const NAMES_AND_NUMBERS = /\d[\w.]*|[A-Za-z_]\w*/g;
+
+/** Equal for kernels that differ only in which fields and uniforms they are given. */
+export function withoutNames(model: Model, { source, ports }: GeneratedKernel): string {
+  const fields = [...ports.inputs, ...ports.outputs.map(({ field }) => field)];
+  const prefixes = [...new Set(fields)].map((field) => `${fieldName(model, field)}_`);
+  const uniforms = new Set(ports.uniforms.map(uniformName));
+  const numbers = new Map<string, number>();
+  return source.replace(NAMES_AND_NUMBERS, (word) => {
+    const prefix = prefixes.find((each) => word.startsWith(each));
+    const isOurs = prefix && /^(in|out)$|^at_/.test(word.slice(prefix.length));
+    if (!isOurs && !uniforms.has(word)) return word;
+    if (!numbers.has(word)) numbers.set(word, numbers.size);
+    return `#${numbers.get(word)}`;
+  });
 }

@@ -6,12 +6,11 @@ import {
   inputName,
   outputName,
   printPrologue,
-  printSignature,
-  scalarName,
+  printHead,
   tableName,
   type GeneratedKernel,
 } from './signature.js';
-import { tablesOf } from '../plan/pass.js';
+import { dataOf } from '../plan/pass.js';
 import { coverBox } from './work-group.js';
 import { read } from '../ir/graph/build.js';
 import type { Model } from '../ir/model.js';
@@ -27,18 +26,21 @@ import {
   type Vector,
 } from '../ir/space.js';
 import { CELL_INDEX } from './plain/cell.js';
-import { printFold, shifted, wrapped, type Fold } from './plain/fold.js';
+import { printFold, wrapped, type Fold } from './plain/fold.js';
 import { Statements } from './plain/statements.js';
 
 const GROUP: Vector = [32, 4, 1];
 
 /** Where the rules send `place_x`, say, which may lie beyond either face. */
 function foldAlong(statements: Statements, model: Model, axis: Axis, halo: number): Fold {
-  const line = { axis, size: model.shape[axis], faces: fieldAt(model, 0).boundary[axis] };
-  const from = shifted(`place_${AXIS_NAMES[axis]}`, halo);
-  const low = printFold(statements, { ...line, from, distance: -halo });
-  const high = printFold(statements, { ...line, from: shifted(low.place, -halo), distance: halo });
-  return { place: high.place, crossings: [...low.crossings, ...high.crossings] };
+  return printFold(statements, {
+    axis,
+    size: model.shape[axis],
+    faces: fieldAt(model, 0).boundary[axis],
+    target: `place_${AXIS_NAMES[axis]}`,
+    excess: [halo, halo],
+    name: `folded_${AXIS_NAMES[axis]}`,
+  });
 }
 
 /** Names the place in the block of the cell that a fold lands on. */
@@ -60,10 +62,9 @@ function printValue(statements: Statements, model: Model, folds: PerAxis<Fold>):
         return other > axis ? folds[other].place : `place_${AXIS_NAMES[other]}`;
       });
       const outside = (root: Node): string =>
-        statements.print([root], (leaf) => {
-          if (leaf.kind === 'place') return places[leaf.axis];
-          return leaf.kind === 'scalar' ? scalarName(model, leaf.index) : 'first_step';
-        })[0]!;
+        statements.print([root], (leaf) =>
+          leaf.kind === 'place' ? places[leaf.axis] : 'first_step',
+        )[0]!;
       let image: string | undefined;
       if (face.rule === 'value') {
         image = outside(face.value);
@@ -80,8 +81,8 @@ function printValue(statements: Statements, model: Model, folds: PerAxis<Fold>):
 /** Its region is a chunk without the halo, which does not straddle an end of the grid. */
 export function generateHalo(model: Model, halo: number): GeneratedKernel {
   const name = 'fill_halo';
-  const tables = tablesOf(model, [read('f32', 0, ZERO)]);
-  const ports = { inputs: [0], outputs: [{ field: 0 }], tables };
+  const data = dataOf(model, [read('f32', 0, ZERO)]);
+  const ports = { inputs: [0], outputs: [{ field: 0 }], ...data };
   const statements = new Statements((table) => tableName(ports, table));
   const folds = perAxis((axis) => foldAlong(statements, model, axis, halo));
   for (const axis of AXES) locate(statements, model, axis, folds[axis]);
@@ -91,7 +92,7 @@ export function generateHalo(model: Model, halo: number): GeneratedKernel {
     `const int size_${axis} = high_${axis} - low_${axis} + 2 * HALO;`,
     `const int offset_${axis} = (int)get_global_id(${index}) - HALO;`,
     `if (offset_${axis} + HALO >= size_${axis}) return;`,
-    `const int place_${axis} = ${wrapped(`low_${axis}`, model.shape[index]!)} + offset_${axis};`,
+    `const int place_${axis} = ${wrapped(`low_${axis}`, AXES[index]!)} + offset_${axis};`,
   ]);
   const target = '((offset_z + HALO) * size_y + offset_y + HALO) * size_x + offset_x + HALO';
   const body = [
@@ -104,9 +105,7 @@ export function generateHalo(model: Model, halo: number): GeneratedKernel {
   return {
     name,
     ports,
-    source: [...head, ...printSignature(name, model, ports), '{', ...indent(body), '}', ''].join(
-      '\n',
-    ),
+    source: [...head, ...printHead(name, model, ports), ...indent(body), '}', ''].join('\n'),
     workSize(region, limits) {
       const size = perAxis((axis) => sizeOf(region)[axis] + 2 * halo);
       return { ...coverBox(size, GROUP, limits), extras: [] };

@@ -1,4 +1,5 @@
 /** Source text for places in the grid and in a block, as the tiled schedules need it. */
+import { sizeName } from './expression.js';
 import { HELD_LOW } from './signature.js';
 import type { Model } from '../ir/model.js';
 import { wraps } from '../ir/reach.js';
@@ -12,8 +13,6 @@ export const spellOffset = (offset: number): string => (offset < 0 ? `m${-offset
 
 export const plus = (base: string, offset: number): string =>
   offset === 0 ? base : `${base} ${offset < 0 ? '-' : '+'} ${Math.abs(offset)}`;
-
-export const sizeName = (axis: Axis): string => `N${AXIS_NAMES[axis].toUpperCase()}`;
 
 /** The place in the grid of a place that may overhang it. */
 export function printPlace(model: Model, axis: Axis, place: string): string {

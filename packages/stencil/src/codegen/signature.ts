@@ -5,14 +5,20 @@
  * block must hold good values wherever the grid has cells. On a wrapped axis the block either holds
  * exactly the whole axis, and the kernel wraps its reads, or it overhangs the grid with copies; the
  * region may then overhang too.
+ *
+ * The members of a batch multiply a launch's groups along its third axis. A kernel's head moves its
+ * pointers to the member's cells, so the rest sees one grid, and `group_z` in place of that group's id.
  */
 import type { Table } from '../ir/graph/node.js';
-import type { FieldType, Model } from '../ir/model.js';
+import type { FieldType, Loop, Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { AXIS_NAMES, type Region, type Vector } from '../ir/space.js';
 import { printCpuFunctions } from './cpu-functions.js';
+import { indent, plainName, uniformName } from './expression.js';
+import { printUnpacking, takesUniformBuffer } from './uniforms.js';
 import { C_TYPES } from '../ir/graph/literals.js';
-import type { Layout } from '../plan/layout.js';
+import { memberPitchOf, type Layout } from '../plan/layout.js';
+import type { KernelData } from '../plan/pass.js';
 import type { GroupLimits } from './work-group.js';
 
 export const STORAGE_TYPES: Readonly<Record<FieldType, string>> = {
@@ -27,22 +33,13 @@ export const STORAGE_TYPES: Readonly<Record<FieldType, string>> = {
 };
 
 /** The buffers that a kernel takes, in order. A pass is one. */
-export interface Ports {
+export interface Ports extends KernelData {
   readonly inputs: readonly number[];
   readonly outputs: readonly { readonly field: number }[];
-  readonly tables: readonly Table[];
-}
-
-/** Where and when one launch works. */
-export interface Placement {
-  readonly layout: Layout;
-  readonly region: Region;
-  /** `t` in the first round. */
-  readonly step: number;
-  readonly scalars: readonly number[];
 }
 
 export interface WorkSize {
+  /** For one member. Along the third axis, a group is one work-item. */
   readonly global: readonly number[];
   readonly local?: readonly number[];
   /** Values of the kernel's own trailing `int` parameters. */
@@ -65,9 +62,6 @@ export interface GeneratedKernel {
   wordsFor?(size: WorkSize): number;
 }
 
-/** A user's name as part of an identifier, whatever characters it has. */
-const plainName = (name: string): string => name.replace(/\W/g, '_').replace(/^[_\d]+/, 'n');
-
 /** Distinct for each field. It always gets a suffix, so it cannot be a keyword. */
 export function fieldName(model: Model, field: number): string {
   const spell = (index: number): string => {
@@ -87,28 +81,38 @@ export function tableName(ports: Ports, table: Table): string {
   return `${plainName(table.name)}_table${ports.tables.indexOf(table)}`;
 }
 
-export function scalarName(model: Model, index: number): string {
-  return `${plainName(model.scalars[index]?.name ?? '')}_scalar${index}`;
-}
-
 const ints = (names: readonly string[]): string => names.map((name) => `int ${name}`).join(', ');
 export const eachAxis = (prefix: string): string[] => AXIS_NAMES.map((axis) => `${prefix}_${axis}`);
 
+function mostRoundsOf({ rounds, body }: Loop): number {
+  return (
+    rounds * Math.max(1, ...body.map((part) => (part.kind === 'loop' ? mostRoundsOf(part) : 1)))
+  );
+}
+
+const MOST_BRIEF_ROUNDS = 64;
+
+/**
+ * A brief run, such as a filter's, takes the grid's size as an argument, so that another size needs no
+ * build. A long one gains more from a compiler that knows it.
+ */
+export function hasLiteralSize(model: Model): boolean {
+  return mostRoundsOf(model.run) > MOST_BRIEF_ROUNDS;
+}
+
 /** What every generated source starts with, so that all round alike. */
-export function printDirectives(model: Model, usesDoubles: boolean): string[] {
+export function printPrologue(
+  model: Model,
+  usesDoubles = model.real === 'f64',
+  isSizeLiteral = hasLiteralSize(model),
+): string[] {
+  const sizes = isSizeLiteral ? model.shape : eachAxis('grid_size');
   return [
     '#pragma OPENCL FP_CONTRACT OFF',
     ...(usesDoubles ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable'] : []),
     ...printCpuFunctions(model, usesDoubles),
     '',
-  ];
-}
-
-/** The directives, and the grid's size. */
-export function printPrologue(model: Model, usesDoubles = model.real === 'f64'): string[] {
-  return [
-    ...printDirectives(model, usesDoubles),
-    ...AXIS_NAMES.map((name, axis) => `#define N${name.toUpperCase()} ${model.shape[axis]}`),
+    ...AXIS_NAMES.map((name, axis) => `#define N${name.toUpperCase()} ${sizes[axis]}`),
     '',
   ];
 }
@@ -123,8 +127,21 @@ interface SignatureOptions {
   readonly findings?: boolean;
 }
 
-/** A kernel's head, without the brace. */
-export function printSignature(
+function printMember(model: Model, ports: Ports, width: number, findings: boolean): string[] {
+  if (model.members === 1) return ['const int group_z = (int)get_group_id(2);'];
+  const buffers = [
+    ...ports.inputs.map((field) => inputName(model, field)),
+    ...ports.outputs.map(({ field }) => outputName(model, field)),
+  ];
+  return [
+    'const int member = (int)get_group_id(2) / groups_z, group_z = (int)get_group_id(2) % groups_z;',
+    ...buffers.map((name) => `${name} += member * (member_pitch / ${width});`),
+    ...(findings ? ['first_word += member * member_words;'] : []),
+  ];
+}
+
+/** A kernel's head, its opening brace, and the statements that every body starts with. */
+export function printHead(
   name: string,
   model: Model,
   ports: Ports,
@@ -133,6 +150,7 @@ export function printSignature(
   const cells = (field: number): string =>
     STORAGE_TYPES[fieldAt(model, field).type] + (width > 1 ? width : '');
   const pointer = restrict ? '*restrict ' : '*';
+  const inBuffer = takesUniformBuffer(model, ports);
   const parameters = [
     ...(findings ? ['global uint *restrict findings, int first_word'] : []),
     ...ports.inputs.map(
@@ -144,35 +162,52 @@ export function printSignature(
     ...ports.tables.map(
       (table) => `global const ${C_TYPES[table.type]} *restrict ${tableName(ports, table)}`,
     ),
+    ...(inBuffer ? ['global const uint *restrict uniforms'] : []),
+    ints(eachAxis('grid_size')),
     ints([...eachAxis('origin'), 'row_pitch', 'plane_pitch']),
     ints(['held_low_x', ...eachAxis('held_high')]),
     ints([...eachAxis('low'), ...eachAxis('high')]),
-    'int first_step',
-    ...model.scalars.map((_, index) => `${C_TYPES[model.real]} ${scalarName(model, index)}`),
+    ...(model.members > 1 ? [ints(['groups_z', 'member_pitch', 'member_words'])] : []),
     ...(extras.length > 0 ? [ints(extras)] : []),
+    'int first_step',
+    ...(inBuffer ? [] : ports.uniforms).map((node) => `${C_TYPES[node.type]} ${uniformName(node)}`),
   ];
   const last = parameters.length - 1;
   return [
     `kernel void ${name}(`,
     ...parameters.map((line, index) => `    ${line}${index < last ? ',' : ')'}`),
+    '{',
+    ...indent([
+      ...printMember(model, ports, width, findings),
+      ...(inBuffer ? printUnpacking(model, ports) : []),
+    ]),
   ];
 }
 
 /** The names of the first cell that the block holds, by axis. Only x has padding before it. */
 export const HELD_LOW = ['held_low_x', 'origin_y', 'origin_z'] as const;
 
-/** The arguments that follow the buffers, in the order of `printSignature`. */
-export function placementArguments(placement: Placement, extras: readonly number[]): number[] {
-  const { layout, region, step, scalars } = placement;
+/** Where one launch works, for each member. */
+export interface Placement {
+  readonly layout: Layout;
+  readonly region: Region;
+  readonly size: WorkSize;
+  /** That a member's findings take. */
+  readonly words: number;
+}
+
+/** The arguments between the buffers and the step, in the order of `printHead`. */
+export function placementArguments(model: Model, placement: Placement): number[] {
+  const { layout, region, size, words } = placement;
   const corners: Vector[] = [layout.held.high, region.low, region.high];
   return [
+    ...model.shape,
     ...layout.origin,
     layout.rowPitch,
     layout.planePitch,
     layout.held.low[0],
     ...corners.flat(),
-    step,
-    ...scalars,
-    ...extras,
+    ...(model.members > 1 ? [size.global[2] ?? 1, memberPitchOf(layout), words] : []),
+    ...size.extras,
   ];
 }

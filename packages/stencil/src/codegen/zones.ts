@@ -1,6 +1,6 @@
 /** Conditions on a cell's place, such as those that boundary rules and sources turn into. */
 import { constant, specialise, valueOf } from '../ir/graph/build.js';
-import type { Node } from '../ir/graph/node.js';
+import { isOperation, type Node } from '../ir/graph/node.js';
 import {
   AXES,
   NO_REACH,
@@ -17,23 +17,36 @@ export interface Zone {
   readonly axis: Axis;
   readonly lowest: number;
   readonly highest: number;
+  /** For each of the two, whether it keeps its distance from the high face in a grid of another size. */
+  readonly movesWithSize: readonly [lowest: boolean, highest: boolean];
 }
 
-/** For a comparison of a place with a constant. */
+function boundOf(node: Node, axis: Axis, size: number): number | undefined {
+  if (node.kind === 'constant') return Number(node.value);
+  const [base, shift] = isOperation(node, 'add') ? node.operands : [node, constant('i32', 0)];
+  const isFromEnd = base?.kind === 'size' && base.axis === axis && valueOf(shift) !== undefined;
+  return isFromEnd ? size + Number(valueOf(shift)) : undefined;
+}
+
+/** For a comparison of a place with a constant, or with the grid's size and a constant. */
 export function zoneOf(node: Node, shape: Vector): Zone | undefined {
   if (node.kind !== 'operation' || !['equal', 'less', 'lessEqual'].includes(node.operator))
     return undefined;
-  const [left, right] = node.operands;
-  const isPlaceFirst = left?.kind === 'place';
-  const place = isPlaceFirst ? left : right;
-  const bound = valueOf(isPlaceFirst ? right : left);
-  if (place?.kind !== 'place' || typeof bound !== 'number') return undefined;
+  const isPlaceFirst = node.operands[0]?.kind === 'place';
+  const [place, other] = isPlaceFirst ? node.operands : node.operands.toReversed();
+  if (place?.kind !== 'place') return undefined;
+  const { axis } = place;
+  const bound = boundOf(other!, axis, shape[axis]);
+  if (bound === undefined) return undefined;
   const gap = Number(node.operator === 'less');
   const isEqual = node.operator === 'equal';
+  const [hasLowest, hasHighest] = [isEqual || !isPlaceFirst, isEqual || isPlaceFirst];
+  const isFromEnd = other!.kind !== 'constant';
   return {
-    axis: place.axis,
-    lowest: Math.max(0, isEqual || !isPlaceFirst ? bound + gap : 0),
-    highest: Math.min(shape[place.axis] - 1, isEqual || isPlaceFirst ? bound - gap : Infinity),
+    axis,
+    lowest: Math.max(0, hasLowest ? bound + gap : 0),
+    highest: Math.min(shape[axis] - 1, hasHighest ? bound - gap : Infinity),
+    movesWithSize: [hasLowest && isFromEnd, !hasHighest || isFromEnd],
   };
 }
 

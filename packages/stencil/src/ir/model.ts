@@ -1,6 +1,6 @@
 /**
- * A stencil after analysis: the contract between the language and everything that runs it. The
- * shape and the params are known by now, and stand in the graphs as constants.
+ * A stencil after analysis: the contract between the language and everything that runs it. Its graphs
+ * hold no param's value: what follows from params is a uniform, which kernels take as an argument.
  */
 import type { Node } from './graph/node.js';
 import type { Guards } from './rules.js';
@@ -102,11 +102,19 @@ export interface HandWritten {
 
 export type Phase = Stage | Loop | HandWritten;
 
-/** A double that the host updates after each step, and that kernels take as a `real` argument. */
+/** A number that the host knows, and that is the same for every cell. */
+export interface Uniform {
+  /** As kernels see it. */
+  readonly type: 'i32' | 'u32' | 'f32' | 'f64';
+  /** A fixed graph. A scalar only starts from it. */
+  readonly value: Node;
+}
+
+/** A double that the host updates after each step, and that kernels take as a `real` uniform. */
 export interface Scalar {
   readonly name: string;
-  /** Where absent, `next` of the monitors on the starting grid. */
-  readonly initial?: number;
+  /** Otherwise it starts from `next` of the monitors on the starting grid. */
+  readonly hasInit: boolean;
   /** Of monitors, scalars and the step just done. Those monitors are taken at every step. */
   readonly next: Node;
   readonly guard?: Node | undefined;
@@ -141,6 +149,16 @@ export interface Model {
   readonly real: 'f32' | 'f64';
   readonly fields: readonly Field[];
   readonly scalars: readonly Scalar[];
+  /** The first ones are the scalars. */
+  readonly uniforms: readonly Uniform[];
+  /** Those that a run may set. */
+  readonly params: readonly string[];
+  /** What the program's structure assumes of params: fixed `bool`s, such as that a radius is 3. */
+  readonly assumptions: readonly Node[];
+  /** How many grids of a batch lie side by side, each with uniforms of its own. */
+  readonly members: number;
+  /** The uniform that is 0 for a member that rests while others go on, if any can. */
+  readonly mask?: number;
   readonly probes: readonly Probe[];
   /** One round is one step. */
   readonly run: Loop;

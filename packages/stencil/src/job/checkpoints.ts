@@ -1,43 +1,59 @@
 /** A job's checkpoints: where it starts from, and when it saves. */
-import { withShape, type Frames, type WritableGrid } from '@halocline/grid';
+import type { Frames, WritableGrid } from '@halocline/grid';
+import type { MemberStart } from '../runtime/state.js';
+import type { Member } from './batch/members.js';
+import type { Runner } from './batch/runner.js';
 import {
   checkCheckpointPath,
+  fieldsIn,
   openCheckpoint,
   saveCheckpoint,
   type Resumed,
 } from './checkpoint/checkpoint.js';
 import { CheckpointError } from './checkpoint/errors.js';
 import { fingerprintOf, partialSums } from './checkpoint/fingerprint.js';
-import type { JobState, StoredInput } from './checkpoint/manifest.js';
-import type { Model } from '../ir/model.js';
-import { shareGrid, type Share } from './shared-output.js';
+import {
+  manifestOf,
+  type JobState,
+  type Manifest,
+  type States,
+  type StoredInput,
+  type Subject,
+} from './checkpoint/manifest.js';
 import type { Communicator } from './communicator.js';
-import type { Driver, Pause } from '../runtime/drive/driver.js';
-import type { Targets } from '../runtime/partitions.js';
-import type { RunState, Start } from '../runtime/state.js';
 import type { Input } from './inputs.js';
 import type { JobOptions } from './options.js';
+import { shareGrid, type Share } from './shared-output.js';
 
 type Settings = NonNullable<JobOptions['checkpoint']>;
 
+/** Steps only grow, so their sum tells whether any member has moved. */
+const progressOf = (states: States): number =>
+  states.reduce((sum, state) => sum + (state ? 1 + state.step : 0), 0);
+
 export class Checkpoints {
-  /** The step of the checkpoint on disk, once it is one of this run's. */
-  private savedStep: number | undefined;
+  /** That of the checkpoint on disk, once it is one of this run's. */
+  private savedProgress: number | undefined;
+  private opened: Promise<Resumed | undefined> | undefined;
   private inputs: JobState['inputs'];
 
   constructor(
-    private readonly model: Model,
+    private readonly subject: Subject,
     private readonly ranks: Communicator,
     private readonly settings: Settings,
   ) {}
 
+  get every(): number | undefined {
+    return this.settings.every;
+  }
+
   /**
    * Fails before the run if the path is bad, or the checkpoint there is not for this run to replace.
    *
-   * @returns The checkpoint to go on from, which the caller closes.
+   * @returns The checkpoint to go on from. It is open until the next one is saved.
    */
   async begin(overwrite = false): Promise<Resumed | undefined> {
-    const { model, ranks } = this;
+    const { ranks } = this;
     const { path, resume } = this.settings;
     const reached = ranks.isLeader ? await checkCheckpointPath(path) : undefined;
     if (reached !== undefined && !resume && !overwrite) {
@@ -47,8 +63,8 @@ export class Checkpoints {
       );
     }
     await ranks.meet();
-    const resumed = resume ? await openCheckpoint(path, model) : undefined;
-    this.savedStep = resumed?.state.step;
+    const resumed = resume ? await this.open() : undefined;
+    this.savedProgress = resumed && progressOf(resumed.states);
     this.inputs = resumed?.inputs;
     return resumed;
   }
@@ -60,7 +76,7 @@ export class Checkpoints {
    */
   async checkInputs(inputs: readonly Input[], overwritten: ReadonlySet<string>): Promise<void> {
     const { ranks, inputs: known } = this;
-    const isNew = this.savedStep === undefined;
+    const isNew = this.savedProgress === undefined;
     if (!isNew && !known) return;
     const given: [string, StoredInput][] = [];
     for (const { selection, grid } of inputs) {
@@ -83,54 +99,54 @@ export class Checkpoints {
     }
   }
 
-  /** The latest state of this run on disk, if any. */
-  async open(): Promise<Start | undefined> {
-    return this.savedStep === undefined
-      ? undefined
-      : openCheckpoint(this.settings.path, this.model);
+  /** A member's latest state on disk, if it has one. */
+  async startOf({ index }: Member): Promise<Pick<MemberStart, 'sources' | 'state'> | undefined> {
+    const saved = this.savedProgress === undefined ? undefined : await this.open();
+    const sources = saved?.sources[index];
+    return sources && { sources, state: saved.states[index] };
   }
 
-  pause(driver: Driver, animations: () => ReadonlyMap<string, Frames>): Pause {
-    return { every: this.settings.every, take: (state) => this.save(driver, state, animations) };
-  }
-
-  private async save(
-    driver: Driver,
-    state: RunState,
-    animations: () => ReadonlyMap<string, Frames>,
-  ): Promise<void> {
-    const { model, ranks } = this;
-    if (state.step === this.savedStep) return;
-    await driver.finishStoring();
-    if (ranks.isLeader) {
-      const job = { inputs: this.inputs, animations: animations() };
-      await saveCheckpoint(
-        this.settings.path,
-        model,
-        state,
-        (targets) => this.store(driver, targets),
-        job,
-      );
-    } else {
-      await this.store(driver, undefined);
-    }
+  async save(runner: Runner, animations: () => ReadonlyMap<string, Frames>): Promise<void> {
+    const { subject, ranks } = this;
+    const states = await runner.states();
+    if (progressOf(states) === this.savedProgress) return;
+    await runner.finishStoring();
+    const job = { inputs: this.inputs, animations: animations() };
+    const manifest = manifestOf(subject, states, job);
+    const store = (arrays?: ReadonlyMap<string, WritableGrid>): Promise<void> =>
+      this.store(runner, manifest, arrays);
+    await (ranks.isLeader
+      ? saveCheckpoint(this.settings.path, manifest, subject, states, store, job)
+      : store());
     await ranks.meet();
-    this.savedStep = state.step;
+    await this.close();
+    this.savedProgress = progressOf(states);
+  }
+
+  async close(): Promise<void> {
+    const { opened } = this;
+    this.opened = undefined;
+    await (await opened)?.close();
+  }
+
+  private open(): Promise<Resumed | undefined> {
+    return (this.opened ??= openCheckpoint(this.settings.path, this.subject));
   }
 
   /** @param created The checkpoint's arrays, on the leader. */
-  private async store(driver: Driver, created: Targets | undefined): Promise<void> {
-    const shares = new Map<number, Share>();
+  private async store(
+    runner: Runner,
+    manifest: Manifest,
+    created?: ReadonlyMap<string, WritableGrid>,
+  ): Promise<void> {
+    const shares = new Map<string, Share>();
     try {
-      for (const field of await this.ranks.share([...(created?.keys() ?? [])])) {
-        shares.set(field, await shareGrid(this.ranks, created?.get(field)));
+      for (const name of manifest.stacks.flatMap(({ fields }) => Object.values(fields))) {
+        shares.set(name, await shareGrid(this.ranks, created?.get(name)));
       }
-      // A rank that joins an array sees it as it is stored, which may be with fewer axes.
-      const targets = [...shares].map(([field, { grid }]): [number, WritableGrid] => [
-        field,
-        withShape(grid, this.model.shape),
-      ]);
-      await driver.store(new Map(targets));
+      const arrays = new Map([...shares].map(([name, { grid }]) => [name, grid]));
+      const targets = fieldsIn(manifest, this.subject, arrays);
+      await runner.store(({ index }) => targets[index]!);
       for (const share of shares.values()) await share.handOver();
     } finally {
       for (const share of shares.values()) await share.abandon();

@@ -8,10 +8,17 @@ import { limitsOf } from './limits.js';
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
 import type { Communicator } from './communicator.js';
-import type { Driver } from '../runtime/drive/driver.js';
+import { Driver, type DriverOptions, type Effort } from '../runtime/drive/driver.js';
 import type { Executor } from '../runtime/executor.js';
+import type { RunState } from '../runtime/state.js';
 import { hasConverged } from './convergence.js';
-import type { ExecutionOptions, Progress, RunResult, WatchOptions } from './options.js';
+import type {
+  ExecutionOptions,
+  MemberResult,
+  Progress,
+  RunResult,
+  WatchOptions,
+} from './options.js';
 import { unpaddedShape } from './views.js';
 
 export function contextsOf({ context }: ExecutionOptions): readonly [Context, ...Context[]] {
@@ -39,23 +46,35 @@ export function planningOptionsOf(
   };
 }
 
-/** @param interrupt Lets the executor give up in the middle of its work. */
-export function executorFor(
+/** The devices that this process computes on. A rank has one. */
+export function ownContexts(options: ExecutionOptions, ranks: Communicator): readonly Context[] {
+  const all = contextsOf(options);
+  return ranks.size > 1 ? [all[ranks.exchange!.localRank % all.length]!] : all;
+}
+
+/** @param ranks Those that share the grid. */
+export async function openDriver(
   model: Model,
   options: ExecutionOptions,
   ranks: Communicator,
-  interrupt?: AbortSignal,
-): Promise<Executor> {
-  const all = contextsOf(options);
-  const contexts = ranks.size > 1 ? [all[ranks.exchange!.localRank % all.length]!] : all;
+  { record, interrupt }: Pick<DriverOptions, 'record' | 'interrupt'>,
+): Promise<Driver> {
+  const { checkFinite, requireConverged, onBuild } = options;
   const planning = planningOptionsOf(model, options);
   const { scratch } = planning.limits;
-  return openExecutor(
-    contexts,
+  const executor = await openExecutor(
+    ownContexts(options, ranks),
     model,
-    { ...planning, interrupt, openScratch: (grid) => scratchGrid(grid, scratch.name) },
+    { ...planning, interrupt, onBuild, openScratch: (grid) => scratchGrid(grid, scratch.name) },
     ranks,
   );
+  return new Driver(model, executor, {
+    record,
+    interrupt,
+    checkFinite,
+    agree: ranks.size > 1 ? (numbers) => ranks.greatest(numbers) : undefined,
+    stopsIfUnmet: requireConverged !== false,
+  });
 }
 
 export function describeDevices(options: ExecutionOptions): { backend: string; device: string } {
@@ -66,43 +85,57 @@ export function describeDevices(options: ExecutionOptions): { backend: string; d
   };
 }
 
-export function progressOf(model: Model, driver: Driver, steps: number): Progress {
-  const { effort, state } = driver;
-  const cells = cellCount(unpaddedShape(model)) * effort.steps;
-  const monitors = model.run.monitors
-    .filter(({ name }) => Object.hasOwn(state.monitors, name))
-    .map(({ name }) => [name, state.monitors[name]!] as const);
+export function monitorsOf({ run }: Model, { monitors }: RunState): Record<string, number> {
+  const taken = run.monitors.filter(({ name }) => Object.hasOwn(monitors, name));
+  return Object.fromEntries(taken.map(({ name }) => [name, monitors[name]!]));
+}
+
+function speedOf(
+  model: Model,
+  { seconds, steps }: Effort,
+): Pick<Progress, 'seconds' | 'cellsPerSecond'> {
+  const cells = cellCount(unpaddedShape(model)) * steps;
+  return { seconds, cellsPerSecond: cells === 0 ? 0 : cells / seconds };
+}
+
+export function progressOf(model: Model, state: RunState, effort: Effort, steps: number): Progress {
+  const { step } = state;
+  const done = steps > 0 ? step / steps : 1;
+  return { step, steps, done, ...speedOf(model, effort), monitors: monitorsOf(model, state) };
+}
+
+export function outcomeOf(model: Model, state: RunState): Omit<MemberResult, 'params'> {
+  const converged = hasConverged(model, state);
   return {
-    step: state.step,
-    steps,
-    seconds: effort.seconds,
-    cellsPerSecond: cells === 0 ? 0 : cells / effort.seconds,
-    monitors: Object.fromEntries(monitors),
+    steps: state.step,
+    stopped: state.converged ? 'until' : 'steps',
+    ...(converged !== undefined && { converged }),
+    monitors: monitorsOf(model, state),
+    scalars: Object.fromEntries(
+      model.scalars.map(({ name }, index) => [name, state.scalars[index]!]),
+    ),
   };
+}
+
+/** How a run was carried out. */
+export interface Work {
+  readonly effort: Effort;
+  readonly executor: Pick<Executor, 'chunks' | 'timings'>;
 }
 
 export function resultOf(
   model: Model,
-  driver: Driver,
+  state: RunState,
+  { effort, executor }: Work,
   options: ExecutionOptions,
   shape: Shape,
 ): RunResult {
-  const { state, executor } = driver;
-  const { seconds, cellsPerSecond, monitors } = progressOf(model, driver, state.step);
-  const converged = hasConverged(model, state);
   return {
     ...describeDevices(options),
     shape,
-    steps: state.step,
-    stopped: state.converged ? 'until' : 'steps',
-    ...(converged !== undefined && { converged }),
+    ...outcomeOf(model, state),
     chunks: executor.chunks,
-    monitors,
-    scalars: Object.fromEntries(
-      model.scalars.map(({ name }, index) => [name, state.scalars[index]!]),
-    ),
-    seconds,
-    cellsPerSecond,
+    ...speedOf(model, effort),
     ...executor.timings,
   };
 }

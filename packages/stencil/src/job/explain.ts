@@ -4,8 +4,10 @@ import { outlineOf, type Outline } from '../language/analysis/bindings.js';
 import { checkHandWritten } from '../runtime/kernels/hand-written-signature.js';
 import { describePlan } from '../plan/describe.js';
 import { wholeRegion } from '../ir/region.js';
-import { layoutOf } from '../plan/layout.js';
+import { bufferLengthOf, layoutOf } from '../plan/layout.js';
 import { makePass } from '../plan/pass.js';
+import { dump } from '../ir/dump.js';
+import type { PassListener } from '../ir/passes/pipeline.js';
 import type { Model } from '../ir/model.js';
 import type { Reach } from '../ir/space.js';
 import { fusionOf } from '../plan/fusion.js';
@@ -15,9 +17,11 @@ import { generateKernel } from '../codegen/generate.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import { Cleanup } from './cleanup.js';
 import { contextsOf, describeDevices, planningOptionsOf } from './execution.js';
-import { InputSet, openInputs } from './inputs.js';
+import { batchOf, type Batch } from './batch/members.js';
+import { divide } from './batch/waves.js';
+import { openInputs } from './inputs.js';
 import { checkOptions, JOB } from './known-options.js';
-import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
+import { binderOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type {
   ExecutionOptions,
   Explanation,
@@ -47,13 +51,34 @@ export async function checkStencil(
  */
 export async function explainStencil(
   stencil: StencilSource,
-  options: StencilOptions & InputOptions & ExecutionOptions,
+  options: StencilOptions &
+    InputOptions &
+    ExecutionOptions & {
+      /** Also gives the graphs after each pass. */
+      readonly passes?: boolean | undefined;
+    },
 ): Promise<Explanation> {
-  checkOptions(options, 'explainStencil', JOB);
-  const { model, summary } = await examine(stencil, options, false);
+  checkOptions(options, 'explainStencil', { ...JOB, passes: true });
+  const passes: { name: string; graph: string[] }[] = [];
+  const listener: PassListener = (name, model) => passes.push({ name, graph: dump(model) });
+  const { batch, summary } = await examine(
+    stencil,
+    options,
+    false,
+    options.passes ? listener : undefined,
+  );
+  const [contexts, ranks] = [contextsOf(options), new Communicator()];
+  const { waves, sharesMembers } = await divide(batch.members, options, {
+    contexts,
+    ranks,
+    states: [],
+    pauses: false,
+  });
+  const { model } = waves[0]!;
+  const { length } = batch.members;
   const planning = { ...planningOptionsOf(model, options), times: 'nothing' } as const;
   const { context, plan } = (
-    await planRun(contextsOf(options), model, planning, new Communicator())
+    await planRun(sharesMembers ? [contexts[0]] : contexts, model, planning, ranks)
   )[0]!;
   const { sweeps: all, storage } = fusionOf(model);
   const generated = all.filter(({ handWritten }) => !handWritten);
@@ -69,26 +94,37 @@ export async function explainStencil(
   return {
     ...summary,
     ...describeDevices(options),
-    memory: storage.working * layoutOf(wholeRegion(model.shape)).length,
-    plan: describePlan(context.device, model, plan),
+    memory: storage.working * bufferLengthOf(model, layoutOf(wholeRegion(model.shape))),
+    plan: [
+      ...(length > 1
+        ? [
+            `a batch of ${length}, ${model.members} at a time${sharesMembers ? ' on each device' : ''}`,
+          ]
+        : []),
+      ...describePlan(context.device, model, plan),
+    ],
+    ...(options.passes && { passes }),
     sweeps,
   };
 }
 
-/** The stencil's model, as it would be with these inputs. */
+/** The stencil's models, as they would be with these inputs. */
 export async function examine(
   source: StencilSource,
   options: StencilOptions & InputOptions,
   assumeShape: boolean,
-): Promise<{ model: Model; summary: StencilSummary }> {
+  listener?: PassListener,
+): Promise<{ batch: Batch; summary: StencilSummary }> {
   await using cleanup = new Cleanup();
   const stencil = await resolveStencil(source, options);
   const outline = outlineOf(stencil);
-  const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
-  const model = await modelOf(stencil, options, { ...inputs.bindings, assumeShape });
+  const inputs = await openInputs(stencil, options, cleanup);
+  const binder = await binderOf(stencil, options, { ...inputs.bindings, assumeShape });
+  const batch = batchOf(binder, inputs.batch, options, listener);
+  const { model } = batch;
   checkHandWritten(model, (message) => warn(options, message));
   return {
-    model,
+    batch,
     summary: summarise(model, outline, inputs.shape ?? options.shape ?? outline.shape),
   };
 }

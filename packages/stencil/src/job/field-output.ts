@@ -16,6 +16,7 @@ import {
 import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { shareGrid } from './shared-output.js';
+import type { Batch, Member } from './batch/members.js';
 import type { Communicator } from './communicator.js';
 import { Conversion } from './conversion.js';
 import type { JobOptions } from './options.js';
@@ -29,14 +30,14 @@ export interface Frame
   readonly ranks: Communicator;
   /** The axes of space, as the user gave them. */
   readonly shape: Shape;
-  readonly batch: Shape;
+  readonly batch: Batch;
   readonly metadata: GridMetadata;
 }
 
 export interface FieldOutput {
   readonly conversion: Conversion;
   /** Where one member of the batch goes, by field. */
-  targets(member: number): [field: number, target: WritableGrid][];
+  targets(member: Member): [field: number, target: WritableGrid][];
   /** Resolves once all ranks have written their cells. */
   handOver(): Promise<void>;
   commit(): Promise<void>;
@@ -53,7 +54,8 @@ export interface SnapshotSeries {
 }
 
 function createOptionsOf(frame: Frame, { name, fields, hasComponents }: Selection): CreateOptions {
-  const { shape, batch, metadata, storedType, picture, overwrite } = frame;
+  const { shape, metadata, storedType, picture, overwrite } = frame;
+  const batch = frame.batch.shape;
   const { type } = fieldAt(frame.model, fields[0]!);
   const common = { type, storedType, picture, overwrite, arrayName: name };
   if (!hasComponents) return { ...common, shape: [...shape, ...batch], metadata };
@@ -86,7 +88,7 @@ async function fieldOutputOf(
   output: GridOutput | undefined,
   conversion: Conversion,
 ): Promise<FieldOutput> {
-  const { model, ranks, shape } = frame;
+  const { ranks, shape } = frame;
   const share = await shareGrid(ranks, output).catch(async (error: unknown) => {
     await output?.abort();
     throw error;
@@ -95,9 +97,9 @@ async function fieldOutputOf(
   const whole = type ? conversion.into(share.grid, type) : share.grid;
   return {
     conversion,
-    targets: (member) =>
+    targets: ({ model, index }) =>
       fields.map((field, component) => {
-        const grid = memberOf(whole, shape.length, member * fields.length + component);
+        const grid = memberOf(whole, shape.length, index * fields.length + component);
         return [field, asTarget(model, grid)];
       }),
     handOver: () => share.handOver(),
@@ -141,7 +143,7 @@ export async function openSnapshotSeries(
 /** One grid for each field, which passes its cells on to every output that wants them. */
 export function targetsOf(
   outputs: readonly FieldOutput[],
-  member: number,
+  member: Member,
 ): Map<number, WritableGrid> {
   const targets = new Map<number, WritableGrid>();
   for (const [field, target] of outputs.flatMap((output) => output.targets(member))) {

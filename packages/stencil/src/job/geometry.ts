@@ -1,6 +1,7 @@
 /** Where a job's cells lie: what its inputs state, and what its outputs carry. */
 import {
   axesOf,
+  cellCount,
   disagreement,
   formatShape,
   mergeGeometry,
@@ -10,7 +11,8 @@ import {
   type Shape,
 } from '@halocline/grid';
 import { StencilError } from '../language/file/site.js';
-import type { Model } from '../ir/model.js';
+import { range } from '../ir/space.js';
+import type { Batch } from './batch/members.js';
 
 /** What a grid says about itself. */
 export interface Statement {
@@ -43,18 +45,57 @@ export function agreedMetadata(inputs: readonly Statement[], rank: number): Grid
     }));
 }
 
-/** The inputs' metadata with the spacing that the run used, or else the geometry of `like`. */
+/** The most axes that a file can have. */
+const MOST_AXES = 7;
+
+/** Letters for the axes of varied params: none that a format takes for time or colour. */
+const VARIED_AXES = 'uvwpqrs';
+
+/**
+ * The inputs' metadata with the spacing that the run used and the batch's axes, or else with the
+ * geometry of `like`.
+ *
+ * @param space The axes of space, as the user gave them.
+ */
 export async function outputMetadata(
-  model: Model,
+  { members, varied, shape: further }: Batch,
   inputs: GridMetadata,
-  shape: Shape,
+  space: Shape,
   like: string | undefined,
 ): Promise<GridMetadata> {
-  const axes = axesOf({ shape, metadata: inputs });
-  const spacing = [...axes].map(
-    (letter, index) => model.spacing['xyz'.indexOf(letter)] ?? inputs.spacing?.[index] ?? null,
-  );
-  const metadata = spacing.some((step) => step !== null) ? { ...inputs, axes, spacing } : inputs;
+  const shape = [...space, ...further];
+  if (varied.length > 0 && shape.length > MOST_AXES) {
+    throw new StencilError(
+      `With an axis for each varied param, the outputs would have ${shape.length}, and the limit is ${MOST_AXES}. Vary fewer at once.`,
+    );
+  }
+  const own = axesOf({ shape: shape.slice(0, shape.length - varied.length), metadata: inputs });
+  const added = [...VARIED_AXES].filter((letter) => !own.includes(letter)).slice(0, varied.length);
+  const axes = own + added.join('');
+  const spacing = [...axes].map((letter, index) => {
+    const [first, ...others] = new Set(
+      members.map((member) => member.spacing['xyz'.indexOf(letter)]),
+    );
+    return others.length > 0 ? null : (first ?? inputs.spacing?.[index] ?? null);
+  });
+  const coordinates = varied.toReversed().map((name, place) => {
+    const stride = cellCount(further.slice(0, further.length - varied.length + place));
+    const values = range(shape[own.length + place]!).map(
+      (index) => members[index * stride]!.params[name]!,
+    );
+    return [added[place]!, { name, values }] as const;
+  });
+  const { units, storedAxes } = inputs;
+  const metadata = {
+    ...inputs,
+    ...((spacing.some((step) => step !== null) || inputs.spacing) && { axes, spacing }),
+    ...(varied.length > 0 && {
+      axes,
+      coordinates: { ...inputs.coordinates, ...Object.fromEntries(coordinates) },
+      ...(units && { units: [...units, ...added.map(() => null)] }),
+      ...(storedAxes && { storedAxes: storedAxes + added.join('') }),
+    }),
+  };
   return like === undefined ? metadata : placedLike(like, metadata, shape);
 }
 

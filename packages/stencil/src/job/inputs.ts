@@ -9,8 +9,9 @@ import {
   type ReadableGrid,
   type Shape,
 } from '@halocline/grid';
-import { missingInput, type Bindings, type Outline } from '../language/analysis/bindings.js';
+import { missingInput, outlineOf, type Bindings } from '../language/analysis/bindings.js';
 import { StencilError } from '../language/file/site.js';
+import type { Stencil } from '../language/file/stencil.js';
 import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import type { Sources } from '../runtime/partitions.js';
@@ -19,6 +20,7 @@ import { agreedMetadata, type Statement } from './geometry.js';
 import { keepingIntegers } from './input-types.js';
 import type { InputOptions, StencilOptions } from './options.js';
 import { selectFields, type Selection } from './selection.js';
+import { isTableOf, type TableInputs } from './tables.js';
 import { asSource, memberOf } from './views.js';
 
 export interface Input {
@@ -30,6 +32,7 @@ export interface Input {
 export interface Known extends Bindings {
   /** By field. */
   readonly grids?: ReadonlyMap<string, ReadableGrid>;
+  readonly tableInputs?: TableInputs;
 }
 
 interface ShapedInput extends Input {
@@ -39,20 +42,35 @@ interface ShapedInput extends Input {
 }
 
 export async function openInputs(
-  outline: Outline,
+  stencil: Stencil,
   { inputs = [], axes, raw, shape }: InputOptions & StencilOptions,
   cleanup: Cleanup,
-): Promise<Input[]> {
+): Promise<InputSet> {
+  const outline = outlineOf(stencil);
   const opened: Input[] = [];
+  const tables = new Map<string, string>();
   for (const { name, path } of inputs) {
-    const selection = selectFields(outline.fields, name);
+    if (isTableOf(stencil, name)) {
+      if (tables.has(name)) {
+        throw new StencilError(
+          `The table ${name} has two inputs, ${tables.get(name)} and ${path}.`,
+        );
+      }
+      tables.set(name, path);
+      continue;
+    }
+    const selection = selectFields(
+      outline.fields,
+      name,
+      Object.keys(stencil.definition.tables ?? {}),
+    );
     const stated = raw?.shape ?? shape ?? outline.shape;
     const whole = stated && selection.hasComponents ? [...stated, selection.fields.length] : stated;
     const grid = await openGrid(path, { axes, raw: { shape: whole, type: raw?.type } });
     cleanup.defer(() => grid.close());
     opened.push({ selection, grid });
   }
-  return opened;
+  return new InputSet(opened, shape, tables);
 }
 
 function shaped(input: Input): ShapedInput {
@@ -132,7 +150,11 @@ export class InputSet {
   private readonly template: ShapedInput | undefined;
 
   /** @param stated A shape that the caller gave. */
-  constructor(inputs: readonly Input[], stated: Shape | undefined) {
+  constructor(
+    inputs: readonly Input[],
+    stated: Shape | undefined,
+    private readonly tableInputs: TableInputs,
+  ) {
     checkEachFieldOnce(inputs);
     this.inputs = inputs.map(shaped);
     this.template = this.inputs.find(({ batch }) => cellCount(batch) > 1) ?? this.inputs[0];
@@ -148,12 +170,14 @@ export class InputSet {
   }
 
   get bindings(): Known {
-    if (!this.template) return {};
+    const { tableInputs } = this;
+    if (!this.template) return { tableInputs };
     const { shape, grid } = this.template;
     const { spacing, descending } = this.metadata;
     return {
       shape,
       shapeSource: grid.name,
+      tableInputs,
       grids: new Map(this.inputs.map((input) => [input.selection.base, input.grid])),
       spacing: spacing?.slice(0, shape.length),
       reversed: descending,

@@ -1,20 +1,21 @@
 /** A run from files to files. */
-import { cellCount } from '@halocline/grid';
 import { outlineOf } from '../language/analysis/bindings.js';
-import { StencilError } from '../language/file/site.js';
-import { range } from '../ir/space.js';
-import { Communicator } from './communicator.js';
-import { Driver } from '../runtime/drive/driver.js';
+import { isMultiple, nextMultiple } from '../runtime/drive/pace.js';
 import { recordColumns } from '../runtime/drive/recorder.js';
+import type { RunState } from '../runtime/state.js';
+import { batchOf, type Batch } from './batch/members.js';
+import { Runner } from './batch/runner.js';
+import { hasEnded } from './batch/waves.js';
 import { bindingsIn } from './checkpoint/bindings.js';
 import { Checkpoints } from './checkpoints.js';
 import { Cleanup } from './cleanup.js';
+import { Communicator } from './communicator.js';
 import { hasConverged, notConverged, NotConvergedError, shortfallOf } from './convergence.js';
-import { checkCount, executorFor, progressOf, resultOf, userShape } from './execution.js';
+import { checkCount, outcomeOf, resultOf, userShape } from './execution.js';
 import { outputMetadata } from './geometry.js';
-import { InputSet, openInputs } from './inputs.js';
+import { openInputs } from './inputs.js';
 import { checkOptions, JOB } from './known-options.js';
-import { modelOf, resolveStencil, warn, type StencilSource } from './load.js';
+import { binderOf, resolveStencil, warn, type StencilSource } from './load.js';
 import type { JobOptions, RunResult } from './options.js';
 import { Outputs } from './outputs.js';
 import { checkPathsApart, overwrittenInputs } from './paths.js';
@@ -34,7 +35,7 @@ export async function runJob(stencil: StencilSource, options: JobOptions): Promi
   const { exchange } = options;
   const ranks = new Communicator(exchange);
   await using cleanup = new Cleanup();
-  const silent = { onWarning: () => {}, onProgress: undefined };
+  const silent = { onWarning: () => {}, onProgress: undefined, onBuild: undefined };
   try {
     return await run(stencil, ranks.isLeader ? options : { ...options, ...silent }, ranks, cleanup);
   } catch (error) {
@@ -87,73 +88,93 @@ async function run(
   const stencil = await resolveStencil(source, options);
   const overwritten = await overwrittenInputs(source, stencil, options);
   const outline = outlineOf(stencil);
-  const inputs = new InputSet(await openInputs(outline, options, cleanup), options.shape);
+  const inputs = await openInputs(stencil, options, cleanup);
   const begun = checkpoint?.resume ? await bindingsIn(checkpoint.path) : undefined;
-  const model = await modelOf(stencil, options, { ...inputs.bindings, ...begun });
+  const binder = await binderOf(stencil, options, { ...inputs.bindings, ...begun });
+  const batch = batchOf(binder, inputs.batch, options);
+  const { model, members } = batch;
   inputs.checkRequired(model);
-  const { batch } = inputs;
-  const count = cellCount(batch);
-  if (checkpoint && count > 1) {
-    throw new StencilError(
-      `A checkpoint holds one grid, but the input is a batch of ${count}. Run them one at a time.`,
-    );
-  }
 
-  const checkpoints = checkpoint && new Checkpoints(model, ranks, checkpoint);
+  const checkpoints = checkpoint && new Checkpoints(batch, ranks, checkpoint);
+  cleanup.defer(async () => checkpoints?.close());
   const resumed = await checkpoints?.begin(overwrite);
-  if (resumed) cleanup.defer(resumed.close);
   await checkpoints?.checkInputs(inputs.inputs, overwritten);
   const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
-  const metadata = await outputMetadata(model, inputs.metadata, [...shape, ...batch], options.like);
+  const metadata = await outputMetadata(batch, inputs.metadata, shape, options.like);
   const frame = { model, ranks, shape, batch, metadata, storedType, picture, rescale, overwrite };
   const outputs = await Outputs.open(frame, outline, options, cleanup, resumed);
-  await resumed?.close();
   // A resumed run may ask for records that this one does not.
   const record = checkpoint ? [...recordColumns(model).keys()] : outputs.recorded;
-  const end = model.run.rounds;
   const isWhole = (name: string): boolean => !model.run.until && outputs.recorded.includes(name);
-  checkRecordsFit(model, record, { steps: end, members: count, isWhole });
-  const executor = await executorFor(model, options, ranks, interrupt);
-  const agree =
-    ranks.size > 1 ? (numbers: readonly number[]) => ranks.greatest(numbers) : undefined;
-  const stopsIfUnmet = options.requireConverged !== false;
-  const driver = new Driver(model, executor, {
+  checkRecordsFit(model, record, { steps: model.run.rounds, members: members.length, isWhole });
+
+  const runner = await Runner.open(members, options, {
+    ranks,
     record,
     interrupt,
-    checkFinite,
-    agree,
-    stopsIfUnmet,
+    states: resumed?.states ?? [],
+    pauses: checkpoint !== undefined || outputs.snapshotEvery !== undefined,
+    origin: async (member) =>
+      (await checkpoints?.startOf(member)) ?? {
+        sources: inputs.sources(member.model, member.input),
+      },
+    results: (member) => outputs.targetsOf(member),
   });
-  cleanup.defer(() => driver.close());
+  cleanup.defer(() => runner.close());
+  await runner.begin();
+  interrupt.throwIfAborted();
+  if (checkpoint) protect();
+  await runToEnd(runner, lastPause(batch, resumed?.states), outputs, checkpoints, signal);
 
-  let shortfall: string | undefined;
-  for (const index of range(count)) {
-    await driver.start(
-      async () => (await checkpoints?.open()) ?? { sources: inputs.sources(model, index) },
-    );
-    interrupt.throwIfAborted();
-    if (checkpoint) protect();
-    const snapshots = outputs.snapshots(driver);
-    if (driver.state.step === 0) await snapshots?.take(driver.state);
-    const member = count > 1 && { batch: { index, count } };
-    const onBatch = (): void =>
-      options.onProgress?.({ ...progressOf(model, driver, end), ...member });
-    const saves = checkpoints?.pause(driver, () => outputs.animated);
-    await driver.run({ end, signal, snapshots, checkpoints: saves, onBatch });
-    if (hasConverged(model, driver.state) === false) {
-      shortfall ??= (member ? `in member ${index}, ` : '') + shortfallOf(model, driver.state);
-    }
-    await outputs.store(driver, index);
-  }
-  await outputs.commit();
+  const states = (await runner.states()) as RunState[];
+  await outputs.commit(runner, states);
   for (const loss of await outputs.losses()) warn(options, loss);
+  const failed = members.find(({ model, index }) => hasConverged(model, states[index]!) === false);
   const result = {
-    ...resultOf(model, driver, options, shape),
-    ...(resumed && { resumedFrom: resumed.state.step }),
+    ...resultOf(members.at(-1)!.model, states.at(-1)!, await runner.work(), options, shape),
+    ...(resumed && { resumedFrom: resumed.step }),
     ...(ranks.size > 1 && { ranks: ranks.size }),
-    ...(count > 1 && { batch: count }),
-    ...(shortfall !== undefined && { converged: false }),
+    ...(members[0]!.name && {
+      batch: members.length,
+      members: members.map(({ params, model, index }) => ({
+        params,
+        ...outcomeOf(model, states[index]!),
+      })),
+    }),
+    ...(failed && { converged: false }),
   };
-  if (shortfall !== undefined && stopsIfUnmet) throw notConverged(model, shortfall, result);
-  return result;
+  if (!failed || options.requireConverged === false) return result;
+  const where = failed.name ? `in ${failed.name}, ` : '';
+  throw notConverged(model, where + shortfallOf(failed.model, states[failed.index]!), result);
+}
+
+/** A step before any snapshot that is still to be taken, and after all that have been. */
+function lastPause({ members }: Batch, states: readonly (RunState | undefined)[] = []): number {
+  const step = states.reduce((most, state) => Math.max(most, state?.step ?? 0), 0);
+  const isLevel = members.every(
+    ({ model, index }) => states[index]?.step === step || hasEnded(model, states[index]),
+  );
+  return step > 0 && isLevel ? step : step - 1;
+}
+
+async function runToEnd(
+  runner: Runner,
+  from: number,
+  outputs: Outputs,
+  checkpoints: Checkpoints | undefined,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const save = checkpoints && (() => checkpoints.save(runner, () => outputs.animated));
+  for (let pause = from; ;) {
+    const nextSave = nextMultiple(Math.max(0, pause), checkpoints?.every);
+    pause = Math.min(nextMultiple(pause, outputs.snapshotEvery), nextSave);
+    const { step, isThere, isFinished, isAborted } = await runner.runTo(pause, save);
+    if (isFinished || (isThere && isMultiple(pause, outputs.snapshotEvery))) {
+      await outputs.takeSnapshot(runner, step);
+    }
+    if (save && (isAborted || isFinished || pause === nextSave)) await runner.saveWith(save);
+    // Another rank may have heard the signal first.
+    if (isAborted) throw signal?.reason ?? AbortSignal.abort().reason;
+    if (isFinished) return;
+  }
 }

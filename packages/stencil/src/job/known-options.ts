@@ -19,7 +19,7 @@ type Rule = true | ((value: unknown, option: string) => void);
 /** The compiler holds each table to its interface. */
 type Rules<Options> = Readonly<Record<keyof Options, Rule>>;
 
-function must(be: string, holds: (value: unknown) => boolean): Rule {
+function must(be: string, holds: (value: unknown) => boolean): Exclude<Rule, true> {
   return (value, option) => {
     if (!holds(value)) throw new StencilError(`${option} must be ${be}, not ${inspect(value)}.`);
   };
@@ -52,6 +52,14 @@ function withPath(rules: Readonly<Record<string, Rule>>): Exclude<Rule, true> {
   };
 }
 
+export const checkParams = must(
+  'numbers or text by param, as in { alpha: 0.1 }',
+  (value) =>
+    Object(value) === value &&
+    !Array.isArray(value) &&
+    Object.values(value as object).every((each) => ['number', 'string'].includes(typeof each)),
+);
+
 const STENCIL: Rules<StencilOptions> = {
   shape: true,
   steps: true,
@@ -71,6 +79,7 @@ const EXECUTION: Rules<ExecutionOptions> = {
   memory: true,
   hostMemory: true,
   scratch: true,
+  onBuild: callback,
 };
 
 export const WATCH: Rules<WatchOptions> = {
@@ -86,6 +95,15 @@ export const JOB: Rules<JobOptions> = {
   ...EXECUTION,
   ...WATCH,
   inputs: paths,
+  vary: must(
+    'lists of numbers by param, as in { alpha: [0.1, 0.2] }',
+    (value) =>
+      Object(value) === value &&
+      !Array.isArray(value) &&
+      Object.values(value as object).every(
+        (list) => Array.isArray(list) && list.length > 0 && list.every(Number.isFinite),
+      ),
+  ),
   axes: true,
   raw: nested({ shape: true, type: true } satisfies Rules<NonNullable<InputOptions['raw']>>),
   outputs: paths,

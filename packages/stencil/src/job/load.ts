@@ -1,14 +1,14 @@
 /** From what a caller names to a model. */
-import { analyse } from '../language/analysis/analyse.js';
-import { loadTables } from '../language/analysis/tables.js';
 import type { StencilDefinition } from '../language/file/definition.js';
 import { StencilError } from '../language/file/site.js';
 import { defineStencil, windChannel, type Stencil } from '../language/file/stencil.js';
 import type { Model } from '../ir/model.js';
+import { Binder } from './binder.js';
 import { emitWarning, loadStencil } from './host.js';
 import { fieldTypeFor } from './input-types.js';
 import type { Known } from './inputs.js';
 import type { ExecutionOptions, StencilOptions } from './options.js';
+import { loadTables } from './tables.js';
 
 /** The path of a stencil file or of a hand-written `.cl` kernel, a definition, or a loaded stencil. */
 export type StencilSource = string | StencilDefinition | Stencil;
@@ -40,28 +40,20 @@ export function warn({ onWarning }: StencilOptions, message: string): void {
 }
 
 /** @param known What the inputs tell about the grid. */
-export async function modelOf(
+export async function binderOf(
   stencil: Stencil,
   options: StencilOptions & Partial<Pick<ExecutionOptions, 'context'>>,
-  { grids = new Map(), ...known }: Known = {},
-): Promise<Model> {
+  { grids = new Map(), tableInputs, ...known }: Known = {},
+): Promise<Binder> {
   const { shape, steps, params, context = [] } = options;
   const hasDoubles = [context].flat().every(({ device }) => device.capabilities.fp64);
   const inputTypes = new Map(
     [...grids].map(([name, grid]) => [name, fieldTypeFor(grid, hasDoubles)]),
   );
-  const tables = await loadTables(stencil);
+  const tables = await loadTables(stencil, tableInputs);
   const given = shape && { shape, shapeSource: '--shape' };
-  const { model, warnings } = analyse(stencil, {
-    ...given,
-    steps,
-    params,
-    tables,
-    inputTypes,
-    ...known,
-  });
-  for (const warning of warnings) warn(options, warning);
-  return model;
+  const bindings = { ...given, steps, params, tables, inputTypes, ...known };
+  return new Binder(stencil, bindings, (message) => warn(options, message));
 }
 
 /** The model of a stencil that takes no inputs into account. */
@@ -69,7 +61,7 @@ export async function loadModel(
   source: StencilSource,
   options: StencilOptions = {},
 ): Promise<Model> {
-  return modelOf(await resolveStencil(source, options), options);
+  return (await binderOf(await resolveStencil(source, options), options)).bind().model;
 }
 
 const ASSUMED_STEPS = 1000;

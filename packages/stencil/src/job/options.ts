@@ -4,14 +4,16 @@ import type { ElementType, OpenOptions, PictureOptions } from '@halocline/grid';
 import type { Exchange } from '../runtime/ranks/exchange.js';
 import type { Schedule } from '../plan/schedule.js';
 
+/** Values by param: numbers, or expressions as text. */
+export type ParamValues = Readonly<Record<string, number | string>>;
+
 /** Settings that complete or override a stencil's own. */
 export interface StencilOptions {
   /** The grid's size, x first. */
   readonly shape?: readonly number[] | undefined;
   /** The most steps to take, in all. */
   readonly steps?: number | undefined;
-  /** Values for the stencil's params: numbers, or expressions as text. */
-  readonly params?: Readonly<Record<string, number | string>> | undefined;
+  readonly params?: ParamValues | undefined;
   /** The halo of a hand-written kernel that is given as a `.cl` file. */
   readonly halo?: number | undefined;
   /** Hears of what is probably a mistake. By default, `process.emitWarning` does. */
@@ -20,7 +22,7 @@ export interface StencilOptions {
 
 /** Where and how a stencil is computed. None of this changes the answer. */
 export interface ExecutionOptions {
-  /** With several contexts, their devices share the grid. The caller closes them. */
+  /** With several contexts, their devices share the grid, or a batch's members. The caller closes them. */
   readonly context: Context | readonly Context[];
   /** `auto`, the default, picks a fast schedule; `plain` computes a cell for each work-item. */
   readonly schedule?: 'auto' | 'plain' | Schedule | undefined;
@@ -40,6 +42,8 @@ export interface ExecutionOptions {
   readonly hostMemory?: number | undefined;
   /** The folder for a grid that is kept on disk. */
   readonly scratch?: string | undefined;
+  /** Is told the time so far, after each second of waiting for kernels to be built. */
+  readonly onBuild?: ((seconds: number) => void) | undefined;
 }
 
 /** How far a run has come. */
@@ -53,7 +57,9 @@ export interface Progress {
   readonly cellsPerSecond: number;
   /** The last value of each monitor that has been taken. */
   readonly monitors: Readonly<Record<string, number>>;
-  /** For inputs with further axes: the member being run, from 0, and how many there are. */
+  /** The share of all the work that is done, from 0 to 1, unless `until` ends it sooner. */
+  readonly done: number;
+  /** In a batch: the first of the members being run, from 0, and how many there are. */
   readonly batch?: { readonly index: number; readonly count: number };
 }
 
@@ -68,8 +74,8 @@ export interface WatchOptions {
 /** A file, and what in the stencil it belongs to. */
 export interface NamedPath {
   /**
-   * A field, or one component as in `f[2]`. An output may also name a probe, or `monitors`. By
-   * default the first field; for a `.csv` output, the monitors.
+   * A field, or one component as in `f[2]`. An input may also name a table, and an output a probe
+   * or `monitors`. By default the first field; for a `.csv` output, the monitors.
    */
   readonly name?: string | undefined;
   readonly path: string;
@@ -78,6 +84,8 @@ export interface NamedPath {
 /** The files that a stencil starts from. */
 export interface InputOptions extends OpenOptions {
   readonly inputs?: readonly NamedPath[] | undefined;
+  /** Runs a batch, with a member for each combination of these values. The first param is outermost. */
+  readonly vary?: Readonly<Record<string, readonly number[]>> | undefined;
 }
 
 /** A run from files to files. */
@@ -112,6 +120,15 @@ export interface JobOptions extends StencilOptions, InputOptions, ExecutionOptio
   readonly exchange?: Exchange | undefined;
 }
 
+/** What one member of a batch did. */
+export interface MemberResult extends Pick<
+  RunResult,
+  'steps' | 'stopped' | 'converged' | 'monitors' | 'scalars'
+> {
+  /** Those that are varied. */
+  readonly params: Readonly<Record<string, number>>;
+}
+
 /** What a run did. Plain data, for `JSON.stringify`. */
 export interface RunResult {
   readonly backend: string;
@@ -139,8 +156,10 @@ export interface RunResult {
   readonly transferSeconds?: number;
   /** How many processes shared the job, if more than one. */
   readonly ranks?: number;
-  /** For inputs with further axes, how many grids were run. `steps` and the values are the last one's. */
+  /** How many members a batch has. `steps` and the values above are then the last one's. */
   readonly batch?: number;
+  /** Of a batch, in the order of the outputs. */
+  readonly members?: readonly MemberResult[];
 }
 
 /** What a stencil is, as far as can be told with no device. */
@@ -171,6 +190,8 @@ export interface Explanation extends StencilSummary {
   readonly memory: number;
   /** How the grid is held and cut, in lines for people to read. */
   readonly plan: readonly string[];
+  /** If they are asked for: the graphs as they were written, and after each pass, as text. */
+  readonly passes?: readonly { readonly name: string; readonly graph: readonly string[] }[];
   /** One for each run of stages that may be fused. */
   readonly sweeps: readonly {
     readonly schedule: Schedule;

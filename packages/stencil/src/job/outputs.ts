@@ -1,12 +1,15 @@
 /** All the files that a job writes. Each is opened before the run, and appears whole or not at all. */
 import { existsSync } from 'node:fs';
-import { cellCount, isSeries, type Frames, type GridSeries, type Pending } from '@halocline/grid';
+import { isSeries, type Frames, type GridSeries, type Pending } from '@halocline/grid';
 import type { Resumed } from './checkpoint/checkpoint.js';
 import type { Outline } from '../language/analysis/bindings.js';
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
 import { Communicator } from './communicator.js';
-import type { Driver, Pause } from '../runtime/drive/driver.js';
+import type { Targets } from '../runtime/partitions.js';
+import type { Member } from './batch/members.js';
+import type { Runner } from './batch/runner.js';
+import { hasEnded } from './batch/waves.js';
 import { MONITORS } from '../runtime/drive/recorder.js';
 import type { RunState } from '../runtime/state.js';
 import { fusionOf } from '../plan/fusion.js';
@@ -45,7 +48,6 @@ export class Outputs {
   private readonly animations = new Map<string, GridSeries>();
   /** Animations whose files stay as they are. */
   private readonly kept = new Set<GridSeries | undefined>();
-  private readonly histories: RunState['records'][] = [];
   /** The snapshots that are being written. */
   private frames: FieldOutput[] = [];
   private lastSnapshot: number | undefined;
@@ -82,9 +84,9 @@ export class Outputs {
     return opened;
   }
 
-  snapshots(driver: Driver): Pause | undefined {
-    if (this.series.length === 0) return undefined;
-    return { every: this.every, take: ({ step }) => this.takeSnapshot(driver, step) };
+  /** Steps between snapshots, if any are taken. */
+  get snapshotEvery(): number | undefined {
+    return this.series.length > 0 ? this.every : undefined;
   }
 
   /** What the animations show so far, by field, for a checkpoint. */
@@ -93,20 +95,37 @@ export class Outputs {
     return new Map(entries.filter(([, { steps }]) => steps.length > 0));
   }
 
-  /** Writes what one member of the batch has come to. */
-  async store(driver: Driver, member: number): Promise<void> {
-    await driver.finishStoring();
-    if (this.fields.length > 0) await driver.store(targetsOf(this.fields, member));
-    if (this.records.length > 0) this.histories.push(driver.state.records);
+  /** Where a member's fields go at its end. */
+  targetsOf(member: Member): Targets {
+    return targetsOf(this.fields, member);
+  }
+
+  async takeSnapshot(runner: Runner, step: number): Promise<void> {
+    if (this.series.length === 0 || step === this.lastSnapshot) return;
+    this.lastSnapshot = step;
+    await runner.finishStoring();
+    const frames: FieldOutput[] = (this.frames = []);
+    for (const series of this.series) frames.push(await series.at(step));
+    await runner.storeMeanwhile(
+      (member) => targetsOf(frames, member),
+      async () => {
+        for (const frame of frames) {
+          await frame.handOver();
+          await frame.commit();
+        }
+      },
+    );
   }
 
   /** Nothing appears until everything is written. */
-  async commit(): Promise<void> {
+  async commit(runner: Runner, states: readonly RunState[]): Promise<void> {
+    await runner.finishStoring();
+    if (this.fields.length > 0) await runner.store((member) => this.targetsOf(member));
     const series = this.series.filter(({ files }) => !this.kept.has(files));
     const written: Pick<Pending, 'commit'>[] = [...this.fields, ...series];
     for (const field of this.fields) await field.handOver();
     for (const record of this.records) {
-      written.push(await record.write(this.histories.map((records) => records[record.record]!)));
+      written.push(await record.write(states.map(({ records }) => records[record.record]!)));
     }
     for (const output of written) await output.commit();
     await this.frame.ranks.meet();
@@ -141,7 +160,7 @@ export class Outputs {
       const conversion = new Conversion(path, 'f64', rescale);
       const options = { storedType, picture, overwrite, metadata };
       this.conversions.push(conversion);
-      this.records.push(await openRecordOutput(model, wanted, path, options, conversion));
+      this.records.push(await openRecordOutput(frame.batch, wanted, path, options, conversion));
       return;
     }
     if (wanted === MONITORS && !isField) {
@@ -154,16 +173,11 @@ export class Outputs {
     const selection = selectFields(outline.fields, wanted, recordable);
     if (!isSeries(path)) {
       this.fields.push(await openFieldOutput(frame, selection, path));
-    } else if (cellCount(frame.batch) === 1) {
+    } else {
       const mayHave = this.resumed ? undefined : (step: number) => this.mayTake(step);
       const series = await openSnapshotSeries(frame, selection, path, mayHave);
       this.series.push(series);
       if (series.files?.frames) await this.continueAnimation(series.files, selection.name, path);
-    } else {
-      throw new StencilError(
-        `${path} would take snapshots, but the input holds a batch of ${cellCount(frame.batch)} ` +
-          'grids. Take snapshots of one at a time.',
-      );
     }
   }
 
@@ -179,10 +193,12 @@ export class Outputs {
   private async continueAnimation(files: GridSeries, name: string, path: string): Promise<void> {
     const { resumed, frame } = this;
     const earlier = resumed?.animations.get(name);
-    const isWhole = !resumed?.state.step || (earlier && (await files.restore!(earlier)));
+    const isWhole = !resumed?.step || (earlier && (await files.restore!(earlier)));
     if (isWhole || frame.overwrite || !existsSync(path)) {
       this.animations.set(name, files);
-    } else if (resumed.state.converged || resumed.state.step === frame.model.run.rounds) {
+    } else if (
+      frame.batch.members.every(({ model, index }) => hasEnded(model, resumed.states[index]))
+    ) {
       // There is nothing to add to the file.
       this.kept.add(files);
     } else {
@@ -191,20 +207,6 @@ export class Outputs {
           'Name another file for the rest, or use `overwrite: true`.',
       );
     }
-  }
-
-  private async takeSnapshot(driver: Driver, step: number): Promise<void> {
-    if (step === this.lastSnapshot) return;
-    this.lastSnapshot = step;
-    await driver.finishStoring();
-    const frames: FieldOutput[] = (this.frames = []);
-    for (const series of this.series) frames.push(await series.at(step));
-    await driver.storeMeanwhile(targetsOf(frames, 0), async () => {
-      for (const frame of frames) {
-        await frame.handOver();
-        await frame.commit();
-      }
-    });
   }
 }
 

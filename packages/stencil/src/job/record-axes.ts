@@ -1,6 +1,7 @@
 /** Where and when a record was taken, for the outputs that can say so. */
 import { type Geometry, lengthUnitOf, type RecordOptions } from '@halocline/grid';
 import type { Model } from '../ir/model.js';
+import type { Batch } from './batch/members.js';
 
 /** A probe's points in the grid's coordinates, or in cells if it has no spacing. */
 function pointsOf(model: Model, name: string, geometry: Geometry): Partial<RecordOptions> {
@@ -29,10 +30,10 @@ function pointsOf(model: Model, name: string, geometry: Geometry): Partial<Recor
 
 /** All that describes a record but its steps. The time of a step is the param `dt`, if there is one. */
 export function recordAxes(
-  model: Model,
+  { model, varied }: Batch,
   name: string,
   geometry: Geometry,
 ): Omit<RecordOptions, 'steps'> {
-  const dt = Number(model.identity['params.dt']);
+  const dt = varied.includes('dt') ? NaN : Number(model.identity['params.dt']);
   return { ...pointsOf(model, name, geometry), timeStep: dt > 0 ? dt : undefined };
 }

@@ -2,10 +2,12 @@
 import { createFile, createGrid, type CreateOptions, type Pending } from '@halocline/grid';
 import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
-import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
+import { headingOf, MONITORS, recordColumns } from '../runtime/drive/recorder.js';
 import type { History } from '../runtime/state.js';
+import type { Batch } from './batch/members.js';
 import type { Conversion } from './conversion.js';
 import { recordAxes } from './record-axes.js';
+import { memberOf } from './views.js';
 
 const ROWS_PER_WRITE = 1024;
 
@@ -46,7 +48,7 @@ export interface RecordOutput {
 
 /** A bad path fails here. */
 export async function openRecordOutput(
-  model: Model,
+  batch: Batch,
   name: string,
   path: string,
   {
@@ -55,6 +57,7 @@ export async function openRecordOutput(
   }: Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite' | 'metadata'>,
   conversion: Conversion,
 ): Promise<RecordOutput> {
+  const { model } = batch;
   const record = recordOf(model, name);
   const column = 1 + valueNames(model).indexOf(name);
   const wanted = (histories: readonly History[]): readonly History[] =>
@@ -67,7 +70,8 @@ export async function openRecordOutput(
     const separator = /\.csv$/i.test(path) ? ',' : '\t';
     const file = await createFile(path);
     const write = async (histories: readonly History[]): Promise<Pending> => {
-      for await (const text of tableOf(wanted(histories), separator)) await file.append(text);
+      for await (const text of tableOf(batch, wanted(histories), separator))
+        await file.append(text);
       return file;
     };
     return { record, write, abort: () => file.abort() };
@@ -75,7 +79,7 @@ export async function openRecordOutput(
 
   // The count of rows is known only at the end.
   const type = record === MONITORS ? 'f64' : model.real;
-  const axes = recordAxes(model, name, metadata);
+  const axes = recordAxes(batch, name, metadata);
   const create = (shape: number[], steps: number[] = [0]): ReturnType<typeof createGrid> =>
     createGrid(path, { ...options, shape, type, arrayName: name, record: { ...axes, steps } });
   let output = await create([1, 1]);
@@ -92,39 +96,49 @@ export async function openRecordOutput(
     // A probe's array is a picture of its points over time, where the step has no place.
     const skipped = name === MONITORS ? 0 : 1;
     const columns = width - skipped;
-    // A trace is one member's, so SEG-Y cannot put the rows of one after those of another.
-    const hasGathers = /\.se?gy$/i.test(path);
-    const rows = hasGathers ? longest : steps.flat();
+    // SEG-Y has one axis beyond its traces, of field records.
+    const isSeismic = /\.se?gy$/i.test(path);
     await output.abort();
-    output = await create([columns, rows.length, ...(hasGathers ? [steps.length] : [])], rows);
+    output = await create(
+      [columns, longest.length, ...(isSeismic ? [steps.length] : batch.shape)],
+      longest,
+    );
     const { storedType } = options;
     const target = storedType ? conversion.into(output, storedType) : output;
-    let row = 0;
     for (const [member, { values }] of histories.entries()) {
-      const height = steps[member]!.length;
-      const box = hasGathers
-        ? { origin: [0, 0, member], size: [columns, height, 1] }
-        : { origin: [0, row], size: [columns, height] };
-      const strides = [1, width, 0].slice(0, box.size.length);
-      await target.write(box, values, { offset: skipped, strides });
-      row += height;
+      const [own, height] = [memberOf(target, 2, member), steps[member]!.length];
+      await own.write({ origin: [0, 0], size: [columns, height] }, values, {
+        offset: skipped,
+        strides: [1, width],
+      });
+      // A member that ended before the others has no more rows.
+      const rest = { origin: [0, height], size: [columns, longest.length - height] };
+      if (!isSeismic) await own.write(rest, Float64Array.of(NaN), { offset: 0, strides: [0, 0] });
     }
     return output;
   };
   return { record, write, abort: () => output.abort() };
 }
 
-/** With several members, the first column tells them apart. */
-async function* tableOf(histories: readonly History[], delimiter: string): AsyncGenerator<string> {
+/** The first columns tell the members apart: by their place in the inputs, and by each varied param. */
+async function* tableOf(
+  { members, varied }: Batch,
+  histories: readonly History[],
+  delimiter: string,
+): AsyncGenerator<string> {
   const { stringify } = await import('csv-stringify/sync');
-  const isBatch = histories.length > 1;
-  const rowOf = (member: string | number, row: Iterable<string | number>): (string | number)[] =>
-    isBatch ? [member, ...row] : [...row];
-  yield stringify([rowOf('member', histories[0]!.columns)], { delimiter });
-  for (const [member, { columns, values }] of histories.entries()) {
-    const rows: (string | number)[][] = [];
+  const hasGrids = members.some(({ input }) => input > 0);
+  const keys = [
+    ...(hasGrids ? ['member'] : []),
+    ...varied.map((name) => headingOf('params', name)),
+  ];
+  yield stringify([[...keys, ...histories[0]!.columns]], { delimiter });
+  for (const { index, input, params } of members) {
+    const { columns, values } = histories[index]!;
+    const key = [...(hasGrids ? [input] : []), ...Object.values(params)];
+    const rows: number[][] = [];
     for (let start = 0; start < values.length; start += columns.length) {
-      rows.push(rowOf(member, values.subarray(start, start + columns.length)));
+      rows.push([...key, ...values.subarray(start, start + columns.length)]);
       if (rows.length === ROWS_PER_WRITE) yield stringify(rows.splice(0), { delimiter });
     }
     yield stringify(rows, { delimiter });

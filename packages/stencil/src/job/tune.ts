@@ -73,7 +73,7 @@ export async function tuneStencil(
   checkOptions(options, 'tuneStencil', { ...JOB, seconds: true });
   const { context, seconds = DEFAULT_SECONDS } = options;
   if (!(seconds > 0)) throw new StencilError(`The time to tune must be above 0, not ${seconds}.`);
-  const model = withAssumedSteps((await examine(stencil, options, false)).model, options);
+  const model = withAssumedSteps((await examine(stencil, options, false)).batch.model, options);
   const target = targetOf(context, model, planningOptionsOf(model, options));
   const workloads = workloadsOf(target).filter(([sweep]) => !sweep.handWritten);
   if (workloads.length === 0 || model.run.rounds === 0) {

@@ -17,7 +17,7 @@ function leadingUpTo(
     earlier?.kind === 'sweep' &&
     earlier.sweep === last.sweep &&
     !earlier.measures &&
-    earlier.scalars === last.scalars &&
+    earlier.uniforms === last.uniforms &&
     partOf(earlier, earlier.rounds, 1).step === last.step;
   if (!isContinued) return { sweep: last, count: 2 };
   return { sweep: { ...earlier, rounds: earlier.rounds + 1 }, count: 3 };

@@ -16,7 +16,7 @@ import {
 import { bytesOfFields, fieldAt, reachOf } from '../ir/reach.js';
 import { withGuards } from '../ir/rules.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
-import { tablesOf, type Sweep } from './pass.js';
+import { dataOf, type Sweep } from './pass.js';
 
 /** What some work does to the fields, whatever its schedule. */
 export interface Access {
@@ -205,8 +205,8 @@ function storageOf(
   const changed = bytesOfFields(model, writes);
   return {
     buffers,
-    // A probe also takes its cells and a buffer for what it finds.
-    bufferArguments: all.length + writes.length + tablesOf(model, roots).length + 2,
+    // A probe also takes its cells and a buffer for what it finds, and any kernel may take uniforms in one.
+    bufferArguments: all.length + writes.length + dataOf(model, roots).tables.length + 3,
     working: bytesOfFields(model, held),
     stored: bytesOfFields(model, all) + waiting.length * changed,
     changed: (1 + waiting.length) * changed,

@@ -43,6 +43,13 @@ export function layoutOf(held: Region, avoidedPitch?: number): Layout {
   return { origin, held, rowPitch, planePitch, length: planePitch * depth };
 }
 
+/** From one member of a batch to the next, in a block that holds several. */
+export const memberPitchOf = ({ length }: Layout): number => roundUp(length, 32);
+
+export function bufferLengthOf({ members }: Model, layout: Layout): number {
+  return members > 1 ? members * memberPitchOf(layout) : layout.length;
+}
+
 /** One side of a region copy. */
 export interface Place {
   readonly offset: number;
@@ -50,7 +57,13 @@ export interface Place {
 }
 
 /** Where a cell lies in a block's buffers. As an offset, since a window's rows outrun its pitch. */
-export function placeIn({ origin, rowPitch, planePitch }: Layout, [x, y, z]: Vector): Place {
-  const offset = x - origin[0] + (y - origin[1]) * rowPitch + (z - origin[2]) * planePitch;
+export function placeIn(layout: Layout, [x, y, z]: Vector, member = 0): Place {
+  const { origin, rowPitch, planePitch } = layout;
+  const offset =
+    member * memberPitchOf(layout) +
+    x -
+    origin[0] +
+    (y - origin[1]) * rowPitch +
+    (z - origin[2]) * planePitch;
   return { offset, shape: [rowPitch, planePitch / rowPitch] };
 }

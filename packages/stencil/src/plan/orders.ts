@@ -2,14 +2,21 @@
  * Orders are a run with its loops and decisions taken out: a flat list, which the executor carries
  * out on every cell of the grid as if one after another.
  */
-import type { Probe } from '../ir/model.js';
+import { rowOf, type Row } from '../ir/binding.js';
+import type { Model, Probe } from '../ir/model.js';
 import type { MonitorGroup, PlannedSweep } from './fusion.js';
 
 /** What kernels see of the run's progress. */
 export interface Moment {
   /** `t`, in the first round. */
   readonly step: number;
-  readonly scalars: readonly number[];
+  /** For each member that is launched. It is replaced when a value changes, and never changed itself. */
+  readonly uniforms: readonly Row[];
+}
+
+/** For a launch whose results nobody keeps. */
+export function anyMoment(model: Model): Moment {
+  return { step: 0, uniforms: [rowOf(model)] };
 }
 
 export interface SweepOrder extends Moment {

@@ -31,7 +31,13 @@ export interface Version {
   readonly made?: Definition;
 }
 
-export interface Pass extends Sweep {
+/** What a kernel takes besides fields. */
+export interface KernelData {
+  readonly tables: readonly Table[];
+  readonly uniforms: readonly NodeOf<'uniform'>[];
+}
+
+export interface Pass extends Sweep, KernelData {
   /** How often the stages run. */
   readonly rounds: number;
   /** The fields that the kernel loads, in the order of its parameters. */
@@ -42,7 +48,6 @@ export interface Pass extends Sweep {
   readonly moves: readonly { readonly field: number; readonly from: number }[];
   /** Values that the kernel reduces over its region. Only the streaming schedule can. */
   readonly reduced: readonly Version[];
-  readonly tables: readonly Table[];
   /** Every version that a result depends on, each after those that it reads. */
   readonly versions: readonly Version[];
   readonly reach: Reach;
@@ -54,11 +59,14 @@ export function versionOf(versions: readonly Version[], field: number): Version 
   return version;
 }
 
-/** The tables that graphs need, those behind the boundaries of the fields they read included. */
-export function tablesOf(model: Model, roots: readonly Node[]): Table[] {
+/** What graphs need from the host, with that behind the boundaries of the fields they read. */
+export function dataOf(model: Model, roots: readonly Node[]): KernelData {
   const fields = new Set(cellsIn(roots).map((cell) => cell.field));
-  const outside = [...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)));
-  return [...new Set(nodesOf('lookup', [...roots, ...outside]).map((node) => node.table))];
+  const all = [...roots, ...[...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)))];
+  return {
+    tables: [...new Set(nodesOf('lookup', all).map((node) => node.table))],
+    uniforms: nodesOf('uniform', all).sort((a, b) => a.index - b.index),
+  };
 }
 
 function afterStage(model: Model, run: Omit<Definition, 'value'>): Version[] {
@@ -170,7 +178,7 @@ export function makePass(
     outputs,
     moves,
     reduced,
-    tables: tablesOf(model, valuesOf({ versions })),
+    ...dataOf(model, valuesOf({ versions })),
     versions,
     reach: [...reaches.values()].reduce(widest, NO_REACH),
   };

@@ -40,6 +40,8 @@ export interface Tiling {
   /** In three dimensions only. */
   readonly y: TileAxis | undefined;
   readonly workItems: number;
+  /** Each has tiles of its own. */
+  readonly members: number;
 }
 
 export function firstTile(along: TileAxis, low: number): number {
@@ -99,7 +101,9 @@ export function tilingOf(
   const inset = { ...onFace, phase: -onFace.margins[0] % schedule.lanes, startsOnFace: false };
   const count = (along: TileAxis): number => tileCount(along, 0, along.gridSize);
   const x = count(onFace) < count(inset) ? onFace : inset;
-  if (model.rank < 3) return { march: 1, width, x, y: undefined, workItems: schedule.group[0] };
+  const { members } = model;
+  if (model.rank < 3)
+    return { march: 1, width, members, x, y: undefined, workItems: schedule.group[0] };
 
   // With aligned rows, only one row of a work-item can touch a face and needs its selects.
   const selectsAlongY = pass.inputs.some((field) =>
@@ -109,7 +113,7 @@ export function tilingOf(
     tilesAlong(1, schedule.rows, 1, isAligned),
   ) as [TileAxis, TileAxis];
   const y = selectsAlongY || count(aligned) <= 1.04 * count(loose) ? aligned : loose;
-  return { march: 2, width, x, y, workItems: schedule.group[0] * schedule.group[1] };
+  return { march: 2, width, members, x, y, workItems: schedule.group[0] * schedule.group[1] };
 }
 
 export interface Cover {
@@ -132,7 +136,7 @@ export function coverOf(tiling: Tiling, region: Region, fill: number, concurrent
   const count = (along: TileAxis | undefined): number =>
     along ? tileCount(along, region.low[along.axis], region.high[along.axis]) : 1;
   const tiles = [count(tiling.x), count(tiling.y)] as const;
-  const perSlab = tiles[0] * tiles[1];
+  const perSlab = tiles[0] * tiles[1] * tiling.members;
   const depth = region.high[tiling.march] - region.low[tiling.march];
   const coverIn = (waves: number): Cover => {
     const wanted = Math.max(1, Math.floor((waves * concurrent) / perSlab));

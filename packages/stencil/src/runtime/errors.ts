@@ -18,11 +18,27 @@ export interface Flood {
   readonly isTotal: boolean;
 }
 
+/** What else is known of a run that has turned non-finite. */
+export interface Circumstances {
+  readonly flood?: Flood | undefined;
+  /** In a batch, which one. */
+  readonly member?: string | undefined;
+  /** Where the run cannot be replayed to find the very step. */
+  readonly lastGoodStep?: number | undefined;
+}
+
 const CAUSES = 'a division by zero, or a root or logarithm of a negative number.';
 
-function describe({ field, cell, value, step }: NonFiniteCell, flood?: Flood): string {
+function describe(
+  { field, cell, value, step }: NonFiniteCell,
+  circumstances: Circumstances,
+): string {
+  const { flood, member, lastGoodStep } = circumstances;
   const place = `cell (${cell.join(', ')})`;
-  const when = step === 0 ? 'at step 0' : `in step ${step} (t = ${step - 1})`;
+  const exactly = step === 0 ? 'at step 0' : `in step ${step} (t = ${step - 1})`;
+  const when =
+    (lastGoodStep === undefined ? exactly : `between steps ${lastGoodStep} and ${step}`) +
+    (member === undefined ? '' : ` of ${member}`);
   if (flood) {
     const extent = flood.isTotal
       ? `no finite cell of ${field} is left ${when}`
@@ -50,8 +66,8 @@ export class NonFiniteError extends Error implements NonFiniteCell {
   readonly value: 'NaN' | 'infinite';
   readonly step: number;
 
-  constructor({ field, cell, value, step }: NonFiniteCell, flood?: Flood) {
-    super(describe({ field, cell, value, step }, flood));
+  constructor({ field, cell, value, step }: NonFiniteCell, circumstances: Circumstances = {}) {
+    super(describe({ field, cell, value, step }, circumstances));
     this.field = field;
     this.cell = cell;
     this.value = value;

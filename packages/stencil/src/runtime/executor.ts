@@ -1,12 +1,15 @@
 import type { Context } from '@halocline/core';
 import type { Model } from '../ir/model.js';
+import type { Region } from '../ir/space.js';
 import { partCount } from '../plan/cuts.js';
 import type { Moment, Order } from '../plan/orders.js';
 import type { Plan } from '../plan/plan.js';
 import { strideOf } from '../plan/planner.js';
 import { Findings } from './findings.js';
 import { InCorePartitions } from './in-core/partitions.js';
+import { BuildWatch } from './kernels/build-watch.js';
 import { DeviceKernels } from './kernels/device-kernels.js';
+import type { Block } from './memory/block.js';
 import { OutOfCorePartitions, type OutOfCoreOptions } from './out-of-core/partitions.js';
 import type { Partitions, Sources, Targets } from './partitions.js';
 import type { Collectives, Transport } from './ranks/exchange.js';
@@ -17,6 +20,11 @@ import type { Timings } from './stopwatch.js';
 export interface Assignment {
   readonly context: Context;
   readonly plan: Plan;
+}
+
+export interface ExecutorOptions extends OutOfCoreOptions {
+  /** Is told the time so far, after each second of a build. */
+  readonly onBuild?: ((seconds: number) => void) | undefined;
 }
 
 /** Holds a model's fields as partitions, and carries out orders on them. Calls do not overlap. */
@@ -38,8 +46,9 @@ export class Executor {
     private readonly model: Model,
     assignments: readonly Assignment[],
     private readonly ranks: Collectives,
-    options: OutOfCoreOptions,
+    options: ExecutorOptions,
   ) {
+    const builds = new BuildWatch(options.onBuild);
     const { plan } = assignments[0]!;
     this.chunks = partCount(plan.partitioning.cuts);
     this.stride = strideOf(model, plan);
@@ -48,7 +57,7 @@ export class Executor {
       plan.partitioning.kind === 'in-core' && plan.partitioning.storesInBackground;
     this.transports = ranks.size > 1 ? [ranks.exchange!] : localTransports(assignments.length);
     this.devices = assignments.map(({ context, plan }, index) => {
-      const kernels = new DeviceKernels(context, model, plan);
+      const kernels = new DeviceKernels(context, model, plan, builds);
       return plan.partitioning.kind === 'in-core'
         ? new InCorePartitions(kernels, plan.partitioning, this.transports[index]!)
         : new OutOfCorePartitions(kernels, plan.partitioning, options);
@@ -66,7 +75,7 @@ export class Executor {
   }
 
   /** Sets every field, from its source or else by its `init`. May be called again, to start anew. */
-  async load(sources: Sources, moment: Moment): Promise<void> {
+  async load(sources: readonly Sources[], moment: Moment): Promise<void> {
     await this.onEach(async (device) => {
       await device.load(sources, moment);
       await device.kernels.stopwatch.reset();
@@ -104,8 +113,18 @@ export class Executor {
   }
 
   /** Each rank writes only its own cells. */
-  async store(targets: Targets): Promise<void> {
-    await this.onEach((device) => device.store(targets));
+  async store(targets: readonly Targets[], within?: Region): Promise<void> {
+    await this.onEach((device) => device.store(targets, within));
+  }
+
+  async write(sources: Sources, within: Region): Promise<void> {
+    await this.onEach((device) => device.write(sources, within));
+  }
+
+  /** The one block that holds the whole grid, if there is one. */
+  get whole(): Block | undefined {
+    const [device] = this.devices;
+    return device instanceof InCorePartitions ? device.whole : undefined;
   }
 
   async close(): Promise<void> {

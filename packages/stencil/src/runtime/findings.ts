@@ -6,6 +6,7 @@ import {
   type Tally,
 } from '../codegen/monitors/tally.js';
 import type { Model } from '../ir/model.js';
+import { range } from '../ir/space.js';
 import type { MeasureOrder, Order, SampleOrder } from '../plan/orders.js';
 
 /** What was found for each order that finds anything, as data that can be sent to another rank. */
@@ -14,7 +15,10 @@ export interface FindingsData {
   readonly samples: readonly Float64Array[];
 }
 
-/** What a list of orders found on some of the grid's cells. Parts merge in any order. */
+/**
+ * What a list of orders found on some of the grid's cells. Parts merge in any order. An order's
+ * findings lie member after member.
+ */
 export class Findings {
   private readonly tallies = new Map<MeasureOrder, Tally[]>();
   private readonly samples = new Map<SampleOrder, Float64Array>();
@@ -24,15 +28,13 @@ export class Findings {
     orders: readonly Order[],
   ) {
     for (const order of orders) {
+      const members = order.uniforms.length;
       if (order.kind === 'measure') {
-        this.tallies.set(
-          order,
-          order.group.monitors.map(() => EMPTY_TALLY),
-        );
+        this.tallies.set(order, new Array(members * order.group.monitors.length).fill(EMPTY_TALLY));
       } else if (order.kind === 'sample') {
         const cells = order.probe.points.reduce((count, { cells }) => count + cells.length, 0);
         // Adding to -0 changes no value, and each cell is added to once.
-        this.samples.set(order, new Float64Array(cells).fill(-0));
+        this.samples.set(order, new Float64Array(members * cells).fill(-0));
       }
     }
   }
@@ -45,8 +47,15 @@ export class Findings {
   readerOf(order: Order): ((words: Uint32Array) => void) | undefined {
     if (order.kind === 'sweep') return order.measures && this.readerOf(order.measures);
     if (order.kind === 'keep') return undefined;
-    if (order.kind === 'measure')
-      return (words) => this.addTallies(order, readTallies(order.group.monitors, words));
+    if (order.kind === 'measure') {
+      return (words) => {
+        const share = words.length / order.uniforms.length;
+        const tallies = range(order.uniforms.length).flatMap((member) =>
+          readTallies(order.group.monitors, words.subarray(member * share, (member + 1) * share)),
+        );
+        this.addTallies(order, tallies);
+      };
+    }
     const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
     return (words) => this.addSamples(order, new Reals(words.slice().buffer));
   }
@@ -62,24 +71,27 @@ export class Findings {
   }
 
   /** The value of each of the group's monitors. */
-  monitorsOf(order: MeasureOrder): number[] {
+  monitorsOf(order: MeasureOrder, member: number): number[] {
+    const { monitors } = order.group;
     const tallies = this.tallies.get(order)!;
-    return order.group.monitors.map((monitor, index) => valueOfTally(monitor, tallies[index]!));
+    const first = member * monitors.length;
+    return monitors.map((monitor, index) => valueOfTally(monitor, tallies[first + index]!));
   }
 
   /** The probe's value at each of its points. */
-  pointsOf(order: SampleOrder): number[] {
+  pointsOf(order: SampleOrder, member: number): number[] {
     const samples = this.samples.get(order)!;
-    let next = 0;
+    let next = (member * samples.length) / order.uniforms.length;
     return order.probe.points.map(({ cells }) =>
       cells.reduce((sum, { weight }) => sum + weight * samples[next++]!, 0),
     );
   }
 
   private addTallies(order: MeasureOrder, more: readonly Tally[]): void {
+    const { monitors } = order.group;
     const tallies = this.tallies.get(order)!;
-    order.group.monitors.forEach((monitor, index) => {
-      tallies[index] = mergeTallies(monitor, tallies[index]!, more[index]!);
+    more.forEach((tally, index) => {
+      tallies[index] = mergeTallies(monitors[index % monitors.length]!, tallies[index]!, tally);
     });
   }
 

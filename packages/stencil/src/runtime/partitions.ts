@@ -1,4 +1,5 @@
 import type { ReadableGrid, WritableGrid } from '@halocline/grid';
+import type { Region } from '../ir/space.js';
 import type { Moment, Order } from '../plan/orders.js';
 import type { Findings } from './findings.js';
 import type { DeviceKernels } from './kernels/device-kernels.js';
@@ -10,12 +11,15 @@ export type Targets = ReadonlyMap<number, WritableGrid>;
 /** The partitions that one device computes. They differ in where their cells rest and how halos travel. */
 export interface Partitions {
   readonly kernels: DeviceKernels;
-  /** Sets every field, from its source or else by its `init`. */
-  load(sources: Sources, moment: Moment): Promise<void>;
+  /** Sets every field of each member, from its source or else by its `init`. */
+  load(sources: readonly Sources[], moment: Moment): Promise<void>;
   /** Builds what the orders need. The result queues them, and may resolve before they end. */
   prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>>;
   /** Waits for all that is queued. */
   settle(): Promise<void>;
-  store(targets: Targets): Promise<void>;
+  /** @param targets For each member. */
+  store(targets: readonly Targets[], within?: Region): Promise<void>;
+  /** Changes some cells of some fields of a lone member. */
+  write(sources: Sources, within: Region): Promise<void>;
   close(): Promise<void>;
 }

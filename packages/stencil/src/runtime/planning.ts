@@ -13,8 +13,7 @@ import { PLAIN, type Schedule } from '../plan/schedule.js';
 import { validated } from '../plan/validate-schedule.js';
 import { chooseSchedule } from '../tune/choose.js';
 import type { Task } from '../tune/workload.js';
-import type { OutOfCoreOptions } from './out-of-core/partitions.js';
-import { Executor, type Assignment } from './executor.js';
+import { Executor, type Assignment, type ExecutorOptions } from './executor.js';
 import type { Collectives } from './ranks/exchange.js';
 import { withTrial } from './trial/trial.js';
 
@@ -54,7 +53,8 @@ async function scheduleFor(
   { schedule, times, signal }: PlanningOptions,
 ): Promise<Schedule> {
   if (schedule) return validated(schedule, context.device);
-  if (times !== 'schedules') return chooseSchedule(task);
+  // A trial holds one member, and so would say little about several.
+  if (times !== 'schedules' || task.model.members > 1) return chooseSchedule(task);
   return withTrial(context, task, (trial) =>
     chooseSchedule(task, { build: trial.candidate, signal }),
   );
@@ -161,7 +161,7 @@ export async function planRun(
 export async function openExecutor(
   contexts: readonly Context[],
   model: Model,
-  options: PlanningOptions & OutOfCoreOptions,
+  options: PlanningOptions & ExecutorOptions,
   ranks: Collectives,
 ): Promise<Executor> {
   const executor = new Executor(

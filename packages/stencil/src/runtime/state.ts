@@ -1,3 +1,4 @@
+import type { Row } from '../ir/binding.js';
 import type { Sources } from './partitions.js';
 
 /** Rows of numbers, one row for each step at which they were taken. The first column is the step. */
@@ -22,10 +23,16 @@ export interface RunState {
   readonly records: Readonly<Record<string, History>>;
 }
 
-/** What a run starts from. */
-export interface Start {
+/** What one member of a batch starts from, or a lone grid. */
+export interface MemberStart {
   readonly sources: Sources;
+  /** The uniforms, as its params give them. */
+  readonly row: Row;
   /** Absent at step 0. */
   readonly state?: RunState | undefined;
-  close?(): Promise<void>;
+  /** Tells it from the others, in messages. */
+  readonly name?: string | undefined;
 }
+
+/** What a run starts from. Its members have all done the same steps, unless they have stopped. */
+export type Start = readonly MemberStart[];

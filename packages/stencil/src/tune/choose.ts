@@ -1,11 +1,9 @@
 import { PLAIN, type Schedule } from '../plan/schedule.js';
+import { isWorthAFastBuild } from './build-cost.js';
 import { estimateAll, estimatePlain } from './estimate.js';
 import { recall, remember } from './memory.js';
 import { search, type Bench } from './search.js';
 import { fastestFirst, type Task } from './workload.js';
-
-/** A run that the plain schedule ends within this time would gain less than a build costs. */
-const BRIEF_SECONDS = { cpu: 0.25, other: 0.002 };
 
 /** A search gains about a seventh, so it gets a fifteenth of the run, if that is time enough. */
 const SEARCH_SHARE = 1 / 15;
@@ -17,7 +15,7 @@ export async function chooseSchedule(task: Task, bench?: Bench): Promise<Schedul
   if (measured) return measured;
 
   const plainSeconds = estimatePlain(task).seconds * task.rounds;
-  if (plainSeconds < BRIEF_SECONDS[task.device.type === 'cpu' ? 'cpu' : 'other']) return PLAIN;
+  if (!isWorthAFastBuild(task, plainSeconds)) return PLAIN;
 
   const searchTimeFor = (runSeconds: number): number =>
     bench ? Math.min(runSeconds * SEARCH_SHARE, SEARCH_SECONDS.most) : 0;

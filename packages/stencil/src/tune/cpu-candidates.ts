@@ -1,5 +1,6 @@
 /** The schedules that a CPU can run a sweep with, each with its expected time. */
 import { lanesOf } from '../codegen/cpu-functions.js';
+import { hasLiteralSize } from '../codegen/signature.js';
 import { roundUp } from '../ir/space.js';
 import { passesOf } from '../plan/passes.js';
 import type { TilesSchedule } from '../plan/schedule.js';
@@ -32,11 +33,13 @@ const BANDS: Readonly<Record<1 | 2 | 3, readonly Band[]>> = {
 };
 
 function tilesOf({ model, size }: Task): TilesSchedule['tile'][] {
+  // A kernel that serves any size is fitted to none.
+  const [most, highest] = hasLiteralSize(model) ? size : [Infinity, Infinity];
   const widths = (model.rank === 3 ? [128, 256, 512, 1024] : [512, 1024, 2048, 4096]).map((width) =>
-    Math.min(width, roundUp(size[0], lanesOf(model))),
+    Math.min(width, roundUp(most, lanesOf(model))),
   );
   const heights = (model.rank === 3 ? [8, 12, 16, 20, 24, 32, 40, 48, 64, 96, 192] : [1]).map(
-    (rows) => Math.min(rows, size[1]),
+    (rows) => Math.min(rows, highest),
   );
   return [...new Set(widths)].flatMap((width) =>
     [...new Set(heights)].map((rows) => [width, rows] as const),

@@ -61,7 +61,7 @@ function spillsOf(nodes: readonly Node[], uses: Map<Node, number>): number {
       uses.set(operand, left);
       if (left === 0) live.delete(operand);
     }
-    if (node.kind === 'constant' || uses.get(node) === 1) continue;
+    if (['constant', 'uniform'].includes(node.kind) || uses.get(node) === 1) continue;
     if (live.size < VECTOR_REGISTERS) live.add(node);
     else spills++;
   }
@@ -121,7 +121,7 @@ function fetchesOf({ model, device }: Task, plan: TilePlan, tileCells: number): 
 }
 
 export function tilesSeconds(task: Task, plan: TilePlan): number {
-  const { size, device } = task;
+  const { size, device, model } = task;
   const { lanes, band, pass } = plan;
   const counts = workSizeOf(plan, { low: ZERO, high: size }, device.computeUnits).global;
   const [across = 1, down = 1, deep = 1] = counts;
@@ -136,11 +136,12 @@ export function tilesSeconds(task: Task, plan: TilePlan): number {
   const effort = plan.levels.reduce((sum, level) => {
     const [width, height, depth] = grown(level.surplus);
     const perBand = (width / lanes) * bandWorkOf(plan, level).effort + across * BAND_START;
-    return sum + (perBand * height * depth) / (band[1] * band[2]);
+    return sum + (model.members * perBand * height * depth) / (band[1] * band[2]);
   }, 0);
-  const tiles = across * down * deep;
+  const tiles = model.members * across * down * deep;
   const busyCores = tiles / Math.ceil(tiles / device.computeUnits);
-  const overlap = grown(pass.reach).reduce((cells, extent) => cells * extent) / cellsOf(task);
+  const overlap =
+    grown(pass.reach).reduce((cells, extent) => cells * extent, model.members) / cellsOf(task);
   const fetches = fetchesOf(task, plan, (size[0] * size[1]) / (across * down));
   const rowStarts = 1 + ((across - 1) * ROW_START_VECTORS * lanes) / size[0];
   const crowding = 1 + CROWDING * (plan.ringBytes / device.limits.localMemory) ** 2;

@@ -136,7 +136,9 @@ export function streamingSeconds(
   const { concurrentGroups } = schedule;
   const region = { low: ZERO, high: task.size };
   const { tiles, slabs, slabDepth, turns } = coverOf(tiling, region, demand.fill, concurrentGroups);
-  const resident = Math.ceil(Math.min(tiles[0] * tiles[1] * slabs, concurrentGroups) / units);
+  const resident = Math.ceil(
+    Math.min(tiles[0] * tiles[1] * slabs * tiling.members, concurrentGroups) / units,
+  );
   const warps = resident * Math.ceil(tiling.workItems / WARP);
   const computing = turns * turnClocks(demand, schedule.lookahead > 0, warps, slabDepth);
   const bytes = bytesMoved(task, pass, schedule, tiling, slabDepth) * cellsOf(task);

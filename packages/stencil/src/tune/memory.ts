@@ -9,20 +9,24 @@ import {
 import { keyOf } from '../ir/graph/build.js';
 import { inOrder } from '../ir/graph/walk.js';
 import { generateKernel } from '../codegen/generate.js';
+import { hasLiteralSize } from '../codegen/signature.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import type { Schedule } from '../plan/schedule.js';
 import { validated } from '../plan/validate-schedule.js';
-import { roundsInARow, type Task } from './workload.js';
+import { cellsOf, roundsInARow, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
-const GENERATION = 4;
+const GENERATION = 5;
 
 /** More rounds in a row than this leave every depth of fusion open. */
 const MANY_ROUNDS = 32;
 
+/** Up to here, a grid on a GPU may do better with patches. */
+const SMALL_CELLS = 2 ** 21;
+
 export type Origin = 'measured' | 'estimated';
 
-/** The sweep without its constants, so that a run with other params finds the same entry. */
+/** The sweep without its literals, so that an edit of one finds the same entry. */
 function structureOf({ model, sweep }: Task): unknown {
   const updates = sweep.stages.map((stage) => stage.updates);
   const nodes = inOrder(updates.flat().map(({ value }) => value));
@@ -39,11 +43,18 @@ function structureOf({ model, sweep }: Task): unknown {
   ];
 }
 
+function sizeClassOf(task: Task, origin: Origin): unknown {
+  const { model, size } = task;
+  const sizes = [...size, model.members];
+  // A measurement serves sizes within a factor of √2.
+  if (origin === 'measured') return sizes.map((cells) => Math.round(2 * Math.log2(cells)));
+  // A brief run does best with the kernel that is built already.
+  return hasLiteralSize(model) ? sizes : [cellsOf(task) <= SMALL_CELLS, model.members > 1];
+}
+
 function cacheKeyOf(task: Task, origin: Origin): CacheKey {
   const { name, platform, driverVersion, computeUnits } = task.device;
-  // A measurement serves sizes within a factor of √2; an estimate is cheap to make anew.
-  const size =
-    origin === 'measured' ? task.size.map((cells) => Math.round(2 * Math.log2(cells))) : task.size;
+  const size = sizeClassOf(task, origin);
   const rounds = Math.min(roundsInARow(task), MANY_ROUNDS);
   const key = [
     GENERATION,

@@ -80,7 +80,7 @@ function secondsOf(
   work: Work,
 ): number {
   const [x, y, z] = patchCounts(patch, task.size);
-  const groups = Math.ceil((x * y * z) / task.device.computeUnits);
+  const groups = Math.ceil((task.model.members * x * y * z) / task.device.computeUnits);
   const vectors = (groups * workItemsOf(schedule) * schedule.cells) / WARP;
   const latency = 2 * schedule.cells * work.instructions;
   const round =

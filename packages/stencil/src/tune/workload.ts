@@ -20,7 +20,9 @@ export interface Rated<Kind extends Schedule = Schedule> {
   readonly seconds: number;
 }
 
-export const cellsOf = ({ size }: Workload): number => size[0] * size[1] * size[2];
+/** In one launch. */
+export const cellsOf = ({ size, model }: Task): number =>
+  model.members * size[0] * size[1] * size[2];
 
 export const fastestFirst = (rated: readonly Rated[]): Rated[] =>
   rated.toSorted((a, b) => a.seconds - b.seconds);

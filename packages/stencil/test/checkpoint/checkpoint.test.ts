@@ -5,6 +5,7 @@ import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
 import { describe, expect, test } from 'vitest';
 import { openCheckpoint, saveCheckpoint } from '../../src/job/checkpoint/checkpoint.js';
+import { manifestOf } from '../../src/job/checkpoint/manifest.js';
 import { runJob, type JobOptions, type StencilDefinition } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
 import { rigOf } from '../rig/backends.js';
@@ -149,13 +150,15 @@ describe('a resumed run', () => {
     });
     const monitors = { low: -Infinity, third: 1 / 3 };
     const state = { step: 1, scalars: [-0, NaN], monitors, converged: false, records: {} };
-    await saveCheckpoint(at('odd.zarr'), model, state, async (targets) => {
-      const box = { origin: [0, 0, 0], size: [2, 1, 1] };
-      for (const target of targets.values()) await target.write(box, new Float32Array(2));
+    const subject = { identity: model.identity, members: [{ model, index: 0 }] };
+    const manifest = manifestOf(subject, [state], {});
+    await saveCheckpoint(at('odd.zarr'), manifest, subject, [state], async (arrays) => {
+      const box = { origin: [0], size: [2] };
+      for (const array of arrays.values()) await array.write(box, new Float32Array(2));
     });
-    const start = await openCheckpoint(at('odd.zarr'), model);
-    await start?.close?.();
-    expect(start?.state).toEqual(state);
+    const start = await openCheckpoint(at('odd.zarr'), subject);
+    await start?.close();
+    expect(start?.states).toEqual([state]);
     expect(manifestIn(at('odd.zarr')).fields).toEqual({ e: 'e', E: 'E-2' });
   });
 });

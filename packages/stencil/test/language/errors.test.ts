@@ -2,14 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { analyse } from '../../src/language/analysis/analyse.js';
 import type { Bindings } from '../../src/language/analysis/bindings.js';
-import { loadTables } from '../../src/language/analysis/tables.js';
+import { loadStencil } from '../../src/job/host.js';
+import { loadTables } from '../../src/job/tables.js';
 import { StencilError } from '../../src/language/file/site.js';
-import {
-  defineStencil,
-  loadStencil,
-  parseStencil,
-  windChannel,
-} from '../../src/language/file/stencil.js';
+import { defineStencil, parseStencil, windChannel } from '../../src/language/file/stencil.js';
 import { galleryFile } from '../gallery/gallery.js';
 import { temporaryFolder } from '../rig/folder.js';
 

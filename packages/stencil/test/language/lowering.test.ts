@@ -7,6 +7,7 @@ import { analyse } from '../../src/language/analysis/analyse.js';
 import type { StencilDefinition } from '../../src/language/file/definition.js';
 import { defineStencil } from '../../src/language/file/stencil.js';
 import { constant, read, valueOf } from '../../src/ir/graph/build.js';
+import { rowOf } from '../../src/ir/binding.js';
 import { inOrder, nodesOf } from '../../src/ir/graph/walk.js';
 import { threefry } from '../../src/language/lower/random.js';
 import type { Stage } from '../../src/ir/model.js';
@@ -85,8 +86,8 @@ describe('graphs', () => {
   });
 
   it('unroll a long loop whose counter is an offset', () => {
-    const graph = graphOf('for (int i = 1; i <= 300; i++) u += u(i);');
-    expect(nodesOf('read', graph)).toHaveLength(301);
+    const graph = graphOf('for (int i = 1; i <= 150; i++) u += u(i);');
+    expect(nodesOf('read', graph)).toHaveLength(151);
     expect(nodesOf('loop', graph)).toEqual([]);
   });
 
@@ -101,12 +102,18 @@ describe('graphs', () => {
     expect(graph).toEqual([read('f32', 0, [2, 0, 0])]);
   });
 
-  it('fold params, sizes and constant tables', () => {
-    const graph = graphOf('u = w[r] * h + sqrt(4.0);', {
-      params: { h: '1.0 / nx', r: { type: 'i32', value: 'k - 1' }, k: 2 },
-      functions: 'const real w[] = {1, 4};',
-    });
-    expect(graph.map(valueOf)).toEqual([2.5]);
+  it('leave params, sizes and constant tables to the host', () => {
+    const { model } = analyse(
+      defineStencil({
+        shape: [8],
+        fields: { u: {} },
+        update: 'u = w[r] * h + sqrt(4.0);',
+        params: { h: '1.0 / nx', r: { type: 'i32', value: 'k - 1' }, k: 2 },
+        functions: 'const real w[] = {1, 4};',
+      }),
+    );
+    expect(model.run.body[0].updates[0].value).toMatchObject({ kind: 'uniform', index: 0 });
+    expect(rowOf(model)).toEqual([2.5]);
   });
 });
 

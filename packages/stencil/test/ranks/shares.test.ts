@@ -39,7 +39,9 @@ test('one exchange serves as many whole launches as the halo is deep', async () 
   const halos = halosFor(model, cuts, [3], 7);
   const grouping = new HaloGrouping(model, { cuts, ...halos });
   expect(halos.halo).toEqual({ low: [0, 0, 6], high: [0, 0, 6] });
-  const groups = grouping.groupsOf([{ kind: 'sweep', sweep, rounds: 14, step: 100, scalars: [] }]);
+  const groups = grouping.groupsOf([
+    { kind: 'sweep', sweep, rounds: 14, step: 100, uniforms: [[]] },
+  ]);
   expect(groups.map(({ orders: [{ step, rounds }], need }) => [step, rounds, need.low[2]])).toEqual(
     [
       [100, 6, 6],

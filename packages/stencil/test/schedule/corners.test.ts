@@ -190,8 +190,8 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
 });
 
 describe('a measure that reads the grid before the round', () => {
-  const [sweep, group, scalars] = [{ countsSteps: true }, { kept: [0], recurs: true }, []];
-  const rounds = (step, rounds) => ({ kind: 'sweep', sweep, step, rounds, scalars });
+  const [sweep, group, uniforms] = [{ countsSteps: true }, { kept: [0], recurs: true }, []];
+  const rounds = (step, rounds) => ({ kind: 'sweep', sweep, step, rounds, uniforms });
   const [keep, measure] = ['keep', 'measure'].map((kind) => ({ kind, group }));
   const fused = (orders, measuring) => withMonitorsFused(orders, () => measuring);
 

@@ -58,6 +58,7 @@ export function checkIntegerConstant(
   if (!isInteger(checked.type)) {
     fail(syntax.span, `${what} must be an integer, not ${typeName(checked.type)}`);
   }
+  context.integerConstants.push(checked);
   const value = evaluateConstant(checked) as Typed.ScalarValue | undefined;
   return BigInt(value ?? fail(syntax.span, `${what} must be known at compile time`, hint));
 }

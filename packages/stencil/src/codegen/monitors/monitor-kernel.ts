@@ -3,13 +3,13 @@ import type { DeviceInfo } from '@halocline/core';
 import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { indent } from '../expression.js';
-import { tablesOf } from '../../plan/pass.js';
+import { dataOf } from '../../plan/pass.js';
 import type { ReducedCell, Reductions } from './reducer.js';
 import {
   groupsOf,
   inputName,
   outputName,
-  printSignature,
+  printHead,
   STORAGE_TYPES,
   type GeneratedKernel,
   type Ports,
@@ -37,11 +37,16 @@ interface Geometry {
 /** Software Vulkan drivers cut a shader's loops short after 65,535 rounds in all. */
 const MOST_LOADS_PER_ITEM = 4096;
 
-function geometryOf(device: DeviceInfo, width: number): Geometry {
+function geometryOf(device: DeviceInfo, { members }: Model, width: number): Geometry {
   if (device.type === 'cpu') {
-    return { width, groupSize: 8, mostLanes: 1, groups: 4 * device.computeUnits };
+    return {
+      width,
+      groupSize: 8,
+      mostLanes: 1,
+      groups: Math.ceil((4 * device.computeUnits) / members),
+    };
   }
-  const groups = Math.max(1024, 16 * device.computeUnits);
+  const groups = Math.ceil(Math.max(1024, 16 * device.computeUnits) / members);
   return { width, groupSize: 256, mostLanes: 32, groups };
 }
 
@@ -142,10 +147,10 @@ export function generateMonitors(
   const ports: Ports = {
     inputs: group.kept,
     outputs: [...currentFields].map((field) => ({ field })),
-    tables: tablesOf(model, roots),
+    ...dataOf(model, roots),
   };
   const isPointwise = cellsIn(roots).every(({ offset }) => offset.every((d) => d === 0));
-  const geometry = geometryOf(device, isPointwise ? 4 : 1);
+  const geometry = geometryOf(device, model, isPointwise ? 4 : 1);
   const { width } = geometry;
 
   const reductions = reductionsOf(group.monitors);
@@ -157,8 +162,7 @@ export function generateMonitors(
   const lines = [
     ...prologueFor(model, roots),
     ...reductions.functions,
-    ...printSignature(name, model, ports, { width, extras, findings: true }),
-    '{',
+    ...printHead(name, model, ports, { width, extras, findings: true }),
     ...indent(body),
     '}',
     '',

@@ -5,7 +5,7 @@ import { accumulatorOf } from './accumulators.js';
 import { findingsLayoutOf, wordCount } from './tally.js';
 
 const GROUP =
-  '(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)';
+  '(group_z * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)';
 
 export function reductionsOf(monitors: readonly Monitor[]): Reductions {
   let words = 0;

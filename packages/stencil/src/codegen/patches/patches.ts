@@ -6,7 +6,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
 import { usesDoubles, type Pass } from '../../plan/pass.js';
-import { printPrologue, printSignature, type GeneratedKernel } from '../signature.js';
+import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { sizeOf } from '../../ir/space.js';
 import { obstacleToGroup } from '../group-limits.js';
@@ -38,8 +38,7 @@ export function generatePatches(
     ...printPrologue(model, usesDoubles(model, pass)),
     ...printWrapFunctions(model),
     `__attribute__((reqd_work_group_size(${workItems}, 1, 1)))`,
-    ...printSignature(name, model, pass),
-    '{',
+    ...printHead(name, model, pass),
     ...indent(printPatch(patch, pass, schedule)),
     '}',
     '',

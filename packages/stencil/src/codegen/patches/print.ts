@@ -2,14 +2,7 @@
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { BARRIER, indent } from '../expression.js';
 import type { Pass } from '../../plan/pass.js';
-import {
-  fieldName,
-  inputName,
-  outputName,
-  scalarName,
-  STORAGE_TYPES,
-  tableName,
-} from '../signature.js';
+import { fieldName, inputName, outputName, STORAGE_TYPES, tableName } from '../signature.js';
 import { valueTypeOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import {
@@ -102,7 +95,7 @@ class PatchPrinter {
       const corner = spansGrid(patch, axis) ? '0' : plus(`own_low_${name}`, -margins.low[axis]);
       return [
         `const int inner_${name} = (int)(item / ${itemsBefore[axis]}u % ${group[axis]}u) * ${axis === last ? schedule.cells : 1};`,
-        `const int own_low_${name} = low_${name} + (int)get_group_id(${axis}) * ${stride[axis]};`,
+        `const int own_low_${name} = low_${name} + ${axis === 2 ? 'group_z' : `(int)get_group_id(${axis})`} * ${stride[axis]};`,
         `const int own_high_${name} = min(own_low_${name} + ${stride[axis]}, high_${name});`,
         `const int ${name} = ${corner} + inner_${name};`,
       ];
@@ -157,8 +150,6 @@ class PatchPrinter {
         return `(${printPlace(model, leaf.axis, this.placeOf(cell, leaf.axis))})`;
       case 'step':
         return this.pass.countsSteps ? '(first_step + round)' : 'first_step';
-      case 'scalar':
-        return scalarName(model, leaf.index);
       default:
         throw new TypeError(`A stage cannot hold a ${leaf.kind} node.`);
     }

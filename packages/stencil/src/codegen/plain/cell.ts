@@ -1,18 +1,10 @@
-import type { Node } from '../../ir/graph/node.js';
-import { nodesOf } from '../../ir/graph/walk.js';
+import { operand, type Node, type NodeOf } from '../../ir/graph/node.js';
+import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
-import {
-  fieldName,
-  HELD_LOW,
-  inputName,
-  outputName,
-  scalarName,
-  tableName,
-  type Ports,
-} from '../signature.js';
+import { fieldName, HELD_LOW, inputName, outputName, tableName, type Ports } from '../signature.js';
 import { bytesOf, valueTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
-import { AXES, AXIS_NAMES, perAxis, type Axis, type PerAxis, type Vector } from '../../ir/space.js';
+import { AXES, AXIS_NAMES, perAxis, type Axis, type PerAxis } from '../../ir/space.js';
 import { spellOffset } from '../places.js';
 import { printFold, shifted, wrapped, type Crossing } from './fold.js';
 import { Statements, type Leaf } from './statements.js';
@@ -25,6 +17,22 @@ export const CELL_INDEX =
 
 /** Spells the element of a buffer that lies a number of elements from the cell's own. */
 export type Loader = (buffer: string, shift: readonly string[]) => string;
+
+type Cell = NodeOf<'read' | 'current'>;
+
+/** How far a read goes along one axis: a number, or a variable between two numbers. */
+interface Distance {
+  readonly text: string;
+  readonly least: number;
+  readonly most: number;
+}
+
+const isZero = ({ least, most }: Distance): boolean => least === 0 && most === 0;
+const spell = ({ least, most }: Distance): string => (least === most ? spellOffset(least) : 'any');
+
+function moved(place: string, { text, least, most }: Distance): string {
+  return least === most ? shifted(place, least) : `(${place} + ${text})`;
+}
 
 const loadScalar: Loader = (buffer, shift) => `${buffer}[${['cell', ...shift].join(' + ')}]`;
 
@@ -50,24 +58,31 @@ export class CellPrinter {
 
   /** Adds what the roots need, and returns each as a name, a literal or text in parentheses. */
   print(roots: readonly Node[]): string[] {
-    return this.statements.print(roots, (leaf) => this.printLeaf(leaf));
+    return this.statements.print(roots, (leaf, operands) => this.printLeaf(leaf, operands));
   }
 
-  /** A field at an offset from the cell, extended by its boundary rules. */
-  read(field: number, offset: Vector, isCurrent = false): string {
+  /** A field at some distance from the cell, extended by its boundary rules. */
+  private read({ kind, field }: Cell, distances: PerAxis<Distance>): string {
     const { model, statements } = this;
     const { type, boundary } = fieldAt(model, field);
     const folds = perAxis((axis) => {
-      const [size, faces, distance] = [model.shape[axis], boundary[axis], offset[axis]];
-      const from = distance === 0 ? '' : this.place(axis);
-      return printFold(statements, { axis, size, faces, from, distance });
+      const distance = distances[axis];
+      return printFold(statements, {
+        axis,
+        size: model.shape[axis],
+        faces: boundary[axis],
+        target: isZero(distance) ? '' : moved(this.place(axis), distance),
+        excess: [Math.max(0, -distance.least), Math.max(0, distance.most)],
+        name: `${AXIS_NAMES[axis]}_${spell(distance)}`,
+      });
     });
-    const shift = AXES.filter((axis) => offset[axis] !== 0).map((axis) =>
-      this.shift(axis, offset[axis], boundary[axis][0].rule === 'wrap', folds[axis].place),
+    const shift = AXES.filter((axis) => !isZero(distances[axis])).map((axis) =>
+      this.shift(axis, distances[axis], boundary[axis][0].rule === 'wrap', folds[axis].place),
     );
 
-    const distances = offset.slice(0, model.rank).map(spellOffset);
-    const name = [fieldName(model, field), isCurrent ? 'now' : 'at', ...distances].join('_');
+    const isCurrent = kind === 'current';
+    const spelled = distances.slice(0, model.rank).map(spell);
+    const name = [fieldName(model, field), isCurrent ? 'now' : 'at', ...spelled].join('_');
     const buffer = (isCurrent ? outputName : inputName)(model, field);
     const define = (text: string): string => statements.define(valueTypeOf(type), text, name);
     let value = define(this.widened(field, this.load(buffer, shift)));
@@ -77,8 +92,8 @@ export class CellPrinter {
       for (const crossing of folds[axis].crossings.toReversed()) {
         const placeOn = (other: Axis): string => {
           if (other === axis) return crossing.place;
-          const isFolded = other > axis && offset[other] !== 0;
-          return isFolded ? folds[other].place : shifted(this.place(other), offset[other]);
+          const isFolded = other > axis && !isZero(distances[other]);
+          return isFolded ? folds[other].place : moved(this.place(other), distances[other]);
         };
         const image = this.imageOf(value, crossing, placeOn);
         if (image) value = define(`${crossing.isOutside} ? ${image} : ${value}`);
@@ -91,21 +106,23 @@ export class CellPrinter {
   private place(axis: Axis): string {
     const name = AXIS_NAMES[axis];
     if (!wraps(this.model, axis)) return name;
-    return this.statements.define('i32', wrapped(name, this.model.shape[axis]), `grid_${name}`);
+    return this.statements.define('i32', wrapped(name, axis), `grid_${name}`);
   }
 
   /** How many elements away a read along one axis finds its cell. */
-  private shift(axis: Axis, distance: number, isWrapped: boolean, place: string): string {
+  private shift(axis: Axis, distance: Distance, isWrapped: boolean, place: string): string {
     const name = AXIS_NAMES[axis];
     let cells = `${place} - ${this.place(axis)}`;
     if (isWrapped) {
-      const target = shifted(name, distance);
-      const isHeld =
-        distance < 0 ? `${target} >= ${HELD_LOW[axis]}` : `${target} < held_high_${name}`;
-      cells = `${isHeld} ? ${distance} : ${cells}`;
+      const target = moved(name, distance);
+      const isHeld = [
+        ...(distance.least < 0 ? [`${target} >= ${HELD_LOW[axis]}`] : []),
+        ...(distance.most > 0 ? [`${target} < held_high_${name}`] : []),
+      ];
+      cells = `${isHeld.join(' && ')} ? ${distance.text} : ${cells}`;
     }
     const text = axis === 0 ? cells : `(${cells})${PITCHES[axis]}`;
-    return this.statements.define('i32', text, `to_${name}_${spellOffset(distance)}`);
+    return this.statements.define('i32', text, `to_${name}_${spell(distance)}`);
   }
 
   private widened(field: number, element: string): string {
@@ -131,25 +148,35 @@ export class CellPrinter {
     const places: PerAxis<string> = perAxis((axis) => (used.includes(axis) ? placeOn(axis) : ''));
     const key = `${root.id} ${places}`;
     const printLeaf = (leaf: Leaf): string =>
-      leaf.kind === 'place' ? places[leaf.axis] : this.printLeaf(leaf);
+      leaf.kind === 'place' ? places[leaf.axis] : this.printLeaf(leaf, []);
     const text = this.outsideValues.get(key) ?? this.statements.print([root], printLeaf)[0]!;
-    this.outsideValues.set(key, text);
+    if (!this.statements.isInLoop) this.outsideValues.set(key, text);
     return text;
   }
 
-  private printLeaf(leaf: Leaf): string {
+  private printLeaf(leaf: Leaf, operands: readonly string[]): string {
     switch (leaf.kind) {
       case 'place':
         return this.place(leaf.axis);
       case 'step':
         return 'first_step';
-      case 'scalar':
-        return scalarName(this.model, leaf.index);
       case 'read':
       case 'current':
-        return this.read(leaf.field, leaf.offset, leaf.kind === 'current');
-      case 'monitor':
-        throw new TypeError(`Only the host knows the monitor ${leaf.name}.`);
+        return this.readWithin(leaf, leaf, []);
+      case 'gather': {
+        const [low, high] = [3, 4].map((index) => cellsIn([operand(leaf, index)])[0]!);
+        return `((${C_TYPES[leaf.type]})${this.readWithin(low!, high!, operands)})`;
+      }
+      default:
+        throw new TypeError(`Only the host knows the ${leaf.kind} ${leaf.name}.`);
     }
+  }
+
+  private readWithin(low: Cell, high: Cell, offsets: readonly string[]): string {
+    const distances = perAxis((axis) => {
+      const [least, most] = [low.offset[axis], high.offset[axis]];
+      return { text: least === most ? String(least) : offsets[axis]!, least, most };
+    });
+    return this.read(low, distances);
   }
 }

@@ -1,7 +1,8 @@
 /** Where a read past a face lands: index arithmetic along one axis, done at run time. */
 import type { FaceRule, Faces } from '../../ir/model.js';
 import { AXIS_NAMES, type Axis } from '../../ir/space.js';
-import { plus, spellOffset } from '../places.js';
+import { sizeName } from '../expression.js';
+import { plus } from '../places.js';
 import type { Statements } from './statements.js';
 
 /** A face that a read may pass. */
@@ -24,17 +25,20 @@ export interface AxisRead {
   readonly axis: Axis;
   readonly size: number;
   readonly faces: Faces;
-  /** The reading cell's place in the grid. */
-  readonly from: string;
-  readonly distance: number;
+  /** The place that is read, which may lie outside the grid. */
+  readonly target: string;
+  /** How far beyond the low face it may lie, and beyond the high one. */
+  readonly excess: readonly [low: number, high: number];
+  /** For the values that are declared. */
+  readonly name: string;
 }
 
 export function shifted(place: string, distance: number): string {
   return distance === 0 ? place : `(${plus(place, distance)})`;
 }
 
-export function wrapped(place: string, size: number): string {
-  return `(${place} % ${size} + ${size}) % ${size}`;
+export function wrapped(place: string, axis: Axis): string {
+  return `(${place} % ${sizeName(axis)} + ${sizeName(axis)}) % ${sizeName(axis)}`;
 }
 
 /**
@@ -47,25 +51,27 @@ function mirrorGap({ rule }: FaceRule, size: number): number | undefined {
 }
 
 export function printFold(statements: Statements, read: AxisRead): Fold {
-  const { axis, size, faces, from, distance } = read;
-  const name = `${AXIS_NAMES[axis]}_${spellOffset(distance)}`;
-  let place = shifted(from, distance);
-  if (distance === 0) return { place, crossings: [] };
-  if (faces[0].rule === 'wrap') return { place: `(${wrapped(place, size)})`, crossings: [] };
-
+  const { axis, size, faces, name } = read;
+  const excess = [...read.excess];
   const crossings: Crossing[] = [];
-  let isLow = distance < 0;
-  // The furthest that any cell's read can lie beyond the face that it is heading for.
-  for (let excess = Math.abs(distance); excess > 0; isLow = !isLow) {
-    const face = faces[isLow ? 0 : 1];
+  let place = read.target;
+  if (!excess.some(Boolean)) return { place, crossings };
+  if (faces[0].rule === 'wrap') return { place: `(${wrapped(place, axis)})`, crossings };
+
+  const end = sizeName(axis);
+  for (let side = 0; excess.some((cells) => cells > 0); side = 1 - side) {
+    if (excess[side]! <= 0) continue;
+    const face = faces[side]!;
     const gap = mirrorGap(face, size);
-    const edge = isLow ? 0 : size - 1;
-    const image = gap === undefined ? edge : `${2 * edge + (isLow ? -gap : gap)} - ${place}`;
-    const test = `${place} ${isLow ? '<' : '>'} ${edge}`;
+    const edge = side === 0 ? '0' : `${end} - 1`;
+    const pivot = side === 0 ? -(gap ?? 0) : plus(`2 * ${end}`, (gap ?? 0) - 2);
+    const image = gap === undefined ? edge : `${pivot} - ${place}`;
+    const test = `${place} ${side === 0 ? '<' : '>'} ${edge}`;
     const isOutside = statements.define('bool', test, `${name}_outside`);
     crossings.push({ face, isOutside, place });
     place = statements.define('i32', `${isOutside} ? ${image} : ${place}`, name);
-    excess = gap === undefined ? 0 : excess - gap - (size - 1);
+    const bounce = gap === undefined ? 0 : excess[side]! - gap - (size - 1);
+    [excess[side], excess[1 - side]] = [0, Math.max(excess[1 - side]!, bounce)];
   }
   return { place, crossings };
 }

@@ -5,21 +5,26 @@ import { indent } from '../expression.js';
 import type { Pass } from '../../plan/pass.js';
 import {
   outputName,
-  printDirectives,
-  printSignature,
+  hasLiteralSize,
+  printHead,
+  printPrologue,
   STORAGE_TYPES,
   type GeneratedKernel,
 } from '../signature.js';
 import { coverBox } from '../work-group.js';
 import { bytesOf, type Model } from '../../ir/model.js';
-import { fieldAt } from '../../ir/reach.js';
-import { AXIS_NAMES, sizeOf, type Vector } from '../../ir/space.js';
+import { fieldAt, wraps } from '../../ir/reach.js';
+import { AXES, sizeOf, type Vector } from '../../ir/space.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
-/** Leaving the grid's size out lets stencils share builds of pointwise kernels. */
+/** A literal size gains these kernels nothing, unless they divide by it. */
 export function prologueFor(model: Model, roots: readonly Node[]): string[] {
   const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
-  return printDirectives(model, usesDoubles);
+  return printPrologue(
+    model,
+    usesDoubles,
+    hasLiteralSize(model) && AXES.some((axis) => wraps(model, axis)),
+  );
 }
 
 /** One size for all regions, since some drivers compile again for each. */
@@ -41,16 +46,15 @@ export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): G
     return `${outputName(model, field)}[cell] = ${narrowing}${values[index]};`;
   });
   const body = [
-    ...AXIS_NAMES.map(
-      (axis, index) => `const int ${axis} = low_${axis} + (int)get_global_id(${index});`,
-    ),
+    'const int x = low_x + (int)get_global_id(0), y = low_y + (int)get_global_id(1);',
+    'const int z = low_z + group_z;',
     'if (x >= high_x || y >= high_y || z >= high_z) return;',
     `const int cell = ${CELL_INDEX};`,
     '',
     ...cell.lines,
     ...stores,
   ];
-  const lines = [...prologueFor(model, roots), ...printSignature(name, model, pass), '{'];
+  const lines = [...prologueFor(model, roots), ...printHead(name, model, pass)];
 
   return {
     name,

@@ -11,10 +11,10 @@ import { C_TYPES } from '../../ir/graph/literals.js';
 import { isComputation, printComputation } from '../expression.js';
 import { range } from '../../ir/space.js';
 
-export type Leaf = NodeOf<'place' | 'step' | 'scalar' | 'monitor' | 'read' | 'current'>;
+export type Leaf = NodeOf<'place' | 'step' | 'param' | 'monitor' | 'read' | 'current' | 'gather'>;
 
 /** Gives a name, a literal or text in parentheses. It may add statements of its own. */
-export type LeafPrinter = (leaf: Leaf) => string;
+export type LeafPrinter = (leaf: Leaf, operands: readonly string[]) => string;
 
 /** A value that is used once and is no longer than this gets no name. */
 const INLINE_LENGTH = 48;
@@ -32,12 +32,16 @@ interface Scope {
 export class Statements {
   readonly lines: string[] = [];
   private readonly names = new Map<string, number>();
-  private readonly definitions = new Map<string, string>();
+  private definitions = new Map<string, string>();
   private margin = '';
 
   constructor(private readonly nameOfTable: (table: Table) => string) {}
 
-  /** Names a value outside all loops. The same text gets the same name. */
+  get isInLoop(): boolean {
+    return this.margin !== '';
+  }
+
+  /** Names a value. The same text gets the same name, as long as that is in scope. */
   define(type: ValueType, text: string, name: string): string {
     const key = `${type} ${text}`;
     const known = this.definitions.get(key) ?? this.declare(C_TYPES[type], text, name);
@@ -75,10 +79,10 @@ export class Statements {
   }
 
   private spell(scope: Scope, node: Node): string {
+    const operands = node.operands.map((each) => scope.spellings.get(each)!);
     if (isComputation(node)) {
-      const operands = node.operands.map((each) => scope.spellings.get(each)!);
       const text = printComputation(node, operands, this.nameOfTable);
-      if (node.kind === 'constant') return text;
+      if (operands.length === 0) return text;
       if (scope.uses.get(node) !== 1 || text.length > INLINE_LENGTH) {
         return this.declare(C_TYPES[node.type], text, 'value');
       }
@@ -93,7 +97,7 @@ export class Statements {
       case 'loopResult':
         return scope.loopVariables.get(operand(node, 0))![node.index]!;
       default:
-        return scope.printLeaf(node);
+        return scope.printLeaf(node, operands);
     }
   }
 
@@ -109,7 +113,8 @@ export class Statements {
       open: new Map(outer.open).set(loop.depth, variables),
     };
 
-    const margin = this.margin;
+    const { margin, definitions } = this;
+    this.definitions = new Map(definitions);
     this.add('for (;;) {');
     this.margin += '  ';
     this.add(`if (!${this.printIn(scope, [operand(loop, loop.count)])[0]}) break;`);
@@ -117,7 +122,7 @@ export class Statements {
       this.declare(typeOf(index), text, 'next'),
     );
     variables.forEach((variable, index) => this.add(`${variable} = ${nextValues[index]};`));
-    this.margin = margin;
+    [this.margin, this.definitions] = [margin, definitions];
     this.add('}');
     return variables;
   }

@@ -3,6 +3,7 @@
  * Its cells then share them, and with them the selects that stand for the cells beyond a face.
  */
 import { AXIS_NAMES, modulo } from '../../ir/space.js';
+import { sizeName } from '../expression.js';
 import { plus } from '../places.js';
 import type { Zone } from '../zones.js';
 import { FALSE } from './simplify.js';
@@ -20,6 +21,10 @@ export function printCondition(zone: Zone, along: TileAxis, cell: number): strin
   }
   if (lowest > highest) return FALSE.text;
   const place = `${AXIS_NAMES[zone.axis]}_${teller}`;
-  if (lowest === highest) return `(${place} == ${lowest})`;
-  return `((uint)(${plus(place, -lowest)}) <= ${highest - lowest}u)`;
+  const [first, last] = [lowest, highest].map((end, side) =>
+    zone.movesWithSize[side] ? `(${plus(sizeName(zone.axis), end - along.gridSize)})` : `(${end})`,
+  );
+  if (lowest === highest) return `(${place} == ${first})`;
+  const isRigid = zone.movesWithSize[0] === zone.movesWithSize[1];
+  return `((uint)(${place} - ${first}) <= ${isRigid ? `${highest - lowest}u` : `(uint)(${last} - ${first})`})`;
 }

@@ -1,9 +1,8 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
 import { foldGraph } from '../../ir/graph/walk.js';
-import { printConstant } from '../../ir/graph/literals.js';
-import { isComputation, type Computation } from '../expression.js';
+import { isComputation, printComputation, type Computation } from '../expression.js';
 import { versionOf, type Pass, type Version } from '../../plan/pass.js';
-import { fieldName, scalarName } from '../signature.js';
+import { fieldName } from '../signature.js';
 import { valueTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { modulo, range } from '../../ir/space.js';
@@ -83,8 +82,10 @@ class Expander {
     const root = resolveBoundaries(this.model, made);
     return foldGraph<Use>([root], (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
-      if (node.kind === 'constant') return given(printConstant(node.type, node.value));
-      if (isComputation(node)) return this.computed(node, operands, cell);
+      if (isComputation(node)) {
+        if (operands.length > 0) return this.computed(node, operands, cell);
+        return given(printComputation(node, [], () => ''));
+      }
       switch (node.kind) {
         case 'read': {
           const [dx, dy] = node.offset;
@@ -97,8 +98,6 @@ class Expander {
           return given([`x_${cell.lane}`, `y_${cell.row}`, '0'][node.axis] ?? '');
         case 'step':
           return given(`(first_step + ${made.stepOffset})`);
-        case 'scalar':
-          return given(scalarName(this.model, node.index));
         default:
           throw new TypeError(`The streaming schedule cannot run a ${node.kind} node.`);
       }

@@ -73,7 +73,7 @@ export function printPosition(pipeline: Pipeline): string[] {
     'const uint item = get_local_id(0);',
     ...printTile(pipeline, tiling.x, `(int)(item % ${schedule.group[0]}u)`),
     ...(tiling.y ? printTile(pipeline, tiling.y, `(int)(item / ${schedule.group[0]}u)`) : []),
-    `const int slab_low = low_${march} + (int)get_group_id(2) * slab_depth;`,
+    `const int slab_low = low_${march} + group_z * slab_depth;`,
     `const int slab_planes = min(slab_depth, high_${march} - slab_low);`,
     `const int march_pitch = ${tiling.y ? 'plane' : 'row'}_pitch >> ${shift};`,
     '// The padding at the end of a row may be overwritten.',

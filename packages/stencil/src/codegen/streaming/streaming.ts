@@ -7,7 +7,7 @@ import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
 import { usesDoubles, type Pass } from '../../plan/pass.js';
 import type { Reductions } from '../monitors/reducer.js';
-import { printPrologue, printSignature, type GeneratedKernel } from '../signature.js';
+import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { roundUp } from '../../ir/space.js';
 import { obstacleToGroup } from '../group-limits.js';
@@ -54,13 +54,12 @@ function printKernel(name: string, pipeline: Pipeline, pages: Pages): string {
     ...printWrapFunctions(model),
     ...functions,
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,
-    ...printSignature(name, model, pass, {
+    ...printHead(name, model, pass, {
       width: tiling.width,
       extras: ['first_tile_x', 'first_tile_y', 'slab_depth'],
       restrict: !pipeline.pinsLoads,
       findings: reductions !== undefined,
     }),
-    '{',
     ...indent([...begin, ...printPosition(pipeline), ...printMarch(pipeline, pages), ...end]),
     '}',
     '',

@@ -2,7 +2,7 @@
  * Where only the size of a difference between two cells counts, spells it from the later cell to the
  * earlier. Two rows of a band then compute the flux through the face between them once. No bit changes.
  */
-import { make, valueOf } from '../../ir/graph/build.js';
+import { make } from '../../ir/graph/build.js';
 import { isFloat, isOperation, type Node } from '../../ir/graph/node.js';
 import { foldGraph } from '../../ir/graph/walk.js';
 
@@ -17,7 +17,7 @@ function upToSign(node: Node): Node {
   }
   const isScaling =
     (isOperation(node, 'multiply') || isOperation(node, 'divide')) &&
-    (valueOf(a) !== undefined || valueOf(b) !== undefined);
+    node.operands.some(({ kind }) => kind === 'constant' || kind === 'uniform');
   return isScaling ? withOperands(node, node.operands.map(upToSign)) : node;
 }
 

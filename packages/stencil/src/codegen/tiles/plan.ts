@@ -10,6 +10,7 @@ import type { Pass, Version } from '../../plan/pass.js';
 import { bytesOf, valueTypeOf, type Model } from '../../ir/model.js';
 import { bytesOfFields, fieldAt } from '../../ir/reach.js';
 import { perAxis, roundUp, type Axis, type Reach, type Vector } from '../../ir/space.js';
+import { hasLiteralSize } from '../signature.js';
 import { marchAxis } from '../places.js';
 import type { TilesSchedule } from '../../plan/schedule.js';
 import type { Level } from './levels.js';
@@ -95,7 +96,8 @@ function bypassesCache(
   device: DeviceInfo,
 ): boolean {
   const written = pass.outputs.map(({ field }) => field);
-  const bytes = volumeOf(model.shape) * bytesOfFields(model, [...pass.inputs, ...written]);
+  const bytes =
+    model.members * volumeOf(model.shape) * bytesOfFields(model, [...pass.inputs, ...written]);
   return (
     levels.length === 1 &&
     bytes > device.cacheSize &&
@@ -105,6 +107,7 @@ function bypassesCache(
 }
 
 function likelyLayoutsOf(model: Model, device: DeviceInfo): Layout[] {
+  if (!hasLiteralSize(model)) return [];
   const grid = wholeRegion(model.shape);
   const [padded, tight] = [layoutOf(grid, clashingPitchOf(model, device)), layoutOf(grid)];
   return padded.length === tight.length ? [tight] : [padded, tight];

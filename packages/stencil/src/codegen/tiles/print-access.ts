@@ -10,7 +10,7 @@ import { printHeld } from '../places.js';
 import type { TilePlan } from './plan.js';
 
 const UNPACK_ROW =
-  '  const int origin_x = launch->origin_x, held_low_x = launch->held_low_x, held_high_x = launch->held_high_x;';
+  '  const int origin_x = launch->origin_x, held_low_x = launch->held_low_x, held_high_x = launch->held_high_x, grid_size_x = launch->grid_size_x;';
 
 /** The vector at `x` of a row that may hold just one turn of a wrapped axis. There must be room. */
 function printWrappedLoad({ model, lanes }: TilePlan, type: FieldType, value: string): string[] {

@@ -5,11 +5,12 @@
  * The text does not say which round it is, so most rounds of a pass share one function.
  */
 import { C_TYPES } from '../../ir/graph/literals.js';
-import { indent } from '../expression.js';
-import { HELD_LOW, scalarName, tableName } from '../signature.js';
+import { indent, uniformName } from '../expression.js';
+import { HELD_LOW, tableName } from '../signature.js';
 import { wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, type Axis } from '../../ir/space.js';
-import { plus, printPlace, sizeName } from '../places.js';
+import { plus, printPlace } from '../places.js';
+import { sizeName } from '../expression.js';
 import { bandGraphsOf, type BandGraphs, type Form, type Span } from './band.js';
 import type { Level } from './levels.js';
 import type { TilePlan } from './plan.js';
@@ -52,7 +53,7 @@ class LevelPrinter {
   }
 
   print(): LevelFunction {
-    const { model, pass, lanes, band } = this.plan;
+    const { pass, lanes, band } = this.plan;
     const isNeeded = this.axes.map((axis) => {
       const name = AXIS_NAMES[axis];
       return `first_${name} + ${band[axis]} > needed->low_${name} && first_${name} < needed->high_${name}`;
@@ -77,9 +78,7 @@ class LevelPrinter {
       ...pass.tables.map((table) =>
         passedOn(`global const ${C_TYPES[table.type]} *restrict `, tableName(pass, table)),
       ),
-      ...model.scalars.map((_, index) =>
-        passedOn(`${C_TYPES[model.real]} `, scalarName(model, index)),
-      ),
+      ...pass.uniforms.map((node) => passedOn(`${C_TYPES[node.type]} `, uniformName(node))),
       ...this.prefetches,
     ];
     return { parameters, body };
@@ -194,6 +193,7 @@ class LevelPrinter {
    */
   private withKnownPitches(loop: readonly string[]): string[] {
     const { model, likelyLayouts } = this.plan;
+    if (likelyLayouts.length === 0) return [...loop];
     const known = likelyLayouts.flatMap(({ rowPitch, planePitch }, index) => {
       const matches = [
         `row_pitch == ${rowPitch}`,

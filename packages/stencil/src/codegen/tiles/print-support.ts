@@ -8,6 +8,7 @@ import type { TilePlan } from './plan.js';
 
 /** The members of `Launch`, in groups. */
 export const LAUNCH_MEMBERS: readonly (readonly string[])[] = [
+  eachAxis('grid_size'),
   eachAxis('origin'),
   ['row_pitch', 'plane_pitch'],
   ['held_low_x', ...eachAxis('held_high')],

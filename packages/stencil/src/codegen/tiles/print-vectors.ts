@@ -1,9 +1,9 @@
 /** Graphs as straight statements on vectors of cells. Where those lie is the caller's to say. */
 import type { Node, NodeOf, Table } from '../../ir/graph/node.js';
 import { inOrder } from '../../ir/graph/walk.js';
-import { C_TYPES, printConstant } from '../../ir/graph/literals.js';
+import { C_TYPES } from '../../ir/graph/literals.js';
 import { isComputation, printComputation } from '../expression.js';
-import { fieldName, scalarName, tableName } from '../signature.js';
+import { fieldName, tableName } from '../signature.js';
 import { wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, range, type Axis } from '../../ir/space.js';
 import { plus, printPlace, spellOffset } from '../places.js';
@@ -60,8 +60,6 @@ function printNode(plan: TilePlan, node: Node, operands: Operand[], memory: Memo
       return printPlaces(plan, node.axis, memory.isAtEdge);
     case 'step':
       return scalar('time_step');
-    case 'scalar':
-      return scalar(scalarName(plan.model, node.index));
     default:
       throw new TypeError(`The tiles schedule cannot run a ${node.kind} node.`);
   }
@@ -78,9 +76,9 @@ export function printVectors(
   const vectors: string[] = [];
   const spellings = new Map<Node, Operand>();
   const declare = (node: Node): Operand => {
-    if (node.kind === 'constant') return scalar(printConstant(node.type, node.value));
     const operands = node.operands.map((each) => spellings.get(each)!);
     const { text, isVector } = printNode(plan, node, operands, memory);
+    if (isComputation(node) && operands.length === 0) return scalar(text);
     const name =
       node.kind === 'read'
         ? [fieldName(model, node.field), ...node.offset.map(spellOffset)].join('_')

@@ -6,11 +6,12 @@
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
 import { usesDoubles, type Pass } from '../../plan/pass.js';
-import { printPrologue, printSignature, type GeneratedKernel } from '../signature.js';
+import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
 import { AXES, AXIS_NAMES, type Axis } from '../../ir/space.js';
-import { plus, sizeName } from '../places.js';
+import { plus } from '../places.js';
+import { sizeName } from '../expression.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { TilesSchedule } from '../../plan/schedule.js';
 import { levelsOf, type Level } from './levels.js';
@@ -77,7 +78,7 @@ function printTile(plan: TilePlan): string[] {
       `local ${ringType(plan, version)} ${ringName(plan, version)}[${bands} * ${band[1] * band[2]} * RING_PITCH] __attribute__((aligned(64)));`,
   );
   const ownership = AXIS_NAMES.flatMap((axis, index) => [
-    `const int tile_${axis} = ${index === 0 ? 'first_tile_x' : `low_${axis}`} + (int)get_group_id(${index}) * tile_size_${axis};`,
+    `const int tile_${axis} = ${index === 0 ? 'first_tile_x' : `low_${axis}`} + ${index === 2 ? 'group_z' : `(int)get_group_id(${index})`} * tile_size_${axis};`,
     `const int own_low_${axis} = max(tile_${axis}, low_${axis});`,
     `const int own_high_${axis} = min(tile_${axis} + tile_size_${axis}, high_${axis});`,
   ]);
@@ -133,8 +134,7 @@ function printKernel(name: string, plan: TilePlan): string {
     ...printAccess(plan),
     ...functions,
     '__attribute__((reqd_work_group_size(1, 1, 1)))',
-    ...printSignature(name, model, pass, { extras: TILE_PARAMETERS }),
-    '{',
+    ...printHead(name, model, pass, { extras: TILE_PARAMETERS }),
     ...indent([...printTile(plan), ...printTurns(plan, calls), ...ending]),
     '}',
     '',

@@ -29,7 +29,10 @@ export function workSizeOf(plan: TilePlan, region: Region, cores: number): WorkS
     perAxis((axis) => Math.ceil(size[axis] / tileSize[axis]));
   const overlap = (pass.reach.low[march] + pass.reach.high[march]) / 2 + 1;
   const timeWith = (tileSize: Vector): number => {
-    const tiles = countsOf(tileSize).reduce((product, count) => product * count);
+    const tiles = countsOf(tileSize).reduce(
+      (product, count) => product * count,
+      plan.model.members,
+    );
     return Math.ceil(tiles / cores) * (tileSize[march] + overlap);
   };
   const tileSize = range(2 * cores)

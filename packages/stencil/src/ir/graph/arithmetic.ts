@@ -146,6 +146,11 @@ const BUILT_INS = new Map<string, (a: number, b: number, c: number) => number>([
   ['sinpi', (a) => Math.sin(Math.PI * a)],
 ]);
 
+export function isOnHost(name: string, operandTypes: readonly ValueType[]): boolean {
+  const isWide = operandTypes.some((type) => type === 'i64' || type === 'u64');
+  return name === 'mul_hi' || (BUILT_INS.has(name) && !isWide);
+}
+
 /** Undefined where only a device has the built-in. */
 export function applyBuiltIn(
   name: string,

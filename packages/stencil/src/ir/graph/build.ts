@@ -1,6 +1,6 @@
 /** Makes nodes. Equal nodes are one object, constants fold, and no rewrite here changes a bit. */
 import { ZERO, type Axis, type Vector } from '../space.js';
-import { applyBuiltIn, applyOperator, fit } from './arithmetic.js';
+import { applyBuiltIn, applyOperator, fit, isOnHost } from './arithmetic.js';
 import {
   isFloat,
   isOperation,
@@ -15,6 +15,8 @@ import {
 import { foldGraph } from './walk.js';
 
 const COMPARISONS: readonly Operator[] = ['less', 'lessEqual', 'equal', 'notEqual'];
+
+const FIXED_KINDS: readonly Action['kind'][] = ['constant', 'param', 'operation', 'lookup'];
 
 let nextId = 0;
 const tableIds = new WeakMap<Table, number>();
@@ -37,15 +39,19 @@ export function keyOf(action: Action): string {
       return action.operator;
     case 'call':
     case 'monitor':
+    case 'param':
       return `${action.kind} ${action.name}`;
     case 'read':
     case 'current':
       return `${action.kind} ${action.field} ${action.offset}`;
     case 'place':
-      return `place ${action.axis}`;
+    case 'size':
+      return `${action.kind} ${action.axis}`;
     case 'step':
-      return 'step';
-    case 'scalar':
+    case 'gather':
+      return action.kind;
+    case 'uniform':
+      return `uniform ${action.index} ${action.name}`;
     case 'loopResult':
       return `${action.kind} ${action.index}`;
     case 'loop':
@@ -53,6 +59,15 @@ export function keyOf(action: Action): string {
     case 'loopVariable':
       return `loopVariable ${action.depth} ${action.index}`;
   }
+}
+
+function isFixedBy(action: Action, operands: readonly Node[]): boolean {
+  if (!operands.every((node) => node.isFixed)) return false;
+  if (action.kind !== 'call') return FIXED_KINDS.includes(action.kind);
+  return isOnHost(
+    action.name,
+    operands.map((node) => node.type),
+  );
 }
 
 /** A node as given, with no folding. */
@@ -63,8 +78,9 @@ export function make(action: Action, type: ValueType, operands: readonly Node[] 
   let loops = operands.reduce((mask, node) => mask | node.loops, 0);
   if (action.kind === 'loopVariable') loops = 1 << action.depth;
   if (action.kind === 'loop') loops &= ~(1 << action.depth);
+  const isFixed = isFixedBy(action, operands);
   // In V8, properties that follow a spread make it several times slower than this.
-  const node: Node = Object.assign({}, action, { id: nextId++, type, operands, loops });
+  const node: Node = Object.assign({}, action, { id: nextId++, type, operands, loops, isFixed });
   known.set(key, new WeakRef(node));
   forgetting.register(node, key);
   return node;
@@ -76,6 +92,19 @@ export function constant(type: ValueType, value: Value): Node {
 
 export function place(axis: Axis): Node {
   return make({ kind: 'place', axis }, 'i32');
+}
+
+/** The grid's size along an axis, and some cells more. */
+export function sizePlus(axis: Axis, cells = 0): Node {
+  return operation('add', make({ kind: 'size', axis }, 'i32'), constant('i32', cells));
+}
+
+export function param(name: string, value: Node): Node {
+  return make({ kind: 'param', name }, value.type, [value]);
+}
+
+export function uniform(type: ValueType, index: number, name: string): Node {
+  return make({ kind: 'uniform', index, name }, type);
 }
 
 export function read(type: ValueType, field: number, offset: Vector): Node {
@@ -96,9 +125,15 @@ function valuesOf(nodes: readonly Node[]): Value[] | undefined {
   return values.every((value) => value !== undefined) ? values : undefined;
 }
 
-export function lookup(table: Table, index: Node): Node {
-  const position = valueOf(index);
-  if (position === undefined) return make({ kind: 'lookup', table }, table.type, [index]);
+/** The last of `count` indices into a table, as code may know it. */
+export function lastIndex(table: Table, count = table.values.length, stride = 1): Node {
+  const last = constant('i32', count - 1);
+  return table.isData ? param(`${table.name} last ${stride}`, last) : last;
+}
+
+export function lookup(table: Table, index: Node, last = lastIndex(table)): Node {
+  const position = table.isData ? undefined : valueOf(index);
+  if (position === undefined) return make({ kind: 'lookup', table }, table.type, [index, last]);
   const clamped = Math.max(0, Math.min(Number(position), table.values.length - 1));
   return constant(table.type, table.values[clamped] ?? 0);
 }
@@ -184,7 +219,7 @@ export function rebuild(node: Node, operands: Node[]): Node {
   if (operands.every((replacement, index) => replacement === node.operands[index])) return node;
   if (node.kind === 'operation') return typedOperation(node.operator, node.type, operands);
   if (node.kind === 'call') return call(node.name, node.type, operands);
-  if (node.kind === 'lookup' && operands[0]) return lookup(node.table, operands[0]);
+  if (node.kind === 'lookup' && operands[0]) return lookup(node.table, operands[0], operands[1]);
   return make(node, node.type, operands);
 }
 
@@ -196,7 +231,27 @@ export function substitute(root: Node, replace: (node: Node) => Node | undefined
   )(root);
 }
 
-/** The same for a settled graph. It folds no function or `fma`, which a device may round otherwise. */
+/**
+ * The graphs with each largest part that is fixed, but no constant, swapped for another node.
+ * `replace` is also told what uses the part.
+ */
+export function replaceFixed(
+  roots: readonly Node[],
+  replace: (part: Node, user?: Node) => Node,
+): Node[] {
+  const swapped = (node: Node, user?: Node): Node =>
+    node.isFixed && node.kind !== 'constant' ? replace(node, user) : node;
+  const result = foldGraph<Node>(roots, (node, operands) => {
+    if (node.isFixed) return node;
+    const replaced = node.operands.map((old, index) =>
+      old.isFixed ? swapped(old, node) : operands[index]!,
+    );
+    return rebuild(node, replaced);
+  });
+  return roots.map((root) => (root.isFixed ? swapped(root) : result(root)));
+}
+
+/** Like `substitute`, for a settled graph. It folds no function or `fma`, which a device may round otherwise. */
 export function specialise(root: Node, replace: (node: Node) => Node | undefined): Node {
   return foldGraph<Node>([root], (node, operands) => {
     const isForDevice = node.kind === 'call' || isOperation(node, 'fma');

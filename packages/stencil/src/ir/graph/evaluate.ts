@@ -1,15 +1,57 @@
-import { constant, substitute, valueOf } from './build.js';
-import type { Node, Value } from './node.js';
-
 /**
- * A graph's value on the host. `input` gives the values of leaves such as monitors and the step.
- * Undefined where a leaf has none, or the graph holds a loop or a built-in that only devices have.
+ * Graphs on the host. Arithmetic is in double precision, whatever its type. A value is rounded to its
+ * type only where it decides something, as in a comparison, and as a result.
  */
-export function evaluate(root: Node, input: (leaf: Node) => Value | undefined): Value | undefined {
-  return valueOf(
-    substitute(root, (node) => {
-      const value = node.operands.length === 0 ? input(node) : undefined;
-      return value === undefined ? undefined : constant(node.type, value);
-    }),
-  );
+import { applyBuiltIn, applyOperator, fit } from './arithmetic.js';
+import { isFloat, isOperation, operand, type Node, type Value } from './node.js';
+import { foldGraph } from './walk.js';
+
+/** Gives the values of leaves such as monitors and the step, and of params that have another. */
+export type Inputs = (node: Node) => Value | undefined;
+
+const STEP_FUNCTIONS = ['floor', 'ceil', 'trunc', 'rint', 'round', 'fmod', 'sign'];
+
+/** The decimal that a `float` was written as, so that `0.1 * param` is not rounded twice. */
+function asWritten(value: number): number {
+  const short = Number(value.toPrecision(6));
+  return Object.is(Math.fround(short), value) ? short : value;
+}
+
+function apply(node: Node, operands: readonly Value[]): Value | undefined {
+  const isStep = node.kind === 'call' && STEP_FUNCTIONS.includes(node.name);
+  const isSmooth = isFloat(node.type) && !isStep && !isOperation(node, 'bitcast');
+  const type = isSmooth ? 'f64' : node.type;
+  const values = isSmooth
+    ? operands
+    : operands.map((value, index) => fit(operand(node, index).type, value));
+  if (node.kind === 'call') return applyBuiltIn(node.name, type, values);
+  if (node.kind === 'operation') {
+    return applyOperator(node.operator, operand(node, 0).type, type, values);
+  }
+  if (node.kind !== 'lookup') return undefined;
+  const [index = 0, last = 0] = values.map(Number);
+  return node.table.values[Math.max(0, Math.min(index, last))];
+}
+
+/** Undefined where a leaf has no value, or a graph holds a loop or a built-in that only devices have. */
+export function evaluateAll(roots: readonly Node[], inputs?: Inputs): (Value | undefined)[] {
+  const precise = foldGraph<Value | undefined>(roots, (node, operands) => {
+    if (node.kind === 'constant') {
+      return node.type === 'f32' ? asWritten(Number(node.value)) : node.value;
+    }
+    if (node.kind === 'param') return inputs?.(node) ?? operands[0];
+    if (operands.length > 0) {
+      return operands.every((value) => value !== undefined) ? apply(node, operands) : undefined;
+    }
+    const value = inputs?.(node);
+    return value === undefined ? undefined : fit(node.type, value);
+  });
+  return roots.map((root) => {
+    const value = precise(root);
+    return value === undefined ? undefined : fit(root.type, value);
+  });
+}
+
+export function evaluate(root: Node, inputs?: Inputs): Value | undefined {
+  return evaluateAll([root], inputs)[0];
 }

@@ -14,6 +14,8 @@ export interface Table {
   readonly name: string;
   readonly type: 'i32' | 'u32' | 'f32' | 'f64';
   readonly values: Int32Array | Uint32Array | Float32Array | Float64Array;
+  /** Its values and its length may change with no build, so none is folded into code. */
+  readonly isData?: boolean;
 }
 
 /**
@@ -53,15 +55,24 @@ export type Action =
   | { readonly kind: 'place'; readonly axis: Axis }
   /** The step, from 0. */
   | { readonly kind: 'step' }
-  /** One of `Model.scalars`. */
-  | { readonly kind: 'scalar'; readonly index: number }
+  /** The whole grid's size. */
+  | { readonly kind: 'size'; readonly axis: Axis }
+  /** Operand: its value, unless a run gives it another. It keeps that value out of the code. */
+  | { readonly kind: 'param'; readonly name: string }
+  /** One of `Model.uniforms`: a kernel's argument, the same for every cell. */
+  | { readonly kind: 'uniform'; readonly index: number; readonly name: string }
   /** A monitor's last value. Only the host evaluates these. */
   | { readonly kind: 'monitor'; readonly name: string }
   /** A field before the stage (in a monitor, before the step), extended by its boundary rules. */
   | { readonly kind: 'read'; readonly field: number; readonly offset: Vector }
   /** In a monitor, a field after the step, extended likewise. */
   | { readonly kind: 'current'; readonly field: number; readonly offset: Vector }
-  /** Operand: an `i32` index, which is clamped to the table. Analysis has proved or guarded it. */
+  /**
+   * A read at an offset that a loop computes. Operands: that offset along each axis, and the reads of
+   * the two corners of the box that it lies in, which stand for it in every analysis of reach.
+   */
+  | { readonly kind: 'gather' }
+  /** Operands: an `i32` index, and the table's last. The index is clamped, so that it is total. */
   | { readonly kind: 'lookup'; readonly table: Table }
   | { readonly kind: 'operation'; readonly operator: Operator }
   /** A pure scalar built-in of OpenCL C. */
@@ -83,6 +94,8 @@ export type Node = Action & {
   readonly operands: readonly Node[];
   /** Bit `depth` is set where the node depends on a variable of the enclosing loop at that depth. */
   readonly loops: number;
+  /** It follows from constants and params alone, so the host can work it out before the run. */
+  readonly isFixed: boolean;
 };
 
 export type NodeOf<Kind extends Action['kind']> = Extract<Node, { kind: Kind }>;

@@ -3,44 +3,39 @@
  * common: row by row, then plane by plane, with equal weights factored out. A schedule that holds
  * several cells then adds 7 terms for a 27-point mean, not 26. Other sums keep the user's order.
  */
-import { constant, operation, rebuild, valueOf } from '../graph/build.js';
+import { convert, operation, rebuild, valueOf } from '../graph/build.js';
 import { isFloat, isOperation, operand, type Node, type NodeOf } from '../graph/node.js';
 import { foldGraph, inOrder, useCounts } from '../graph/walk.js';
+import { factored, ONE } from './factors.js';
 
 interface Tap {
   readonly cell: NodeOf<'read'>;
-  readonly weight: number;
+  readonly weight: Node;
 }
 
 const isSum = (node: Node): boolean =>
-  isFloat(node.type) && (isOperation(node, 'add') || isOperation(node, 'subtract'));
-
-/** A read times or over constants. */
-function asTap(node: Node, weight: number): Tap | undefined {
-  if (node.kind === 'read') return { cell: node, weight };
-  if (isOperation(node, 'negate')) return asTap(operand(node, 0), -weight);
-  const [left, right] = node.operands.map((side) => Number(valueOf(side)));
-  if (isOperation(node, 'divide') && right) return asTap(operand(node, 0), weight / right);
-  if (!isOperation(node, 'multiply')) return undefined;
-  if (right) return asTap(operand(node, 0), weight * right);
-  return left ? asTap(operand(node, 1), weight * left) : undefined;
-}
+  isFloat(node.type) &&
+  !node.isFixed &&
+  (isOperation(node, 'add') || isOperation(node, 'subtract'));
 
 /** The taps of a sum that consists of nothing else, but for the 0 that a loop started from. */
 function tapsOf(sum: Node, isInner: (node: Node) => boolean): Tap[] | undefined {
   const taps: Tap[] = [];
-  const pending = [{ node: sum, sign: 1 }];
+  const pending = [{ node: sum, sign: ONE }];
   for (let term = pending.pop(); term; term = pending.pop()) {
     const { node, sign } = term;
     if (node === sum || isInner(node)) {
       pending.push(
         { node: operand(node, 0), sign },
-        { node: operand(node, 1), sign: isOperation(node, 'subtract') ? -sign : sign },
+        {
+          node: operand(node, 1),
+          sign: isOperation(node, 'subtract') ? operation('negate', sign) : sign,
+        },
       );
     } else if (valueOf(node) !== 0) {
-      const tap = asTap(node, sign);
-      if (!tap) return undefined;
-      taps.push(tap);
+      const { factor: weight, rest: cell } = factored(node, sign);
+      if (cell.kind !== 'read') return undefined;
+      taps.push({ cell, weight });
     }
   }
   return taps;
@@ -75,13 +70,18 @@ function unweightedSum(taps: readonly Tap[]): Node {
 }
 
 function weightedSum(sum: Node, taps: readonly Tap[]): Node {
+  // Weights that are params go by their first use, so that the order does not hang on their values.
+  const weights = [...new Set(taps.map((tap) => tap.weight))];
+  const areKnown = weights.every(({ kind }) => kind === 'constant');
+  const rankOf = ({ weight }: Tap): number =>
+    areKnown ? Number(valueOf(weight)) : weights.indexOf(weight);
   const byWeight = (part: readonly Tap[]): Node =>
     total(
-      groupedBy(part, (tap) => tap.weight).map((group) =>
-        operation('multiply', constant(sum.type, group[0]?.weight ?? 0), unweightedSum(group)),
+      groupedBy(part, rankOf).map((group) =>
+        operation('multiply', convert(sum.type, group[0]!.weight), unweightedSum(group)),
       ),
     );
-  if (taps.every((tap) => tap.weight === taps[0]?.weight)) return byWeight(taps);
+  if (weights.length === 1) return byWeight(taps);
   const slowest = taps.some((tap) => tap.cell.offset[2] !== 0) ? 2 : 1;
   return total(groupedBy(taps, (tap) => tap.cell.offset[slowest]).map(byWeight));
 }

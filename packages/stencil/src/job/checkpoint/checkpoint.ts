@@ -9,34 +9,67 @@ import {
   GridInputError,
   openGroup,
   readAll,
-  wholeBox,
   withShape,
   type Frames,
+  type Grid,
   type GridFile,
-  type ReadableGrid,
+  type ViewOf,
   type WritableGrid,
 } from '@halocline/grid';
 import { nodesOf } from '../../ir/graph/walk.js';
-import { labelOf, type Model } from '../../ir/model.js';
-import type { History, RunState, Start } from '../../runtime/state.js';
+import { labelOf, type Field, type Model } from '../../ir/model.js';
+import type { Sources } from '../../runtime/partitions.js';
+import type { History, RunState } from '../../runtime/state.js';
+import { memberOf } from '../views.js';
 import { checkResumable } from './compare.js';
 import {
+  arrayShapeOf,
+  attributeOf,
   damaged,
-  manifestOf,
   notACheckpoint,
   parseManifest,
   type JobState,
   type Manifest,
+  type Stack,
+  type States,
+  type StoredMember,
+  type Subject,
 } from './manifest.js';
 
-/** By field index. With its ticket, another process can write a part of one. */
-export type CheckpointTargets = ReadonlyMap<number, WritableGrid & { readonly ticket: string }>;
-
 /** A checkpoint that is open for reading. */
-export interface Resumed extends Start, JobState {
-  readonly state: RunState;
+export interface Resumed extends JobState {
+  /** Of the member that is furthest. */
+  readonly step: number;
+  readonly states: States;
+  /** By member, as the states are. */
+  readonly sources: readonly (Sources | undefined)[];
   readonly animations: ReadonlyMap<string, Frames>;
   close(): Promise<void>;
+}
+
+/** By member: its part of each field's array. */
+export function fieldsIn<Stored extends Grid>(
+  { stacks }: Manifest,
+  subject: Subject,
+  arrays: ReadonlyMap<string, Stored>,
+): Map<number, ViewOf<Stored>>[] {
+  const all: Map<number, ViewOf<Stored>>[] = [];
+  for (const { fields, members } of stacks) {
+    for (const [place, { index }] of members.entries()) {
+      const { model } = subject.members[index]!;
+      const views = model.fields.flatMap((field, number) => {
+        if (field.isHidden) return [];
+        // A rank that joins an array sees it as it is stored, which may be with fewer axes.
+        const stack = withShape(arrays.get(fields[labelOf(field)]!)!, [
+          ...model.shape,
+          members.length,
+        ]);
+        return [[number, memberOf(stack, 3, place) as ViewOf<Stored>] as const];
+      });
+      all[index] = new Map(views);
+    }
+  }
+  return all;
 }
 
 /**
@@ -51,33 +84,51 @@ export async function checkCheckpointPath(path: string): Promise<number | undefi
   return existing && Number((existing.attributes.halocline as Partial<Manifest>).step);
 }
 
-/** Replaces the checkpoint at `path` in one step. If anything fails, the old one stays. */
+/**
+ * Replaces the checkpoint at `path` in one step. If anything fails, the old one stays.
+ *
+ * @param store Fills the fields' arrays, by name. With its ticket, another process can write to one.
+ */
 export async function saveCheckpoint(
   path: string,
-  model: Model,
-  state: RunState,
-  store: (targets: CheckpointTargets) => Promise<void>,
+  manifest: Manifest,
+  subject: Subject,
+  states: States,
+  store: (arrays: ReadonlyMap<string, WritableGrid & { readonly ticket: string }>) => Promise<void>,
   job: JobState = {},
 ): Promise<void> {
-  const manifest = manifestOf(model, state, job);
   await using group = await createGroup(path);
-  group.setAttributes({ halocline: manifest });
+  group.setAttributes({ halocline: attributeOf(manifest) });
 
-  const targets = new Map<number, WritableGrid & { ticket: string }>();
-  for (const [index, field] of model.fields.entries()) {
-    if (field.isHidden) continue;
-    const description = { shape: manifest.shape, type: field.type };
-    const array = await group.createArray(manifest.fields[labelOf(field)]!, description);
-    targets.set(index, { ...withShape(array, model.shape), ticket: array.ticket });
+  const arrays = new Map<string, WritableGrid & { ticket: string }>();
+  for (const stack of manifest.stacks) {
+    for (const field of storedFields(subject)) {
+      const name = stack.fields[labelOf(field)]!;
+      arrays.set(
+        name,
+        await group.createArray(name, { shape: arrayShapeOf(manifest, stack), type: field.type }),
+      );
+    }
   }
-  await store(targets);
+  await store(arrays);
 
-  for (const [name, { columns, values }] of Object.entries(state.records)) {
-    const arrayName = manifest.records[name]!.array;
-    if (arrayName === undefined) continue;
-    const shape = [columns.length, values.length / columns.length];
-    const array = await group.createArray(arrayName, { shape, type: 'f64' });
-    await array.write(wholeBox(shape), values);
+  for (const { records, members } of manifest.stacks) {
+    for (const [name, { columns, array: arrayName }] of Object.entries(records)) {
+      if (arrayName === undefined) continue;
+      const height = members.reduce((sum, { rows }) => sum + rows![name]!, 0);
+      const array = await group.createArray(arrayName, {
+        shape: [columns.length, height],
+        type: 'f64',
+      });
+      let row = 0;
+      for (const { index, rows } of members) {
+        await array.write(
+          { origin: [0, row], size: [columns.length, rows![name]!] },
+          states[index]!.records[name]!.values,
+        );
+        row += rows![name]!;
+      }
+    }
   }
   for (const [name, { cells }] of job.animations ?? []) {
     const { shape, type } = cells;
@@ -101,24 +152,30 @@ async function lacksChunks(folder: string): Promise<boolean> {
 
 type ArrayOpener = (name: string | undefined, what: string) => Promise<GridFile>;
 
-async function openSources(
+function storedFields({ members }: Subject): Field[] {
+  return members[0]!.model.fields.filter(({ isHidden }) => !isHidden);
+}
+
+async function openFields(
   path: string,
-  model: Model,
+  subject: Subject,
   manifest: Manifest,
   open: ArrayOpener,
-): Promise<Map<number, ReadableGrid>> {
-  const sources = new Map<number, ReadableGrid>();
-  for (const [index, field] of model.fields.entries()) {
-    if (field.isHidden) continue;
-    const label = labelOf(field);
-    const array = await open(manifest.fields[label], `the field ${label}`);
-    const [found, wanted] = [array, { shape: manifest.shape, type: field.type }].map(
-      ({ shape, type }) => `${formatShape(shape)} ${type}`,
-    );
-    if (found !== wanted) throw damaged(path, `the field ${label} is ${found}, not ${wanted}`);
-    sources.set(index, withShape(array, model.shape));
+): Promise<Map<string, GridFile>> {
+  const arrays = new Map<string, GridFile>();
+  for (const stack of manifest.stacks) {
+    for (const field of storedFields(subject)) {
+      const label = labelOf(field);
+      const array = await open(stack.fields[label], `the field ${label}`);
+      const [found, wanted] = [
+        array,
+        { shape: arrayShapeOf(manifest, stack), type: field.type },
+      ].map(({ shape, type }) => `${formatShape(shape)} ${type}`);
+      if (found !== wanted) throw damaged(path, `the field ${label} is ${found}, not ${wanted}`);
+      arrays.set(stack.fields[label]!, array);
+    }
   }
-  return sources;
+  return arrays;
 }
 
 /** The first release, which stored no `animations`, read a monitor's neighbours before the step. */
@@ -130,39 +187,41 @@ function mixedGrids(manifest: Manifest, { run }: Model): boolean {
   return !manifest.animations && cells.some(({ offset }) => offset.some(Boolean));
 }
 
-async function readState(
-  path: string,
-  model: Model,
-  manifest: Manifest,
+/** For each of a stack's members. */
+async function readRecords(
+  { records, members }: Stack,
   open: ArrayOpener,
-): Promise<RunState> {
-  const records: [string, History][] = [];
-  for (const [name, { columns, array }] of Object.entries(manifest.records)) {
-    const rows = array === undefined ? undefined : await open(array, `the rows of ${name}`);
-    const values = rows ? ((await readAll(rows, 'f64')) as Float64Array) : new Float64Array();
-    records.push([name, { columns, values }]);
+): Promise<RunState['records'][]> {
+  const all = members.map((): [string, History][] => []);
+  for (const [name, { columns, array }] of Object.entries(records)) {
+    const grid = array === undefined ? undefined : await open(array, `the rows of ${name}`);
+    const values = grid ? ((await readAll(grid, 'f64')) as Float64Array) : new Float64Array();
+    let start = 0;
+    for (const [place, { rows }] of members.entries()) {
+      const end = rows ? start + (rows[name] ?? 0) * columns.length : values.length;
+      all[place]!.push([name, { columns, values: values.subarray(start, end) }]);
+      start = end;
+    }
   }
+  return all.map((entries) => Object.fromEntries(entries));
+}
+
+function stateOf(path: string, model: Model, member: StoredMember): Omit<RunState, 'records'> {
+  const { step, converged, unmet } = member;
   const scalars = model.scalars.map(({ name }) => {
-    if (!Object.hasOwn(manifest.scalars, name)) throw damaged(path, `it lacks the scalar ${name}`);
-    return Number(manifest.scalars[name]);
+    if (!Object.hasOwn(member.scalars, name)) throw damaged(path, `it lacks the scalar ${name}`);
+    return Number(member.scalars[name]);
   });
-  const monitors = Object.entries(manifest.monitors).map(([name, value]) => [name, Number(value)]);
-  return {
-    step: manifest.step,
-    converged: manifest.converged && !mixedGrids(manifest, model),
-    unmet: manifest.unmet,
-    scalars,
-    monitors: Object.fromEntries(monitors),
-    records: Object.fromEntries(records),
-  };
+  const monitors = Object.entries(member.monitors).map(([name, value]) => [name, Number(value)]);
+  return { step, converged, unmet, scalars, monitors: Object.fromEntries(monitors) };
 }
 
 /** Undefined where there is no checkpoint yet. One that is of another run is an error. */
-export async function openCheckpoint(path: string, model: Model): Promise<Resumed | undefined> {
+export async function openCheckpoint(path: string, subject: Subject): Promise<Resumed | undefined> {
   const group = await openGroup(path);
   if (!group) return undefined;
   const manifest = parseManifest(path, group.attributes.halocline);
-  checkResumable(path, manifest, model);
+  checkResumable(path, manifest, subject);
 
   const files: GridFile[] = [];
   const close = async (): Promise<void> => {
@@ -178,13 +237,25 @@ export async function openCheckpoint(path: string, model: Model): Promise<Resume
     return file;
   };
   try {
-    const sources = await openSources(path, model, manifest, open);
-    const state = await readState(path, model, manifest, open);
+    const sources = fieldsIn(manifest, subject, await openFields(path, subject, manifest, open));
+    const states: RunState[] = [];
+    for (const stack of manifest.stacks) {
+      const records = await readRecords(stack, open);
+      for (const [place, member] of stack.members.entries()) {
+        const { model } = subject.members[member.index]!;
+        const converged = member.converged && !mixedGrids(manifest, model);
+        states[member.index] = {
+          ...stateOf(path, model, member),
+          converged,
+          records: records[place]!,
+        };
+      }
+    }
     const animations = new Map<string, Frames>();
     for (const [name, { steps, array }] of Object.entries(manifest.animations ?? {})) {
       animations.set(name, { steps, cells: await open(array, `the frames of ${name}`) });
     }
-    return { sources, state, inputs: manifest.inputs, animations, close };
+    return { step: manifest.step, states, sources, inputs: manifest.inputs, animations, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,7 +1,6 @@
 /** Whether a checkpoint belongs to the run that wants to resume it. */
-import type { Model } from '../../ir/model.js';
 import { CheckpointError } from './errors.js';
-import type { Manifest } from './manifest.js';
+import { damaged, type Manifest, type Subject } from './manifest.js';
 import { isRespelled } from './respellings.js';
 
 const MOST_LISTED = 8;
@@ -28,18 +27,18 @@ function differenceIn(key: string, before?: string, now?: string): string[] {
   return [`${key} was \`${was}\`, and is now \`${is}\``];
 }
 
-function differencesOf(manifest: Manifest, model: Model): string[] {
+function differencesOf(manifest: Manifest, { identity, members }: Subject): string[] {
   const before = new Map(Object.entries(manifest.identity));
-  const now = new Map(Object.entries(model.identity));
-  const fields = model.fields.map(({ name }) => name);
+  const now = new Map(Object.entries(identity));
+  const fields = members[0]!.model.fields.map(({ name }) => name);
   return [...new Set([...before.keys(), ...now.keys()])].flatMap((key) => {
     const [was, is] = [before.get(key), now.get(key)];
     return was && is && isRespelled(key, was, is, fields) ? [] : differenceIn(key, was, is);
   });
 }
 
-export function checkResumable(path: string, manifest: Manifest, model: Model): void {
-  const differences = differencesOf(manifest, model);
+export function checkResumable(path: string, manifest: Manifest, subject: Subject): void {
+  const differences = differencesOf(manifest, subject);
   if (differences.length > 0) {
     const unlisted = differences.length - MOST_LISTED;
     const lines = [
@@ -50,10 +49,13 @@ export function checkResumable(path: string, manifest: Manifest, model: Model): 
     ];
     throw new CheckpointError(lines.join('\n'));
   }
-  if (manifest.step > model.run.rounds) {
+  for (const { index, step } of manifest.stacks.flatMap(({ members }) => members)) {
+    const end = subject.members[index]?.model.run.rounds;
+    if (end === undefined) throw damaged(path, `it has a member ${index}, which the run has not`);
+    if (step <= end) continue;
     throw new CheckpointError(
-      `The checkpoint ${path} is at step ${manifest.step}, but the run ends at step ` +
-        `${model.run.rounds}. With --resume, --steps is still the total: give at least ${manifest.step}.`,
+      `The checkpoint ${path} is at step ${step}, but the run ends at step ` +
+        `${end}. With --resume, --steps is still the total: give at least ${manifest.step}.`,
     );
   }
 }

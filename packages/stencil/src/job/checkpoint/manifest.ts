@@ -5,33 +5,63 @@
 import type { Frames } from '@halocline/grid';
 import { labelOf, type Model } from '../../ir/model.js';
 import type { RunState } from '../../runtime/state.js';
+import { groupBy } from '../../ir/space.js';
 import { CheckpointError } from './errors.js';
 
-const FORMAT_VERSION = 1;
+/** A lone grid is still written as version 1. */
+const FORMAT_VERSION = 2;
 
 /** JSON has no NaN, infinities or negative zero, so those are stored as text. */
 type StoredNumber = number | string;
 
-export interface Manifest {
-  readonly checkpoint: number;
-  readonly stencil: string;
-  /** x first, with any padding. */
-  readonly shape: readonly number[];
+interface StoredState {
   readonly step: number;
   readonly converged: boolean;
   readonly unmet?: RunState['unmet'];
   readonly scalars: Readonly<Record<string, StoredNumber>>;
   readonly monitors: Readonly<Record<string, StoredNumber>>;
+}
+
+export interface StoredMember extends StoredState {
+  readonly index: number;
+  /** How many of each record's rows are its own. Absent if all are. */
+  readonly rows?: Readonly<Record<string, number>>;
+}
+
+/** Members of one shape. They follow one another along each array's last axis. */
+export interface Stack {
+  /** x first, with any padding. */
+  readonly shape: readonly number[];
   /** The array of each field, or of each component as `f[2]`. */
   readonly fields: Readonly<Record<string, string>>;
   /** The rows of each probe, and of the monitors. One with no rows yet has no array. */
   readonly records: Readonly<Record<string, StoredRecord>>;
+  readonly members: readonly StoredMember[];
+}
+
+/** As version 2 stores it. Version 1 has the keys of its one stack and member in place of `stacks`. */
+export interface Manifest {
+  readonly checkpoint: number;
+  readonly stencil: string;
+  /** Of the member that is furthest. */
+  readonly step: number;
+  /** Members that have not started are in none. */
+  readonly stacks: readonly Stack[];
   readonly identity: Model['identity'];
   /** What the run began with, by field. Absent if that is not known. */
   readonly inputs?: Readonly<Record<string, StoredInput>> | undefined;
   /** The frames of each field that is animated. */
   readonly animations?: Readonly<Record<string, StoredFrames>> | undefined;
 }
+
+/** What a checkpoint is of. */
+export interface Subject {
+  readonly identity: Model['identity'];
+  readonly members: readonly { readonly model: Model; readonly index: number }[];
+}
+
+/** By member. One that has not started has none. */
+export type States = readonly (RunState | undefined)[];
 
 export interface StoredInput {
   /** For messages. */
@@ -72,39 +102,80 @@ function folderNamer(): (wanted: string) => string {
   };
 }
 
-export function manifestOf(model: Model, state: RunState, job: JobState): Manifest {
+function storedState(model: Model, { step, converged, unmet, ...state }: RunState): StoredState {
+  const scalars = model.scalars.map(({ name }, index) => [name, stored(state.scalars[index]!)]);
+  const monitors = Object.entries(state.monitors).map(([name, value]) => [name, stored(value)]);
+  return {
+    step,
+    converged,
+    unmet,
+    scalars: Object.fromEntries(scalars),
+    monitors: Object.fromEntries(monitors),
+  };
+}
+
+export function manifestOf(
+  { identity, members }: Subject,
+  states: States,
+  job: JobState,
+): Manifest {
   const folderFor = folderNamer();
-  const fields = model.fields
-    .filter(({ isHidden }) => !isHidden)
-    .map((field) => {
-      const { name, component } = field;
-      return [labelOf(field), folderFor(component ? `${name}.${component.index}` : name)];
-    });
-  const records = Object.entries(state.records).map(([name, { columns, values }]) => [
-    name,
-    values.length > 0 ? { columns, array: folderFor(`records.${name}`) } : { columns },
-  ]);
+  const started = members.filter(({ index }) => states[index]);
+  const stacks = [...groupBy(started, ({ model }) => `${model.shape}`).values()].map(
+    (alike): Stack => {
+      const { model, index } = alike[0]!;
+      const fields = model.fields
+        .filter(({ isHidden }) => !isHidden)
+        .map((field) => {
+          const { name, component } = field;
+          return [labelOf(field), folderFor(component ? `${name}.${component.index}` : name)];
+        });
+      const records = Object.entries(states[index]!.records).map(([name, { columns }]) => {
+        const hasRows = alike.some(({ index }) => states[index]!.records[name]!.values.length > 0);
+        return [name, hasRows ? { columns, array: folderFor(`records.${name}`) } : { columns }];
+      });
+      return {
+        shape: model.shape.slice(0, model.rank),
+        fields: Object.fromEntries(fields),
+        records: Object.fromEntries(records),
+        members: alike.map(({ index }) => {
+          const rows = Object.entries(states[index]!.records).map(([name, { columns, values }]) => [
+            name,
+            values.length / columns.length,
+          ]);
+          return { index, ...storedState(model, states[index]!), rows: Object.fromEntries(rows) };
+        }),
+      };
+    },
+  );
   const animations = [...(job.animations ?? [])].map(([name, { steps }]) => [
     name,
     { steps, array: folderFor(`frames.${name}`) },
   ]);
-  const scalars = model.scalars.map(({ name }, index) => [name, stored(state.scalars[index]!)]);
-  const monitors = Object.entries(state.monitors).map(([name, value]) => [name, stored(value)]);
   return {
-    checkpoint: FORMAT_VERSION,
-    stencil: model.name,
-    shape: model.shape.slice(0, model.rank),
-    step: state.step,
-    converged: state.converged,
-    unmet: state.unmet,
-    scalars: Object.fromEntries(scalars),
-    monitors: Object.fromEntries(monitors),
-    fields: Object.fromEntries(fields),
-    records: Object.fromEntries(records),
-    identity: model.identity,
+    checkpoint: members.length > 1 ? FORMAT_VERSION : 1,
+    stencil: members[0]!.model.name,
+    step: states.reduce((most, state) => Math.max(most, state?.step ?? 0), 0),
+    stacks,
+    identity,
     inputs: job.inputs,
     animations: Object.fromEntries(animations),
   };
+}
+
+export function attributeOf(manifest: Manifest): object {
+  if (manifest.checkpoint > 1) return manifest;
+  const { stacks, ...common } = manifest;
+  const { members, ...stack } = stacks[0]!;
+  return { ...common, ...stack, ...members[0], index: undefined, rows: undefined };
+}
+
+/** The size of each of a stack's fields in its array. */
+export function arrayShapeOf(
+  { checkpoint }: Manifest,
+  { shape, members }: Stack,
+): readonly number[] {
+  return checkpoint > 1 ? [...shape, members.length] : shape;
 }
 
 type Check = (value: unknown) => boolean;
@@ -134,23 +205,38 @@ function optional(check: Check): Check {
 const isRecord: Check = (value) =>
   isObject(value) && listOf(isText)(value.columns) && optional(isFolder)(value.array);
 
-const CHECKS: Readonly<Record<keyof Manifest, Check>> = {
-  checkpoint: isCount,
-  stencil: isText,
-  shape: listOf(isCount),
+type Checks<Stored> = Readonly<Record<keyof Stored, Check>>;
+
+function objectOf(checks: Readonly<Record<string, Check>>): Check {
+  return (value) =>
+    isObject(value) && Object.entries(checks).every(([key, check]) => check(value[key]));
+}
+
+const STATE: Checks<StoredState> = {
   step: isCount,
   converged: (value) => typeof value === 'boolean',
-  unmet: optional((value) => isObject(value) && isCount(value.first) && isCount(value.last)),
+  unmet: optional(objectOf({ first: isCount, last: isCount })),
   scalars: tableOf(isNumber),
   monitors: tableOf(isNumber),
+};
+
+const ARRAYS: Checks<Omit<Stack, 'members'>> = {
+  shape: listOf(isCount),
   fields: tableOf(isFolder),
   records: tableOf(isRecord),
+};
+
+const COMMON: Checks<Omit<Manifest, 'stacks'>> = {
+  checkpoint: isCount,
+  stencil: isText,
+  step: isCount,
   identity: tableOf(isText),
   inputs: optional(tableOf(tableOf(isText))),
-  animations: optional(
-    tableOf((value) => isObject(value) && listOf(isCount)(value.steps) && isFolder(value.array)),
-  ),
+  animations: optional(tableOf(objectOf({ steps: listOf(isCount), array: isFolder }))),
 };
+
+const isMember = objectOf({ ...STATE, index: isCount, rows: tableOf(isCount) });
+const STACKS = { stacks: listOf(objectOf({ ...ARRAYS, members: listOf(isMember) })) };
 
 export function damaged(path: string, fault: string, cause?: unknown): CheckpointError {
   return new CheckpointError(
@@ -174,8 +260,13 @@ export function parseManifest(path: string, value: unknown): Manifest {
         `to version ${FORMAT_VERSION}. Upgrade Halocline to resume it.`,
     );
   }
-  for (const [key, check] of Object.entries(CHECKS)) {
+  const isBatch = Number(value.checkpoint) > 1;
+  for (const [key, check] of Object.entries({
+    ...COMMON,
+    ...(isBatch ? STACKS : { ...ARRAYS, ...STATE }),
+  })) {
     if (!check(value[key])) throw damaged(path, `its attribute "${key}" is missing or wrong`);
   }
-  return value as unknown as Manifest;
+  const stacks = isBatch ? value.stacks : [{ ...value, members: [{ ...value, index: 0 }] }];
+  return { ...value, stacks } as unknown as Manifest;
 }

@@ -5,6 +5,7 @@ import { cellsIn } from '../../ir/graph/walk.js';
 import { cellAt, int } from '../lower/cells.js';
 import { firstOf } from '../lower/claims.js';
 import type { Field, Model, Phase } from '../../ir/model.js';
+import { runPasses, type PassListener } from '../../ir/passes/pipeline.js';
 import type { Rule } from '../../ir/rules.js';
 import { perAxis, ZERO, type Vector } from '../../ir/space.js';
 import { audit, movedTo } from './audit.js';
@@ -13,7 +14,7 @@ import { boundariesOf, placeOutsides, refuseFrozen, type Outside } from './bound
 import { Context, refuseNeighbours } from './context.js';
 import { Domain } from './domain.js';
 import { identityOf } from './identity.js';
-import { monitoringOf, scalarsOf } from './monitors.js';
+import { monitoringOf, scalarsOf, scalarUniformsOf } from './monitors.js';
 import { chunkKernelPhase, completed, guardUpdate, phasesOf, type Reaches } from './phases.js';
 import { probeOf, sourceOf } from './points.js';
 import { PREFIX } from './wrapper.js';
@@ -28,8 +29,15 @@ export interface Analysis {
 const ASSUMED_SIZE = 1024;
 
 /** @throws {@link StencilError} */
-export function analyse(stencil: Stencil, bindings: Bindings = {}): Analysis {
-  const on = (domain: Domain): Analysis => analyseOn(stencil, bindings, domain);
+export function analyse(
+  stencil: Stencil,
+  bindings: Bindings = {},
+  listener?: PassListener,
+): Analysis {
+  const on = (domain: Domain): Analysis => {
+    const { model, warnings } = analyseOn(stencil, bindings, domain);
+    return { model: runPasses(model, listener), warnings };
+  };
   const outline = outlineOf(stencil);
   const shape = bindings.shape ?? outline.shape;
   const takesAnyRank = stencil.definition.rank === 'any';
@@ -90,7 +98,9 @@ function analyseOn(stencil: Stencil, bindings: Bindings, domain: Domain): Analys
     modelOf(new Context(stencil, bindings, domain, [...open.keys()]), bindings, [...open.values()]);
   const model = open.size > 0 && !domain.isAssumed ? guarded() : unguarded;
   const guards = { rules: [], ...model.guards, expiry };
-  return { model: { ...model, guards }, warnings: [...context.globals.findings.warnings] };
+  const { findings } = context.globals;
+  const assumptions = [...new Set([...findings.assumptions.all, ...model.assumptions])];
+  return { model: { ...model, guards, assumptions }, warnings: [...findings.warnings] };
 }
 
 function flattened(phase: Phase): Phase[] {
@@ -139,7 +149,7 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
   const outsides: Outside[] = [];
   const stated = fieldsOf(context, reaches, outsides);
   const sources = (definition.sources ?? []).map((source, index) =>
-    sourceOf(context, source, site.at('sources', index)),
+    sourceOf(context, source, index),
   );
   const rounds =
     bindings.steps === undefined
@@ -168,7 +178,7 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     );
   }
   const fields = isKept ? [...stated, guardField(rules)] : stated;
-  const body = [...boundaryGuards(outsides, fields), ...completed(phases, sources, fields, shape)];
+  const body = [...boundaryGuards(outsides, fields), ...completed(phases, sources, fields)];
   return {
     name: stencil.name,
     shape,
@@ -178,6 +188,10 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     real: context.real,
     fields,
     scalars,
+    uniforms: scalarUniformsOf(context),
+    params: context.params,
+    assumptions: context.globals.findings.assumptions.all,
+    members: 1,
     probes,
     run: { kind: 'loop', rounds, body, ...monitoring },
     guards: { rules, field: isKept ? stated.length : undefined },

@@ -4,13 +4,15 @@
  */
 import { errorAt } from '../file/site.js';
 import { MAX_INT } from '../file/schema.js';
-import { constant, make, substitute } from '../../ir/graph/build.js';
+import { constant, make, replaceFixed, substitute } from '../../ir/graph/build.js';
 import { exactly, type Interval } from '../../ir/graph/intervals.js';
 import type { Node } from '../../ir/graph/node.js';
+import { nodesOf } from '../../ir/graph/walk.js';
+import type { Assumptions } from '../lower/assumptions.js';
 import { int } from '../lower/cells.js';
 import { firstOf, type Claim, type Watch } from '../lower/claims.js';
 import { both } from '../lower/operators.js';
-import type { Field, Model } from '../../ir/model.js';
+import type { Model } from '../../ir/model.js';
 import { describeBreach, type Breach, type Guards, type Rule } from '../../ir/rules.js';
 import { AXIS_NAMES, ZERO, type Axis, type Vector } from '../../ir/space.js';
 import { Prover, TIME, type Box, type Counterexample } from './proof.js';
@@ -23,6 +25,8 @@ export interface Extent {
   readonly where?: Node;
   /** Whether `where` holds at other cells too. */
   readonly isLoose?: boolean;
+  /** Whether params move it, which matters only to code that looks at its place. */
+  readonly isMovable?: boolean;
   /** The code runs beyond a face, at this place along its axis. */
   readonly outside?: readonly [axis: Axis, place: number];
 }
@@ -86,7 +90,35 @@ function claimIn(extent: Extent, claim: KeyedClaim): KeyedClaim {
   return { ...claim, value: there, condition: moved(condition) };
 }
 
-function rangeOfRead(fields: readonly Field[], leaf: Node): Interval | undefined {
+/** A proof is for the params' present values, so it assumes them. */
+function withValues<Kind extends Claim>(claims: readonly Kind[], assumptions: Assumptions): Kind[] {
+  // Folding an operation would hide that it wraps.
+  const partsOf = ({ rule, value }: Claim): readonly Node[] =>
+    rule.kind === 'overflow' ? value.operands : [value];
+  const parts = claims.flatMap(partsOf);
+  const pinned = new Map(assumptions.pinAll(parts).map((node, index) => [parts[index], node]));
+  return claims.map((claim) => {
+    const operands = partsOf(claim).map((part) => pinned.get(part)!);
+    const { rule, value } = claim;
+    return {
+      ...claim,
+      value: rule.kind === 'overflow' ? make(value, value.type, operands) : operands[0]!,
+    };
+  });
+}
+
+/** Where an extent's code gets to a claim. */
+function conditionOf(extent: Extent, claim: Claim, assumptions: Assumptions): Node {
+  const { where = constant('bool', 1), isMovable } = extent;
+  const isAnywhere = isMovable && nodesOf('place', [claim.value, claim.condition]).length === 0;
+  const [own] = isAnywhere
+    ? replaceFixed([where], (part) => constant(part.type, assumptions.peek(part)))
+    : [where];
+  return assumptions.pinAll([both(own!, claim.condition)])[0]!;
+}
+
+function rangeOfLeaf({ fields, shape }: Model, leaf: Node): Interval | undefined {
+  if (leaf.kind === 'size') return exactly(shape[leaf.axis]);
   if (leaf.kind !== 'read' && leaf.kind !== 'current') return undefined;
   const field = fields[leaf.field];
   if (!field) return undefined;
@@ -124,8 +156,10 @@ function mayBeSize(
 /** For a number that is fixed before the run. */
 export function refuseBroken(claims: readonly Claim[], globals: Globals): void {
   const prover = new Prover(() => undefined);
-  for (const claim of claims) {
-    const verdict = prover.judge(claim, [...ZERO, 0].map(exactly));
+  const { assumptions } = globals.findings;
+  for (const claim of withValues(claims, assumptions)) {
+    const condition = conditionOf({}, claim, assumptions);
+    const verdict = prover.judge({ ...claim, condition }, [...ZERO, 0].map(exactly));
     if (typeof verdict === 'object' && !mayBeSize(globals, verdict)) refuse(claim, verdict, ZERO);
   }
 }
@@ -138,8 +172,9 @@ export interface Audit {
 
 /** @throws {@link StencilError} for a claim that the run is certain to break. */
 export function audit(pieces: readonly Piece[], model: Model, globals: Globals): Audit {
-  const { fields, shape, run } = model;
-  const prover = new Prover((leaf) => rangeOfRead(fields, leaf));
+  const { shape, run } = model;
+  const { assumptions } = globals.findings;
+  const prover = new Prover((leaf) => rangeOfLeaf(model, leaf));
   const open = new Map<string, Rule>();
   let expiry: Guards['expiry'];
   // A program may step on past `steps`, so claims are settled for all time.
@@ -147,7 +182,7 @@ export function audit(pieces: readonly Piece[], model: Model, globals: Globals):
     [...shape, Math.max(1, expiry?.step ?? MAX_INT)].map((size) => ({ low: 0, high: size - 1 }));
 
   const settle = (piece: Piece, extent: Extent, claim: KeyedClaim): void => {
-    const condition = both(extent.where ?? constant('bool', 1), claim.condition);
+    const condition = conditionOf(extent, claim, assumptions);
     const verdict = open.has(claim.key) ? 'open' : prover.judge({ ...claim, condition }, whole());
     if (verdict === 'proved') return;
     const step = verdict === 'open' ? undefined : verdict.at[TIME];
@@ -164,8 +199,9 @@ export function audit(pieces: readonly Piece[], model: Model, globals: Globals):
     }
   };
   for (const piece of pieces) {
+    const valued = withValues(piece.claims, assumptions);
     for (const extent of piece.extents) {
-      const claims = piece.claims.map((claim) => claimIn(extent, claim));
+      const claims = valued.map((claim) => claimIn(extent, claim));
       for (const claim of prover.doubtful(claims, whole())) settle(piece, extent, claim);
     }
   }

@@ -26,7 +26,7 @@ export interface Bindings {
   readonly reversed?: string | undefined;
   /** By field, for those with `type: input`. */
   readonly inputTypes?: ReadonlyMap<string, FieldType> | undefined;
-  /** From `loadTables`. */
+  /** Those from files, and any that replace the stencil's own. */
   readonly tables?: ReadonlyMap<string, TableData> | undefined;
 }
 

@@ -2,7 +2,7 @@
 import type { BoundaryRule } from '../file/definition.js';
 import type { Site } from '../file/site.js';
 import { counted } from '../file/wording.js';
-import { constant, operation, place, read, select } from '../../ir/graph/build.js';
+import { constant, operation, place, read, select, sizePlus } from '../../ir/graph/build.js';
 import type { Node, NodeOf } from '../../ir/graph/node.js';
 import { cellAt, int } from '../lower/cells.js';
 import { either } from '../lower/operators.js';
@@ -173,18 +173,18 @@ export function boundariesOf(
   return field.indices.map((_, component) => perAxis((axis) => facesOf(axis, component)));
 }
 
-export function isInFixedLayer(field: Field, shape: Vector): Node {
+export function isInFixedLayer(field: Field): Node {
   const tests = AXES.flatMap((axis) => {
     const [low, high] = field.boundary[axis];
     return [
       low.rule === 'fixed' && operation('lessEqual', place(axis), int(low.layers - 1)),
-      high.rule === 'fixed' && operation('lessEqual', int(shape[axis] - high.layers), place(axis)),
+      high.rule === 'fixed' && operation('lessEqual', sizePlus(axis, -high.layers), place(axis)),
     ];
   });
   return tests.filter((test) => test !== false).reduce(either, constant('bool', 0));
 }
 
 /** A field's new value, but its old one in the layers that are fixed. */
-export function keepFixedLayers(field: Field, index: number, shape: Vector, value: Node): Node {
-  return select(isInFixedLayer(field, shape), read(valueTypeOf(field.type), index, ZERO), value);
+export function keepFixedLayers(field: Field, index: number, value: Node): Node {
+  return select(isInFixedLayer(field), read(valueTypeOf(field.type), index, ZERO), value);
 }

@@ -1,17 +1,20 @@
 /**
- * Params, and the other numbers that are fixed before a run. They are worked out in double
- * precision, and rounded to `real` once, where code uses them.
+ * Params, and the other numbers that are fixed before a run. They are graphs in double
+ * precision. Every check of one is an assumption, so new values that would fail it are analysed anew.
  */
 import type { Expression, ParamDefinition } from '../file/definition.js';
 import { MAX_INT } from '../file/schema.js';
 import { Site, StencilError } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import { suggest } from '../file/wording.js';
-import { constant, convert, valueOf } from '../../ir/graph/build.js';
-import { isFloat, type Node, type Value } from '../../ir/graph/node.js';
+import { call, constant, convert, operation, param } from '../../ir/graph/build.js';
+import { isFloat, type Node } from '../../ir/graph/node.js';
 import { nodesOf } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
 import { AXES, AXIS_NAMES, perAxis } from '../../ir/space.js';
+import type { Assumptions } from '../lower/assumptions.js';
+import { like } from '../lower/lane-functions.js';
+import { both } from '../lower/operators.js';
 import { listByAxis, type Bindings } from './bindings.js';
 import type { Globals } from './scope.js';
 import { tablesOf } from './tables.js';
@@ -54,9 +57,9 @@ function paramsOf(stencil: Stencil, bindings: Bindings, { kinds }: Shared): Map<
     if (!kinds.has(name)) params.set(name, { type: 'real', value, site: site.at('spacing') });
   }
   for (const [name, value] of Object.entries(bindings.params ?? {})) {
-    const param = params.get(name);
-    if (param) {
-      params.set(name, { ...param, value, site: new Site(`the value for ${name}`) });
+    const own = params.get(name);
+    if (own) {
+      params.set(name, { ...own, value, site: new Site(`the value for ${name}`) });
     } else if (name !== 'seed') {
       const hint =
         otherWayToSet(name, kinds) ?? suggest(name, [...params.keys(), 'seed'], 'params');
@@ -68,84 +71,125 @@ function paramsOf(stencil: Stencil, bindings: Bindings, { kinds }: Shared): Map<
 
 type Shared = Pick<Globals, 'domain' | 'kinds' | 'findings'>;
 
+const magnitude = (node: Node): Node => call('fabs', node.type, [node]);
+
+function isBetween(node: Node, least: number, most: number): Node {
+  return both(
+    operation('lessEqual', like(node, least), node),
+    operation('lessEqual', node, like(node, most)),
+  );
+}
+
 export class Constants {
   readonly spacing: Model['spacing'];
+  readonly globals: Globals;
   private readonly known = new Map<string, Node>();
   private readonly params: ReadonlyMap<string, Param>;
-  readonly globals: Globals;
+  private readonly assumptions: Assumptions;
 
   constructor(stencil: Stencil, bindings: Bindings, shared: Shared) {
     this.params = paramsOf(stencil, bindings, shared);
-    const tables = tablesOf(stencil, bindings.tables, 'f64');
+    this.assumptions = shared.findings.assumptions;
     this.globals = {
       ...shared,
       real: 'f64',
       isOnHost: true,
       constants: this.known,
-      tables,
+      tables: tablesOf(stencil, bindings.tables, 'f64'),
       fields: [],
       functions: undefined,
     };
-    for (const axis of AXES) {
-      this.known.set(`n${AXIS_NAMES[axis]}`, constant('i32', shared.domain.size[axis]));
-    }
-    for (const name of this.params.keys()) this.resolve(name, []);
     const stated = listByAxis(stencil.definition.spacing, siteOf(stencil).at('spacing'));
+    const hasSpacing = perAxis((axis) => {
+      const [size, name] = [`n${AXIS_NAMES[axis]}`, SPACING_NAMES[axis]];
+      this.known.set(size, param(size, constant('i32', shared.domain.size[axis])));
+      if (shared.kinds.has(name)) return false;
+      const given = bindings.params?.[name] ?? bindings.spacing?.[axis] ?? stated?.[axis];
+      // Code that divides by a spacing that nobody states should not pay for it.
+      if (given === undefined) {
+        this.known.set(name, this.assumptions.pin(param(name, constant('f64', 1))));
+      }
+      return given !== undefined;
+    });
+    for (const name of this.params.keys()) this.resolve(name, []);
     this.spacing = perAxis((axis) => {
       const name = SPACING_NAMES[axis];
-      const given = bindings.params?.[name] ?? bindings.spacing?.[axis] ?? stated?.[axis];
-      if (given === undefined || shared.kinds.has(name)) return undefined;
-      const step = Number(this.param(name));
-      if (step > 0 && step < Infinity) return step;
+      if (!hasSpacing[axis]) return undefined;
+      const step = this.valueOf(name)!;
+      if (this.liesBetween(this.known.get(name)!, Number.MIN_VALUE, Number.MAX_VALUE)) return step;
       throw this.params.get(name)!.site.error(`${name} must be positive, not ${step}`);
     });
   }
 
-  param(name: string): Value | undefined {
-    return valueOf(this.known.get(name));
+  get names(): string[] {
+    return [...this.params.keys()];
+  }
+
+  /** A param's value, to report it. */
+  valueOf(name: string): number | undefined {
+    const node = this.known.get(name);
+    return node && this.peek(node);
+  }
+
+  peek(node: Node): number {
+    return Number(this.assumptions.peek(node));
+  }
+
+  liesBetween(node: Node, least: number, most: number): boolean {
+    return this.assumptions.holds(isBetween(node, least, most));
   }
 
   /** The params and sizes as code sees them. */
   roundedTo(real: 'f32' | 'f64'): Map<string, Node> {
+    const isFinite = (node: Node): boolean =>
+      this.assumptions.holds(operation('less', magnitude(node), like(node, Infinity)));
     const entries = [...this.known].map(([name, node]) => {
-      const rounded = isFloat(node.type) ? convert(real, node) : node;
-      if (Number.isFinite(valueOf(node)) && !Number.isFinite(valueOf(rounded))) {
-        throw this.params.get(name)?.site.error(`${name} is ${valueOf(node)}, too large for f32`);
-      }
-      return [name, rounded] as const;
+      if (!isFloat(node.type)) return [name, node] as const;
+      const rounded = convert(real, node);
+      if (isFinite(rounded) || !isFinite(node)) return [name, rounded] as const;
+      throw this.params.get(name)?.site.error(`${name} is ${this.peek(node)}, too large for f32`);
     });
     return new Map(entries);
   }
 
-  number(expression: Expression, site: Site, becomes: Becomes = 'real'): number {
+  /** A number that may change with no build, as an `f64`. Under its name, a run can set it. */
+  live(name: string, expression: Expression, site: Site, becomes: Becomes = 'real'): Node {
     const scope = { description: 'a number that is fixed before the run', variables: [] };
-    const { result: node } = translateExpression(this.globals, scope, expression, site, becomes);
-    const value = valueOf(node);
-    if (value === undefined) {
-      const [call] = nodesOf('call', [node]);
+    const { result } = translateExpression(this.globals, scope, expression, site, becomes);
+    if (!result.isFixed) {
+      const call = nodesOf('call', [result]).find(({ isFixed }) => !isFixed);
       throw site.error(`only a device can compute ${call?.name ?? 'this'}`, 'Give its value.');
     }
-    if (Number.isNaN(value)) throw site.error('this is not a number (NaN)');
-    return Number(value);
+    const node = param(name, convert('f64', result));
+    if (this.assumptions.holds(operation('equal', node, node))) return node;
+    throw site.error('this is not a number (NaN)');
   }
 
+  liveWhole(name: string, expression: Expression, site: Site, least: number, most: number): Node {
+    const value = this.live(name, expression, site, 'other');
+    const whole = call('rint', 'f64', [value]);
+    const slack = operation('multiply', magnitude(whole), like(whole, WHOLE_TOLERANCE));
+    const error = magnitude(operation('subtract', value, whole));
+    if (!this.assumptions.holds(operation('lessEqual', error, slack))) {
+      throw site.error(
+        `${this.peek(value)} is not a whole number`,
+        'Round it with floor, ceil or round.',
+      );
+    }
+    if (this.liesBetween(whole, least, most)) return whole;
+    throw site.error(`this must be from ${least} to ${most}, not ${this.peek(whole)}`);
+  }
+
+  /** A count that the program's structure depends on. */
   wholeNumber(expression: Expression, site: Site, least: number, most = MAX_INT): number {
-    const value = this.number(expression, site, 'other');
-    const whole = Math.round(value);
-    if (!(Math.abs(value - whole) <= WHOLE_TOLERANCE * Math.abs(whole))) {
-      throw site.error(`${value} is not a whole number`, 'Round it with floor, ceil or round.');
-    }
-    if (whole < least || whole > most) {
-      throw site.error(`this must be from ${least} to ${most}, not ${whole}`);
-    }
-    return whole || 0;
+    return this.peek(this.assumptions.pin(this.liveWhole('', expression, site, least, most))) || 0;
   }
 
   /** @param waiting The params whose values wait for this one. */
   private resolve(name: string, waiting: readonly string[]): void {
-    const param = this.params.get(name);
-    if (!param || this.known.has(name)) return;
-    const { type, value, site } = param;
+    const stated = this.params.get(name);
+    if (!stated || this.known.has(name)) return;
+    const { type, value, site } = stated;
     if (waiting.includes(name)) {
       const cycle = [...waiting.slice(waiting.indexOf(name)), name];
       throw site.error(`${name} is derived from itself: ${cycle.join(' -> ')}`);
@@ -154,10 +198,10 @@ export class Constants {
       this.resolve(used, [...waiting, name]);
     }
     if (type === 'real') {
-      this.known.set(name, constant('f64', this.number(value, site)));
+      this.known.set(name, this.live(name, value, site));
     } else {
       const [least, most] = type === 'i32' ? [-MAX_INT - 1, MAX_INT] : [0, 2 ** 32 - 1];
-      this.known.set(name, constant(type, this.wholeNumber(value, site, least, most)));
+      this.known.set(name, convert(type, this.liveWhole(name, value, site, least, most)));
     }
   }
 }

@@ -3,9 +3,9 @@ import type { Span } from '@halocline/compiler';
 import type { BoundaryRule, Expression, FieldDefinition } from '../file/definition.js';
 import { Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
-import { convert, current, make, operation, place, read } from '../../ir/graph/build.js';
+import { convert, current, make, operation, place, read, uniform } from '../../ir/graph/build.js';
 import { isFloat, type Node } from '../../ir/graph/node.js';
-import { settleArithmetic } from '../../ir/passes/settle.js';
+import { Assumptions } from '../lower/assumptions.js';
 import { cellAt, int } from '../lower/cells.js';
 import { random } from '../lower/random.js';
 import { refuse } from '../lower/refusal.js';
@@ -18,7 +18,7 @@ import { faceName, paddingOf, settingAt, type Domain } from './domain.js';
 import { kindsOfNames } from './names.js';
 import type { FieldName, Findings, Given, Globals, RunningScope } from './scope.js';
 import { stored } from './storing.js';
-import { tablesOf } from './tables.js';
+import { arraysOf, tablesOf } from './tables.js';
 import { translateExpression } from './translate.js';
 
 /** A field as the author states it. Each of its components is a field of the model. */
@@ -43,7 +43,9 @@ export class Context {
   readonly padding: Model['padding'];
   /** With padding. */
   readonly shape: Vector;
-  readonly seed: number;
+  readonly seed: Node;
+  /** The names that a run may set. */
+  readonly params: readonly string[];
   readonly pieces: Piece[] = [];
   /** By the model's index. */
   private readonly types: FieldType[] = [];
@@ -64,7 +66,12 @@ export class Context {
     this.real = stated.some(({ type }) => type === 'f64') ? 'f64' : 'f32';
     this.fields = stated.map(({ name, field, type }) => this.state(name, field, type));
 
-    const findings: Findings = { warnings: new Set(), used: new Set(), arrays: new Map() };
+    const findings: Findings = {
+      warnings: new Set(),
+      used: new Set(),
+      arrays: arraysOf(stencil),
+      assumptions: new Assumptions(),
+    };
     const shared = { domain, findings, kinds: kindsOfNames(definition, this.site) };
     this.constants = new Constants(stencil, bindings, shared);
     const { functions } = definition;
@@ -86,9 +93,11 @@ export class Context {
     this.padding = paddingOf(definition.fields, this.site.at('fields'), domain, this.constants);
     const { low, high } = this.padding;
     this.shape = perAxis((axis) => low[axis] + domain.size[axis] + high[axis]);
-    const setSeed = definition.params?.seed === undefined ? bindings.params?.seed : undefined;
-    this.seed = this.constants.wholeNumber(
-      setSeed ?? definition.seed ?? 0,
+    const isHidden = definition.params?.seed !== undefined;
+    this.params = [...this.constants.names, 'seed'];
+    this.seed = this.constants.liveWhole(
+      isHidden ? 'the seed' : 'seed',
+      (isHidden ? undefined : bindings.params?.seed) ?? definition.seed ?? 0,
       new Site('the seed'),
       0,
       Number.MAX_SAFE_INTEGER,
@@ -122,7 +131,7 @@ export class Context {
   scalarsAs(type: 'f32' | 'f64'): Given[] {
     return Object.keys(this.stencil.definition.scalars ?? {}).map((name, index) => ({
       name,
-      cells: [make({ kind: 'scalar', index }, type)],
+      cells: [uniform(type, index, name)],
     }));
   }
 
@@ -186,7 +195,7 @@ export class Context {
     };
   }
 
-  /** An expression's graph, in its own type, with its arithmetic settled. */
+  /** An expression's graph, in its own type. */
   expression(
     scope: RunningScope,
     expression: Expression,
@@ -194,9 +203,8 @@ export class Context {
     becomes: 'real' | 'other',
   ): Node {
     const { result, guard } = translateExpression(this.globals, scope, expression, site, becomes);
-    const settled = settleArithmetic([result, guard]);
-    scope.piece.addGuard(cellAt(settled, 1));
-    return cellAt(settled, 0);
+    scope.piece.addGuard(guard);
+    return result;
   }
 
   realValue(scope: RunningScope, expression: Expression, site: Site): Node {

@@ -1,29 +1,31 @@
 /** Tells lowering what the wrapper's functions and tables stand for. */
 import type { Span } from '@halocline/compiler';
 import { MAX_REACH } from '../file/schema.js';
-import { convert, operation, select, valueOf } from '../../ir/graph/build.js';
+import { call, convert, make, operation, select, valueOf } from '../../ir/graph/build.js';
 import type { Node, Table } from '../../ir/graph/node.js';
 import { cellAt, int, type Cells } from '../lower/cells.js';
 import { checkedIndex } from '../lower/claims.js';
+import { Footprint } from '../lower/footprint.js';
 import type { Environment, Intrinsic, Machine } from '../lower/machine.js';
 import { NotConstantError, refuse } from '../lower/refusal.js';
-import { perAxis, range } from '../../ir/space.js';
+import { perAxis, range, type Vector } from '../../ir/space.js';
 import { onOldGrid } from './old.js';
 import type { Globals, Scope } from './scope.js';
 import { makeTable } from './tables.js';
 import { namesOfOld, RANDOM_FUNCTIONS, READ_TYPES, readerOf } from './wrapper.js';
 
+function refuseOffset(field: string, span: Span): never {
+  throw new NotConstantError(
+    span,
+    `${field} is read at an offset that is not constant`,
+    'Offsets count from the cell itself, so leave x, y and z out of them. They may use numbers, ' +
+      'params, constant tables and the counters of loops with constant ' +
+      `bounds. To choose between cells, read both: a > 0 ? ${field}(-1, ...) : ${field}(1, ...).`,
+  );
+}
+
 function offsetOf(node: Node, field: string, span: Span): number {
-  const known = valueOf(node);
-  if (known === undefined) {
-    throw new NotConstantError(
-      span,
-      `${field} is read at an offset that is not constant`,
-      'Offsets count from the cell itself, so leave x, y and z out of them. They may use numbers, ' +
-        'params, constant tables and the counters of loops with constant ' +
-        `bounds. To choose between cells, read both: a > 0 ? ${field}(-1, ...) : ${field}(1, ...).`,
-    );
-  }
+  const known = valueOf(node) ?? refuseOffset(field, span);
   // As for a parameter of type int, an unsigned offset wraps.
   const offset = Number(node.type === 'u32' ? valueOf(convert('i32', node)) : known);
   if (!Number.isInteger(offset)) {
@@ -33,6 +35,32 @@ function offsetOf(node: Node, field: string, span: Span): number {
     refuse(span, `${field} is read ${Math.abs(offset)} cells away, and the limit is ${MAX_REACH}`);
   }
   return offset || 0;
+}
+
+/** Gives a component of a field at an offset. In a loop that is rolled up, that need not be constant. */
+function readerAt(
+  offsets: Cells,
+  readAt: (component: number, offset: Vector) => Node,
+  { index, name, span }: { index: number; name: string; span: Span },
+  machine: Machine,
+): (component: number) => Node {
+  const { footprint } = machine.environment;
+  footprint.reads++;
+  if (!machine.isRolling || offsets.every(({ kind }) => kind === 'constant')) {
+    const offset = perAxis((axis) => offsetOf(cellAt(offsets, axis), name, span));
+    footprint.note(span, index, offset);
+    return (component) => readAt(component, offset);
+  }
+  const box = footprint.boxOf(span, index);
+  if (!box || offsets.every(({ loops }) => loops === 0)) refuseOffset(name, span);
+  // A round that would have passed this read by may stray from the box.
+  const held = offsets.map((offset, axis) =>
+    call('clamp', 'i32', [convert('i32', offset), ...box.map((corner) => int(corner[axis]!))]),
+  );
+  return (component) => {
+    const corners = box.map((corner) => readAt(component, corner));
+    return make({ kind: 'gather' }, cellAt(corners, 0).type, [...held, ...corners]);
+  };
 }
 
 function readField(
@@ -45,13 +73,15 @@ function readField(
   const index = Number(valueOf(args[0]));
   const { name = '', components = 1 } = fields[index] ?? {};
   const { read = refuse(span, `the field ${name} cannot be used in ${scope.description}`) } = scope;
-  const offset = perAxis((axis) => offsetOf(cellAt(args, axis + 2), name, span));
-  const component = convert('i32', cellAt(args, 1));
+  const [stated, ...offsets] = args.slice(1).map((arg) => machine.pin(arg)) as [Node, ...Node[]];
+  const readAt = (part: number, offset: Vector): Node => read(index, part, offset, span);
+  const readPart = readerAt(offsets, readAt, { index, name, span }, machine);
+  const component = convert('i32', stated);
   const known = valueOf(component);
   if (known === undefined) {
-    checkedIndex(machine, cellAt(args, 1), { name, length: components, stride: 1 }, span);
+    checkedIndex(machine, stated, { name, length: components, stride: 1 }, span);
     return range(components)
-      .map((choice) => read(index, choice, offset, span))
+      .map((choice) => readPart(choice))
       .reduceRight((later, value, choice) =>
         select(operation('lessEqual', component, int(choice)), value, later),
       );
@@ -59,7 +89,7 @@ function readField(
   if (known < 0 || known >= components) {
     refuse(span, `${name} has no component ${known}`, `Use 0 to ${components - 1}.`);
   }
-  return read(index, Number(known), offset, span);
+  return readPart(Number(known));
 }
 
 /** @param hidden The names that `functions` defines. */
@@ -68,8 +98,9 @@ export function environmentOf(
   scope: Scope,
   hidden: ReadonlySet<string>,
   watch: Environment['watch'],
+  isAuthors: (span: Span) => boolean,
 ): Environment {
-  const { tables, findings } = globals;
+  const { tables, constants, findings } = globals;
   const intrinsics = new Map<string, Intrinsic>();
   for (const type of READ_TYPES) {
     intrinsics.set(readerOf(type), (args, span, machine) => [
@@ -96,9 +127,13 @@ export function environmentOf(
   return {
     intrinsics,
     watch,
-    useGlobal({ name }) {
+    assumptions: findings.assumptions,
+    footprint: new Footprint(),
+    useGlobal({ name, span }) {
+      if (isAuthors(span)) return undefined;
       findings.used.add(name);
-      return tables.get(name)?.table;
+      const value = constants.get(name);
+      return value ? [value] : tables.get(name)?.table;
     },
     tableOf(name, cells) {
       const type = cellAt(cells, 0).type as Table['type'];

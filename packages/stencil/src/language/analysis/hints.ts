@@ -1,7 +1,6 @@
 /** What a stencil can add to the front end's errors, which know only OpenCL C. */
 import type { Diagnostic, Syntax } from '@halocline/compiler';
 import { closestName } from '@halocline/compiler/internal';
-import { valueOf } from '../../ir/graph/build.js';
 import { isFloat } from '../../ir/graph/node.js';
 import type { Globals, Scope } from './scope.js';
 
@@ -39,7 +38,7 @@ export function explainName(
  */
 export function explainRealParam(
   diagnostic: Diagnostic,
-  { constants }: Globals,
+  { constants, findings }: Globals,
   near: readonly Syntax.Expression[],
 ): Diagnostic {
   if (!/\b(float|double|integers?)\b/.test(diagnostic.message)) return diagnostic;
@@ -47,7 +46,7 @@ export function explainRealParam(
     if (expression.kind !== 'name') continue;
     const { name } = expression;
     const param = constants.get(name);
-    const value = valueOf(param);
+    const value = param && findings.assumptions.peek(param);
     if (!param || !isFloat(param.type) || !Number.isInteger(value)) continue;
     const hint = `${name} is a real. For an integer, write ${name}: { type: i32, value: ${value} }.`;
     return { ...diagnostic, hint };

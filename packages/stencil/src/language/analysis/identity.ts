@@ -44,11 +44,11 @@ export function identityOf(context: Context): Record<string, string> {
   const { functions, update, monitors, until, every, scalars, sources, probes } = definition;
   const usedSpacing = SPACING_NAMES.filter((name) => findings.used.has(name));
   const params = [...Object.keys(definition.params ?? {}), ...usedSpacing].flatMap((name) =>
-    flattened(context.constants.param(name), ['params', name]),
+    flattened(context.constants.valueOf(name), ['params', name]),
   );
   return Object.fromEntries([
     ['shape', context.domain.size.slice(0, context.domain.rank).join('x')],
-    ['seed', String(context.seed)],
+    ['seed', String(context.constants.peek(context.seed))],
     ...params,
     ...[...tables].flatMap(([name, { table }]) =>
       flattened(digest(table.values), ['tables', name]),

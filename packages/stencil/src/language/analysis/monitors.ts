@@ -1,11 +1,11 @@
 /** Monitors, and what the host works out from them: `until` and scalars. */
 import type { Expression, MonitorDefinition, Monitoring } from '../file/definition.js';
 import type { Site } from '../file/site.js';
-import { convert, make } from '../../ir/graph/build.js';
+import { constant, convert, make } from '../../ir/graph/build.js';
 import { evaluate } from '../../ir/graph/evaluate.js';
 import { isFloat, type Node } from '../../ir/graph/node.js';
 import { nodesOf } from '../../ir/graph/walk.js';
-import type { Loop, Monitor, Scalar } from '../../ir/model.js';
+import type { Loop, Monitor, Scalar, Uniform } from '../../ir/model.js';
 import { STEP, type Context } from './context.js';
 import { translateExpression } from './translate.js';
 
@@ -83,22 +83,31 @@ export function monitoringOf(
   return { monitors, every: every ?? 1, until: value, untilGuard: guard };
 }
 
+/** The uniforms that hold the scalars. */
+export function scalarUniformsOf({ stencil, constants, site, real }: Context): Uniform[] {
+  return Object.entries(stencil.definition.scalars ?? {}).map(([name, { init }]) => ({
+    type: real,
+    value:
+      init === undefined
+        ? constant('f64', 0)
+        : constants.live(`${name} init`, init, site.at('scalars', name, 'init')),
+  }));
+}
+
 export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scalar[] {
   const stated = Object.entries(context.stencil.definition.scalars ?? {});
   return stated.map(([name, { init, next }], position) => {
     const site = context.site.at('scalars', name);
     const { value, guard } = hostExpression(context, monitors, 'next', [next, site.at('next')]);
-    const scalar = { name, next: value, guard };
-    if (init !== undefined) {
-      return { ...scalar, initial: context.constants.number(init, site.at('init')) };
-    }
+    const scalar = { name, next: value, guard, hasInit: init !== undefined };
+    if (scalar.hasInit) return scalar;
     const needed = new Set(nodesOf('monitor', [value]).map((monitor) => monitor.name));
     const inputs = monitors.filter((monitor) => needed.has(monitor.name));
     // Scalars with no init get their first values in order, after the monitors.
     const unknown = [
-      ...nodesOf('scalar', [value]).filter(({ index }) => index >= position),
+      ...nodesOf('uniform', [value]).filter(({ index }) => index >= position),
       ...nodesOf(
-        'scalar',
+        'uniform',
         inputs.map((monitor) => monitor.value),
       ),
     ]

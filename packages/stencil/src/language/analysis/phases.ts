@@ -4,7 +4,6 @@ import type { ChunkKernelDefinition, UpdateDefinition } from '../file/definition
 import type { Site } from '../file/site.js';
 import { convert, read, select, substitute } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
-import { settleArithmetic } from '../../ir/passes/settle.js';
 import { cellAt, int } from '../lower/cells.js';
 import { firstOf } from '../lower/claims.js';
 import { both, not } from '../lower/operators.js';
@@ -46,13 +45,8 @@ function stageOf(context: Context, text: string, site: Site, reaches: Reaches): 
       return value === old ? [] : [{ field, value: context.store(stated, value) }];
     }),
   );
-  const settled = settleArithmetic([...changed.map(({ value }) => value), guard]);
-  scope.piece.addGuard(cellAt(settled, changed.length));
-  return {
-    kind: 'stage',
-    piece: scope.piece,
-    updates: changed.map(({ field }, index) => ({ field, value: cellAt(settled, index) })),
-  };
+  scope.piece.addGuard(guard);
+  return { kind: 'stage', piece: scope.piece, updates: changed };
 }
 
 /** The phases of an update, before sources are added and fixed layers are kept. */
@@ -104,12 +98,12 @@ export function guardUpdate(fields: readonly Field[], guard: Node, earlier?: Nod
 }
 
 /** What a stage computes in the layers that all its fields keep goes nowhere, so no rule holds there. */
-function withGuard(phase: Phase, fields: readonly Field[], shape: Vector): Phase {
+function withGuard(phase: Phase, fields: readonly Field[]): Phase {
   if (phase.kind === 'loop')
-    return { ...phase, body: phase.body.map((inner) => withGuard(inner, fields, shape)) };
+    return { ...phase, body: phase.body.map((inner) => withGuard(inner, fields)) };
   if (phase.kind !== 'stage' || !isDraft(phase)) return phase;
   const { piece, updates } = phase;
-  const where = not(updates.map(({ field }) => isInFixedLayer(fields[field]!, shape)).reduce(both));
+  const where = not(updates.map(({ field }) => isInFixedLayer(fields[field]!)).reduce(both));
   piece.extents = [{ where }];
   const guards = piece.guard ? [guardUpdate(fields, select(where, piece.guard, int(0)))] : [];
   return { kind: 'stage', updates: [...updates, ...guards] };
@@ -158,11 +152,10 @@ export function completed(
   phases: readonly Phase[],
   sources: readonly Source[],
   fields: readonly Field[],
-  shape: Vector,
 ): Phase[] {
   const keep = (index: number, value: Node): Node => {
     const field = fields[index];
-    return field ? keepFixedLayers(field, index, shape, value) : value;
+    return field ? keepFixedLayers(field, index, value) : value;
   };
   const complete = (phase: Phase): Phase => {
     if (phase.kind === 'loop') return { ...phase, body: phase.body.map(complete) };
@@ -170,6 +163,6 @@ export function completed(
     const updates = phase.updates.map(({ field, value }) => ({ field, value: keep(field, value) }));
     return { ...phase, updates };
   };
-  const guarded = phases.map((phase) => withGuard(phase, fields, shape));
+  const guarded = phases.map((phase) => withGuard(phase, fields));
   return withSources(guarded, sources, fields, keep).map(complete);
 }

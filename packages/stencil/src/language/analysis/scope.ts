@@ -2,6 +2,7 @@
 import type { Span } from '@halocline/compiler';
 import type { Site } from '../file/site.js';
 import type { Node, Table, ValueType } from '../../ir/graph/node.js';
+import type { Assumptions } from '../lower/assumptions.js';
 import type { Cells } from '../lower/cells.js';
 import type { Distribution } from '../lower/random.js';
 import type { Vector } from '../../ir/space.js';
@@ -36,7 +37,7 @@ export interface Globals {
   /** Whether the host runs the code, rather than a device. */
   readonly isOnHost: boolean;
   readonly domain: Domain;
-  /** Params and sizes. */
+  /** Params and sizes, as fixed graphs. */
   readonly constants: ReadonlyMap<string, Node>;
   readonly tables: ReadonlyMap<string, ShapedTable>;
   readonly fields: readonly FieldName[];
@@ -49,6 +50,7 @@ export interface Globals {
 /** What an analysis gathers on its way. */
 export interface Findings {
   readonly warnings: Set<string>;
+  readonly assumptions: Assumptions;
   /** The names of the constants that code has used. */
   readonly used: Set<string>;
   /** The constant arrays that have become tables, by their contents. */

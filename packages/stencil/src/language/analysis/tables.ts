@@ -1,14 +1,10 @@
 /** Constant arrays: from files, or listed in the stencil. */
-import { resolve } from '@halocline/core/internal';
-import { arrayTypeOf, cellCount, openGrid, readAll } from '@halocline/grid';
-import type { TableDefinition } from '../file/definition.js';
+import { arrayTypeOf } from '@halocline/grid';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import { fit } from '../../ir/graph/arithmetic.js';
 import type { Table } from '../../ir/graph/node.js';
 import type { TableData } from './bindings.js';
 import type { ShapedTable } from './scope.js';
-
-const MAX_TABLE_LENGTH = 2 ** 24;
 
 export function makeTable(name: string, type: Table['type'], values: ArrayLike<number>): Table {
   const cells = new (arrayTypeOf(type))(values.length) as Table['values'];
@@ -16,37 +12,14 @@ export function makeTable(name: string, type: Table['type'], values: ArrayLike<n
   return { name, type, values: cells };
 }
 
-function fileOf(table: TableDefinition): string | undefined {
-  if (typeof table === 'string') return table;
-  return 'file' in table ? table.file : undefined;
-}
+// Graphs tell tables apart by identity, so each analysis of a stencil must come to the same ones.
+const arrays = new WeakMap<Stencil, Map<string, Table>>();
+const shaped = new WeakMap<object, Map<string, ShapedTable>>();
 
-async function readTable(path: string): Promise<TableData | undefined> {
-  await using grid = await openGrid(path);
-  if (cellCount(grid.shape) > MAX_TABLE_LENGTH) return undefined;
-  return { shape: grid.shape, values: await readAll(grid, 'f64') };
-}
-
-/** Reads the files that a stencil's tables name. */
-export async function loadTables(stencil: Stencil): Promise<Map<string, TableData>> {
-  const loaded = new Map<string, TableData>();
-  for (const [name, table] of Object.entries(stencil.definition.tables ?? {})) {
-    const file = fileOf(table);
-    if (file === undefined) continue;
-    const site = siteOf(stencil).at('tables', name);
-    const data = await readTable(resolve(stencil.directory, file)).catch((error: Error) => {
-      if (!('inputError' in error)) throw error;
-      throw site.error(`the table ${name} cannot be read`, error.message);
-    });
-    if (!data) {
-      throw site.error(
-        `a table holds at most ${MAX_TABLE_LENGTH} numbers, and ${file} has more`,
-        'Data of the size of the grid belongs in a field.',
-      );
-    }
-    loaded.set(name, data);
-  }
-  return loaded;
+/** The constant arrays in a stencil's code that have become tables, by their contents. */
+export function arraysOf(stencil: Stencil): Map<string, Table> {
+  if (!arrays.has(stencil)) arrays.set(stencil, new Map());
+  return arrays.get(stencil)!;
 }
 
 function holds(type: Table['type'], value: number): boolean {
@@ -61,15 +34,21 @@ export function tablesOf(
 ): Map<string, ShapedTable> {
   const entries = Object.entries(stencil.definition.tables ?? {}).map(([name, table]) => {
     const site = siteOf(stencil).at('tables', name);
-    const data = Array.isArray(table)
-      ? { shape: [table.length], values: table }
-      : loaded?.get(name);
+    const given = loaded?.get(name);
+    const data = given ?? (Array.isArray(table) && { shape: [table.length], values: table });
     if (!data) throw new Error(`The table ${name} has not been loaded.`);
     const stated = (typeof table === 'object' && 'type' in table && table.type) || 'real';
     const type = stated === 'real' ? real : stated;
-    const misfit = Array.from<number>(data.values).find((value) => !holds(type, value));
-    if (misfit !== undefined) throw site.error(`${name} holds ${misfit}, which is no ${type}`);
-    return [name, { table: makeTable(name, type, data.values), shape: data.shape }] as const;
+    const known = shaped.get(data.values) ?? new Map<string, ShapedTable>();
+    shaped.set(data.values, known);
+    const key = `${name} ${type}`;
+    if (!known.has(key)) {
+      const misfit = Array.from<number>(data.values).find((value) => !holds(type, value));
+      if (misfit !== undefined) throw site.error(`${name} holds ${misfit}, which is no ${type}`);
+      const made = { ...makeTable(name, type, data.values), isData: given !== undefined };
+      known.set(key, { table: made, shape: data.shape });
+    }
+    return [name, known.get(key)!] as const;
   });
   return new Map(entries);
 }

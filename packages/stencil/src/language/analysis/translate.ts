@@ -76,6 +76,17 @@ function addEntry(assembly: Assembly, scope: Scope, code: Code, form: Form): Ass
 const overlap = (a: Span, b: Span): boolean =>
   a.file === b.file && a.start < b.end && b.start < a.end;
 
+/** The variables that constant expressions name, and those that their initializers do. */
+function variablesBehind(expressions: readonly Typed.Expression[]): Typed.Variable[] {
+  const parts = new Set<object>(expressions);
+  for (const part of parts) {
+    for (const [key, inner] of Object.entries(part)) {
+      if (inner && typeof inner === 'object' && key !== 'type' && key !== 'span') parts.add(inner);
+    }
+  }
+  return [...parts].filter((part): part is Typed.Variable => 'constantInitializer' in part);
+}
+
 function translate<Result>(
   globals: Globals,
   given: Scope,
@@ -125,9 +136,17 @@ function translate<Result>(
   });
   const { piece } = scope;
   const placed = (rule: Rule): Rule => ({ ...rule, span: assembly.spanOf(rule.span) });
-  const environment = environmentOf(globals, reading, hidden, (rule) =>
-    piece?.isWatching ? piece.watch(placed(rule)) : undefined,
+  const environment = environmentOf(
+    globals,
+    reading,
+    hidden,
+    (rule) => (piece?.isWatching ? piece.watch(placed(rule)) : undefined),
+    (span) => assembly.codeAt(span) !== undefined,
   );
+  for (const variable of variablesBehind(program.integerConstants)) {
+    const contents = variable.scope === 'program' && environment.useGlobal(variable);
+    if (contents && !('name' in contents)) environment.assumptions.pinAll(contents);
+  }
   const { claims, ...translation } = assembly.reporting(() => {
     refuseQuotients(program);
     for (const { body } of program.functions)

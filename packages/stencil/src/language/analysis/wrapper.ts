@@ -1,5 +1,4 @@
 /** The OpenCL C that surrounds a stencil's code, to make a whole program for the front end. */
-import { valueOf } from '../../ir/graph/build.js';
 import type { Node, ValueType } from '../../ir/graph/node.js';
 import { C_TYPES, printConstant } from '../../ir/graph/literals.js';
 import { cellAt } from '../lower/cells.js';
@@ -33,8 +32,9 @@ export function typeDeclarations(real: Globals['real'], fields: Globals['fields'
   ].join('');
 }
 
-function declareConstant(name: string, node: Node): string {
-  const value = printConstant(node.type, valueOf(node) ?? 0);
+/** The value serves an array's size. Lowering puts the node in its place. */
+function declareConstant(name: string, node: Node, { findings }: Globals): string {
+  const value = printConstant(node.type, findings.assumptions.peek(node));
   return `constant ${C_TYPES[node.type]} ${name} = ${value};`;
 }
 
@@ -77,7 +77,7 @@ export function globalDeclarations(
     ...(usesOld ? namesOfOld(globals, hidden).flatMap(declareOld) : []),
     ...[...constants]
       .filter(([name]) => !hidden.has(name))
-      .map(([name, node]) => declareConstant(name, node)),
+      .map(([name, node]) => declareConstant(name, node, globals)),
     ...[...tables].map(([name, table]) => declareTable(name, table)),
     '',
   ].join('\n');

@@ -109,6 +109,8 @@ export function callBuiltIn(machine: Machine, builtIn: Typed.BuiltinCall): Cells
   const unavailable = UNAVAILABLE.find(([pattern]) => pattern.test(name));
   if (unavailable) refuse(span, `a stencil cannot call ${name}`, unavailable[1]);
   const args = builtIn.args.map((arg) => evaluate(machine, arg));
+  // A small whole power is spelled out as products.
+  if (name === 'pown') args[1] = args[1]!.map((exponent) => machine.pin(exponent));
   const [a = [], b = [], c = []] = args;
   const [firstType = type, , thirdType = type] = builtIn.args.map((arg) => arg.type);
 

@@ -1,6 +1,15 @@
 /** Notes where code relies on a rule, for analysis to prove, and builds guards where it could not. */
 import type { ScalarType, Span, Syntax, Typed } from '@halocline/compiler';
-import { call, constant, convert, make, operation, select, valueOf } from '../../ir/graph/build.js';
+import {
+  call,
+  constant,
+  convert,
+  lastIndex,
+  make,
+  operation,
+  select,
+  valueOf,
+} from '../../ir/graph/build.js';
 import { isOperation, operand, type Node, type Table } from '../../ir/graph/node.js';
 import { inOrder } from '../../ir/graph/walk.js';
 import type { Rule } from '../../ir/rules.js';
@@ -77,12 +86,14 @@ const FADED = 1e-6;
 const fading = new WeakMap<Cells | Table, Map<number, boolean>>();
 
 /** Whether the last row along an axis of a constant array is next to nothing, as a wavelet's is. */
-function fades(contents: Cells | Table, length: number, stride: number): boolean {
+function fades(machine: Machine, contents: Cells | Table, length: number, stride: number): boolean {
   const known = fading.get(contents) ?? new Map<number, boolean>();
   fading.set(contents, known);
   if (!known.has(stride)) {
     const values =
-      'name' in contents ? contents.values : contents.map((cell) => Number(valueOf(cell)));
+      'name' in contents
+        ? contents.values
+        : contents.map((cell) => Number(valueOf(machine.pin(cell))));
     let [peak, last] = [0, 0];
     for (let cell = 0; cell < values.length; cell++) {
       const size = Math.abs(values[cell]!);
@@ -95,9 +106,7 @@ function fades(contents: Cells | Table, length: number, stride: number): boolean
 }
 
 function dependsOnlyOnStep(index: Node): boolean {
-  const leaves = inOrder([index]).filter(
-    ({ kind, operands }) => operands.length === 0 && kind !== 'constant',
-  );
+  const leaves = inOrder([index]).filter((node) => node.operands.length === 0 && !node.isFixed);
   return leaves.length === 1 && leaves[0]?.kind === 'step';
 }
 
@@ -115,9 +124,15 @@ export function checkedIndex(machine: Machine, index: Node, axis: Axis, span: Sp
   const { name, length, stride, contents } = axis;
   const known = valueOf(index);
   if (known !== undefined && known >= 0 && known < length) return index;
-  const mayRunOut = contents && dependsOnlyOnStep(index) && fades(contents, length, stride);
-  const held = mayRunOut ? smaller(index, constant(index.type, length - 1)) : index;
-  claim(machine, { kind: 'index', span, name, length }, held);
+  const rule = { kind: 'index', span, name, length } as const;
+  if (!contents || !dependsOnlyOnStep(index)) {
+    claim(machine, rule, index);
+    return index;
+  }
+  // It is held whatever the values, so that another wavelet needs no other code.
+  const last = 'name' in contents ? lastIndex(contents, length, stride) : int(length - 1);
+  const held = smaller(index, convert(index.type, last));
+  claim(machine, rule, fades(machine, contents, length, stride) ? held : index);
   return held;
 }
 

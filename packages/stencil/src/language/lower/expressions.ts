@@ -151,8 +151,33 @@ function evaluateBinary(machine: Machine, expression: Typed.Binary): Cells {
   return [truthIn(type, operator === '!=' ? truths.reduce(either) : cellAt(truths, 1))];
 }
 
+/** Whether an expression reads no neighbour, changes nothing and cannot fail. */
+function isPlain(expression: Typed.Expression): boolean {
+  switch (expression.kind) {
+    case 'constant':
+    case 'variable':
+      return expression.type.kind === 'scalar';
+    case 'unary':
+    case 'conversion':
+      return isPlain(expression.operand);
+    case 'binary': {
+      const { operator, type, left, right } = expression;
+      const mayFail = isArithmetic(operator) && laneTypeOf(type).category !== 'float';
+      return !mayFail && isPlain(left) && isPlain(right);
+    }
+    default:
+      return false;
+  }
+}
+
+/** A choice that params make between plain values is left to the run, and so needs no build. */
+const isLeftOpen = (test: Node, ...arms: Typed.Expression[]): boolean =>
+  test.isFixed && arms.every(isPlain);
+
 function evaluateLogical(machine: Machine, { operator, left, right }: Typed.Logical): Node {
-  const first = evaluateScalar(machine, left);
+  const test = evaluateScalar(machine, left);
+  if (isLeftOpen(test, right)) return compare(operator, test, evaluateScalar(machine, right));
+  const first = machine.pin(test);
   let result = first;
   machine.branch(operator === '&&' ? first : not(first), () => {
     result = compare(operator, first, evaluateScalar(machine, right));
@@ -169,6 +194,10 @@ function evaluateConditional(machine: Machine, expression: Typed.Conditional): C
     return tests.map((test, lane) =>
       select(hasTopBit(element, test), cellAt(ifTrue, lane), cellAt(ifFalse, lane)),
     );
+  }
+  if (isLeftOpen(cellAt(tests, 0), whenTrue, whenFalse)) {
+    const [ifTrue, ifFalse] = [evaluate(machine, whenTrue), evaluate(machine, whenFalse)];
+    return selectCells(cellAt(tests, 0), ifTrue, ifFalse);
   }
   const arms: Cells[] = [];
   machine.branch(

@@ -63,7 +63,7 @@ function power(name: string): LaneFunction {
   return (base, exponent) => {
     const square = multiply(base, base);
     const products = [base, square, multiply(square, base), multiply(square, square)];
-    const product = base.kind !== 'constant' && products[Number(valueOf(exponent)) - 1];
+    const product = !base.isFixed && products[Number(valueOf(exponent)) - 1];
     return product || call(name, base.type, [base, exponent]);
   };
 }

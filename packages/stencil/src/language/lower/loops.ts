@@ -1,10 +1,12 @@
 /**
  * Loops. One that ends soon is unrolled. Any other stays a loop in the graph, unless something in
- * it must be constant, such as an offset: then it is unrolled however long it is.
+ * it must be constant, such as an offset: then it is unrolled however long it is. One that turns out
+ * to read very many cells is rolled up again, since its code would take minutes to build.
  */
-import type { Typed } from '@halocline/compiler';
-import { constant, make, operation, valueOf } from '../../ir/graph/build.js';
+import { CompileError, type Typed } from '@halocline/compiler';
+import { constant, make, operation } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
+import { inOrder } from '../../ir/graph/walk.js';
 import { cellAt, int, type Cells } from './cells.js';
 import { invariantOf } from './claims.js';
 import { evaluate, evaluateScalar } from './expressions.js';
@@ -29,23 +31,74 @@ const UNLIMITED: Budget = { rounds: Infinity, work: Infinity };
 /** `Node.loops` has a bit for each depth. */
 const MAX_DEPTH = 30;
 
+/** The most reads that an unrolled loop may make: on its own, and inside one that is rolled up. */
+const MOST_READS = { alone: 160, inside: 32 };
+
+/** How many times smaller a loop must become to be rolled up. One that fills an array only grows. */
+const LEAST_SHRINKING = 3;
+
 export function executeLoop(machine: Machine, loop: Typed.Loop, outer: Targets): void {
   const targets = { ...outer, break: loop, continue: loop.body };
+  const { footprint } = machine.environment;
   machine.enclose(loop, () => {
     executeAll(machine, loop.start, outer);
     const rewind = machine.bookmark();
-    const outcome = unroll(machine, loop, targets, machine.keptLoops.has(loop) ? TRIVIAL : SHORT);
-    if (outcome === 'ended') return;
-    rewind();
-    try {
-      keepAsLoop(machine, loop, targets);
-      machine.keptLoops.add(loop);
-    } catch (error) {
-      if (!(error instanceof NotConstantError) || outcome === 'uncounted') throw error;
+    const { reads } = footprint;
+    const rewindAll = (): void => {
       rewind();
-      if (unroll(machine, loop, targets, UNLIMITED) !== 'ended') throw error;
-    }
+      footprint.reads = reads;
+    };
+    if (!unrollOrKeep(machine, loop, targets, rewindAll)) return;
+    const most = MOST_READS[machine.isRolling ? 'inside' : 'alone'];
+    if (footprint.reads - reads > most) rollUp(machine, loop, targets, rewind);
   });
+}
+
+/** Returns whether it has unrolled the loop. */
+function unrollOrKeep(
+  machine: Machine,
+  loop: Typed.Loop,
+  targets: Targets,
+  rewind: () => void,
+): boolean {
+  const outcome = unroll(machine, loop, targets, machine.keptLoops.has(loop) ? TRIVIAL : SHORT);
+  if (outcome === 'ended') return true;
+  rewind();
+  try {
+    keepAsLoop(machine, loop, targets);
+    machine.keptLoops.add(loop);
+    return false;
+  } catch (error) {
+    if (!(error instanceof NotConstantError) || outcome === 'uncounted') throw error;
+    rewind();
+    if (unroll(machine, loop, targets, UNLIMITED) !== 'ended') throw error;
+    return true;
+  }
+}
+
+function sizeOf({ flow, jumps }: Machine): number {
+  const flows = [...jumps.map((jump) => jump.flow), ...(flow ? [flow] : [])];
+  return inOrder(flows.flatMap(({ memory }) => [...memory.values()].flat())).length;
+}
+
+/** Replaces a loop that has just been unrolled. That has told its reach, and made its claims. */
+function rollUp(machine: Machine, loop: Typed.Loop, targets: Targets, rewind: () => void): void {
+  const { flow, jumps, depth, work, isRolling } = machine;
+  const claims = [...machine.claims];
+  const unrolledSize = sizeOf(machine);
+  rewind();
+  const sizeBefore = sizeOf(machine);
+  let pays = false;
+  try {
+    Object.assign(machine, { isRolling: true, work: 0 });
+    keepAsLoop(machine, loop, targets);
+    pays = (sizeOf(machine) - sizeBefore) * LEAST_SHRINKING < unrolledSize - sizeBefore;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+  }
+  Object.assign(machine, { isRolling, work }, !pays && { flow, jumps, depth });
+  machine.claims.length = 0;
+  for (const claim of claims) machine.claims.push(claim);
 }
 
 function conjunctsOf(condition: Typed.Expression): Typed.Expression[] {
@@ -63,7 +116,7 @@ function test(machine: Machine, loop: Typed.Loop): boolean {
   for (const conjunct of loop.condition ? conjunctsOf(loop.condition) : []) {
     if (!machine.flow) break;
     const holds = evaluateScalar(machine, conjunct);
-    isCounted ||= valueOf(holds) !== undefined;
+    isCounted ||= holds.isFixed;
     machine.jumpIf(not(holds), loop);
   }
   return isCounted;
@@ -86,7 +139,7 @@ function unroll(
   const jumpCount = machine.jumps.length;
   const isAllConstant = ({ memory }: Flow): boolean =>
     machine.jumps.length === jumpCount &&
-    changedSlots(start, memory).every((slot) => cellIn(memory, slot).kind === 'constant');
+    changedSlots(start, memory).every((slot) => cellIn(memory, slot).isFixed);
   for (let round = 0; machine.flow; round++) {
     if ((loop.testsFirst || round > 0) && !test(machine, loop)) return 'uncounted';
     if (!machine.flow) break;

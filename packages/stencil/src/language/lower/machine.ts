@@ -3,10 +3,12 @@ import type { Span, Typed } from '@halocline/compiler';
 import { valueOf } from '../../ir/graph/build.js';
 import type { Node, Table } from '../../ir/graph/node.js';
 import type { Rule } from '../../ir/rules.js';
+import type { Assumptions } from './assumptions.js';
 import type { Cells } from './cells.js';
 import type { Claim, Watch } from './claims.js';
 import { firstFlow, join, narrowed, type Flow } from './flow.js';
 import { not } from './operators.js';
+import type { Footprint } from './footprint.js';
 import { refuse } from './refusal.js';
 
 /** Takes the cells of all its arguments, which keep their own types. */
@@ -16,8 +18,10 @@ export type Intrinsic = (args: Cells, span: Span, machine: Machine) => Cells;
 export interface Environment {
   /** Functions that stand for something else, by name. */
   readonly intrinsics: ReadonlyMap<string, Intrinsic>;
-  /** Called once for each program-scope variable in use. A table replaces its initializer. */
-  useGlobal(variable: Typed.Variable): Table | undefined;
+  readonly assumptions: Assumptions;
+  readonly footprint: Footprint;
+  /** Called once for each program-scope variable in use. A result replaces its initializer. */
+  useGlobal(variable: Typed.Variable): Table | Cells | undefined;
   /** A constant array as a table: the same object for the same contents. */
   tableOf(name: string, cells: Cells): Table;
   /** Undefined for a rule that needs no guard. */
@@ -46,6 +50,8 @@ export class Machine {
   /** How many of the loops around this point stay loops. */
   depth = 0;
   work = 0;
+  /** Whether a wide loop is being run again as a loop, so that offsets need not be constant. */
+  isRolling = false;
   /** The loops that have been left as loops. */
   readonly keptLoops = new Set<Typed.Loop>();
   /** The variables that are fields, with the values that they start from. */
@@ -58,6 +64,11 @@ export class Machine {
   private readonly numbers = new Map<object, number>();
 
   constructor(readonly environment: Environment) {}
+
+  /** A value that shapes the program: a constant, if params alone decide it. */
+  pin(node: Node): Node {
+    return this.environment.assumptions.pin(node);
+  }
 
   /** The current flow, where there must be one. */
   get live(): Flow {
@@ -97,7 +108,7 @@ export class Machine {
 
   /** Runs one action or the other. Where the condition is not constant, runs and joins both. */
   branch(condition: Node, whenTrue: () => void, whenFalse?: () => void): void {
-    const known = valueOf(condition);
+    const known = valueOf(this.pin(condition));
     if (known !== undefined) return known ? whenTrue() : whenFalse?.();
     const start = this.live;
     this.flow = narrowed(start, condition);

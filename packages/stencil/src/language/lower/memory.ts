@@ -92,8 +92,9 @@ function loadFrom(machine: Machine, number: number, offset: Node, shape: Cells, 
   const lookUpIn = (table: Table): Cells =>
     shape.map((_, index) => lookup(table, operation('add', offset, int(index))));
   if ('name' in contents) return lookUpIn(contents);
-  if (valueOf(offset) === undefined && isWorthATable(contents)) {
-    return lookUpIn(machine.environment.tableOf(name, contents));
+  if (!offset.isFixed && isWorthATable(contents)) {
+    const values = contents.map((cell) => machine.pin(cell));
+    return lookUpIn(machine.environment.tableOf(name, values));
   }
   return offsetsIn(contents, offset, shape, name, span)
     .map((start) => ({ start, cells: contents.slice(start, start + shape.length) as Cells }))
@@ -108,7 +109,7 @@ function isWorthATable(cells: Cells): boolean {
   return (
     cells.length > MAX_SELECTED_LENGTH &&
     ['i32', 'u32', 'f32', 'f64'].includes(type) &&
-    cells.every((cell) => cell.kind === 'constant' && cell.type === type)
+    cells.every((cell) => cell.isFixed && cell.type === type)
   );
 }
 

@@ -58,7 +58,10 @@ export function advanced(address: Address, element: Type, count: Node): Address 
 function addressOfElement(machine: Machine, { base, index, type }: Typed.Index): Address {
   const start =
     base.type.kind === 'pointer' ? addressIn(evaluate(machine, base)) : addressOf(machine, base);
-  const position = evaluateScalar(machine, index);
+  const contents = machine.objects[Number(valueOf(start.object))]?.contents;
+  // The host can pick from a constant array, but which variable is meant shapes the code.
+  const given = evaluateScalar(machine, index);
+  const position = contents ? given : machine.pin(given);
   if (base.type.kind === 'pointer') return advanced(start, type, position);
   const known = valueOf(position);
   const stride = cellCount(type);
@@ -67,7 +70,6 @@ function addressOfElement(machine: Machine, { base, index, type }: Typed.Index):
   if (known !== undefined && (known < 0 || known >= length)) {
     refuse(index.span, `index ${known} is outside ${name}`, `Use 0 to ${length - 1}.`);
   }
-  const contents = machine.objects[Number(valueOf(start.object))]?.contents;
   const axis = { name, length, stride, contents };
   return advanced(start, type, checkedIndex(machine, position, axis, index.span));
 }

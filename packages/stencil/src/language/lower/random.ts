@@ -45,7 +45,8 @@ export function threefry(counter: Cells, key: Cells): Cells {
 export type Distribution = 'uniform' | 'normal';
 
 export interface Draw {
-  readonly seed: number;
+  /** A whole `f64`. */
+  readonly seed: Node;
   readonly stream: Node;
   /** x, y, z and the step. */
   readonly counter: Cells;
@@ -64,8 +65,8 @@ export function random(distribution: Distribution, real: 'f32' | 'f64', draw: Dr
   const words = threefry(
     counter.map((part) => convert('u32', part)),
     [
-      word(seed),
-      word(Math.floor(seed / 2 ** 32)),
+      convert('u32', call('fmod', 'f64', [seed, like(seed, 2 ** 32)])),
+      convert('u32', multiply(seed, like(seed, 2 ** -32))),
       convert('u32', stream),
       word(Number(distribution === 'normal')),
     ],

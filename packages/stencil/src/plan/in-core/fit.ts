@@ -8,7 +8,7 @@ import { CapacityError } from '../capacity-error.js';
 import { countsOf, cutByCount, finer, largestPart } from '../cuts.js';
 import { fusionOf, reachOfRound } from '../fusion.js';
 import { domainOf, withHalo } from '../halo.js';
-import { clashingPitchOf, layoutOf } from '../layout.js';
+import { bufferLengthOf, clashingPitchOf, layoutOf } from '../layout.js';
 import type { InCore } from '../plan.js';
 import type { Target } from '../planner.js';
 import { decompositionOf, surfaceOf, type Sharing } from './decomposition.js';
@@ -42,7 +42,9 @@ function sized({ model, device, budget }: Target, unsized: Unsized, room: number
   const { storage } = fusionOf(model);
   const scratch = handWrittenCells(model, largestPart(unsized.cuts));
   const [padded, tight] = [clashingPitchOf(model, device), undefined].map((avoidedPitch): Sized => {
-    const lengths = heldRegions(model, unsized).map((held) => layoutOf(held, avoidedPitch).length);
+    const lengths = heldRegions(model, unsized).map((held) =>
+      bufferLengthOf(model, layoutOf(held, avoidedPitch)),
+    );
     const cells = lengths.reduce((sum, length) => sum + length, 0);
     const deviceBytes = cells * storage.working + scratch * HAND_WRITTEN_BYTES;
     const comfort = Math.min(room, COMFORTABLE_SHARE * device.memory);

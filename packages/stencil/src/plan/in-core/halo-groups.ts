@@ -28,7 +28,7 @@ import type { InCore } from '../plan.js';
 
 export interface HaloGroup {
   readonly orders: Order[];
-  /** The same for groups that differ only in their steps and scalars. */
+  /** The same for groups that differ only in their steps and uniforms. */
   signature: string;
   /** How far around a partition the fields must be good when the group starts. */
   need: Reach;

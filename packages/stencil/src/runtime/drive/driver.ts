@@ -1,15 +1,16 @@
-/** Runs a model on its executor, in batches, and between them does all that needs the host. */
+/** Runs a model on its executor, some steps at a time, and between them does all that needs the host. */
+import type { Row } from '../../ir/binding.js';
 import type { Model } from '../../ir/model.js';
-import { roundDown } from '../../ir/space.js';
+import { range, roundDown, type Region } from '../../ir/space.js';
 import type { Executor } from '../executor.js';
-import type { Targets } from '../partitions.js';
-import type { RunState, Start } from '../state.js';
+import type { Sources, Targets } from '../partitions.js';
+import type { MemberStart, RunState, Start } from '../state.js';
 import { FiniteWatch } from './finite.js';
 import { LongSteps, StepAbandoned } from './long-steps.js';
+import type { Member } from './member.js';
 import { OrderQueue } from './order-queue.js';
 import { Pace } from './pace.js';
-import { statedScalars } from './scalars.js';
-import { isMultiple, nextMultiple, Stepper, type StepperOptions } from './stepper.js';
+import { Stepper, type StepperOptions } from './stepper.js';
 
 /** A look costs less than a step, so looks this far apart cost next to nothing. */
 const STEPS_BETWEEN_CHECKS = 512;
@@ -25,34 +26,38 @@ export interface DriverOptions extends Pick<
   readonly agree?: Agreement | undefined;
 }
 
-/** Something that happens whenever the steps done are a multiple of `every`, and at the end. */
-export interface Pause {
-  readonly every: number | undefined;
-  take(state: RunState): Promise<void>;
+/** A part of a run. */
+export interface Leg {
+  /** The count of steps done at which the run ends. */
+  readonly end: number;
+  /** That at which it waits for its caller, if that is sooner. */
+  readonly pause?: number | undefined;
+  /**
+   * Saves the state between steps that may be long, after which the run's origin must give that.
+   * Where it is given, the signal may end a step that is under way, which is then undone.
+   */
+  readonly save?: (() => Promise<void>) | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: (() => void) | undefined;
 }
 
-export interface RunPlan {
-  /** The count of steps done at which to stop. */
-  readonly end: number;
-  readonly snapshots?: Pause | undefined;
-  /**
-   * Also taken when the signal stops the run, and between steps that may be long. Never of a grid
-   * that has turned non-finite. The run's origin must then give the last one.
-   */
-  readonly checkpoints?: Pause | undefined;
-  readonly signal?: AbortSignal | undefined;
-  readonly onBatch?: (() => void) | undefined;
+/** Time spent stepping, and the steps that all members did in it. */
+export interface Effort {
+  seconds: number;
+  steps: number;
 }
 
 export class Driver {
-  /** Time spent stepping, and the steps done in it. */
-  readonly effort = { seconds: 0, steps: 0 };
+  readonly effort: Effort = { seconds: 0, steps: 0 };
   private readonly queue: OrderQueue;
   private readonly pace: Pace;
   private readonly watch: FiniteWatch | undefined;
   private readonly longSteps: LongSteps;
   private stepper!: Stepper;
-  private origin!: () => Promise<Start>;
+  /** Without those that only fill up the last wave of a batch. */
+  private members: readonly Member[] = [];
+  /** Undefined once a program has changed the run, which can then not be replayed. */
+  private origin: (() => Promise<Start>) | undefined;
   private lastGoodStep = 0;
   /** Defined while steps are timed: the time spent stepping, up to this moment. */
   private clock: (() => number) | undefined;
@@ -61,7 +66,7 @@ export class Driver {
   private storing: Promise<void> | undefined;
 
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     readonly executor: Executor,
     private readonly options: DriverOptions = {},
   ) {
@@ -71,8 +76,20 @@ export class Driver {
     this.watch = options.checkFinite === false ? undefined : new FiniteWatch(model, this.queue);
   }
 
-  get state(): RunState {
-    return this.stepper.state;
+  get step(): number {
+    return this.stepper.step;
+  }
+
+  get states(): RunState[] {
+    return this.members.map((member) => member.state);
+  }
+
+  get firstState(): RunState {
+    return this.stepper.members[0]!.state;
+  }
+
+  isFinished(end: number): boolean {
+    return this.stepper.step >= end || this.stepper.hasStopped;
   }
 
   /**
@@ -81,62 +98,96 @@ export class Driver {
    */
   async start(origin: () => Promise<Start>): Promise<void> {
     this.origin = origin;
-    const { sources } = await this.load();
+    const members = await this.load();
     const { stepper, watch } = this;
     this.lastGoodStep = stepper.step;
-    stepper.guards.checkInits(this.queue, stepper.moment, (field) => sources.has(field));
-    watch?.checkStart(stepper.moment, sources);
+    stepper.guards.checkInits(this.queue, stepper.moment, (field) =>
+      members[0]!.sources.has(field),
+    );
+    watch?.checkStart(stepper.moment, members);
     await stepper.begin();
     if (!this.executor.isOutOfCore) await this.queue.flush();
     if (stepper.step > 0) watch?.allow(stepper.moment);
   }
 
-  /** Steps on to the plan's end, unless a condition or the signal stops the run sooner. */
-  async run(plan: RunPlan): Promise<void> {
-    const { end, snapshots, checkpoints, signal } = plan;
-    const isFinished = (): boolean => this.stepper.step >= end || this.stepper.hasStopped;
+  /** Steps on, unless a condition stops the run sooner. Returns whether the signal has stopped it. */
+  async run(leg: Leg): Promise<boolean> {
+    const { end, pause = end, save, signal } = leg;
+    const isThere = (): boolean => this.isFinished(Math.min(end, pause));
     await this.failIfFaulty();
     if (end === 0) await this.stepper.endAtOnce();
 
-    let [isAborted] = await this.agreeOn(signal?.aborted);
-    while (!isAborted && !isFinished()) {
-      isAborted = await this.runBatch(plan);
+    let [isAborted = false] = await this.agreeOn(signal?.aborted);
+    while (!isAborted && !isThere()) {
+      isAborted = await this.runSome(leg);
       if (isAborted) break;
-      plan.onBatch?.();
+      leg.onProgress?.();
       let wantsSave;
-      [isAborted, wantsSave] = await this.agreeOn(
+      [isAborted = false, wantsSave] = await this.agreeOn(
         signal?.aborted,
         this.longSteps.wantsSave(this.effort.seconds),
       );
-      if (isFinished()) break;
-      const { step } = this.stepper;
-      if (isMultiple(step, snapshots?.every)) await snapshots?.take(this.state);
-      if (checkpoints && !isAborted && (wantsSave || isMultiple(step, checkpoints.every))) {
-        await this.save(checkpoints);
-      }
+      if (save && wantsSave && !isAborted && !isThere()) await this.saveWith(save);
     }
 
     await this.timed(() => this.executor.settle());
-    if (isFinished() || checkpoints) await this.check();
-    if (isFinished()) await snapshots?.take(this.state);
-    await checkpoints?.take(this.state);
-    if (isAborted) throw signal?.reason ?? new DOMException('The run was stopped.', 'AbortError');
+    if (this.isFinished(end)) await this.check();
+    return isAborted;
+  }
+
+  /** Throws if the grid has turned non-finite. No grid must be saved before this. */
+  async check(): Promise<void> {
+    const { stepper } = this;
+    if (stepper.step > this.lastGoodStep) this.watch?.check(stepper.moment);
+    await this.queue.flush();
+    await this.failIfFaulty();
+    this.lastGoodStep = stepper.step;
+  }
+
+  async saveWith(save: () => Promise<void>): Promise<void> {
+    const started = performance.now();
+    await this.check();
+    await save();
+    this.longSteps.noteSave(this.effort.seconds, (performance.now() - started) / 1000);
   }
 
   /** Lets the run go on although a condition has stopped it. */
   goOn(): void {
-    this.stepper.converged = false;
-    if (this.options.stopsIfUnmet) this.stepper.unmet = undefined;
+    for (const member of this.stepper.members) {
+      member.converged = false;
+      if (this.options.stopsIfUnmet) member.unmet = undefined;
+    }
+    this.stepper.review();
   }
 
-  async store(targets: Targets): Promise<void> {
+  /** Gives a lone member other params, from the next step on. */
+  rebind(row: Row): void {
+    this.forgetOrigin();
+    this.stepper.members[0]!.rebind(row);
+    this.stepper.review();
+  }
+
+  async write(sources: Sources, within: Region): Promise<void> {
+    this.forgetOrigin();
+    await this.executor.write(sources, within);
+  }
+
+  /** For when the fields have been changed, or what they started from is gone. */
+  forgetOrigin(): void {
+    this.origin = undefined;
+  }
+
+  async store(targets: readonly Targets[], within?: Region): Promise<void> {
     await this.finishStoring();
     await this.timed(() => this.executor.settle());
-    await this.executor.store(targets);
+    await this.executor.store(targets, within);
   }
 
   /** Stores while the run goes on, if the executor can. Only one store is ever under way. */
-  async storeMeanwhile(targets: Targets, afterwards: () => Promise<void>): Promise<void> {
+  async storeMeanwhile(
+    targets: readonly Targets[],
+    afterwards: () => Promise<void>,
+  ): Promise<void> {
     await this.finishStoring();
     await this.timed(() => this.executor.settle());
     this.storing = this.executor.store(targets).then(afterwards);
@@ -156,45 +207,32 @@ export class Driver {
     await this.executor.close();
   }
 
-  private async load(): Promise<Start> {
+  private async load(): Promise<MemberStart[]> {
     const { model, options, watch, longSteps } = this;
     await this.finishStoring();
-    const start = await this.origin();
-    const { sources, state } = start;
-    try {
-      await this.executor.load(sources, state ?? { step: 0, scalars: statedScalars(model) });
-    } finally {
-      await start.close?.();
-    }
+    const start = await this.origin!();
+    const members = range(model.members).map((place) => start[place] ?? start.at(-1)!);
     const pause = (): Promise<void> => this.pause();
-    this.stepper = new Stepper(model, this.queue, {
-      ...options,
-      state,
-      watch,
-      longSteps,
-      pause,
-    });
-    return start;
-  }
-
-  private async save(checkpoints: Pause): Promise<void> {
-    const started = performance.now();
-    await this.check();
-    await checkpoints.take(this.state);
-    this.longSteps.noteSave(this.effort.seconds, (performance.now() - started) / 1000);
+    this.stepper = new Stepper(model, this.queue, members, { ...options, watch, longSteps, pause });
+    this.members = this.stepper.members.slice(0, start.length);
+    await this.executor.load(
+      members.map(({ sources }) => sources),
+      this.stepper.moment,
+    );
+    return members;
   }
 
   /** Returns whether the signal stopped it within a step, which is then undone. */
-  private async runBatch(plan: RunPlan): Promise<boolean> {
-    const { signal, checkpoints } = plan;
+  private async runSome(leg: Leg): Promise<boolean> {
+    const { signal, save } = leg;
     const replaySeconds = this.longSteps.replaySeconds(this.effort.seconds);
     let deadline: number | undefined;
     this.givesUp = () =>
-      checkpoints !== undefined &&
+      save !== undefined &&
       signal?.aborted === true &&
       performance.now() >= (deadline ??= performance.now() + 1000 * replaySeconds);
     try {
-      await this.takeSteps(plan).finally(() => (this.givesUp = undefined));
+      await this.takeSteps(leg).finally(() => (this.givesUp = undefined));
     } catch (error) {
       if (!(error instanceof StepAbandoned)) throw error;
       await this.failIfFaulty();
@@ -212,37 +250,37 @@ export class Driver {
     if (givesUp) throw new StepAbandoned();
   }
 
-  private async takeSteps(plan: RunPlan): Promise<void> {
+  private async takeSteps(leg: Leg): Promise<void> {
     const { stepper, executor } = this;
-    const [first, secondsBefore] = [stepper.step, this.effort.seconds];
-    const end = this.batchEnd(plan);
+    const done = (): number => this.members.reduce((sum, { step }) => sum + step, 0);
+    const [first, doneBefore, secondsBefore] = [stepper.step, done(), this.effort.seconds];
+    const end = this.nextStop(leg);
     const interval = Math.max(STEPS_BETWEEN_CHECKS, 4 * executor.stride);
     // The last look is not stepping, but an out-of-core grid is best looked at on its last visit.
-    const looks =
-      end === plan.end
-        ? executor.isOutOfCore
-        : end - this.lastGoodStep >= interval || isMultiple(end, plan.checkpoints?.every);
+    const isLast = end === leg.end || (end === leg.pause && leg.save !== undefined);
+    const looks = isLast ? executor.isOutOfCore : end - this.lastGoodStep >= interval;
     await this.timed(async () => {
-      await stepper.advance(end, end === plan.end);
-      const isSuspect = !Object.values(stepper.state.monitors).every(Number.isFinite);
+      await stepper.advance(end, end === leg.end);
+      const isSuspect = stepper.members.some(
+        ({ monitors }) => monitors.size > 0 && ![...monitors.values()].every(Number.isFinite),
+      );
       if (looks || isSuspect) this.watch?.check(stepper.moment);
       await this.queue.flush();
     });
     if (looks && !this.watch?.fault) this.lastGoodStep = stepper.step;
 
-    this.effort.steps += stepper.step - first;
+    this.effort.steps += done() - doneBefore;
     const seconds = this.effort.seconds - secondsBefore;
     const [slowest = seconds] = (await this.options.agree?.([seconds])) ?? [];
     this.pace.learn(stepper.step - first, slowest);
   }
 
-  private batchEnd({ end, snapshots, checkpoints }: RunPlan): number {
+  private nextStop({ end, pause = end }: Leg): number {
     const { step } = this.stepper;
-    const pauses = [snapshots, checkpoints].map((pause) => nextMultiple(step, pause?.every));
-    const forced = Math.min(end, ...pauses);
+    const forced = Math.min(end, pause);
     const paced = step + this.pace.steps;
     if (forced <= paced) return forced;
-    // Monitors end a fusion anyway. Ending a batch elsewhere after them would end another.
+    // Monitors end a fusion anyway. Stopping elsewhere after them would end another.
     const { every } = this.model.run;
     const lastLook = every === undefined || this.executor.isOutOfCore ? 0 : roundDown(paced, every);
     return lastLook > step ? lastLook : paced;
@@ -264,14 +302,6 @@ export class Driver {
     return ((await this.options.agree?.(own)) ?? own).map(Boolean);
   }
 
-  private async check(): Promise<void> {
-    const { stepper } = this;
-    if (stepper.step > this.lastGoodStep) this.watch?.check(stepper.moment);
-    await this.queue.flush();
-    await this.failIfFaulty();
-    this.lastGoodStep = stepper.step;
-  }
-
   /** Replays the run from its origin, to tell where the fault began. */
   private async failIfFaulty(): Promise<void> {
     const { watch } = this;
@@ -280,6 +310,8 @@ export class Driver {
     if (seen.step === this.stepper.step && seen.step <= this.lastGoodStep + 1) {
       throw await watch.errorOf(seen, this.stepper.moment);
     }
+
+    if (!this.origin) throw await watch.errorOf(seen, this.stepper.moment, this.lastGoodStep);
 
     await this.replayTo(Math.min(this.lastGoodStep, seen.step));
     watch.fault = undefined;

@@ -6,7 +6,7 @@ import { labelOf, type Model, type Monitor } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXES } from '../../ir/space.js';
 import { NonFiniteError, type Flood } from '../errors.js';
-import type { Sources } from '../partitions.js';
+import type { MemberStart } from '../state.js';
 import type { MeasureOrder, Moment } from '../../plan/orders.js';
 import { fusionOf, monitorGroupOf, type MonitorGroup } from '../../plan/fusion.js';
 import { mayStartMissing, meantOf, originOf, reachedFrom } from './missing.js';
@@ -60,7 +60,19 @@ interface FieldFault {
   readonly flood?: Flood;
 }
 
-export type Fault = FieldFault | { readonly monitor: string; readonly step: number };
+/** What one member of a batch may have of values that are not finite. */
+interface Allowance {
+  readonly name: string | undefined;
+  /** The worst that each field may be, if not finite. */
+  readonly tolerated: Map<number, number>;
+  /** Of the missing cells that can spread. */
+  origins: readonly string[];
+  cells: number;
+}
+
+export type Fault = (FieldFault | { readonly monitor: string; readonly step: number }) & {
+  readonly member: number;
+};
 
 export class FiniteWatch {
   /** The first that was found. Looks report when the queue is flushed. */
@@ -70,11 +82,7 @@ export class FiniteWatch {
   private readonly severities: MonitorGroup;
   /** The severities, the missing cells of each written field, and those of all together. */
   private readonly census: MonitorGroup;
-  /** The worst that each field may be, if not finite. */
-  private tolerated = new Map<number, number>();
-  /** Of the missing cells that can spread. */
-  private origins: readonly string[] = [];
-  private allowed = 0;
+  private allowances: readonly Allowance[] = [];
   /** Whether missing cells must be counted. Until the starting grid has been seen, that is a guess. */
   counts = false;
 
@@ -99,27 +107,38 @@ export class FiniteWatch {
   }
 
   /** Orders a look at the starting grid. What an input holds, or an `init` spells out, is meant. */
-  checkStart(moment: Moment, sources: Sources): void {
+  checkStart(moment: Moment, starts: readonly MemberStart[]): void {
     const { model, fields, written } = this;
     this.fault = undefined;
-    this.tolerated = new Map();
-    this.counts = fields.some((field) => mayStartMissing(model, sources, field));
+    this.allowances = starts.map(({ name }) => ({
+      name,
+      tolerated: new Map(),
+      origins: [],
+      cells: 0,
+    }));
+    this.counts = fields.some((field) =>
+      starts.some((start) => mayStartMissing(model, start, field)),
+    );
     if (fields.length === 0) return;
-    this.measure(this.severities, moment, (severities) => {
+    this.measure(this.severities, moment, (severities, member) => {
+      const [start, allowance] = [starts[member]!, this.allowances[member]!];
       const severityIn = (field: number): number => severities[fields.indexOf(field)]!;
-      const meant = [...meantOf(model, sources, fields.filter(severityIn))];
-      this.tolerated = new Map(meant.map((field) => [field, severityIn(field)]));
-      this.judge(severities, moment.step);
+      const meant = [...meantOf(model, start, fields.filter(severityIn))];
+      for (const field of meant) allowance.tolerated.set(field, severityIn(field));
+      this.judge(member, severities, moment.step);
+      if (meant.length === 0) return;
 
       for (const severity of [SEVERITY.nan, SEVERITY.infinite]) {
         const holders = meant.filter((field) => severityIn(field) === severity);
-        for (const field of reachedFrom(model, holders)) this.tolerated.set(field, severity);
+        for (const field of reachedFrom(model, holders)) allowance.tolerated.set(field, severity);
       }
-      this.origins = meant
-        .filter((field) => mayStartMissing(model, sources, field))
+      allowance.origins = meant
+        .filter((field) => mayStartMissing(model, start, field))
         .filter((field) => written.some((other) => reachedFrom(model, [field]).has(other)))
-        .map((field) => originOf(model, sources, field));
-      this.counts = this.origins.length > 0;
+        .map((field) => originOf(model, start.sources, field));
+    });
+    this.queue.whenDone(() => {
+      this.counts = this.allowances.some(({ origins }) => origins.length > 0);
     });
   }
 
@@ -134,67 +153,93 @@ export class FiniteWatch {
   }
 
   /** A monitor that was NaN. Only missing cells that it reads excuse it. */
-  noteMonitor({ name, value }: Monitor, step: number): void {
-    const isExcused = cellsIn([value]).some(({ field }) => this.tolerated.has(field));
-    if (!isExcused) this.fault ??= { monitor: name, step };
+  noteMonitor(member: number, { name, value }: Monitor, step: number): void {
+    const { tolerated } = this.allowances[member]!;
+    const isExcused = cellsIn([value]).some(({ field }) => tolerated.has(field));
+    if (!isExcused) this.fault ??= { member, monitor: name, step };
   }
 
-  /** Describes a fault that the grid has now. Its first cell is found an axis at a time. */
-  async errorOf(fault: Fault, moment: Moment): Promise<NonFiniteError> {
+  /**
+   * Describes a fault that the grid has now. Its first cell is found an axis at a time.
+   *
+   * @param lastGoodStep Where the step at which it began is not known.
+   */
+  async errorOf(fault: Fault, moment: Moment, lastGoodStep?: number): Promise<NonFiniteError> {
     const { model } = this;
-    const { step } = fault;
+    const { step, member } = fault;
+    const circumstances = { member: this.allowances[member]!.name, lastGoodStep };
     if ('monitor' in fault) {
-      return new NonFiniteError({ field: fault.monitor, cell: [], value: 'NaN', step });
+      return new NonFiniteError(
+        { field: fault.monitor, cell: [], value: 'NaN', step },
+        circumstances,
+      );
     }
     const { field, severity, flood } = fault;
     let isWanted = operation('equal', severityOf(model, field), int(severity));
     const cell: number[] = [];
     for (const axis of AXES.slice(0, model.rank).reverse()) {
       const value = select(isWanted, place(axis), int(model.shape[axis]));
-      this.measure(groupOf(model, [{ reduction: 'min', value }]), moment, ([lowest = 0]) => {
+      this.measure(groupOf(model, [{ reduction: 'min', value }]), moment, ([lowest = 0], whose) => {
+        if (whose !== member) return;
         cell.unshift(lowest - model.padding.low[axis]);
         isWanted = operation('and', isWanted, operation('equal', place(axis), int(lowest)));
       });
       await this.queue.flush();
     }
     const value = severity === SEVERITY.nan ? 'NaN' : 'infinite';
-    return new NonFiniteError({ field: labelOf(fieldAt(model, field)), cell, value, step }, flood);
+    const label = labelOf(fieldAt(model, field));
+    return new NonFiniteError({ field: label, cell, value, step }, { ...circumstances, flood });
   }
 
   private look(moment: Moment, allows: boolean): void {
     if (this.fields.length === 0) return;
-    this.measure(this.counts ? this.census : this.severities, moment, (values) => {
-      this.judge(values, moment.step);
-      if (this.counts) this.judgeCounts(values.slice(this.fields.length), moment.step, allows);
+    this.measure(this.counts ? this.census : this.severities, moment, (values, member) => {
+      this.judge(member, values, moment.step);
+      if (this.allowances[member]!.origins.length === 0) return;
+      this.judgeCounts(member, values.slice(this.fields.length), moment.step, allows);
     });
   }
 
-  private judge(severities: readonly number[], step: number): void {
+  private judge(member: number, severities: readonly number[], step: number): void {
+    const { tolerated } = this.allowances[member]!;
     for (const [index, field] of this.fields.entries()) {
       const severity = severities[index]!;
-      if (severity > (this.tolerated.get(field) ?? 0)) this.note({ field, severity, step });
+      if (severity > (tolerated.get(field) ?? 0)) this.note({ member, field, severity, step });
     }
   }
 
-  private judgeCounts(counts: readonly number[], step: number, allows: boolean): void {
+  private judgeCounts(
+    member: number,
+    counts: readonly number[],
+    step: number,
+    allows: boolean,
+  ): void {
+    const allowance = this.allowances[member]!;
     const count = counts.at(-1)!;
-    if (allows) this.allowed = count;
+    if (allows) allowance.cells = count;
     const most = Math.max(...counts.slice(0, -1));
     const isTotal = most === this.model.shape.reduce((cells, size) => cells * size);
-    if (count <= this.allowed && !isTotal) return;
-    const flood = { origins: this.origins, allowed: this.allowed, count, isTotal };
-    this.note({ field: this.written[counts.indexOf(most)]!, severity: SEVERITY.nan, step, flood });
+    if (count <= allowance.cells && !isTotal) return;
+    const flood = { origins: allowance.origins, allowed: allowance.cells, count, isTotal };
+    const field = this.written[counts.indexOf(most)]!;
+    this.note({ member, field, severity: SEVERITY.nan, step, flood });
   }
 
   /** A field explains a monitor of the same step. */
-  private note(fault: FieldFault): void {
+  private note(fault: Fault): void {
     const known = this.fault;
     if (!known || ('monitor' in known && known.step >= fault.step)) this.fault = fault;
   }
 
-  private measure(group: MonitorGroup, moment: Moment, take: (values: number[]) => void): void {
+  private measure(
+    group: MonitorGroup,
+    moment: Moment,
+    take: (values: number[], member: number) => void,
+  ): void {
     const order: MeasureOrder = { kind: 'measure', group, ...moment };
     this.queue.issue(order);
-    this.queue.whenDone((findings) => take(findings.monitorsOf(order)));
+    this.queue.whenDone((findings) => {
+      for (const member of moment.uniforms.keys()) take(findings.monitorsOf(order, member), member);
+    });
   }
 }

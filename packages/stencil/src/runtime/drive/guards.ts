@@ -67,17 +67,22 @@ export class GuardWatch {
     if (this.ofStages) this.measure(queue, this.ofStages, moment);
   }
 
-  checkSample(queue: OrderQueue, sample: SampleOrder): void {
+  checkSample(queue: OrderQueue, sample: SampleOrder, members: readonly { index: number }[]): void {
     const probe = this.ofProbes.get(sample.probe);
     if (!probe) return;
     const order = { ...sample, probe };
     queue.issue(order);
-    queue.whenDone((findings) => refuseBreaches(this.model, findings.pointsOf(order)));
+    queue.whenDone((findings) => {
+      for (const { index } of members) refuseBreaches(this.model, findings.pointsOf(order, index));
+    });
   }
 
-  private measure(queue: OrderQueue, group: MonitorGroup, { step, scalars }: Moment): void {
-    const order: MeasureOrder = { kind: 'measure', group, step, scalars };
+  private measure(queue: OrderQueue, group: MonitorGroup, { step, uniforms }: Moment): void {
+    const order: MeasureOrder = { kind: 'measure', group, step, uniforms };
     queue.issue(order);
-    queue.whenDone((findings) => refuseBreaches(this.model, findings.monitorsOf(order)));
+    queue.whenDone((findings) => {
+      for (const member of uniforms.keys())
+        refuseBreaches(this.model, findings.monitorsOf(order, member));
+    });
   }
 }

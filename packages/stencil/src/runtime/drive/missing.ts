@@ -1,9 +1,11 @@
 /** Which fields may hold NaN or infinities because the run started with them. */
 import type { Node } from '../../ir/graph/node.js';
-import { nodesOf } from '../../ir/graph/walk.js';
+import { valueOf } from '../../ir/graph/build.js';
+import { inOrder, nodesOf } from '../../ir/graph/walk.js';
 import { labelOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import type { Sources } from '../partitions.js';
+import type { MemberStart } from '../state.js';
 import { fusionOf } from '../../plan/fusion.js';
 
 function readsAny(value: Node, fields: ReadonlySet<number>): boolean {
@@ -11,18 +13,25 @@ function readsAny(value: Node, fields: ReadonlySet<number>): boolean {
 }
 
 /** Whether a field may start non-finite on purpose: it has an input of floats, or its `init` spells that out. */
-export function mayStartMissing(model: Model, sources: Sources, field: number): boolean {
-  const constants = nodesOf('constant', [fieldAt(model, field).init]);
+export function mayStartMissing(
+  model: Model,
+  { sources, row }: MemberStart,
+  field: number,
+): boolean {
   const source = sources.get(field);
-  return source ? source.type.startsWith('f') : constants.some(({ value }) => !Number.isFinite(Number(value)));
+  if (source) return source.type.startsWith('f');
+  return inOrder([fieldAt(model, field).init]).some((node) => {
+    const value = node.kind === 'uniform' ? row[node.index] : valueOf(node);
+    return value !== undefined && !Number.isFinite(Number(value));
+  });
 }
 
 /** Of the fields that start non-finite, those that are meant to, or that copy one which is. */
-export function meantOf(model: Model, sources: Sources, fields: readonly number[]): Set<number> {
+export function meantOf(model: Model, start: MemberStart, fields: readonly number[]): Set<number> {
   const meant = new Set<number>();
   for (const field of fields) {
     const isCopy = readsAny(fieldAt(model, field).init, meant);
-    if (isCopy || mayStartMissing(model, sources, field)) meant.add(field);
+    if (isCopy || mayStartMissing(model, start, field)) meant.add(field);
   }
   return meant;
 }

@@ -6,8 +6,8 @@ import type { Order } from '../../plan/orders.js';
 const MOST_WEIGHT = 8192;
 
 function weightOf(order: Order): number {
-  if (order.kind === 'sample') return 1 + order.probe.points.length / 32;
-  return 'rounds' in order ? 1 + order.rounds / 16 : 1;
+  if (order.kind === 'sample') return 1 + (order.uniforms.length * order.probe.points.length) / 32;
+  return 'rounds' in order ? 1 + order.rounds / 16 : 1 + order.uniforms.length / 32;
 }
 
 /** Gathers orders until the host needs what they find, so that the device waits as little as can be. */

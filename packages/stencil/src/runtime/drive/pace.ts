@@ -1,5 +1,14 @@
 import { roundDown } from '../../ir/space.js';
 
+/** The first count of rounds after `done` that is a multiple of `every`. */
+export function nextMultiple(done: number, every: number | undefined): number {
+  return every === undefined ? Infinity : roundDown(done, every) + every;
+}
+
+export function isMultiple(done: number, every: number | undefined): boolean {
+  return every !== undefined && done % every === 0;
+}
+
 /** Long enough that the device's rest between batches is lost in it, short enough to feel live. */
 const BATCH_SECONDS = 0.2;
 

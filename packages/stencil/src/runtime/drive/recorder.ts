@@ -9,7 +9,7 @@ export const MONITORS = 'monitors';
 const OWN_COLUMNS = ['member', 'step'];
 
 /** The heading of a user's column, which must differ from the table's own. */
-function headingOf(key: string, name: string): string {
+export function headingOf(key: string, name: string): string {
   return OWN_COLUMNS.includes(name) ? `${key}.${name}` : name;
 }
 
@@ -51,10 +51,6 @@ export class Recorder {
         : new Float64Array();
       this.rows.set(name, { columns, values, length: values.length });
     }
-  }
-
-  wants(name: string): boolean {
-    return this.rows.has(name);
   }
 
   add(name: string, step: number, values: readonly number[]): void {

@@ -1,5 +1,6 @@
 import type { Queue } from '@halocline/core';
 import { valueOf } from '../../ir/graph/build.js';
+import type { Node, Value } from '../../ir/graph/node.js';
 import { covers, NO_REACH, type Reach, type Region } from '../../ir/space.js';
 import { countsOf, partCount } from '../../plan/cuts.js';
 import { withMonitorsFused } from '../../plan/fuse-monitors.js';
@@ -30,6 +31,13 @@ interface GroupPlan {
 
 const MOST_GROUP_PLANS = 64;
 
+/** The number that a graph comes to in every cell of every member, where that takes no kernel to tell. */
+function sharedValueOf(root: Node, { uniforms }: Moment): Value | undefined {
+  if (root.kind !== 'uniform') return valueOf(root);
+  const [first, ...others] = uniforms.map((row) => row[root.index]);
+  return others.every((value) => Object.is(value, first)) ? first : undefined;
+}
+
 /** Partitions that stay on a device, each in a block: the whole grid, or parts that exchange halos. */
 export class InCorePartitions implements Partitions {
   private readonly own: readonly Region[];
@@ -57,20 +65,29 @@ export class InCorePartitions implements Partitions {
     this.halos = new HaloExchange(kernels, plan, transport, this.blocks);
   }
 
-  async load(sources: Sources, moment: Moment): Promise<void> {
+  async load(sources: readonly Sources[], moment: Moment): Promise<void> {
     const { kernels } = this;
     const { context, model, queue } = kernels;
-    const constants = model.fields.map(({ init }) => valueOf(init));
+    const constants = model.fields.map(({ init }) => sharedValueOf(init, moment));
+    const isLoaded = (field: number): boolean => sources[0]!.has(field);
     const filled = [...constants.keys()].filter(
-      (field) => sources.has(field) || constants[field] !== undefined,
+      (field) => isLoaded(field) || constants[field] !== undefined,
     );
     const initialiser = await kernels.initialiser(filled, moment);
     for (const block of this.blocks) {
+      const region = block.layout.held;
       block.slots = [];
       for (const field of filled) {
-        const source = sources.get(field);
-        if (source) await block.upload(field, source, block.layout.held);
-        else block.buffer(field).fill(constants[field]!, { queue });
+        if (isLoaded(field)) {
+          const transfers = sources.map((own, member) => ({
+            grid: own.get(field)!,
+            region,
+            member,
+          }));
+          await block.upload(field, transfers);
+        } else {
+          block.buffer(field).fill(constants[field]!, { queue });
+        }
       }
       for (const launch of initialiser) block.run(launch, block.layout.held);
       // Fresh memory can take as long as hundreds of steps, which would spoil the pace and the speed.
@@ -108,22 +125,37 @@ export class InCorePartitions implements Partitions {
   }
 
   /** The queue is idle between calls, so another queue may read at once what it left. */
-  async store(targets: Targets): Promise<void> {
+  async store(targets: readonly Targets[], within?: Region): Promise<void> {
     const queue = (this.storeQueue ??= this.kernels.context.createQueue());
-    const parts = [...targets].flatMap(([field, target]) =>
+    const fields = new Set(targets.flatMap((own) => [...own.keys()]));
+    const parts = [...fields].flatMap((field) =>
       this.blocks.map((block, index) => ({
         block,
         held: block.hold(field),
-        target,
-        own: this.own[index]!,
+        transfers: targets.flatMap((own, member) =>
+          own.has(field) ? { grid: own.get(field)!, region: this.own[index]!, within, member } : [],
+        ),
       })),
     );
     try {
-      for (const { block, held, target, own } of parts)
-        await block.download(held, target, own, queue);
+      for (const { block, held, transfers } of parts) await block.download(held, transfers, queue);
     } finally {
       for (const { held } of parts) held.release();
     }
+  }
+
+  /** Every copy of a cell changes, so halos stay as good as they were. */
+  async write(sources: Sources, within: Region): Promise<void> {
+    for (const block of this.blocks) {
+      for (const [field, grid] of sources) {
+        await block.upload(field, [{ grid, region: block.layout.held, within, member: 0 }]);
+      }
+    }
+  }
+
+  /** The one block that holds the whole grid, if there is one. */
+  get whole(): Block | undefined {
+    return partCount(this.plan.cuts) === 1 ? this.blocks[0] : undefined;
   }
 
   async close(): Promise<void> {

@@ -1,12 +1,15 @@
 /** Generated kernels, built for one device. */
 import type { Command, Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
+import { withoutNames } from '../../codegen/generate.js';
 import {
   placementArguments,
   type GeneratedKernel,
-  type WorkSize,
+  type Placement,
 } from '../../codegen/signature.js';
+import { packUniforms, takesUniformBuffer, wordsPerRow } from '../../codegen/uniforms.js';
 import { groupLimitsOf, type GroupLimits } from '../../codegen/work-group.js';
 import type { Table } from '../../ir/graph/node.js';
+import type { Model } from '../../ir/model.js';
 import { ZERO, type Region } from '../../ir/space.js';
 import type { Layout } from '../../plan/layout.js';
 import type { Moment } from '../../plan/orders.js';
@@ -15,23 +18,19 @@ import type { Cycle, Launch, Launchable } from './launch.js';
 
 type Argument = DeviceBuffer | number;
 
-/** Where a launch works, and how many work-items that takes. */
-interface Site {
-  readonly layout: Layout;
-  readonly region: Region;
-  readonly size: WorkSize;
-}
-
 /** No cells at all, for a launch that only makes the driver finish its build. */
 export const NOWHERE: Region = { low: [2 ** 16, 2 ** 16, 2 ** 16], high: ZERO };
 
 /** Launches with as little work on the host as can be, since a small grid's step takes microseconds. */
 export class BuiltKernel implements Launchable {
   private readonly values: Argument[] = [];
-  private readonly sites = new WeakMap<Region, Site>();
-  private lastSite: Site | undefined;
-  /** Where the step stands among the arguments. The scalars follow it. */
+  private readonly placements = new WeakMap<Region, Placement>();
+  private lastPlacement: Placement | undefined;
+  /** Where the step stands among the arguments. */
   private stepIndex = 0;
+  /** The indices of the uniforms that follow it. */
+  private readonly uniforms: readonly number[];
+  private readonly takesBuffer: boolean;
   readonly limits: GroupLimits;
 
   constructor(
@@ -41,19 +40,28 @@ export class BuiltKernel implements Launchable {
     private readonly builder: KernelBuilder,
   ) {
     this.limits = groupLimitsOf(kernel, builder.queue.device);
+    this.takesBuffer = takesUniformBuffer(builder.model, generated.ports);
+    this.uniforms = this.takesBuffer ? [] : generated.ports.uniforms.map(({ index }) => index);
   }
 
   enqueue(launch: Launch, cycle: Cycle, layout: Layout, region: Region): void {
     const { queue, readback, onLaunch } = this.builder;
     const { generated, kernel } = this;
     const { moment, times, read } = launch;
-    const site = this.siteOf(layout, region);
-    const { global, local } = site.size;
+    const members = moment.uniforms.length;
+    const placement = this.placementOf(layout, region);
     const [first, stride] = generated.ignoresStep ? [0, 0] : [moment.step, launch.stride];
     // The last time's arguments are those that stay set.
     const buffers = cycle[(times - 1) % cycle.length]!;
-    const room = generated.wordsFor && readback.reserve(generated.wordsFor(site.size), read);
-    this.setAll(room ? [...room, ...buffers] : buffers, site, first + stride * (times - 1), moment);
+    const room = generated.wordsFor && readback.reserve(members * placement.words, read);
+    this.setAll(room ? [...room, ...buffers] : buffers, placement, moment);
+    this.set(this.stepIndex, first + stride * (times - 1));
+
+    let { global, local } = placement.size;
+    if (members > 1) {
+      global = [global[0]!, global[1] ?? 1, (global[2] ?? 1) * members];
+      local &&= [local[0]!, local[1] ?? 1, 1];
+    }
     const counter = stride > 0 ? { parameter: this.stepIndex, from: first, by: stride } : undefined;
     const command =
       times === 1
@@ -62,36 +70,31 @@ export class BuiltKernel implements Launchable {
     onLaunch?.(command);
   }
 
-  private siteOf(layout: Layout, region: Region): Site {
-    const known = this.sites.get(region);
+  private placementOf(layout: Layout, region: Region): Placement {
+    const known = this.placements.get(region);
     if (known?.layout === layout) return known;
     const size = this.generated.workSize(
       region === NOWHERE ? { low: ZERO, high: [1, 1, 1] } : region,
       this.limits,
     );
-    const site = { layout, region, size };
-    this.sites.set(region, site);
-    return site;
+    const placement = { layout, region, size, words: this.generated.wordsFor?.(size) ?? 0 };
+    this.placements.set(region, placement);
+    return placement;
   }
 
-  private setAll(
-    leading: readonly Argument[],
-    site: Site,
-    step: number,
-    { scalars }: Moment,
-  ): void {
-    const { layout, region, size } = site;
+  private setAll(leading: readonly Argument[], placement: Placement, { uniforms }: Moment): void {
+    const { builder } = this;
+    const buffer = this.takesBuffer && builder.bufferWith(uniforms);
     this.setFrom(0, leading);
-    if (site === this.lastSite) {
-      this.set(this.stepIndex, step);
-      this.setFrom(this.stepIndex + 1, scalars);
-    } else {
-      const placement = placementArguments({ layout, region, step, scalars }, size.extras);
-      const rest = [...this.tables, ...placement];
+    if (placement !== this.lastPlacement) {
+      const numbers = placementArguments(builder.model, placement);
+      const rest = [...this.tables, ...(buffer ? [buffer] : []), ...numbers];
       this.setFrom(leading.length, rest);
-      this.stepIndex = leading.length + rest.length - size.extras.length - scalars.length - 1;
-      this.lastSite = site;
+      this.stepIndex = leading.length + rest.length;
+      this.lastPlacement = placement;
     }
+    for (let offset = 0; offset < this.uniforms.length; offset++)
+      this.set(this.stepIndex + 1 + offset, uniforms[0]![this.uniforms[offset]!]!);
   }
 
   private setFrom(first: number, values: readonly Argument[]): void {
@@ -106,14 +109,18 @@ export class BuiltKernel implements Launchable {
   }
 }
 
-/** Builds kernels for one queue, and owns their programs, their tables and the room for what they find. */
+/** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
   readonly readback: Readback;
-  private readonly programs: Program[] = [];
+  /** By source: stages that differ only in their buffers and uniforms share one. */
+  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly built = new Set<Program>();
+  private uniforms: { readonly buffer: DeviceBuffer; rows?: Moment['uniforms'] } | undefined;
   private readonly tables = new Map<Table, DeviceBuffer>();
 
   constructor(
     private readonly context: Context,
+    readonly model: Model,
     readonly queue: Queue = context.queue,
     readonly onLaunch?: (command: Command) => void,
   ) {
@@ -125,14 +132,29 @@ export class KernelBuilder {
     // A driver may otherwise round a division differently from one schedule to the next.
     // Its warnings are of generated code, and PoCL counts them on the user's terminal.
     const options = { correctlyRoundedDivideSqrt: true, options: '-w' };
-    const program = await this.context.build({ name: `${name}.cl`, text: source }, options);
-    this.programs.push(program);
+    const { programs, context, built } = this;
+    const key = withoutNames(this.model, generated);
+    if (!programs.has(key))
+      programs.set(key, context.build({ name: `${name}.cl`, text: source }, options));
+    const program = await programs.get(key)!;
+    built.add(program);
     const tables = ports.tables.map((table) => this.bufferOf(table));
     return new BuiltKernel(generated, program.kernel(name), tables, this);
   }
 
+  /** The buffer from which launches that are queued from now on get these values. */
+  bufferWith(rows: Moment['uniforms']): DeviceBuffer {
+    const { context, model, queue } = this;
+    this.uniforms ??= { buffer: context.buffer(Uint32Array, model.members * wordsPerRow(model)) };
+    const { uniforms } = this;
+    if (uniforms.rows !== rows) uniforms.buffer.write(packUniforms(model, rows), { queue });
+    uniforms.rows = rows;
+    return uniforms.buffer;
+  }
+
   close(): void {
-    for (const resource of [...this.programs.splice(0), ...this.tables.values()]) resource.close();
+    for (const resource of [...this.built, ...this.tables.values()]) resource.close();
+    this.uniforms?.buffer.close();
     this.tables.clear();
     this.readback.close();
   }

@@ -26,6 +26,7 @@ import {
 import { domainOf, withHalo } from '../../plan/halo.js';
 import { layoutOf } from '../../plan/layout.js';
 import {
+  anyMoment,
   partOf,
   type MeasureOrder,
   type Moment,
@@ -38,6 +39,7 @@ import { closingSchedule } from '../../tune/closing.js';
 import type { Findings } from '../findings.js';
 import { Block } from '../memory/block.js';
 import { Stopwatch } from '../stopwatch.js';
+import type { BuildWatch } from './build-watch.js';
 import { KernelBuilder, NOWHERE } from './built-kernel.js';
 import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
@@ -69,6 +71,7 @@ export class DeviceKernels {
     readonly context: Context,
     readonly model: Model,
     readonly plan: Plan,
+    private readonly builds: BuildWatch,
   ) {
     const isHandWritten = handWrittenOf(model) !== undefined;
     const isProfiled = context.queue.profiling && partCount(plan.partitioning.cuts) > 1;
@@ -76,6 +79,7 @@ export class DeviceKernels {
     this.queue = this.stopwatch.isRunning ? this.stopwatch.createQueue() : context.queue;
     this.builder = new KernelBuilder(
       context,
+      model,
       this.queue,
       isHandWritten ? undefined : this.stopwatch.countKernel,
     );
@@ -90,7 +94,11 @@ export class DeviceKernels {
     const calls: { order: Order; times: number; routines: Routine[] }[] = [];
     for (const [order, times] of orders.flatMap((order) => this.callsOf(order))) {
       const entry = this.entryOf(order);
-      calls.push({ order, times, routines: (entry.ready ??= await this.build(order)) });
+      calls.push({
+        order,
+        times,
+        routines: (entry.ready ??= await this.builds.of(this.build(order))),
+      });
     }
     return (findings) =>
       calls.flatMap(({ order, times, routines }) => {
@@ -98,7 +106,7 @@ export class DeviceKernels {
         const read = findings.readerOf(order);
         if (routines.length === 1) return launchOf(routines[0]!, order, times, stride, read);
         return Array.from({ length: times }, (_, time) => {
-          const moment = { step: order.step + time * stride, scalars: order.scalars };
+          const moment = { step: order.step + time * stride, uniforms: order.uniforms };
           return routines.map((routine) => launchOf(routine, moment));
         }).flat();
       });
@@ -109,7 +117,7 @@ export class DeviceKernels {
     const orders = fusionOf(this.model).sweeps.flatMap((sweep): Order[] => {
       const schedule = this.plan.schedules[sweep.index]!;
       if (schedule.kind !== 'streaming' && schedule.kind !== 'patches') return [];
-      return [{ kind: 'sweep', sweep, rounds: schedule.steps, step: 0, scalars: [] }];
+      return [{ kind: 'sweep', sweep, rounds: schedule.steps, ...anyMoment(this.model) }];
     });
     try {
       await this.prepare(orders);
@@ -129,7 +137,7 @@ export class DeviceKernels {
       const isEmpty = pass.outputs.length === 0;
       const kernel = isEmpty
         ? undefined
-        : await this.builder.build(generatePlain(model, pass, 'init'));
+        : await this.builds.of(this.builder.build(generatePlain(model, pass, 'init')));
       initialisers.set(loaded.join(), { effect: effectOfPass(pass), kernel });
     }
     return [launchOf(initialisers.get(loaded.join())!, moment)];
@@ -228,9 +236,10 @@ export class DeviceKernels {
     const { context, model, queue } = this;
     const routine = { effect, kernel: await this.builder.build(generated) };
     const corner = withHalo(domainOf(model, [1, 1, 1]), wholeRegion([1, 1, 1]), effect.reach);
-    const block = new Block(context, model, layoutOf(corner), { queue });
+    const layout = layoutOf(corner);
+    const block = new Block(context, model, layout, { length: layout.length, queue });
     try {
-      block.run(launchOf(routine, { step: 0, scalars: model.scalars.map(() => 0) }), NOWHERE);
+      block.run(launchOf(routine, anyMoment(model)), NOWHERE);
       await queue.finish();
     } catch (error) {
       const { limits } = routine.kernel;

@@ -10,6 +10,7 @@ import { NO_EFFECT } from '../../plan/effect.js';
 import { sourcesOf, type Image } from '../../plan/halo.js';
 import { layoutOf, type Layout } from '../../plan/layout.js';
 import type { Stopwatch } from '../stopwatch.js';
+import { anyMoment } from '../../plan/orders.js';
 import { KernelBuilder, NOWHERE, type BuiltKernel } from './built-kernel.js';
 import { sideIn, type Copier } from './copier.js';
 import { checkSignature } from './hand-written-signature.js';
@@ -61,7 +62,7 @@ export class HandWrittenKernel implements Launchable {
   static async build(setting: Setting, phase: HandWritten): Promise<HandWrittenKernel> {
     const { context, model, queue } = setting;
     const program = await context.build({ file: phase.file });
-    const builder = new KernelBuilder(context, queue, setting.stopwatch.countTransfer);
+    const builder = new KernelBuilder(context, model, queue, setting.stopwatch.countTransfer);
     try {
       checkSignature(program.kernels, phase);
       const fillHalo = await builder.build(generateHalo(model, phase.halo));
@@ -102,10 +103,7 @@ export class HandWrittenKernel implements Launchable {
   private async rehearse(): Promise<void> {
     const { cuts, model, queue, stopwatch } = this.setting;
     const chunk = { low: ZERO, high: largestPart(cuts) };
-    const launch = launchOf(
-      { effect: NO_EFFECT },
-      { step: 0, scalars: model.scalars.map(() => 0) },
-    );
+    const launch = launchOf({ effect: NO_EFFECT }, anyMoment(model));
     this.fillHalo.enqueue(launch, [[this.out, this.in]], layoutOf(chunk), NOWHERE);
     this.compute(chunk);
     await queue.finish();

@@ -3,10 +3,10 @@ import type { ReadableGrid, WritableGrid } from '@halocline/grid';
 import type { Model } from '../../ir/model.js';
 import type { Region } from '../../ir/space.js';
 import { typeOfSlot, type Effect, type Slot } from '../../plan/effect.js';
-import type { Layout } from '../../plan/layout.js';
+import { bufferLengthOf, type Layout } from '../../plan/layout.js';
 import { timesOf, type Launch } from '../kernels/launch.js';
 import { BufferPool } from './buffer-pool.js';
-import { Staging, type FieldBuffer } from './staging.js';
+import { Staging, type FieldBuffer, type Transfer } from './staging.js';
 
 /** Which buffer each slot has. Slots may share one, since a buffer in a slot is never written. */
 export type Slots = readonly (DeviceBuffer | undefined)[];
@@ -35,7 +35,7 @@ export class Block {
     public layout: Layout,
     options: { readonly length?: number; readonly queue?: Queue } = {},
   ) {
-    this.pool = new BufferPool(context, model, options.length ?? layout.length);
+    this.pool = new BufferPool(context, model, options.length ?? bufferLengthOf(model, layout));
     this.staging = new Staging(context);
     this.queue = options.queue ?? context.queue;
   }
@@ -93,13 +93,27 @@ export class Block {
     return field;
   }
 
-  /** The grid has three axes. The region may overhang it along a wrapped one. */
-  upload(slot: Slot, grid: ReadableGrid, region: Region): Promise<void> {
-    return this.staging.upload(this.fieldIn(slot), grid, region, this.queue);
+  /** A slot's buffer, to be changed in place. One that another slot shares is copied first. */
+  unshared(slot: Slot): DeviceBuffer {
+    const buffer = this.buffer(slot);
+    if (!this.slots.some((each, other) => each === buffer && other !== slot)) return buffer;
+    const own = this.takeSpare(slot, this.slots);
+    buffer.copyTo(own, { queue: this.queue });
+    this.slots = this.slots.with(slot, own);
+    return own;
   }
 
-  download(field: HeldField, grid: WritableGrid, region: Region, queue: Queue): Promise<void> {
-    return this.staging.download(field, grid, region, queue);
+  upload(slot: Slot, transfers: readonly Transfer<ReadableGrid>[]): Promise<void> {
+    this.unshared(slot);
+    return this.staging.upload(this.fieldIn(slot), transfers, this.queue);
+  }
+
+  download(
+    field: HeldField,
+    transfers: readonly Transfer<WritableGrid>[],
+    queue: Queue,
+  ): Promise<void> {
+    return this.staging.download(field, transfers, queue);
   }
 
   close(): void {

@@ -11,7 +11,7 @@ import {
   type WritableGrid,
 } from '@halocline/grid';
 import { unwrap } from '../../plan/halo.js';
-import { cellsOf } from '../../ir/region.js';
+import { cellsOf, intersect, isEmpty } from '../../ir/region.js';
 import { placeIn, type Layout, type Place } from '../../plan/layout.js';
 import { bytesOf, type FieldType } from '../../ir/model.js';
 import { perAxis, sizeOf, type Region, type Vector } from '../../ir/space.js';
@@ -28,7 +28,19 @@ export interface FieldBuffer {
   readonly layout: Layout;
 }
 
-interface Slab {
+/** Some cells of one member. */
+export interface Transfer<End extends Grid> {
+  /** It has three axes. */
+  readonly grid: End;
+  /** Of the block. It may overhang the grid along a wrapped axis. */
+  readonly region: Region;
+  /** Of the grid: cells outside it are passed over. */
+  readonly within?: Region | undefined;
+  readonly member: number;
+}
+
+interface Slab<End> {
+  readonly grid: End;
   readonly box: Box;
   readonly cells: CellArray;
   readonly size: Vector;
@@ -43,12 +55,11 @@ export class Staging {
 
   async upload(
     field: FieldBuffer,
-    grid: ReadableGrid,
-    region: Region,
+    transfers: readonly Transfer<ReadableGrid>[],
     queue: Queue,
   ): Promise<void> {
     let writing: PromiseLike<void> | undefined;
-    for (const { box, cells, size, side } of this.slabs(field, grid, region)) {
+    for (const { grid, box, cells, size, side } of this.slabs(field, transfers)) {
       await both(grid.read(box, cells), writing);
       writing = field.buffer.writeRegion(cells, { size, target: side, queue });
     }
@@ -57,12 +68,11 @@ export class Staging {
 
   async download(
     field: FieldBuffer,
-    grid: WritableGrid,
-    region: Region,
+    transfers: readonly Transfer<WritableGrid>[],
     queue: Queue,
   ): Promise<void> {
     let writing: Promise<void> | undefined;
-    for (const { box, cells, size, side } of this.slabs(field, grid, region)) {
+    for (const { grid, box, cells, size, side } of this.slabs(field, transfers)) {
       await both(field.buffer.readRegion(cells, { size, source: side, queue }), writing);
       writing = grid.write(box, cells);
     }
@@ -73,28 +83,32 @@ export class Staging {
     for (const memory of this.pinned.splice(0)) memory.close();
   }
 
-  private *slabs(
+  private *slabs<End extends Grid>(
     { type, layout }: FieldBuffer,
-    { name, shape, tile }: Grid,
-    region: Region,
-  ): Generator<Slab> {
-    if (shape.length !== 3) throw new RangeError(`${name} must be viewed with three axes.`);
-    const isSmall = cellsOf(region) * bytesOf(type) < PINNING_BYTES;
+    transfers: readonly Transfer<End>[],
+  ): Generator<Slab<End>> {
     const ArrayType = arrayTypeOf(type);
     let turn = 0;
-    const cellsFor = (length: number): CellArray => {
-      if (isSmall) return new ArrayType(length);
+    const pinned = (length: number): CellArray => {
       const { array } = (this.pinned[turn] ??= this.context.pinned(Uint8Array, SLAB_BYTES));
       turn = 1 - turn;
       return new ArrayType(array.buffer, array.byteOffset, length);
     };
 
-    for (const { inGrid, inRegion } of unwrap(shape as Vector, region)) {
-      const whole = { origin: inGrid.low, size: sizeOf(inGrid) };
-      for (const box of slabsOf(whole, SLAB_BYTES / bytesOf(type), tile)) {
-        const low = perAxis((axis) => box.origin[axis]! - inGrid.low[axis] + inRegion.low[axis]);
-        const cells = cellsFor(cellCount(box.size));
-        yield { box, cells, size: box.size as Vector, side: placeIn(layout, low) };
+    for (const { grid, region, within, member } of transfers) {
+      const { name, shape, tile } = grid;
+      if (shape.length !== 3) throw new RangeError(`${name} must be viewed with three axes.`);
+      const isSmall = cellsOf(within ?? region) * bytesOf(type) < PINNING_BYTES;
+      for (const { inGrid, inRegion } of unwrap(shape as Vector, region)) {
+        const wanted = intersect(inGrid, within ?? inGrid);
+        if (isEmpty(wanted)) continue;
+        const whole = { origin: wanted.low, size: sizeOf(wanted) };
+        for (const box of slabsOf(whole, SLAB_BYTES / bytesOf(type), tile)) {
+          const low = perAxis((axis) => box.origin[axis]! - inGrid.low[axis] + inRegion.low[axis]);
+          const length = cellCount(box.size);
+          const cells = isSmall ? new ArrayType(length) : pinned(length);
+          yield { grid, box, cells, size: box.size as Vector, side: placeIn(layout, low, member) };
+        }
       }
     }
   }

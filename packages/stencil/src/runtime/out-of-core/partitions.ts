@@ -1,7 +1,14 @@
 import type { Command, DeviceBuffer } from '@halocline/core';
-import { copyGrid } from '@halocline/grid';
+import {
+  arrayTypeOf,
+  cellCount,
+  copyGrid,
+  slabsOf,
+  type ReadableGrid,
+  type WritableGrid,
+} from '@halocline/grid';
 import { intersect, isEmpty, slice } from '../../ir/region.js';
-import { perAxis, ZERO, type Region } from '../../ir/space.js';
+import { perAxis, sizeOf, ZERO, type Region } from '../../ir/space.js';
 import { cutByCount, partsOf, type Cuts } from '../../plan/cuts.js';
 import { domainOf, sourcesOf, type Domain } from '../../plan/halo.js';
 import { layoutOf } from '../../plan/layout.js';
@@ -55,6 +62,17 @@ function lastReads(cuts: Cuts, bands: readonly BandSweep[]): Map<number, number[
   return chunks;
 }
 
+const SLAB_CELLS = 2 ** 22;
+
+async function copy(source: ReadableGrid, target: WritableGrid, within?: Region): Promise<void> {
+  if (!within) return copyGrid(source, target);
+  for (const box of slabsOf({ origin: within.low, size: sizeOf(within) }, SLAB_CELLS)) {
+    const cells = new (arrayTypeOf(source.type))(cellCount(box.size));
+    await source.read(box, cells);
+    await target.write(box, cells);
+  }
+}
+
 /** Chunks that rest in host memory or on disk, and pass through a window on the device. */
 export class OutOfCorePartitions implements Partitions {
   private readonly domain: Domain;
@@ -86,7 +104,7 @@ export class OutOfCorePartitions implements Partitions {
     this.transfers = new Transfers(kernels, this.pages, plan);
   }
 
-  async load(sources: Sources, moment: Moment): Promise<void> {
+  async load([sources = new Map()]: readonly Sources[], moment: Moment): Promise<void> {
     const { kernels, pages, transfers } = this;
     await (this.reserving ??= pages.reserve(this.plan.spareChunks));
     await this.settle();
@@ -112,9 +130,14 @@ export class OutOfCorePartitions implements Partitions {
     await this.kernels.settle();
   }
 
-  async store(targets: Targets): Promise<void> {
+  async store([targets = new Map()]: readonly Targets[], within?: Region): Promise<void> {
     await this.settle();
-    for (const [field, target] of targets) await copyGrid(this.pages.field(field), target);
+    for (const [field, target] of targets) await copy(this.pages.field(field), target, within);
+  }
+
+  async write(sources: Sources, within: Region): Promise<void> {
+    await this.settle();
+    for (const [field, source] of sources) await copy(source, this.pages.field(field), within);
   }
 
   async close(): Promise<void> {

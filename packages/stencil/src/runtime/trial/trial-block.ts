@@ -3,6 +3,7 @@ import type { Context } from '@halocline/core';
 import { arrayTypeOf, type CellArray } from '@halocline/grid';
 import { clashingPitchOf, layoutOf, placeIn } from '../../plan/layout.js';
 import type { FieldType, Model } from '../../ir/model.js';
+import { rowOf } from '../../ir/binding.js';
 import { wraps } from '../../ir/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
 import { Block } from '../memory/block.js';
@@ -71,7 +72,9 @@ export class TrialBlock {
     step: number,
     good = this.held,
   ): { region: Region; launch(times: number): void } {
-    const moment = { step, scalars: this.model.scalars.map(() => 0.125) };
+    const { scalars } = this.model;
+    const row = rowOf(this.model).map((value, index) => (index < scalars.length ? 0.125 : value));
+    const moment = { step, uniforms: [row] };
     let region = good;
     const launches = passes.map(({ effect, kernel }) => {
       region = this.within(region, effect.reach);

@@ -72,7 +72,7 @@ export class Trial {
       MOST_TIMED_CELLS[device.type === 'cpu' ? 'cpu' : 'other'] / cellsOf(task),
     );
     const high = withComponent(size, march, Math.ceil(size[march] * share));
-    this.builder = new KernelBuilder(context);
+    this.builder = new KernelBuilder(context, model);
     this.timed = new TrialBlock(context, model, { low: ZERO, high });
   }
 

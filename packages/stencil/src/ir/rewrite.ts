@@ -1,0 +1,79 @@
+/** Reaches every graph of a model. */
+import type { Node } from './graph/node.js';
+import { labelOf, type FaceRule, type Field, type Loop, type Model, type Phase } from './model.js';
+import { AXIS_NAMES, perAxis } from './space.js';
+
+/** Graphs that are computed together, and may share nodes. */
+export interface Unit {
+  /** For people to read, such as "stage 2". */
+  readonly title: string;
+  readonly roots: readonly Node[];
+  /** What each root is. */
+  readonly labels: readonly string[];
+  readonly isOnHost: boolean;
+}
+
+/** The model with each unit's roots replaced. */
+export function rewrite(model: Model, change: (unit: Unit) => readonly Node[]): Model {
+  const guarded = (title: string, value: Node, guard?: Node, isOnHost = false): [Node, Node?] => {
+    const roots = guard ? [value, guard] : [value];
+    return change({ title, roots, labels: ['value', 'guard'], isOnHost }) as [Node, Node?];
+  };
+  const inField = (field: Field): Field => {
+    const [init, guard] = guarded(`init of ${labelOf(field)}`, field.init, field.guard);
+    const boundary = perAxis((axis) => {
+      const inFace = (face: FaceRule, side: string): FaceRule => {
+        const title = `boundary of ${labelOf(field)} at ${AXIS_NAMES[axis]}${side}`;
+        if (face.rule === 'value') return { ...face, value: guarded(title, face.value)[0] };
+        if (!('about' in face && face.about)) return face;
+        return { ...face, about: guarded(title, face.about)[0] };
+      };
+      const [low, high] = field.boundary[axis];
+      return [inFace(low, '-'), inFace(high, '+')] as const;
+    });
+    return { ...field, init, guard, boundary };
+  };
+  let stages = 0;
+  const inPhase = (phase: Phase): Phase => {
+    if (phase.kind !== 'stage') return phase.kind === 'loop' ? inLoop(phase) : phase;
+    const values = change({
+      title: `stage ${++stages}`,
+      roots: phase.updates.map(({ value }) => value),
+      labels: phase.updates.map(({ field }) => labelOf(model.fields[field]!)),
+      isOnHost: false,
+    });
+    const updates = phase.updates.map(({ field }, index) => ({ field, value: values[index]! }));
+    return { ...phase, updates };
+  };
+  const inLoop = (loop: Loop): Loop => {
+    const body = loop.body.map(inPhase);
+    const monitors = loop.monitors.map((monitor) => {
+      const [value, guard] = guarded(`monitor ${monitor.name}`, monitor.value, monitor.guard);
+      return { ...monitor, value, guard };
+    });
+    if (!loop.until) return { ...loop, body, monitors };
+    const [until, untilGuard] = guarded('until', loop.until, loop.untilGuard, true);
+    return { ...loop, body, monitors, until, untilGuard };
+  };
+  // The steps come first, so that their uniforms keep their numbers whatever is observed.
+  const run = inLoop(model.run);
+  const fields = model.fields.map(inField);
+  const scalars = model.scalars.map((scalar) => {
+    const [next, guard] = guarded(`next of ${scalar.name}`, scalar.next, scalar.guard, true);
+    return { ...scalar, next, guard };
+  });
+  const probes = model.probes.map((probe) => {
+    const [value, guard] = guarded(`probe ${probe.name}`, probe.value, probe.guard);
+    return { ...probe, value, guard };
+  });
+  return { ...model, run, fields, scalars, probes };
+}
+
+export function unitsOf(model: Model): Unit[] {
+  const units: Unit[] = [];
+  rewrite(model, (unit) => {
+    units.push(unit);
+    return unit.roots;
+  });
+  return units;
+}

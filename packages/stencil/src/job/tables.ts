@@ -1,0 +1,54 @@
+/** The contents of a stencil's tables: from the files that it names, or from inputs that replace them. */
+import { resolve } from '@halocline/core/internal';
+import { cellCount, openGrid, readAll, type ReadableGrid } from '@halocline/grid';
+import type { TableData } from '../language/analysis/bindings.js';
+import type { TableDefinition } from '../language/file/definition.js';
+import { siteOf, type Stencil } from '../language/file/stencil.js';
+
+const MAX_TABLE_LENGTH = 2 ** 24;
+
+/** By table: a path, or a grid. */
+export type TableInputs = ReadonlyMap<string, string | ReadableGrid>;
+
+export function isTableOf({ definition }: Stencil, name: string | undefined): name is string {
+  return name !== undefined && Object.hasOwn(definition.tables ?? {}, name);
+}
+
+function pathOf({ directory }: Stencil, table: TableDefinition): string | undefined {
+  const file = typeof table === 'string' ? table : 'file' in table ? table.file : undefined;
+  return file && resolve(directory, file);
+}
+
+async function readTable(source: string | ReadableGrid): Promise<TableData | undefined> {
+  if (typeof source === 'string') {
+    await using grid = await openGrid(source);
+    return await readTable(grid);
+  }
+  if (cellCount(source.shape) > MAX_TABLE_LENGTH) return undefined;
+  return { shape: source.shape, values: await readAll(source, 'f64') };
+}
+
+export async function loadTables(
+  stencil: Stencil,
+  inputs: TableInputs = new Map(),
+): Promise<Map<string, TableData>> {
+  const loaded = new Map<string, TableData>();
+  for (const [name, table] of Object.entries(stencil.definition.tables ?? {})) {
+    const source = inputs.get(name) ?? pathOf(stencil, table);
+    if (source === undefined) continue;
+    const site = siteOf(stencil).at('tables', name);
+    const data = await readTable(source).catch((error: Error) => {
+      if (!('inputError' in error)) throw error;
+      throw site.error(`the table ${name} cannot be read`, error.message);
+    });
+    if (!data) {
+      const file = typeof source === 'string' ? source : source.name;
+      throw site.error(
+        `a table holds at most ${MAX_TABLE_LENGTH} numbers, and ${file} has more`,
+        'Data of the size of the grid belongs in a field.',
+      );
+    }
+    loaded.set(name, data);
+  }
+  return loaded;
+}
