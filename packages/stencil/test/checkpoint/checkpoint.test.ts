@@ -203,7 +203,7 @@ describe('a checkpoint is refused, and left as it is,', () => {
   });
 
   test.for<[object, string]>([
-    [{ checkpoint: 2 }, 'has format version 2, and this release reads up to version 1'],
+    [{ checkpoint: 3 }, 'has format version 3, and this release reads up to version 2'],
     [{ step: 'three' }, 'its attribute "step" is missing or wrong'],
     [{ scalars: {} }, 'it lacks the scalar lift'],
     [{ fields: { u: '../u' } }, 'its attribute "fields" is missing or wrong'],

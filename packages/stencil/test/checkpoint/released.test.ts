@@ -28,7 +28,11 @@ test.each(Object.entries(released))('a released checkpoint fits %s', async (name
     shape: identity.shape.split('x').map(Number),
   });
   const check = (more) => () =>
-    checkResumable(name, { step: 0, identity: { ...identity, ...more } }, model);
+    checkResumable(
+      name,
+      { stacks: [], identity: { ...identity, ...more } },
+      { identity: model.identity, members: [{ model }] },
+    );
   expect(check({})).not.toThrow();
   const key = Object.keys(identity).findLast((each) => each.startsWith('update'));
   expect(check({ [key]: `${identity[key]} u *= 2;` })).toThrow('is of another run');
