@@ -6,6 +6,7 @@ import type { Model } from '../ir/model.js';
 import { needsPlain } from '../plan/passes.js';
 import { ScheduleError } from '../plan/schedule-error.js';
 import { generatePatches } from './patches/patches.js';
+import { generateSources } from './points/sources.js';
 import { generatePlain } from './plain/plain.js';
 import type { Schedule } from '../plan/schedule.js';
 import { generateStreaming } from './streaming/streaming.js';
@@ -17,6 +18,7 @@ function generate(
   schedule: Schedule,
   device: DeviceInfo,
 ): GeneratedKernel {
+  if (pass.stages[0]?.points) return generateSources(model, pass);
   if (schedule.kind === 'plain') return generatePlain(model, pass);
   if (needsPlain(pass)) throw new ScheduleError(schedule, device, 'a loop cannot be unrolled');
   switch (schedule.kind) {

@@ -3,6 +3,7 @@
  * hold no param's value: what follows from params is a uniform, which kernels take as an argument.
  */
 import type { Node } from './graph/node.js';
+import type { PointSet } from './points.js';
 import type { Guards } from './rules.js';
 import type { PerAxis, Vector } from './space.js';
 
@@ -64,10 +65,15 @@ export interface Update {
   readonly value: Node;
 }
 
-/** New values for some fields, all from the grid as it was before. Point sources are a stage too. */
+/** New values for some fields, all from the grid as it was before. */
 export interface Stage {
   readonly kind: 'stage';
   readonly updates: readonly Update[];
+  /**
+   * Makes it a stage of sources. It changes only the cells around these points, each once for every
+   * point that has a weight there, in order. It reads no neighbours.
+   */
+  readonly points?: readonly PointSet[];
 }
 
 export interface Monitor {
@@ -120,18 +126,14 @@ export interface Scalar {
   readonly guard?: Node | undefined;
 }
 
-export interface ProbePoint {
-  readonly at: Vector;
-  /** The cells around the point, and their weights in its interpolation. */
-  readonly cells: readonly { readonly cell: Vector; readonly weight: number }[];
-}
-
 export interface Probe {
   readonly name: string;
   /** A `real`, whose `read` nodes see the grid after the step. */
   readonly value: Node;
   readonly guard?: Node | undefined;
-  readonly points: readonly ProbePoint[];
+  readonly points: PointSet;
+  /** Takes the first value other than 0 among a point's cells, and not their weighted sum. */
+  readonly isGuard?: boolean;
   readonly every: number;
 }
 

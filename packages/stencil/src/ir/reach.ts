@@ -1,7 +1,7 @@
 import type { Node, NodeOf } from './graph/node.js';
 import { cellsIn } from './graph/walk.js';
-import { bytesOf, type FaceRule, type Field, type Model } from './model.js';
-import { NO_REACH, perAxis, widest, type Axis, type Reach } from './space.js';
+import { bytesOf, type FaceRule, type Field, type Model, type Probe } from './model.js';
+import { chained, NO_REACH, perAxis, widest, type Axis, type Reach } from './space.js';
 
 export function fieldAt(model: Model, index: number): Field {
   const field = model.fields[index];
@@ -40,6 +40,11 @@ export function reachOfRead(model: Model, read: NodeOf<'read' | 'current'>): Rea
     low: perAxis((axis) => Math.max(low[axis], foldedDistance(boundary[axis][1], high[axis]))),
     high: perAxis((axis) => Math.max(high[axis], foldedDistance(boundary[axis][0], low[axis]))),
   };
+}
+
+/** From a point's anchor. */
+export function reachOfProbe(model: Model, { points, value }: Probe): Reach {
+  return chained(points.window, reachOf(model, [value]));
 }
 
 export function reachOf(model: Model, roots: Iterable<Node>): Reach {

@@ -173,13 +173,15 @@ export class InputSet {
     const { tableInputs } = this;
     if (!this.template) return { tableInputs };
     const { shape, grid } = this.template;
-    const { spacing, descending } = this.metadata;
+    const { spacing, descending, origin, direction } = this.metadata;
     return {
       shape,
       shapeSource: grid.name,
       tableInputs,
       grids: new Map(this.inputs.map((input) => [input.selection.base, input.grid])),
       spacing: spacing?.slice(0, shape.length),
+      origin,
+      direction,
       reversed: descending,
     };
   }

@@ -1,6 +1,7 @@
 /** Where and when a record was taken, for the outputs that can say so. */
 import { type Geometry, lengthUnitOf, type RecordOptions } from '@halocline/grid';
 import type { Model } from '../ir/model.js';
+import { range } from '../ir/space.js';
 import type { Batch } from './batch/members.js';
 
 /** A probe's points in the grid's coordinates, or in cells if it has no spacing. */
@@ -9,14 +10,14 @@ function pointsOf(model: Model, name: string, geometry: Geometry): Partial<Recor
   if (!probe) return {};
   const axes = ([0, 1, 2] as const).slice(0, model.rank);
   const { spacing = [], origin, direction = [1, 0, 0, 0, 1, 0, 0, 0, 1] } = geometry;
-  if (!axes.every((axis) => spacing[axis])) {
-    return { points: probe.points.map(({ at }) => axes.map((axis) => at[axis])), unit: 'cells' };
-  }
+  const { count, places } = probe.points;
+  const cells = range(count).map((point) => axes.map((axis) => places[3 * point + axis]!));
+  if (!axes.every((axis) => spacing[axis])) return { points: cells, unit: 'cells' };
   const { shape, padding, reversed } = model;
-  const points = probe.points.map(({ at }) => {
+  const points = cells.map((at) => {
     const distances = axes.map((axis) => {
       const last = shape[axis] - padding.low[axis] - padding.high[axis] - 1;
-      return (reversed.includes('xyz'[axis]!) ? last - at[axis] : at[axis]) * spacing[axis]!;
+      return (reversed.includes('xyz'[axis]!) ? last - at[axis]! : at[axis]!) * spacing[axis]!;
     });
     return axes.map((row) =>
       distances.reduce(

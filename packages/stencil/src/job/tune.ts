@@ -75,7 +75,9 @@ export async function tuneStencil(
   if (!(seconds > 0)) throw new StencilError(`The time to tune must be above 0, not ${seconds}.`);
   const model = withAssumedSteps((await examine(stencil, options, false)).batch.model, options);
   const target = targetOf(context, model, planningOptionsOf(model, options));
-  const workloads = workloadsOf(target).filter(([sweep]) => !sweep.handWritten);
+  const workloads = workloadsOf(target).filter(
+    ([sweep]) => !sweep.handWritten && !sweep.stages[0]!.points,
+  );
   if (workloads.length === 0 || model.run.rounds === 0) {
     throw new StencilError(
       `${model.name} has nothing to tune: it takes no steps, changes no field, or is a hand-written kernel.`,

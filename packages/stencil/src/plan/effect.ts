@@ -26,6 +26,8 @@ export interface Effect {
   readonly moves: readonly { readonly slot: Slot; readonly from: Slot }[];
   /** Slots that are empty afterwards. */
   readonly drops: readonly Slot[];
+  /** It changes a few cells, and reads no neighbours. So it needs no spare, where nothing else needs the old values. */
+  readonly isSparse?: boolean;
 }
 
 export const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };

@@ -11,9 +11,10 @@ import {
   type Loop,
   type Model,
   type Monitor,
+  type Probe,
   type Stage,
 } from '../ir/model.js';
-import { bytesOfFields, fieldAt, reachOf } from '../ir/reach.js';
+import { bytesOfFields, fieldAt, reachOf, reachOfProbe } from '../ir/reach.js';
 import { withGuards } from '../ir/rules.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
 import { dataOf, type Sweep } from './pass.js';
@@ -110,6 +111,10 @@ export function accessOf(model: Model, roots: readonly Node[]): Access {
   return { reach: reachOf(model, roots), reads, writes: [] };
 }
 
+export function accessOfProbe(model: Model, probe: Probe): Access {
+  return { ...accessOf(model, [probe.value]), reach: reachOfProbe(model, probe) };
+}
+
 function accessOfStages(model: Model, stages: readonly Stage[]): Access {
   const each = stages.map(({ updates }) => accessOf(model, valuesOf(updates)));
   return {
@@ -144,13 +149,13 @@ export function monitorGroupOf(
   };
 }
 
-/** A body with the stages in a row gathered. */
+/** A body with the stages in a row gathered. One of sources stays alone. */
 function gathered({ body }: Loop): (Stage[] | Loop | HandWritten)[] {
   const parts: (Stage[] | Loop | HandWritten)[] = [];
   for (const phase of body) {
     const last = parts.at(-1);
     if (phase.kind !== 'stage') parts.push(phase);
-    else if (Array.isArray(last)) last.push(phase);
+    else if (Array.isArray(last) && !phase.points && !last[0]!.points) last.push(phase);
     else parts.push([phase]);
   }
   return parts;
@@ -205,8 +210,8 @@ function storageOf(
   const changed = bytesOfFields(model, writes);
   return {
     buffers,
-    // A probe also takes its cells and a buffer for what it finds, and any kernel may take uniforms in one.
-    bufferArguments: all.length + writes.length + dataOf(model, roots).tables.length + 3,
+    // Points take two buffers, and so do findings and uniforms together.
+    bufferArguments: all.length + writes.length + dataOf(model, roots).tables.length + 4,
     working: bytesOfFields(model, held),
     stored: bytesOfFields(model, all) + waiting.length * changed,
     changed: (1 + waiting.length) * changed,

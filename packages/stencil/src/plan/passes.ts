@@ -41,8 +41,8 @@ export function storedFields(model: Model, schedules: readonly Schedule[]): Set<
   return new Set(fields);
 }
 
-/** A loop on data might never end on the leftovers that tiles hold beyond their own cells. */
+/** A loop on data might never end on the leftovers that tiles hold beyond their own cells. Sources have no tiles. */
 export function needsPlain({ stages }: Pick<Sweep, 'stages'>): boolean {
   const values = stages.flatMap((stage) => stage.updates.map((update) => update.value));
-  return nodesOf('loop', values).length > 0;
+  return stages.some(({ points }) => points) || nodesOf('loop', values).length > 0;
 }

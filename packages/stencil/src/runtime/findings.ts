@@ -9,10 +9,12 @@ import type { Model } from '../ir/model.js';
 import { range } from '../ir/space.js';
 import type { MeasureOrder, Order, SampleOrder } from '../plan/orders.js';
 
+export type Samples = Float32Array | Float64Array;
+
 /** What was found for each order that finds anything, as data that can be sent to another rank. */
 export interface FindingsData {
   readonly tallies: readonly (readonly Tally[])[];
-  readonly samples: readonly Float64Array[];
+  readonly samples: readonly (Samples | undefined)[];
 }
 
 /**
@@ -21,7 +23,7 @@ export interface FindingsData {
  */
 export class Findings {
   private readonly tallies = new Map<MeasureOrder, Tally[]>();
-  private readonly samples = new Map<SampleOrder, Float64Array>();
+  private readonly samples = new Map<SampleOrder, Samples | undefined>();
 
   constructor(
     private readonly model: Model,
@@ -32,9 +34,7 @@ export class Findings {
       if (order.kind === 'measure') {
         this.tallies.set(order, new Array(members * order.group.monitors.length).fill(EMPTY_TALLY));
       } else if (order.kind === 'sample') {
-        const cells = order.probe.points.reduce((count, { cells }) => count + cells.length, 0);
-        // Adding to -0 changes no value, and each cell is added to once.
-        this.samples.set(order, new Float64Array(members * cells).fill(-0));
+        this.samples.set(order, undefined);
       }
     }
   }
@@ -57,7 +57,15 @@ export class Findings {
       };
     }
     const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
-    return (words) => this.addSamples(order, new Reals(words.slice().buffer));
+    return (words) =>
+      this.addSamples(
+        order,
+        new Reals(
+          words.buffer as ArrayBuffer,
+          words.byteOffset,
+          words.byteLength / Reals.BYTES_PER_ELEMENT,
+        ),
+      );
   }
 
   toData(): FindingsData {
@@ -67,7 +75,7 @@ export class Findings {
   /** Adds what the same list of orders found in another process. */
   merge({ tallies, samples }: FindingsData): void {
     [...this.tallies.keys()].forEach((order, index) => this.addTallies(order, tallies[index]!));
-    [...this.samples.keys()].forEach((order, index) => this.addSamples(order, samples[index]!));
+    [...this.samples.keys()].forEach((order, index) => this.addSamples(order, samples[index]));
   }
 
   /** The value of each of the group's monitors. */
@@ -79,12 +87,9 @@ export class Findings {
   }
 
   /** The probe's value at each of its points. */
-  pointsOf(order: SampleOrder, member: number): number[] {
-    const samples = this.samples.get(order)!;
-    let next = (member * samples.length) / order.uniforms.length;
-    return order.probe.points.map(({ cells }) =>
-      cells.reduce((sum, { weight }) => sum + weight * samples[next++]!, 0),
-    );
+  pointsOf(order: SampleOrder, member: number): Samples {
+    const { count } = order.probe.points;
+    return this.samples.get(order)!.subarray(member * count, (member + 1) * count);
   }
 
   private addTallies(order: MeasureOrder, more: readonly Tally[]): void {
@@ -95,9 +100,10 @@ export class Findings {
     });
   }
 
-  /** One value for each cell of each point, and -0 for the cells that lie elsewhere. */
-  private addSamples(order: SampleOrder, more: Float32Array | Float64Array): void {
-    const samples = this.samples.get(order)!;
-    for (let cell = 0; cell < samples.length; cell++) samples[cell]! += more[cell]!;
+  /** The points that lie elsewhere have -0, and adding that changes no value. */
+  private addSamples(order: SampleOrder, more: Samples | undefined): void {
+    const samples = this.samples.get(order);
+    if (!samples || !more) return void this.samples.set(order, samples ?? more);
+    for (let point = 0; point < samples.length; point++) samples[point]! += more[point]!;
   }
 }

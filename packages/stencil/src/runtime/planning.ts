@@ -69,7 +69,11 @@ async function schedulesFor(
   const schedules: Schedule[] = [];
   for (const [sweep, workload] of workloadsOf(target)) {
     const task = { ...workload, model, sweep, device };
-    schedules.push(sweep.handWritten ? PLAIN : await scheduleFor(context, task, options));
+    schedules.push(
+      sweep.handWritten || sweep.stages[0]!.points
+        ? PLAIN
+        : await scheduleFor(context, task, options),
+    );
   }
   return schedules;
 }

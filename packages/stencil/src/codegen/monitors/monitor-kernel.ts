@@ -101,7 +101,7 @@ function printLoad(
   );
   // A loop that depends on data might never end on what lies outside the region.
   const lanes = range(width).flatMap((lane) => {
-    const cell = new CellPrinter(model, ports, (name) => `${name}_cells.s${lane}`);
+    const cell = new CellPrinter(model, ports, { load: (name) => `${name}_cells.s${lane}` });
     const values = cell.print(roots).map((value, index) => `term${index}_${lane} = ${value};`);
     return [
       `const bool holds_${lane} = load_x + ${lane} >= low_x && load_x + ${lane} < high_x;`,

@@ -1,7 +1,15 @@
 import { operand, type Node, type NodeOf } from '../../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
-import { fieldName, HELD_LOW, inputName, outputName, tableName, type Ports } from '../signature.js';
+import {
+  fieldName,
+  HELD_LOW,
+  inputName,
+  outputName,
+  STORAGE_TYPES,
+  tableName,
+  type Ports,
+} from '../signature.js';
 import { bytesOf, valueTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
 import { AXES, AXIS_NAMES, perAxis, type Axis, type PerAxis } from '../../ir/space.js';
@@ -36,6 +44,13 @@ function moved(place: string, { text, least, most }: Distance): string {
 
 const loadScalar: Loader = (buffer, shift) => `${buffer}[${['cell', ...shift].join(' + ')}]`;
 
+export interface CellOptions {
+  readonly load?: Loader;
+  /** Fields whose old values are in their outputs' buffers. */
+  readonly inPlace?: readonly number[];
+  readonly point?: (node: NodeOf<'point'>) => string;
+}
+
 /**
  * Prints graphs for one cell of a kernel that has the common signature. The code before it defines
  * `x`, `y` and `z`, and `cell` as {@link CELL_INDEX}. A `current` node reads an output's buffer.
@@ -47,7 +62,7 @@ export class CellPrinter {
   constructor(
     private readonly model: Model,
     ports: Ports,
-    private readonly load: Loader = loadScalar,
+    private readonly options: CellOptions = {},
   ) {
     this.statements = new Statements((table) => tableName(ports, table));
   }
@@ -61,9 +76,17 @@ export class CellPrinter {
     return this.statements.print(roots, (leaf, operands) => this.printLeaf(leaf, operands));
   }
 
+  /** The statement that gives the cell a field's new value. */
+  store(field: number, value: string): string {
+    const { type } = fieldAt(this.model, field);
+    const narrowing = bytesOf(type) < 4 ? `(${STORAGE_TYPES[type]})` : '';
+    return `${outputName(this.model, field)}[cell] = ${narrowing}${value};`;
+  }
+
   /** A field at some distance from the cell, extended by its boundary rules. */
   private read({ kind, field }: Cell, distances: PerAxis<Distance>): string {
     const { model, statements } = this;
+    const { load = loadScalar, inPlace = [] } = this.options;
     const { type, boundary } = fieldAt(model, field);
     const folds = perAxis((axis) => {
       const distance = distances[axis];
@@ -83,9 +106,9 @@ export class CellPrinter {
     const isCurrent = kind === 'current';
     const spelled = distances.slice(0, model.rank).map(spell);
     const name = [fieldName(model, field), isCurrent ? 'now' : 'at', ...spelled].join('_');
-    const buffer = (isCurrent ? outputName : inputName)(model, field);
+    const buffer = (isCurrent || inPlace.includes(field) ? outputName : inputName)(model, field);
     const define = (text: string): string => statements.define(valueTypeOf(type), text, name);
-    let value = define(this.widened(field, this.load(buffer, shift)));
+    let value = define(this.widened(field, load(buffer, shift)));
 
     // The grid is padded along x first, so a face sees earlier axes unfolded and later ones folded.
     for (const axis of AXES) {
@@ -160,6 +183,8 @@ export class CellPrinter {
         return this.place(leaf.axis);
       case 'step':
         return 'first_step';
+      case 'point':
+        return this.options.point!(leaf);
       case 'read':
       case 'current':
         return this.readWithin(leaf, leaf, []);

@@ -3,17 +3,10 @@ import type { Node } from '../../ir/graph/node.js';
 import { inOrder } from '../../ir/graph/walk.js';
 import { indent } from '../expression.js';
 import type { Pass } from '../../plan/pass.js';
-import {
-  outputName,
-  hasLiteralSize,
-  printHead,
-  printPrologue,
-  STORAGE_TYPES,
-  type GeneratedKernel,
-} from '../signature.js';
+import { hasLiteralSize, printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import { coverBox } from '../work-group.js';
-import { bytesOf, type Model } from '../../ir/model.js';
-import { fieldAt, wraps } from '../../ir/reach.js';
+import type { Model } from '../../ir/model.js';
+import { wraps } from '../../ir/reach.js';
 import { AXES, sizeOf, type Vector } from '../../ir/space.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
@@ -40,11 +33,7 @@ export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): G
 
   const cell = new CellPrinter(model, pass);
   const values = cell.print(roots);
-  const stores = pass.outputs.map(({ field }, index) => {
-    const { type } = fieldAt(model, field);
-    const narrowing = bytesOf(type) < 4 ? `(${STORAGE_TYPES[type]})` : '';
-    return `${outputName(model, field)}[cell] = ${narrowing}${values[index]};`;
-  });
+  const stores = pass.outputs.map(({ field }, index) => cell.store(field, values[index]!));
   const body = [
     'const int x = low_x + (int)get_global_id(0), y = low_y + (int)get_global_id(1);',
     'const int z = low_z + group_z;',

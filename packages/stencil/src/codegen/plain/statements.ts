@@ -11,7 +11,9 @@ import { C_TYPES } from '../../ir/graph/literals.js';
 import { isComputation, printComputation } from '../expression.js';
 import { range } from '../../ir/space.js';
 
-export type Leaf = NodeOf<'place' | 'step' | 'param' | 'monitor' | 'read' | 'current' | 'gather'>;
+export type Leaf = NodeOf<
+  'place' | 'step' | 'param' | 'monitor' | 'read' | 'current' | 'gather' | 'point'
+>;
 
 /** Gives a name, a literal or text in parentheses. It may add statements of its own. */
 export type LeafPrinter = (leaf: Leaf, operands: readonly string[]) => string;

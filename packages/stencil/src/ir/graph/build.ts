@@ -50,6 +50,8 @@ export function keyOf(action: Action): string {
     case 'step':
     case 'gather':
       return action.kind;
+    case 'point':
+      return `point ${action.part} ${action.count ?? ''}`;
     case 'uniform':
       return `uniform ${action.index} ${action.name}`;
     case 'loopResult':

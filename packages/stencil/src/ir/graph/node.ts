@@ -72,6 +72,16 @@ export type Action =
    * the two corners of the box that it lies in, which stand for it in every analysis of reach.
    */
   | { readonly kind: 'gather' }
+  /**
+   * In a stage that has points, of the point at hand: the number of its `set`, its `index` among
+   * `count`, and its `weight` at this cell. `total` has a read of the cell as its operand, and is
+   * what earlier points have made of that.
+   */
+  | {
+      readonly kind: 'point';
+      readonly part: 'set' | 'index' | 'weight' | 'total';
+      readonly count?: number;
+    }
   /** Operands: an `i32` index, and the table's last. The index is clamped, so that it is total. */
   | { readonly kind: 'lookup'; readonly table: Table }
   | { readonly kind: 'operation'; readonly operator: Operator }

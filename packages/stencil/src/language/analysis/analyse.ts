@@ -16,7 +16,9 @@ import { Domain } from './domain.js';
 import { identityOf } from './identity.js';
 import { monitoringOf, scalarsOf, scalarUniformsOf } from './monitors.js';
 import { chunkKernelPhase, completed, guardUpdate, phasesOf, type Reaches } from './phases.js';
-import { probeOf, sourceOf } from './points.js';
+import { Places } from './points/places.js';
+import { probeOf } from './points/probes.js';
+import { sourcesOf } from './points/sources.js';
 import { PREFIX } from './wrapper.js';
 
 export interface Analysis {
@@ -148,9 +150,8 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
   const monitoring = monitoringOf(context, definition, site);
   const outsides: Outside[] = [];
   const stated = fieldsOf(context, reaches, outsides);
-  const sources = (definition.sources ?? []).map((source, index) =>
-    sourceOf(context, source, index),
-  );
+  const places = new Places(context, bindings);
+  const sources = sourcesOf(context, places, stated);
   const rounds =
     bindings.steps === undefined
       ? constants.wholeNumber(definition.steps ?? 1, site.at('steps'), 0)
@@ -158,7 +159,7 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
   const { reversed = '' } = bindings;
   const scalars = scalarsOf(context, monitoring.monitors);
   const probes = Object.entries(definition.probes ?? {}).map(([name, probe]) =>
-    probeOf(context, name, probe, site.at('probes', name)),
+    probeOf(context, places, stated, name, probe),
   );
   const drafts = flattened({ kind: 'loop', rounds, body: phases, ...monitoring });
   const updates = drafts.flatMap((phase) => (phase.kind === 'stage' ? phase.updates : []));

@@ -118,6 +118,7 @@ function conditionOf(extent: Extent, claim: Claim, assumptions: Assumptions): No
 }
 
 function rangeOfLeaf({ fields, shape }: Model, leaf: Node): Interval | undefined {
+  if (leaf.kind === 'point' && leaf.count) return { low: 0, high: leaf.count - 1 };
   if (leaf.kind === 'size') return exactly(shape[leaf.axis]);
   if (leaf.kind !== 'read' && leaf.kind !== 'current') return undefined;
   const field = fields[leaf.field];

@@ -22,6 +22,9 @@ export interface Bindings {
   readonly params?: Readonly<Record<string, number | string>> | undefined;
   /** An input's spacing, x first. */
   readonly spacing?: readonly (number | null)[] | undefined;
+  /** Where an input's first cell lies, and its axes' unit vectors as the columns of a 3×3 matrix. */
+  readonly origin?: readonly (number | null)[] | undefined;
+  readonly direction?: readonly number[] | undefined;
   /** The letters of the axes along which an input's coordinates descend. */
   readonly reversed?: string | undefined;
   /** By field, for those with `type: input`. */

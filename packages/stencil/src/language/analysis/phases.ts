@@ -13,7 +13,7 @@ import type { Piece } from './audit.js';
 import { isInFixedLayer, keepFixedLayers } from './boundary.js';
 import type { Context, StatedField } from './context.js';
 import { monitoringOf } from './monitors.js';
-import type { Source } from './points.js';
+import { totalOf, type Sources } from './points/sources.js';
 import { translateStage } from './translate.js';
 
 /** Each field's largest offset along each axis. */
@@ -110,17 +110,17 @@ function withGuard(phase: Phase, fields: readonly Field[]): Phase {
 }
 
 /**
- * Sources come after the update. They change single cells, so they are made part of a last stage,
- * where there is one, and cost no pass over the grid of their own.
+ * Sources come after the update. Those with no points of their own are made part of a last stage,
+ * where there is one, and cost no pass over the grid.
  */
 function withSources(
   phases: readonly Phase[],
-  sources: readonly Source[],
+  { all: sources, points }: Sources,
   fields: readonly Field[],
   keep: (field: number, value: Node) => Node,
 ): readonly Phase[] {
   if (sources.length === 0) return phases;
-  const last = phases.at(-1);
+  const last = points ? undefined : phases.at(-1);
   const updates = last?.kind === 'stage' ? last.updates : [];
   const updated = new Map(updates.map(({ field, value }) => [field, value]));
   const afterUpdate = (node: Node): Node | undefined => {
@@ -128,21 +128,20 @@ function withSources(
     return value && node.kind === 'read' ? keep(node.field, value) : undefined;
   };
   const values = new Map(updated);
+  const soFar = (field: number): Node =>
+    values.get(field) ??
+    (points ? totalOf(fields, field) : read(valueTypeOf(fields[field]!.type), field, ZERO));
   for (const { field, amount, add, guard } of sources) {
     if (guard) {
-      const update = guardUpdate(
-        fields,
-        substitute(guard, afterUpdate),
-        values.get(fields.length - 1),
-      );
+      const update = guardUpdate(fields, substitute(guard, afterUpdate), soFar(fields.length - 1));
       values.set(update.field, update.value);
     }
-    const value = values.get(field) ?? read(valueTypeOf(fields[field]?.type ?? 'f32'), field, ZERO);
-    values.set(field, add(value, substitute(amount, afterUpdate)));
+    values.set(field, add(soFar(field), substitute(amount, afterUpdate)));
   }
   const stage: Stage = {
     kind: 'stage',
     updates: [...values].map(([field, value]) => ({ field, value })),
+    ...(points && { points }),
   };
   return [...(last?.kind === 'stage' ? phases.slice(0, -1) : phases), stage];
 }
@@ -150,7 +149,7 @@ function withSources(
 /** The phases with the guards and the sources added, and with the fixed layers kept. */
 export function completed(
   phases: readonly Phase[],
-  sources: readonly Source[],
+  sources: Sources,
   fields: readonly Field[],
 ): Phase[] {
   const keep = (index: number, value: Node): Node => {

@@ -1,5 +1,6 @@
 /** Constant arrays: from files, or listed in the stencil. */
 import { arrayTypeOf } from '@halocline/grid';
+import type { Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import { fit } from '../../ir/graph/arithmetic.js';
 import type { Table } from '../../ir/graph/node.js';
@@ -27,6 +28,18 @@ function holds(type: Table['type'], value: number): boolean {
   return type === 'f64' || (Number.isInteger(value) && fit(type, value) === value);
 }
 
+const flattened = new WeakMap<object, TableData>();
+
+function listed(table: readonly (number | readonly number[])[], site: Site): TableData {
+  const lengths = table.map((row) => (typeof row === 'number' ? undefined : row.length));
+  const odd = lengths.findIndex((length) => length !== lengths[0]);
+  if (odd >= 0)
+    throw site.at(odd).error('this row is not as long as the first', 'Give all rows one length.');
+  const shape = lengths[0] === undefined ? [table.length] : [lengths[0], table.length];
+  if (!flattened.has(table)) flattened.set(table, { shape, values: table.flat() });
+  return flattened.get(table)!;
+}
+
 export function tablesOf(
   stencil: Stencil,
   loaded: ReadonlyMap<string, TableData> | undefined,
@@ -35,7 +48,7 @@ export function tablesOf(
   const entries = Object.entries(stencil.definition.tables ?? {}).map(([name, table]) => {
     const site = siteOf(stencil).at('tables', name);
     const given = loaded?.get(name);
-    const data = given ?? (Array.isArray(table) && { shape: [table.length], values: table });
+    const data = given ?? (Array.isArray(table) && listed(table, site));
     if (!data) throw new Error(`The table ${name} has not been loaded.`);
     const stated = (typeof table === 'object' && 'type' in table && table.type) || 'real';
     const type = stated === 'real' ? real : stated;

@@ -52,9 +52,12 @@ export interface FieldDefinition {
 export type ParamDefinition =
   Expression | { readonly type?: 'real' | 'i32' | 'u32'; readonly value: Expression };
 
-/** A constant array: the path of a file, or the values. Without a type they are `real`. */
+/** A constant array: the path of a file, the values, or rows of them. Without a type they are `real`. */
 export type TableDefinition =
-  string | readonly number[] | { readonly type?: 'real' | 'i32' | 'u32'; readonly file: string };
+  | string
+  | readonly number[]
+  | readonly (readonly number[])[]
+  | { readonly type?: 'real' | 'i32' | 'u32'; readonly file: string };
 
 /** An expression, reduced over all cells after a step. `old(u)` is `u` before it. */
 export type MonitorDefinition =
@@ -71,19 +74,33 @@ export interface ScalarDefinition {
 /** A place in the grid, x first. It may lie between cells. */
 export type Point = readonly Expression[];
 
-/** Something added to a field at one point, at the end of every step. */
-export interface SourceDefinition {
+/** Where a source or a probe lies. A string names a table with a row for each point, x first. */
+export type Placement = {
+  /** By default `sinc` if the stencil states an `order` above 2, and else `linear`. */
+  readonly weights?: 'linear' | 'sinc';
+} & (
+  | { /** In cells. */ readonly at: Point | string }
+  | {
+      /** In the units of the spacing, where the first cell lies at the input's origin. */ readonly position:
+        Point | string;
+    }
+  | { readonly from: Point; readonly to: Point; readonly count: Expression }
+);
+
+/** Something added to a field at some points, at the end of every step. */
+export type SourceDefinition = Placement & {
   readonly field: string;
   /** Which one, for a field with components. */
   readonly component?: number;
-  readonly at: Point;
+  /** It sees the point's index as `point`. */
   readonly add: Expression;
-}
+};
 
-/** An expression that is recorded at one point, or at `count` points along a line. */
-export type ProbeDefinition = { readonly value: Expression; readonly every?: Expression } & (
-  { readonly at: Point } | { readonly from: Point; readonly to: Point; readonly count: Expression }
-);
+/** An expression that is recorded at some points. */
+export type ProbeDefinition = Placement & {
+  readonly value: Expression;
+  readonly every?: Expression;
+};
 
 /** What the run and an inner loop have in common: measurements, and a way to end early. */
 export interface Monitoring {

@@ -71,6 +71,11 @@ const expression = anyOf(number, formula);
 const count = (minimum: number): Schema => anyOf(integer(minimum), formula);
 const constantType = word('real', 'i32', 'u32');
 const point = described('One place, counted in cells, such as [20.5, 24].', perAxis(expression));
+const points = (unit: string): Schema =>
+  described(
+    `One place ${unit}, such as [20.5, 24], or the name of a table with a row for each.`,
+    anyOf(perAxis(expression), { type: 'string', title: "a table's name" }),
+  );
 const rule: Schema = { $ref: '#/definitions/rule' };
 const update: Schema = { $ref: '#/definitions/update' };
 
@@ -100,7 +105,28 @@ const monitoring = {
   every: described('Rounds between looks at the monitors; 1 by default with until.', count(1)),
 };
 
-const probe = { value: expression, every: count(1) };
+/** The ways to say where a source or a probe lies. */
+function placed(own: Record<string, Schema>, ...required: string[]): Schema {
+  const weights = described(
+    'How a point between cells is spread over them.',
+    word('linear', 'sinc'),
+  );
+  return anyOf(
+    record({ ...own, weights, at: points('in cells') }, ...required, 'at'),
+    record(
+      { ...own, weights, position: points('in the units of the spacing') },
+      ...required,
+      'position',
+    ),
+    record(
+      { ...own, weights, from: point, to: point, count: count(1) },
+      ...required,
+      'from',
+      'to',
+      'count',
+    ),
+  );
+}
 
 const stencil = record(
   {
@@ -124,7 +150,11 @@ const stencil = record(
       byName(
         anyOf(
           text,
-          { type: 'array', items: number, minItems: 1 },
+          {
+            type: 'array',
+            items: anyOf(number, { type: 'array', items: number, minItems: 1 }),
+            minItems: 1,
+          },
           record({ type: constantType, file: text }, 'file'),
         ),
       ),
@@ -151,27 +181,11 @@ const stencil = record(
     ),
     sources: described('What is added at points after each step.', {
       type: 'array',
-      items: record(
-        { field: text, component: integer(0), at: point, add: expression },
-        'field',
-        'at',
-        'add',
-      ),
+      items: placed({ field: text, component: integer(0), add: expression }, 'field', 'add'),
     }),
     probes: described(
       'Expressions that are recorded at points.',
-      byName(
-        anyOf(
-          record({ ...probe, at: point }, 'value', 'at'),
-          record(
-            { ...probe, from: point, to: point, count: count(1) },
-            'value',
-            'from',
-            'to',
-            'count',
-          ),
-        ),
-      ),
+      byName(placed({ value: expression, every: count(1) }, 'value')),
     ),
   },
   'fields',

@@ -17,7 +17,7 @@ import {
 } from '../../ir/space.js';
 import { thicknessesOf, type Cuts } from '../cuts.js';
 import {
-  accessOf,
+  accessOfProbe,
   fusionOf,
   type Access,
   type MonitorGroup,
@@ -87,7 +87,7 @@ export function halosFor(
   const reaches = [
     ...sweeps.map(({ access, index }) => times(access.reach, exchanges[index]!.rounds)),
     ...loops.map(({ monitors }) => monitors?.access.reach ?? NO_REACH),
-    ...model.probes.map(({ value }) => accessOf(model, [value]).reach),
+    ...model.probes.map((probe) => accessOfProbe(model, probe).reach),
   ];
   return { halo: acrossCuts(cuts, reaches.reduce(widest)), exchanges };
 }
@@ -153,7 +153,7 @@ export class HaloGrouping {
     const subject: PlannedSweep | MonitorGroup | Probe =
       order.kind === 'sweep' ? order.sweep : order.kind === 'sample' ? order.probe : order.group;
     if (!this.accesses.has(subject)) {
-      const access = 'access' in subject ? subject.access : accessOf(this.model, [subject.value]);
+      const access = 'access' in subject ? subject.access : accessOfProbe(this.model, subject);
       const reach = acrossCuts(this.plan.cuts, access.reach);
       this.accesses.set(subject, { ...access, reach, id: this.accesses.size });
     }

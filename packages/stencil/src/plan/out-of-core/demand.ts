@@ -1,6 +1,6 @@
 /** What a step asks of a chunk's neighbours and of the device, as far as choosing chunks needs to know. */
 import type { Model } from '../../ir/model.js';
-import { bytesOfFields, reachOf } from '../../ir/reach.js';
+import { bytesOfFields, reachOfProbe } from '../../ir/reach.js';
 import {
   chained,
   NO_REACH,
@@ -98,7 +98,7 @@ export function demandOf(model: Model, schedules: readonly Schedule[]): Demand {
     ]);
   }
 
-  const probes = model.probes.map(({ value, every }) => look(reachOf(model, [value]), every));
+  const probes = model.probes.map((probe) => look(reachOfProbe(model, probe), probe.every));
   const perStep = total([roundOf(run), ...probes]);
   const stride = run.fusible ? fusedRounds(schedules[0]!) : 1;
   return { perStep, margin, widest: furthest, stride, grain: grain ?? NO_GRAIN };

@@ -6,28 +6,23 @@ import type { Model, Probe } from '../../ir/model.js';
 import { breachOf, describeBreach, guardMonitor, type Breach } from '../../ir/rules.js';
 import type { MeasureOrder, Moment, SampleOrder } from '../../plan/orders.js';
 import { monitorGroupOf, type MonitorGroup } from '../../plan/fusion.js';
+import type { Samples } from '../findings.js';
 import type { OrderQueue } from './order-queue.js';
 
 const errorOf = (breach: Breach, place?: string): StencilError =>
   errorAt(breach.rule.span, ...describeBreach(breach, place));
 
 /** @throws {@link StencilError} if any of these values of guards tells of a broken rule. */
-export function refuseBreaches({ guards }: Model, values: readonly number[]): void {
+export function refuseBreaches({ guards }: Model, values: readonly number[] | Samples): void {
   const value = values.find((each) => each !== 0);
   if (guards && value !== undefined) throw errorOf(breachOf(guards, value));
 }
 
-/** Each cell is a point of its own. An index that an `f32` would round is left out. */
+/** An index that an `f32` would round is left out. */
 function probeOf({ real, guards }: Model, { name, points, every }: Probe, guard: Node): Probe {
   const ruleAlone = operation('remainder', guard, constant('i32', guards!.rules.length + 1));
   const value = select(operation('less', guard, constant('i32', 2 ** 24)), guard, ruleAlone);
-  const cells = points.flatMap((point) => point.cells);
-  return {
-    name,
-    every,
-    value: convert(real, value),
-    points: cells.map(({ cell }) => ({ at: cell, cells: [{ cell, weight: 1 }] })),
-  };
+  return { name, every, points, value: convert(real, value), isGuard: true };
 }
 
 /** Each look throws, if at all, when its queue is flushed. */

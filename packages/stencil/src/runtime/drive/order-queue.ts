@@ -6,7 +6,7 @@ import type { Order } from '../../plan/orders.js';
 const MOST_WEIGHT = 8192;
 
 function weightOf(order: Order): number {
-  if (order.kind === 'sample') return 1 + (order.uniforms.length * order.probe.points.length) / 32;
+  if (order.kind === 'sample') return 1 + (order.uniforms.length * order.probe.points.count) / 2048;
   return 'rounds' in order ? 1 + order.rounds / 16 : 1 + order.uniforms.length / 32;
 }
 

@@ -1,5 +1,6 @@
 import { StencilError } from '../../language/file/site.js';
 import type { Model } from '../../ir/model.js';
+import { range } from '../../ir/space.js';
 import type { History } from '../state.js';
 
 /** The name under which the run's monitors and scalars are recorded. */
@@ -25,8 +26,8 @@ export function recordColumns(model: Model): Map<string, string[]> {
     if (columns.has(name)) {
       throw new StencilError(`The probe ${name} would hide the monitors. Give it another name.`);
     }
-    const names = points.map((_, index) =>
-      points.length === 1 ? headingOf('probes', name) : `${name}_${index}`,
+    const names = range(points.count).map((index) =>
+      points.count === 1 ? headingOf('probes', name) : `${name}_${index}`,
     );
     columns.set(name, ['step', ...names]);
   }
@@ -53,7 +54,7 @@ export class Recorder {
     }
   }
 
-  add(name: string, step: number, values: readonly number[]): void {
+  add(name: string, step: number, values: ArrayLike<number>): void {
     const rows = this.rows.get(name);
     if (!rows) return;
     const length = rows.length + rows.columns.length;

@@ -4,7 +4,8 @@ import { GroupRefusedError } from '../../codegen/group-limits.js';
 import { generateMeasuring, type MeasuringKernel } from '../../codegen/monitors/measuring-pass.js';
 import { generateMonitors } from '../../codegen/monitors/monitor-kernel.js';
 import { generatePlain } from '../../codegen/plain/plain.js';
-import { generateProbe } from '../../codegen/probe-kernel.js';
+import { generateProbe } from '../../codegen/points/probe.js';
+import { generateSources } from '../../codegen/points/sources.js';
 import type { GeneratedKernel } from '../../codegen/signature.js';
 import type { Model } from '../../ir/model.js';
 import { wholeRegion } from '../../ir/region.js';
@@ -17,7 +18,7 @@ import {
   type Effect,
 } from '../../plan/effect.js';
 import {
-  accessOf,
+  accessOfProbe,
   fusionOf,
   handWrittenOf,
   type MonitorGroup,
@@ -33,6 +34,7 @@ import {
   type Order,
   type SweepOrder,
 } from '../../plan/orders.js';
+import { makePass } from '../../plan/pass.js';
 import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
 import type { Plan } from '../../plan/plan.js';
 import { closingSchedule } from '../../tune/closing.js';
@@ -44,6 +46,7 @@ import { KernelBuilder, NOWHERE } from './built-kernel.js';
 import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
 import { launchOf, type Launch, type Routine } from './launch.js';
+import { sparseRoutine } from './sparse.js';
 
 /** Values by an object and a number, each made when it is first wanted. */
 class Memo<Value> {
@@ -198,7 +201,7 @@ export class DeviceKernels {
     }
     if (order.kind === 'sample') {
       const generated = generateProbe(model, order.probe);
-      const { reach } = accessOf(model, [order.probe.value]);
+      const { reach } = accessOfProbe(model, order.probe);
       return [
         await this.routineOf({ ...NO_EFFECT, reach, reads: generated.ports.inputs }, generated),
       ];
@@ -220,6 +223,17 @@ export class DeviceKernels {
       };
       this.handWritten = await HandWrittenKernel.build(setting, sweep.handWritten);
       return [{ effect: { ...NO_EFFECT, ...sweep.access }, kernel: this.handWritten }];
+    }
+    if (sweep.stages[0]!.points) {
+      const pass = makePass(model, sweep, 1);
+      const generated = generateSources(model, pass);
+      const { kernel } = await this.routineOf(
+        { ...effectOfPass(pass), reads: generated.ports.inputs },
+        generated,
+      );
+      const { kind, cuts } = this.plan.partitioning;
+      const isWhole = kind === 'in-core' && partCount(cuts) === 1;
+      return [sparseRoutine(model, pass, kernel!, isWhole ? undefined : await this.copier())];
     }
     const schedule = this.plan.schedules[sweep.index]!;
     return Promise.all(

@@ -59,6 +59,11 @@ export class Block {
   /** Binds and queues each of a launch's times. The slots soon come round to an earlier state, and repeat. */
   run(launch: Launch, region: Region): void {
     const { effect, kernel, times } = launch;
+    if (effect.isSparse) {
+      const outputs = effect.writes.map((slot) => this.unshared(slot));
+      const cycle = [[...effect.reads.map((slot) => this.buffer(slot)), ...outputs]];
+      return kernel?.enqueue(launch, cycle, this.layout, region);
+    }
     const turns: { readonly slots: Slots; readonly buffers: DeviceBuffer[] }[] = [];
     for (let done = 0; done < times; done++) {
       const { slots } = this;
@@ -93,10 +98,11 @@ export class Block {
     return field;
   }
 
-  /** A slot's buffer, to be changed in place. One that another slot shares is copied first. */
+  /** A slot's buffer, to be changed in place. One that is shared or held is copied first. */
   unshared(slot: Slot): DeviceBuffer {
     const buffer = this.buffer(slot);
-    if (!this.slots.some((each, other) => each === buffer && other !== slot)) return buffer;
+    const isShared = this.slots.some((each, other) => each === buffer && other !== slot);
+    if (!isShared && !this.isHeld(buffer)) return buffer;
     const own = this.takeSpare(slot, this.slots);
     buffer.copyTo(own, { queue: this.queue });
     this.slots = this.slots.with(slot, own);
@@ -136,12 +142,14 @@ export class Block {
     return { buffer: this.buffer(slot), type: typeOfSlot(this.model, slot), layout: this.layout };
   }
 
+  private isHeld(buffer: DeviceBuffer): boolean {
+    return this.held.size > 0 && [...this.held].some((field) => field.buffer === buffer);
+  }
+
   private takeSpare(slot: Slot, next: Slots): DeviceBuffer {
-    const isHeld = (buffer: DeviceBuffer): boolean =>
-      this.held.size > 0 && [...this.held].some((field) => field.buffer === buffer);
     return this.pool.take(
       typeOfSlot(this.model, slot),
-      (buffer) => this.slots.includes(buffer) || next.includes(buffer) || isHeld(buffer),
+      (buffer) => this.slots.includes(buffer) || next.includes(buffer) || this.isHeld(buffer),
     );
   }
 }

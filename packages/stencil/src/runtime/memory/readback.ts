@@ -1,4 +1,5 @@
 import type { Context, DeviceBuffer, Queue } from '@halocline/core';
+import { roundUp } from '../../ir/space.js';
 
 const PAGE_WORDS = 2 ** 18;
 
@@ -9,7 +10,8 @@ interface Page {
   readonly entries: { readonly first: number; readonly end: number; readonly read?: Reader }[];
 }
 
-const usedWords = ({ entries }: Page): number => entries.at(-1)?.end ?? 0;
+/** Even, so that doubles are aligned. */
+const usedWords = ({ entries }: Page): number => roundUp(entries.at(-1)?.end ?? 0, 2);
 
 /** Room on the device for what launches find, so that nobody waits until all of it is wanted. */
 export class Readback {
@@ -48,7 +50,9 @@ export class Readback {
   }
 
   private addPage(words: number): Page {
-    const buffer = this.context.buffer(Uint32Array, Math.max(words, PAGE_WORDS), { zeroed: false });
+    const buffer = this.context.buffer(Uint32Array, Math.max(roundUp(4 * words, 2), PAGE_WORDS), {
+      zeroed: false,
+    });
     buffer.fill(0, { queue: this.queue });
     this.pages.push({ buffer, entries: [] });
     return this.pages.at(-1)!;

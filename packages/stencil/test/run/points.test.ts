@@ -1,0 +1,163 @@
+import { arrayGrid } from '@halocline/grid';
+import { opencl } from '@halocline/opencl';
+import { expect, test } from 'vitest';
+import { checkStencil, explainStencil } from '../../src/index.js';
+import { onEachBackend, rigOf } from '../rig/backends.js';
+import { cellsOf, largestDifference } from '../rig/cells.js';
+
+const rig = rigOf(opencl);
+const lastRow = (sim, name) => {
+  const { columns, values } = sim.history(name);
+  return [...values.subarray(1 - columns.length)];
+};
+
+const stations = [
+  [1.5, 2],
+  [1.25, 2.5],
+  [11, 7],
+  [6, 3.75],
+];
+const traces = [
+  [1, 2, 3, 4],
+  [8, 16, 32, 64],
+];
+
+onEachBackend('a set of points', (rig) => {
+  test('adds and records as a plain loop does', async () => {
+    const stencil = {
+      shape: [12, 8],
+      steps: 2,
+      tables: { stations, traces },
+      fields: { u: { boundary: 'wrap' }, gain: { init: 'x + 1' } },
+      update: 'u = u(-1, 0);',
+      sources: [
+        { field: 'u', at: 'stations', add: 'gain * traces[t][point]' },
+        { field: 'u', from: [0, 0], to: [4, 0], count: 3, add: 'point' },
+      ],
+      probes: { gather: { value: 'u', at: 'stations' } },
+    };
+    const hat = ([px, py], x, y) =>
+      Math.max(0, 1 - Math.abs(px - x)) * Math.max(0, 1 - Math.abs(py - y));
+    let u = new Float32Array(96);
+    for (const row of traces) {
+      u = cellsOf(
+        [12, 8],
+        (x, y) =>
+          stations.reduce(
+            (sum, at, point) => sum + hat(at, x, y) * (x + 1) * row[point],
+            u[12 * y + ((x + 11) % 12)],
+          ) + (y === 0 && x <= 4 && x % 2 === 0 ? x / 2 : 0),
+      );
+    }
+    await using sim = await rig.run(stencil);
+    expect(largestDifference(await sim.read(), u)).toBe(0);
+    expect(lastRow(sim, 'gather')).toEqual(
+      stations.map((at) =>
+        u.reduce((sum, value, cell) => sum + value * hat(at, cell % 12, Math.floor(cell / 12)), 0),
+      ),
+    );
+  });
+});
+
+test('sinc weights follow a wave up to the faces, with the same bits however the grid is cut', async () => {
+  const points = [
+    [0.5, 0.5],
+    [38.7, 58.5],
+    [20.25, 29.5],
+    [19.5, 1.3],
+  ];
+  const wave = (x, y) => Math.sin((Math.PI * x) / 4) * Math.sin((12 * Math.PI * (y + 0.5)) / 60);
+  const stencil = {
+    shape: [40, 60],
+    steps: 3,
+    tables: { points },
+    fields: { u: { boundary: { x: 'wrap', y: 'odd' } }, v: { boundary: { x: 'wrap', y: 0 } } },
+    update: 'v += 0.2 * (v(1, 0) + v(-1, 0) + v(0, 1) + v(0, -1) - 4 * v);',
+    sources: [{ field: 'v', at: 'points', add: 'point + t', weights: 'sinc' }],
+    probes: {
+      exact: { value: 'u', at: 'points', weights: 'sinc' },
+      heat: { value: 'v', at: 'points', weights: 'sinc' },
+    },
+  };
+  const outcomeWith = async (options) => {
+    await using sim = await rig.run(stencil, {
+      inputs: { u: cellsOf([40, 60], wave) },
+      ...options,
+    });
+    return { exact: lastRow(sim, 'exact'), heat: lastRow(sim, 'heat'), v: await sim.read('v') };
+  };
+  const whole = await outcomeWith({});
+  expect(
+    largestDifference(
+      whole.exact,
+      points.map(([x, y]) => wave(x, y)),
+    ),
+  ).toBeLessThan(2e-3);
+  expect(await outcomeWith({ slices: [2, 2] })).toEqual(whole);
+  expect(await outcomeWith({ memory: 30_000 })).toEqual(whole);
+});
+
+test('a thousand sources have the code of a few', async () => {
+  const stencilOf = (count) => ({
+    shape: [1000],
+    fields: { u: {} },
+    update: 'u += 1;',
+    sources: Array.from({ length: count }, (_, x) => ({
+      field: 'u',
+      at: [x],
+      add: `${x + 2}.5 * (t + 1)`,
+    })),
+  });
+  const sourceOf = async (count) =>
+    (await explainStencil(stencilOf(count), { context: await rig.context() })).sweeps[1].kernels[0]
+      .source;
+  expect(await sourceOf(1000)).toBe(await sourceOf(5));
+  await using sim = await rig.run(stencilOf(1000));
+  expect(await sim.read()).toEqual(cellsOf([1000], (x) => x + 3.5));
+});
+
+test("a position is in the input's coordinates", async () => {
+  const metadata = {
+    spacing: [10, 5],
+    origin: [100, 60, 0],
+    direction: [1, 0, 0, 0, -1, 0, 0, 0, 1],
+    descending: 'y',
+  };
+  const u = arrayGrid(
+    cellsOf([6, 4], (x, y) => x + 100 * y),
+    [6, 4],
+    metadata,
+  );
+  const stencil = {
+    tables: {
+      wells: [
+        [125, 55],
+        [150, 45],
+      ],
+    },
+    fields: { u: {} },
+    update: 'u *= 2;',
+    sources: [{ field: 'u', position: [150, 45], add: 1 }],
+    probes: { wells: { value: 'u', position: 'wells' } },
+  };
+  await using sim = await rig.run(stencil, { inputs: { u } });
+  expect(lastRow(sim, 'wells')).toEqual([205, 611]);
+});
+
+test.each([
+  [{ at: 'station' }, /no table station[^]*stations/],
+  [{ at: 'traces' }, 'each row of traces has 4 coordinates, but the grid has two axes'],
+  [{ at: 'stations' }, 'x = 11, in row 2 of stations, is outside the grid'],
+  [{ position: [3, 50] }, 'this position is outside the grid'],
+  [{ at: [1, 1], weights: 'cubic' }, 'sinc'],
+])('refuses a probe with %j', async (place, message) => {
+  const stencil = {
+    shape: [8, 8],
+    tables: { stations, traces },
+    fields: { u: {} },
+    update: 'u += 1;',
+  };
+  await expect(
+    checkStencil({ ...stencil, probes: { p: { value: 'u', ...place } } }),
+  ).rejects.toThrow(message);
+});
