@@ -120,6 +120,8 @@ class Resolver {
     return image.crossings.reduceRight(
       (value, { face, outside }) => {
         if (face.rule === 'value') return this.atOutsideCell(face.value, at(outside), axis);
+        if (face.rule === 'reflect' && face.rise)
+          return operation('add', value, this.atOutsideCell(face.rise, at(outside), axis));
         if (face.rule !== 'odd' && face.rule !== 'odd-mirror') return value;
         if (!face.about) return operation('negate', value);
         const about = this.atOutsideCell(face.about, at(outside), axis);

@@ -68,6 +68,8 @@ function printValue(statements: Statements, model: Model, folds: PerAxis<Fold>):
       let image: string | undefined;
       if (face.rule === 'value') {
         image = outside(face.value);
+      } else if (face.rule === 'reflect' && face.rise) {
+        image = `${value} + ${outside(face.rise)}`;
       } else if (face.rule === 'odd' || face.rule === 'odd-mirror') {
         const about = face.about && outside(face.about);
         image = about ? `(${about} + ${about}) - ${value}` : `-${value}`;

@@ -20,7 +20,9 @@ export function bytesOf(type: FieldType): number {
 
 /** What lies beyond one face. Its graphs have the field's value type, and read no field. */
 export type FaceRule =
-  | { readonly rule: 'wrap' | 'nearest' | 'reflect' | 'mirror' }
+  | { readonly rule: 'wrap' | 'nearest' | 'mirror' }
+  /** With `rise`, a cell's image is `value + rise`, taken at the outside cell. */
+  | { readonly rule: 'reflect'; readonly rise?: Node }
   /** With `about`, a cell's image is `(about + about) - value`, taken at the outside cell. */
   | { readonly rule: 'odd' | 'odd-mirror'; readonly about?: Node }
   | { readonly rule: 'value'; readonly value: Node }
@@ -55,6 +57,7 @@ export function labelOf({ name, component }: Field): string {
 export function outsideValuesOf({ boundary }: Field): Node[] {
   return boundary.flat().flatMap((face) => {
     if (face.rule === 'value') return [face.value];
+    if (face.rule === 'reflect') return face.rise ? [face.rise] : [];
     return 'about' in face && face.about ? [face.about] : [];
   });
 }

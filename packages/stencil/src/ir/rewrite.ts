@@ -25,6 +25,7 @@ export function rewrite(model: Model, change: (unit: Unit) => readonly Node[]): 
       const inFace = (face: FaceRule, side: string): FaceRule => {
         const title = `boundary of ${labelOf(field)} at ${AXIS_NAMES[axis]}${side}`;
         if (face.rule === 'value') return { ...face, value: guarded(title, face.value)[0] };
+        if ('rise' in face && face.rise) return { ...face, rise: guarded(title, face.rise)[0] };
         if (!('about' in face && face.about)) return face;
         return { ...face, about: guarded(title, face.about)[0] };
       };

@@ -10,6 +10,8 @@ export type Rule = { readonly span: Span } & (
   | { readonly kind: 'divisor' }
   /** Arithmetic that only `abs` has made unsigned is not negative. */
   | { readonly kind: 'sign' }
+  /** `sample` stays within a field's reach. */
+  | { readonly kind: 'reach'; readonly name: string; readonly reach: number }
 );
 
 export interface Breach {
@@ -70,6 +72,11 @@ export function describeBreach(
       ];
     case 'divisor':
       return [`this divides an integer by zero${where}`, 'Test the divisor first.'];
+    case 'reach':
+      return [
+        `this samples ${rule.name} beyond its reach of ${rule.reach}${where}`,
+        `Give fields.${rule.name} a larger reach, or take shorter steps.`,
+      ];
     case 'sign':
       return [`this is negative${where}, but abs makes it unsigned`, 'Write (int)abs(i).'];
   }

@@ -44,5 +44,8 @@ export function storedFields(model: Model, schedules: readonly Schedule[]): Set<
 /** A loop on data might never end on the leftovers that tiles hold beyond their own cells. Sources have no tiles. */
 export function needsPlain({ stages }: Pick<Sweep, 'stages'>): boolean {
   const values = stages.flatMap((stage) => stage.updates.map((update) => update.value));
-  return stages.some(({ points }) => points) || nodesOf('loop', values).length > 0;
+  return (
+    stages.some(({ points }) => points) ||
+    (['loop', 'gather'] as const).some((kind) => nodesOf(kind, values).length > 0)
+  );
 }

@@ -160,6 +160,8 @@ export class CellPrinter {
     placeOn: (axis: Axis) => string,
   ): string | undefined {
     if (face.rule === 'value') return this.printOutside(face.value, placeOn);
+    if (face.rule === 'reflect' && face.rise)
+      return `${value} + ${this.printOutside(face.rise, placeOn)}`;
     if (face.rule !== 'odd' && face.rule !== 'odd-mirror') return undefined;
     if (!face.about) return `-${value}`;
     const about = this.printOutside(face.about, placeOn);

@@ -5,6 +5,7 @@ import { rewrite } from '../rewrite.js';
 import { fuseMultiplyAdds } from './contract.js';
 import { cheapenExponentials } from './exponentials.js';
 import { regroupSums } from './regroup.js';
+import { foldScales } from './scales.js';
 import { liftUniforms } from './uniforms.js';
 
 type Pass = (model: Model) => Model;
@@ -16,6 +17,7 @@ const forDevices =
     rewrite(model, ({ roots, isOnHost }) => (isOnHost ? roots : change(roots)));
 
 const PASSES: Readonly<Record<string, Pass>> = {
+  scales: forDevices(foldScales),
   exponentials: forDevices(cheapenExponentials),
   regroup: forDevices(regroupSums),
   contract: forDevices(fuseMultiplyAdds),

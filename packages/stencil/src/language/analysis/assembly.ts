@@ -8,6 +8,7 @@ import {
   type Span,
 } from '@halocline/compiler';
 import { StencilError } from '../file/site.js';
+import { OPERATOR } from '../operators/calls.js';
 import type { Code } from './scope.js';
 import { ENTRY } from './wrapper.js';
 
@@ -58,7 +59,7 @@ export class Assembly {
     if (code && span.start < code.text.trimEnd().length) {
       return {
         ...diagnostic,
-        message: diagnostic.message.replaceAll(ENTRY, 'an update'),
+        message: diagnostic.message.replaceAll(ENTRY, 'an update').replaceAll(OPERATOR, ''),
         span: code.site.spanIn(code.text, span.start, span.end),
       };
     }

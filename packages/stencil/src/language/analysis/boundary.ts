@@ -1,10 +1,20 @@
 /** Boundary rules, face by face, and the layers that `fixed` keeps. */
-import type { BoundaryRule } from '../file/definition.js';
+import type { BoundaryRule, Expression } from '../file/definition.js';
 import type { Site } from '../file/site.js';
 import { counted } from '../file/wording.js';
-import { constant, operation, place, read, select, sizePlus } from '../../ir/graph/build.js';
-import type { Node, NodeOf } from '../../ir/graph/node.js';
+import {
+  constant,
+  convert,
+  operation,
+  place,
+  read,
+  select,
+  sizePlus,
+  valueOf,
+} from '../../ir/graph/build.js';
+import { isFloat, type Node, type NodeOf } from '../../ir/graph/node.js';
 import { cellAt, int } from '../lower/cells.js';
+import { add, multiply, subtract } from '../lower/lane-functions.js';
 import { either } from '../lower/operators.js';
 import { valueTypeOf, type FaceRule, type Faces, type Field } from '../../ir/model.js';
 import { AXES, AXIS_NAMES, perAxis, range, ZERO, type Axis, type Vector } from '../../ir/space.js';
@@ -28,7 +38,40 @@ const SPELLINGS = {
 const NEAREST: FaceRule = { rule: 'nearest' };
 
 /** A rule for any component of a field, given the field's largest offset along the face's axis. */
-type RuleFor = (component: number, reach: number) => FaceRule;
+type RuleFor = (component: number, reach: number, axis: Axis, side: Side) => FaceRule;
+
+export function ruleNameOf(rule: BoundaryRule): FaceRule['rule'] {
+  if (typeof rule === 'number') return 'value';
+  if (typeof rule === 'string') return rule === 'fixed' ? rule : SPELLINGS[rule];
+  return 'gradient' in rule ? 'reflect' : (Object.keys(rule)[0] as FaceRule['rule']);
+}
+
+function gradientRule(
+  context: Context,
+  field: StatedField,
+  stated: Expression,
+  site: Site,
+  scope: RunningScope,
+): RuleFor {
+  if (!isFloat(field.valueType)) {
+    throw site.keyError(
+      `${field.name} holds integers, so it cannot have a gradient`,
+      'Make it f32.',
+    );
+  }
+  const slopes = context.fieldValues(scope, field, stated, site);
+  return (component, _, axis, side) => {
+    const [slope, step] = [cellAt(slopes, component), context.grid.spacing(axis)];
+    if (!step)
+      throw site.keyError(
+        `gradient needs the spacing d${AXIS_NAMES[axis]}, but that name is no param`,
+      );
+    if (valueOf(slope) === 0) return { rule: 'reflect' };
+    const past = side === 0 ? place(axis) : subtract(place(axis), sizePlus(axis));
+    const cells = convert(slope.type, add(add(past, past), int(1)));
+    return { rule: 'reflect', rise: multiply(multiply(slope, convert(slope.type, step)), cells) };
+  };
+}
 
 function resolveRule(
   context: Context,
@@ -44,6 +87,8 @@ function resolveRule(
     const layers = context.constants.wholeNumber(rule.fixed, site.at('fixed'), 1);
     return () => ({ rule: 'fixed', layers });
   }
+  if ('gradient' in rule)
+    return gradientRule(context, field, rule.gradient, site.at('gradient'), scope);
   const [name, expression] =
     'value' in rule
       ? (['value', rule.value] as const)
@@ -158,7 +203,7 @@ export function boundariesOf(
       scope.piece.extents = [];
     }
     if (component === 0) outsides.push({ piece: known.piece, fields: field.indices, axis, side });
-    return known.ruleFor(component, reach[axis]);
+    return known.ruleFor(component, reach[axis], axis, side);
   };
   const facesOf = (axis: Axis, component: number): Faces => {
     const faces = [ruleAt(axis, 0, component), ruleAt(axis, 1, component)] as const;

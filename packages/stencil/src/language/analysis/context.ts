@@ -9,12 +9,14 @@ import { Assumptions } from '../lower/assumptions.js';
 import { cellAt, int } from '../lower/cells.js';
 import { random } from '../lower/random.js';
 import { refuse } from '../lower/refusal.js';
+import type { Grid } from '../operators/grid.js';
 import { valueTypeOf, type FieldType, type Model } from '../../ir/model.js';
 import { AXES, AXIS_NAMES, perAxis, range, ZERO, type Vector } from '../../ir/space.js';
 import { Piece } from './audit.js';
 import type { Bindings } from './bindings.js';
 import { Constants } from './constants.js';
 import { faceName, paddingOf, settingAt, type Domain } from './domain.js';
+import { gridOf } from './grid.js';
 import { kindsOfNames } from './names.js';
 import type { FieldName, Findings, Given, Globals, RunningScope } from './scope.js';
 import { stored } from './storing.js';
@@ -43,6 +45,7 @@ export class Context {
   readonly padding: Model['padding'];
   /** With padding. */
   readonly shape: Vector;
+  readonly grid: Grid;
   readonly seed: Node;
   /** The names that a run may set. */
   readonly params: readonly string[];
@@ -69,16 +72,22 @@ export class Context {
     const findings: Findings = {
       warnings: new Set(),
       used: new Set(),
+      operators: new Set(),
       arrays: arraysOf(stencil),
       assumptions: new Assumptions(),
     };
     const shared = { domain, findings, kinds: kindsOfNames(definition, this.site) };
     this.constants = new Constants(stencil, bindings, shared);
+    this.padding = paddingOf(definition.fields, this.site.at('fields'), domain, this.constants);
+    const { low, high } = this.padding;
+    this.shape = perAxis((axis) => low[axis] + domain.size[axis] + high[axis]);
+    this.grid = gridOf(this, findings);
     const { functions } = definition;
     this.globals = {
       ...shared,
       real: this.real,
       isOnHost: false,
+      grid: this.grid,
       constants: this.constants.roundedTo(this.real),
       tables: tablesOf(stencil, bindings.tables, this.real),
       fields: this.fields,
@@ -90,9 +99,6 @@ export class Context {
       functions: this.globals.functions,
     };
 
-    this.padding = paddingOf(definition.fields, this.site.at('fields'), domain, this.constants);
-    const { low, high } = this.padding;
-    this.shape = perAxis((axis) => low[axis] + domain.size[axis] + high[axis]);
     const isHidden = definition.params?.seed !== undefined;
     this.params = [...this.constants.names, 'seed'];
     this.seed = this.constants.liveWhole(

@@ -48,25 +48,35 @@ export class Domain {
     return this.readRank ?? (Math.min(this.shape.length, 3) as Rank);
   }
 
-  /** Checks that a read's offsets fit. Last axes of one cell need none. */
-  noteRead(field: string, offsets: readonly string[], span: Span): void {
-    const dropsOffsets = this.takesAnyRank && offsets.length <= AXES.length;
-    const count = dropsOffsets ? Math.min(offsets.length, this.shape.length) : offsets.length;
+  /** Whether so many offsets fit, which then settles the rank. Last axes of one cell need none. */
+  takes(offsets: number): boolean {
+    const dropsOffsets = this.takesAnyRank && offsets <= AXES.length;
+    const count = dropsOffsets ? Math.min(offsets, this.shape.length) : offsets;
     const fitsShape =
       count >= 1 &&
       count <= Math.min(this.shape.length, 3) &&
       this.shape.slice(count).every((size) => size === 1);
-    if (fitsShape && (this.readRank ??= count as Rank) === count) return;
+    if (fitsShape && (this.readRank ??= count as Rank) === count) return true;
+    this.refusedRank = count;
+    return false;
+  }
+
+  /** Where the shape is made up, notes a rank to try if this one fails. */
+  doubtRank(rank: number): void {
+    if (this.isAssumed && !this.readRank) this.refusedRank = rank;
+  }
+
+  noteRead(field: string, offsets: readonly string[], span: Span): void {
+    if (this.takes(offsets.length)) return;
     const { rank } = this;
     const example = AXES.slice(0, rank).map((axis) => offsets[axis] ?? '0');
     const conflict = this.readRank
       ? `other reads have ${counted(rank, 'offset')}`
       : `${this.name} has ${counted(rank, 'axis', 'axes')}`;
-    const isPlaneOfVolume = !this.readRank && count === 2 && rank === 3;
+    const isPlaneOfVolume = !this.readRank && offsets.length === 2 && rank === 3;
     const otherwise = isPlaneOfVolume
       ? ' To run on each plane or colour of an input, give --axes tyx or --axes yxc.'
       : '';
-    this.refusedRank = count;
     refuse(
       span,
       `${field} is read at (${offsets.join(', ')}), but ${conflict}`,

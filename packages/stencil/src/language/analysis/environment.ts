@@ -1,41 +1,19 @@
 /** Tells lowering what the wrapper's functions and tables stand for. */
 import type { Span } from '@halocline/compiler';
-import { MAX_REACH } from '../file/schema.js';
 import { call, convert, make, operation, select, valueOf } from '../../ir/graph/build.js';
 import type { Node, Table } from '../../ir/graph/node.js';
 import { cellAt, int, type Cells } from '../lower/cells.js';
 import { checkedIndex } from '../lower/claims.js';
 import { Footprint } from '../lower/footprint.js';
 import type { Environment, Intrinsic, Machine } from '../lower/machine.js';
-import { NotConstantError, refuse } from '../lower/refusal.js';
+import { refuse } from '../lower/refusal.js';
 import { perAxis, range, type Vector } from '../../ir/space.js';
+import { operatorIntrinsics } from '../operators/intrinsics.js';
+import { offsetOf, refuseOffset } from './offsets.js';
 import { onOldGrid } from './old.js';
 import type { Globals, Scope } from './scope.js';
 import { makeTable } from './tables.js';
 import { namesOfOld, RANDOM_FUNCTIONS, READ_TYPES, readerOf } from './wrapper.js';
-
-function refuseOffset(field: string, span: Span): never {
-  throw new NotConstantError(
-    span,
-    `${field} is read at an offset that is not constant`,
-    'Offsets count from the cell itself, so leave x, y and z out of them. They may use numbers, ' +
-      'params, constant tables and the counters of loops with constant ' +
-      `bounds. To choose between cells, read both: a > 0 ? ${field}(-1, ...) : ${field}(1, ...).`,
-  );
-}
-
-function offsetOf(node: Node, field: string, span: Span): number {
-  const known = valueOf(node) ?? refuseOffset(field, span);
-  // As for a parameter of type int, an unsigned offset wraps.
-  const offset = Number(node.type === 'u32' ? valueOf(convert('i32', node)) : known);
-  if (!Number.isInteger(offset)) {
-    refuse(span, `${field} is read at ${offset}, which is not a whole number of cells`);
-  }
-  if (Math.abs(offset) > MAX_REACH) {
-    refuse(span, `${field} is read ${Math.abs(offset)} cells away, and the limit is ${MAX_REACH}`);
-  }
-  return offset || 0;
-}
 
 /** Gives a component of a field at an offset. In a loop that is rolled up, that need not be constant. */
 function readerAt(
@@ -101,7 +79,7 @@ export function environmentOf(
   isAuthors: (span: Span) => boolean,
 ): Environment {
   const { tables, constants, findings } = globals;
-  const intrinsics = new Map<string, Intrinsic>();
+  const intrinsics = new Map<string, Intrinsic>(operatorIntrinsics(globals, scope));
   for (const type of READ_TYPES) {
     intrinsics.set(readerOf(type), (args, span, machine) => [
       readField(globals, scope, args, span, machine),

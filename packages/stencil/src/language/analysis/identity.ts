@@ -49,6 +49,7 @@ export function identityOf(context: Context): Record<string, string> {
   return Object.fromEntries([
     ['shape', context.domain.size.slice(0, context.domain.rank).join('x')],
     ['seed', String(context.constants.peek(context.seed))],
+    ...(context.grid.order > 2 ? flattened(context.grid.order, ['order']) : []),
     ...params,
     ...[...tables].flatMap(([name, { table }]) =>
       flattened(digest(table.values), ['tables', name]),

@@ -5,6 +5,7 @@ import type { Node, Table, ValueType } from '../../ir/graph/node.js';
 import type { Assumptions } from '../lower/assumptions.js';
 import type { Cells } from '../lower/cells.js';
 import type { Distribution } from '../lower/random.js';
+import type { Grid } from '../operators/grid.js';
 import type { Vector } from '../../ir/space.js';
 import type { Piece } from './audit.js';
 import type { Domain } from './domain.js';
@@ -45,6 +46,8 @@ export interface Globals {
   /** The names that the author has defined under keys, each with its kind, such as "field". */
   readonly kinds: ReadonlyMap<string, string>;
   readonly findings: Findings;
+  /** For operators, in code that runs for a cell. */
+  readonly grid?: Grid;
 }
 
 /** What an analysis gathers on its way. */
@@ -53,6 +56,8 @@ export interface Findings {
   readonly assumptions: Assumptions;
   /** The names of the constants that code has used. */
   readonly used: Set<string>;
+  /** What each operator has become, in words. */
+  readonly operators: Set<string>;
   /** The constant arrays that have become tables, by their contents. */
   readonly arrays: Map<string, Table>;
 }

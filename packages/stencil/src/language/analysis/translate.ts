@@ -15,6 +15,7 @@ import { int, type Cells } from '../lower/cells.js';
 import { lowerBlock, lowerExpression, type Input, type Lowered } from '../lower/lower.js';
 import type { Environment } from '../lower/machine.js';
 import { refuse } from '../lower/refusal.js';
+import { operatorDeclarations, operatorsIn, rewriteOperators } from '../operators/calls.js';
 import type { Rule } from '../../ir/rules.js';
 import { Assembly } from './assembly.js';
 import { refuseBroken } from './audit.js';
@@ -96,8 +97,12 @@ function translate<Result>(
 ): Translation<Result> {
   const hidden = namesInFunctions(globals);
   const scope = { ...given, variables: given.variables.filter(({ name }) => !hidden.has(name)) };
-  const usesOld = scope.seesOld || /\bold\s*\(/.test(`${globals.functions?.text} ${code.text}`);
-  const assembly = new Assembly().addWrapper(globalDeclarations(globals, hidden, usesOld));
+  const text = `${globals.functions?.text} ${code.text}`;
+  const usesOld = scope.seesOld || /\bold\s*\(/.test(text);
+  const operators = operatorsIn(text, globals, hidden);
+  const assembly = new Assembly().addWrapper(
+    globalDeclarations(globals, hidden, usesOld) + operatorDeclarations(operators),
+  );
   if (globals.functions) assembly.addCode(globals.functions);
   addEntry(assembly, scope, code, form);
 
@@ -120,7 +125,9 @@ function translate<Result>(
   };
   const program = assembly.reporting(() => {
     const floatingLiterals = globals.real === 'f32' ? 'float' : 'double';
-    return check(rewriteReads(unit, globals), { floatingLiterals });
+    return check(rewriteReads(rewriteOperators(unit, globals, operators), globals), {
+      floatingLiterals,
+    });
   }, explain);
 
   const entry = program.functions.find(({ name }) => name === ENTRY);

@@ -28,6 +28,7 @@ export type BoundaryRule =
   | number
   | { readonly value: Expression }
   | { readonly fixed: Expression }
+  | { readonly gradient: Expression }
   | { readonly odd: Expression }
   | { readonly 'odd-mirror': Expression };
 
@@ -44,6 +45,8 @@ export interface FieldDefinition {
   readonly components?: number;
   /** With `required`, a run that has no input for this field is refused. */
   readonly input?: 'required' | 'optional';
+  /** How many cells away `sample` may read it, so that the grid can be cut. */
+  readonly reach?: Expression;
   /** Cells added around the grid, for an absorbing layer. Outputs leave them out. */
   readonly pad?: Expression | ByFace<Expression>;
 }
@@ -138,6 +141,8 @@ export interface StencilDefinition extends Monitoring {
   readonly rank?: 'any';
   /** The params `dx`, `dy` and `dz`, where no input gives them. 1 by default. */
   readonly spacing?: AxisValues;
+  /** Of every derivative: an even number from 2, the default, to 16. */
+  readonly order?: Expression;
   /** 1 by default. */
   readonly steps?: Expression;
   /** Selects the numbers that `random` gives. 0 by default. */

@@ -30,6 +30,8 @@ export const MAX_INT = 2 ** 31 - 1;
 /** The most cells that a read, a halo or padding may reach along one axis. */
 export const MAX_REACH = 4096;
 
+export const MAX_ORDER = 16;
+
 export const FACE_KEYS = ['default', 'x', 'y', 'z', 'x-', 'x+', 'y-', 'y+', 'z-', 'z+'];
 
 const described = (description: string, schema: Schema): Schema => ({ description, ...schema });
@@ -88,6 +90,7 @@ const field = record({
   boundary: described('One rule for all faces, or rules by face.', anyOf(rule, byFace(rule))),
   components: described('How many numbers each cell holds.', integer(1, 256)),
   input: described('Whether a run must give this field an input.', word('required', 'optional')),
+  reach: described('How many cells away sample may read it.', count(1)),
   pad: described('Cells added around the grid.', anyOf(count(0), byFace(count(0)))),
 });
 
@@ -138,6 +141,10 @@ const stencil = record(
     spacing: described(
       'The params dx, dy and dz, unless an input gives them.',
       axisValues({ type: 'number', exclusiveMinimum: 0 }),
+    ),
+    order: described(
+      'Of every derivative: 2, the default, to 16, and even.',
+      anyOf(integer(2, MAX_ORDER), formula),
     ),
     steps: described('How many steps to run; 1 by default.', count(0)),
     seed: described('Selects the numbers that random gives.', integer(0, Number.MAX_SAFE_INTEGER)),
@@ -214,6 +221,7 @@ export const stencilSchema: Schema = {
       number,
       record({ value: expression }, 'value'),
       record({ fixed: count(1) }, 'fixed'),
+      record({ gradient: expression }, 'gradient'),
       record({ odd: expression }, 'odd'),
       record({ 'odd-mirror': expression }, 'odd-mirror'),
     ),

@@ -51,8 +51,8 @@ function overflows(result: Node): Node {
 
 function guardOf(rule: Rule, value: Node, { index, count }: Watch): Node {
   const named = int(index + 1);
-  if (rule.kind === 'divisor' || rule.kind === 'sign') return select(value, int(0), named);
   if (rule.kind === 'overflow') return select(overflows(value), named, int(0));
+  if (rule.kind !== 'index') return select(value, int(0), named);
   const like = (number: number): Node => constant(value.type, number);
   const farthest = Math.floor(2 ** 30 / (count + 1)) - 1;
   const isBelow = isNegative(value);

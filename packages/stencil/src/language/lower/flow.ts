@@ -34,7 +34,7 @@ export function narrowed({ path, memory }: Flow, condition: Node): Flow {
 }
 
 /** The conditions on a path after `ancestor`, the earliest first. */
-function conditionsOf(path: Path, ancestor?: Path): Node[] {
+export function conditionsOf(path: Path, ancestor?: Path): Node[] {
   const conditions: Node[] = [];
   for (let step: Path | undefined = path; step && step !== ancestor; step = step.parent) {
     conditions.push(step.condition);

@@ -60,6 +60,11 @@ function fractionOf(real: 'f32' | 'f64', high: Node, low: Node): Node {
   return real === 'f32' ? coarse : add(coarse, topBits(low, 29, 2 ** -53));
 }
 
+const draws = new WeakSet<Node>();
+
+/** Whether a node is the uniform number that a draw starts from. */
+export const isDrawn = (node: Node): boolean => draws.has(node);
+
 export function random(distribution: Distribution, real: 'f32' | 'f64', draw: Draw): Node {
   const { seed, stream, counter } = draw;
   const words = threefry(
@@ -72,6 +77,7 @@ export function random(distribution: Distribution, real: 'f32' | 'f64', draw: Dr
     ],
   );
   const first = fractionOf(real, cellAt(words, 0), cellAt(words, 1));
+  draws.add(first);
   if (distribution === 'uniform') return first;
   // Box and Muller's transform.
   const second = fractionOf(real, cellAt(words, 2), cellAt(words, 3));

@@ -25,7 +25,7 @@ export class Places {
   ) {}
 
   radiusOf({ weights }: Placement): number {
-    const { order = 2 } = this.context.stencil.definition as { order?: number };
+    const { order } = this.context.grid;
     return RADIUS[weights ?? (order > 2 ? 'sinc' : 'linear')];
   }
 
