@@ -2,6 +2,7 @@
  * A stencil after analysis: the contract between the language and everything that runs it. Its graphs
  * hold no param's value: what follows from params is a uniform, which kernels take as an argument.
  */
+import type { Clock } from './clock.js';
 import type { Node } from './graph/node.js';
 import type { PointSet } from './points.js';
 import type { Guards } from './rules.js';
@@ -77,6 +78,8 @@ export interface Stage {
    * point that has a weight there, in order. It reads no neighbours.
    */
   readonly points?: readonly PointSet[];
+  /** Its values, but for a guard's, are rates of change. The `integrators` pass leaves no such stage. */
+  readonly givesRates?: boolean;
 }
 
 export interface Monitor {
@@ -99,6 +102,8 @@ export interface Loop {
   /** A `bool` of monitors, scalars and the step, which the host can evaluate. */
   readonly until?: Node;
   readonly untilGuard?: Node | undefined;
+  /** Makes its rounds the attempts at one step, as many as it takes. This is `dt` for the next. */
+  readonly retry?: Node | undefined;
 }
 
 /** A chunk kernel written by hand, for the one `f32` field. */
@@ -126,6 +131,12 @@ export interface Scalar {
   readonly hasInit: boolean;
   /** Of monitors, scalars and the step just done. Those monitors are taken at every step. */
   readonly next: Node;
+  /** Its value for the step to come, whenever a run starts or its params change. */
+  readonly plan?: Node | undefined;
+  /** Its `next` gives the same after a run of steps as after each, so they may be fused. */
+  readonly isSteady?: boolean;
+  /** Users are not shown it. */
+  readonly isHidden?: boolean;
   readonly guard?: Node | undefined;
 }
 
@@ -167,6 +178,11 @@ export interface Model {
   readonly probes: readonly Probe[];
   /** One round is one step. */
   readonly run: Loop;
+  /** The fields that are sampled at any distance, so that the grid cannot be cut. */
+  readonly unbounded?: readonly string[];
+  readonly clock?: Clock | undefined;
+  /** What its operators and integrators have become, in words. */
+  readonly derivations?: readonly string[];
   readonly guards?: Guards;
   /**
    * All that decides the answer but the number of steps, as text by the user's own key, such as

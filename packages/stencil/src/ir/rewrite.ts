@@ -13,6 +13,22 @@ export interface Unit {
   readonly isOnHost: boolean;
 }
 
+/** A field's boundary with each of its graphs replaced. */
+export function rewriteBoundary(
+  { boundary }: Field,
+  change: (value: Node, face: string) => Node,
+): Field['boundary'] {
+  const inFace = (face: FaceRule, name: string): FaceRule => {
+    if (face.rule === 'value') return { ...face, value: change(face.value, name) };
+    if ('rise' in face && face.rise) return { ...face, rise: change(face.rise, name) };
+    return 'about' in face && face.about ? { ...face, about: change(face.about, name) } : face;
+  };
+  return perAxis((axis) => [
+    inFace(boundary[axis][0], `${AXIS_NAMES[axis]}-`),
+    inFace(boundary[axis][1], `${AXIS_NAMES[axis]}+`),
+  ]);
+}
+
 /** The model with each unit's roots replaced. */
 export function rewrite(model: Model, change: (unit: Unit) => readonly Node[]): Model {
   const guarded = (title: string, value: Node, guard?: Node, isOnHost = false): [Node, Node?] => {
@@ -21,17 +37,10 @@ export function rewrite(model: Model, change: (unit: Unit) => readonly Node[]): 
   };
   const inField = (field: Field): Field => {
     const [init, guard] = guarded(`init of ${labelOf(field)}`, field.init, field.guard);
-    const boundary = perAxis((axis) => {
-      const inFace = (face: FaceRule, side: string): FaceRule => {
-        const title = `boundary of ${labelOf(field)} at ${AXIS_NAMES[axis]}${side}`;
-        if (face.rule === 'value') return { ...face, value: guarded(title, face.value)[0] };
-        if ('rise' in face && face.rise) return { ...face, rise: guarded(title, face.rise)[0] };
-        if (!('about' in face && face.about)) return face;
-        return { ...face, about: guarded(title, face.about)[0] };
-      };
-      const [low, high] = field.boundary[axis];
-      return [inFace(low, '-'), inFace(high, '+')] as const;
-    });
+    const boundary = rewriteBoundary(
+      field,
+      (value, face) => guarded(`boundary of ${labelOf(field)} at ${face}`, value)[0],
+    );
     return { ...field, init, guard, boundary };
   };
   let stages = 0;
@@ -54,14 +63,17 @@ export function rewrite(model: Model, change: (unit: Unit) => readonly Node[]): 
     });
     if (!loop.until) return { ...loop, body, monitors };
     const [until, untilGuard] = guarded('until', loop.until, loop.untilGuard, true);
-    return { ...loop, body, monitors, until, untilGuard };
+    const retry =
+      loop.retry && guarded('dt after a rejected attempt', loop.retry, undefined, true)[0];
+    return { ...loop, body, monitors, until, untilGuard, retry };
   };
   // The steps come first, so that their uniforms keep their numbers whatever is observed.
   const run = inLoop(model.run);
   const fields = model.fields.map(inField);
   const scalars = model.scalars.map((scalar) => {
     const [next, guard] = guarded(`next of ${scalar.name}`, scalar.next, scalar.guard, true);
-    return { ...scalar, next, guard };
+    const plan = scalar.plan && guarded(`plan of ${scalar.name}`, scalar.plan, undefined, true)[0];
+    return { ...scalar, next, guard, plan };
   });
   const probes = model.probes.map((probe) => {
     const [value, guard] = guarded(`probe ${probe.name}`, probe.value, probe.guard);

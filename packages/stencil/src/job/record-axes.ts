@@ -1,5 +1,8 @@
 /** Where and when a record was taken, for the outputs that can say so. */
 import { type Geometry, lengthUnitOf, type RecordOptions } from '@halocline/grid';
+import { isSteady, type Clock } from '../ir/clock.js';
+import { evaluate } from '../ir/graph/evaluate.js';
+import { nodesOf } from '../ir/graph/walk.js';
 import type { Model } from '../ir/model.js';
 import { range } from '../ir/space.js';
 import type { Batch } from './batch/members.js';
@@ -29,12 +32,20 @@ function pointsOf(model: Model, name: string, geometry: Geometry): Partial<Recor
   return { points, unit: lengthUnitOf(geometry) };
 }
 
-/** All that describes a record but its steps. The time of a step is the param `dt`, if there is one. */
+function steadyStepOf(clock: Clock, varied: readonly string[]): number {
+  const isVaried = nodesOf('param', clock.step ? [clock.step] : []).some(({ name }) =>
+    varied.includes(name),
+  );
+  return isSteady(clock) && !isVaried ? Number(evaluate(clock.step!)) : NaN;
+}
+
+/** All that describes a record but its steps. The time of a step is a fixed `time.step`, or else the param `dt`. */
 export function recordAxes(
   { model, varied }: Batch,
   name: string,
   geometry: Geometry,
 ): Omit<RecordOptions, 'steps'> {
-  const dt = varied.includes('dt') ? NaN : Number(model.identity['params.dt']);
+  const stated = varied.includes('dt') ? NaN : Number(model.identity['params.dt']);
+  const dt = model.clock ? steadyStepOf(model.clock, varied) : stated;
   return { ...pointsOf(model, name, geometry), timeStep: dt > 0 ? dt : undefined };
 }

@@ -1,6 +1,7 @@
 /** Records stay in memory until the run ends, so those that cannot fit are refused before it. */
 import { formatBytes } from '@halocline/grid';
 import { CapacityError } from '../plan/capacity-error.js';
+import { expectedSteps } from '../ir/clock.js';
 import type { Model } from '../ir/model.js';
 import { MONITORS, recordColumns } from '../runtime/drive/recorder.js';
 import { allowedMemory } from './host.js';
@@ -27,7 +28,8 @@ export function checkRecordsFit(model: Model, names: readonly string[], run: Rec
     if (!names.includes(name)) continue;
     const probe = model.probes.find((each) => each.name === name);
     const isOpenEnded = width <= OPEN_ENDED.columns && !run.isWhole(name);
-    const steps = isOpenEnded ? Math.min(run.steps, OPEN_ENDED.steps) : run.steps;
+    const most = model.clock ? Math.min(run.steps, expectedSteps(model)) : run.steps;
+    const steps = isOpenEnded ? Math.min(most, OPEN_ENDED.steps) : most;
     const rows = run.members * Math.floor(steps / ((probe ?? model.run).every ?? Infinity));
     bytes += rows * width * Float64Array.BYTES_PER_ELEMENT;
     if (bytes <= limit) continue;

@@ -25,6 +25,8 @@ export interface Circumstances {
   readonly member?: string | undefined;
   /** Where the run cannot be replayed to find the very step. */
   readonly lastGoodStep?: number | undefined;
+  /** That of `evolve`, if there is one. */
+  readonly method?: string | undefined;
 }
 
 const CAUSES = 'a division by zero, or a root or logarithm of a negative number.';
@@ -33,7 +35,7 @@ function describe(
   { field, cell, value, step }: NonFiniteCell,
   circumstances: Circumstances,
 ): string {
-  const { flood, member, lastGoodStep } = circumstances;
+  const { flood, member, lastGoodStep, method } = circumstances;
   const place = `cell (${cell.join(', ')})`;
   const exactly = step === 0 ? 'at step 0' : `in step ${step} (t = ${step - 1})`;
   const when =
@@ -48,13 +50,18 @@ function describe(
       '  Fill them in first, or have the update pass over them with isnan().'
     );
   }
-  if (cell.length === 0) return `The monitor ${field} is NaN ${when}.\n  Look in it for ${CAUSES}`;
+  const choice =
+    method && method !== 'rk45'
+      ? '\n  Leave out step, and any method, from time to let the engine choose a stable step.'
+      : '';
+  if (cell.length === 0)
+    return `The monitor ${field} is NaN ${when}.\n  Look in it for ${CAUSES}${step > 0 ? choice : ''}`;
   if (step === 0) {
     return `The init of ${field} is ${value} at ${place}, ${when}.\n  Look in it for ${CAUSES}`;
   }
   return (
     `${field} turned ${value} ${when}, first at ${place}.\n` +
-    `  If the values grew until they overflowed, the time step is too large. Otherwise look for ${CAUSES}`
+    `  If the values grew until they overflowed, the time step is too large. Otherwise look for ${CAUSES}${choice}`
   );
 }
 

@@ -7,6 +7,8 @@ import { largestPart, type Cuts } from '../plan/cuts.js';
 import { fusionOf } from '../plan/fusion.js';
 import { peerOf, shareOut } from '../plan/in-core/decomposition.js';
 import { checkShare } from '../plan/in-core/fit.js';
+import { CapacityError } from '../plan/capacity-error.js';
+import { fitsAlone } from '../plan/members.js';
 import { fusedRounds, needsPlain } from '../plan/passes.js';
 import { makePlan, workloadsOf, type Target } from '../plan/planner.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
@@ -145,8 +147,15 @@ export async function planRun(
   ranks: Collectives,
 ): Promise<Assignment[]> {
   const alone = contexts.map((context) => targetOf(context, model, options));
-  const targets =
-    ranks.size * contexts.length > 1 ? await shared(contexts, alone, options, ranks) : alone;
+  const isShared = ranks.size * contexts.length > 1;
+  const [sampled] = model.unbounded ?? [];
+  if (sampled && (isShared || !fitsAlone(alone[0]!))) {
+    throw new CapacityError(
+      `This grid must be cut into parts, but sample may read ${sampled} anywhere. ` +
+        `Say how many cells away at most, as fields.${sampled}.reach.`,
+    );
+  }
+  const targets = isShared ? await shared(contexts, alone, options, ranks) : alone;
   const chosen = await Promise.all(
     targets.map((target, index) => schedulesFor(contexts[index]!, target, options)),
   );

@@ -7,10 +7,10 @@ import { ZERO } from '../space.js';
 const canStop = (phase: Phase): boolean =>
   phase.kind === 'loop' && (phase.until !== undefined || phase.body.some(canStop));
 
-/** A member whose `until` holds is launched with the others all the same, and keeps its values. */
+/** A member that has stopped is launched with the others all the same, and keeps its values. */
 export function sideBySide(model: Model, members: number): Model {
   if (members === 1) return model;
-  if (!canStop(model.run)) return { ...model, members };
+  if (!canStop(model.run) && !model.clock) return { ...model, members };
   const mask = model.uniforms.length;
   const isRunning = convert('bool', uniform('i32', mask, 'running'));
   const masked = (loop: Loop): Loop => ({

@@ -6,6 +6,7 @@ import { fuseMultiplyAdds } from './contract.js';
 import { cheapenExponentials } from './exponentials.js';
 import { regroupSums } from './regroup.js';
 import { foldScales } from './scales.js';
+import { integrate } from './time/integrators.js';
 import { liftUniforms } from './uniforms.js';
 
 type Pass = (model: Model) => Model;
@@ -17,6 +18,7 @@ const forDevices =
     rewrite(model, ({ roots, isOnHost }) => (isOnHost ? roots : change(roots)));
 
 const PASSES: Readonly<Record<string, Pass>> = {
+  integrators: integrate,
   scales: forDevices(foldScales),
   exponentials: forDevices(cheapenExponentials),
   regroup: forDevices(regroupSums),

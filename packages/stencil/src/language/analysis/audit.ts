@@ -4,6 +4,7 @@
  */
 import { errorAt } from '../file/site.js';
 import { MAX_INT } from '../file/schema.js';
+import { expectedSteps, isSteady } from '../../ir/clock.js';
 import { constant, make, replaceFixed, substitute } from '../../ir/graph/build.js';
 import { exactly, type Interval } from '../../ir/graph/intervals.js';
 import type { Node } from '../../ir/graph/node.js';
@@ -173,7 +174,9 @@ export interface Audit {
 
 /** @throws {@link StencilError} for a claim that the run is certain to break. */
 export function audit(pieces: readonly Piece[], model: Model, globals: Globals): Audit {
-  const { shape, run } = model;
+  const { shape, run, clock } = model;
+  const stated = clock && !isSteady(clock) ? Math.min(run.rounds, 1) : expectedSteps(model);
+  const sureSteps = run.until ? Math.min(stated, run.every!) : stated;
   const { assumptions } = globals.findings;
   const prover = new Prover((leaf) => rangeOfLeaf(model, leaf));
   const open = new Map<string, Rule>();
@@ -190,10 +193,7 @@ export function audit(pieces: readonly Piece[], model: Model, globals: Globals):
     const isUnsure = extent.isLoose || (step !== undefined && piece.runs === 'at times');
     if (verdict === 'open' || isUnsure || mayBeSize(globals, verdict)) {
       open.set(claim.key, claim.rule);
-    } else if (
-      step === undefined ||
-      step < (run.until ? Math.min(run.rounds, run.every!) : run.rounds)
-    ) {
+    } else if (step === undefined || step < sureSteps) {
       refuse(claim, verdict, model.padding.low);
     } else {
       expiry = { ...breachAt(claim, verdict), step };

@@ -90,9 +90,10 @@ export class FiniteWatch {
     private readonly model: Model,
     private readonly queue: OrderQueue,
   ) {
-    this.fields = [...model.fields.keys()].filter((field) =>
-      isFloat(fieldAt(model, field).type as Node['type']),
-    );
+    this.fields = [...model.fields.keys()].filter((field) => {
+      const { type, isHidden } = fieldAt(model, field);
+      return isFloat(type as Node['type']) && !isHidden;
+    });
     this.written = fusionOf(model).run.writes.filter((field) => this.fields.includes(field));
     const severities = this.fields.map((field) => ({
       reduction: 'max' as const,
@@ -167,7 +168,11 @@ export class FiniteWatch {
   async errorOf(fault: Fault, moment: Moment, lastGoodStep?: number): Promise<NonFiniteError> {
     const { model } = this;
     const { step, member } = fault;
-    const circumstances = { member: this.allowances[member]!.name, lastGoodStep };
+    const circumstances = {
+      member: this.allowances[member]!.name,
+      lastGoodStep,
+      method: model.clock?.method,
+    };
     if ('monitor' in fault) {
       return new NonFiniteError(
         { field: fault.monitor, cell: [], value: 'NaN', step },

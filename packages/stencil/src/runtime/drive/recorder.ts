@@ -19,7 +19,9 @@ export function recordColumns(model: Model): Map<string, string[]> {
   const columns = new Map<string, string[]>();
   const values = [
     ...model.run.monitors.map(({ name }) => headingOf('monitors', name)),
-    ...model.scalars.map(({ name }) => headingOf('scalars', name)),
+    ...model.scalars
+      .filter(({ isHidden }) => !isHidden)
+      .map(({ name }) => headingOf('scalars', name)),
   ];
   if (values.length > 0) columns.set(MONITORS, ['step', ...values]);
   for (const { name, points } of model.probes) {

@@ -3,6 +3,7 @@
  * members of a batch go in step with each other, and one whose condition holds rests meanwhile.
  */
 import type { Row } from '../../ir/binding.js';
+import type { Node } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { GUARD } from '../../ir/rules.js';
 import { fusionOf, type Fusion, type MonitorGroup, type PlannedLoop } from '../../plan/fusion.js';
@@ -15,6 +16,9 @@ import { Member } from './member.js';
 import type { OrderQueue } from './order-queue.js';
 import { isMultiple, nextMultiple } from './pace.js';
 import { MONITORS } from './recorder.js';
+
+/** Each shortens the step by up to ten times. */
+const MOST_ATTEMPTS = 40;
 
 export interface StepperOptions {
   readonly watch: FiniteWatch | undefined;
@@ -72,9 +76,24 @@ export class Stepper {
 
   /** Computes the scalars that depend on the starting grid. Call it once the fields are loaded. */
   async begin(): Promise<void> {
-    if (!this.members.some((member) => member.lacksScalars)) return;
+    const { members, model } = this;
+    const isNew = members.some(
+      (member) => member.lacksScalars || (model.clock && !member.isResumed),
+    );
+    if (isNew) await this.measureAsItIs(this.fusion.steering);
+    for (const member of members) {
+      if (member.lacksScalars) member.startScalars();
+      member.planStep();
+    }
+    this.review();
+  }
+
+  /** For when the fields have been changed, so that a step which follows monitors fits them. */
+  async planStep(): Promise<void> {
+    if (!this.model.clock?.step || this.model.clock.step.isFixed) return;
+    this.choose(this.members);
     await this.measureAsItIs(this.fusion.steering);
-    for (const member of this.members) member.startScalars();
+    for (const member of this.members) member.planStep();
     this.review();
   }
 
@@ -82,7 +101,7 @@ export class Stepper {
   async endAtOnce(): Promise<void> {
     await this.measureAsItIs(this.fusion.run.monitors);
     for (const { recorder } of this.running) recorder.forget(MONITORS, this.step);
-    this.recordMonitors();
+    this.recordMonitors(this.running);
     await this.queue.flush();
   }
 
@@ -98,8 +117,10 @@ export class Stepper {
       const limit = this.guards.limit(this.step);
       const watch = this.spreadWatch;
       const stops = intervals.map((every) => nextMultiple(this.step, every));
-      const stop = watch ? 1 : Math.min(end, limit, ...stops);
-      const isLook = isMultiple(stop, run.every) || (isLast && stop === end);
+      const steady = running.reduce((least, member) => Math.min(least, member.steadyUntil), end);
+      const stop = watch ? 1 : Math.min(steady, limit, ...stops);
+      const isDue = isMultiple(stop, run.every) || (isLast && stop === end);
+      const isLook = isDue || running.some((member) => member.arrivesAt(stop));
       const group = isLook ? run.monitors : fusion.steering;
       await this.orderRounds(run, this.step, stop - this.step, group);
       this.step = stop;
@@ -118,15 +139,16 @@ export class Stepper {
       const decides = isLook && run.until !== undefined;
       if (decides || fusion.steering || queue.isFull) await this.flush();
       if (hasScalars) for (const member of running) member.advanceScalars(stop - 1);
-      if (isLook) this.recordMonitors();
-      if (decides) for (const member of running) member.converged = member.meets(run, stop - 1);
+      const looking = isDue ? running : running.filter((member) => member.hasArrived);
+      if (isLook) this.recordMonitors(looking);
+      if (decides) for (const member of looking) member.converged = member.meets(run, stop - 1);
       if (hasScalars || !running.every((member) => this.goesOn(member))) this.review();
     }
     this.guards.checkStages(queue, this.moment);
   }
 
-  private goesOn({ converged, unmet }: Member): boolean {
-    return !converged && !(unmet && this.options.stopsIfUnmet);
+  private goesOn({ converged, unmet, hasArrived, fault }: Member): boolean {
+    return !converged && !hasArrived && !fault && !(unmet && this.options.stopsIfUnmet);
   }
 
   private choose(running: readonly Member[]): void {
@@ -152,7 +174,27 @@ export class Stepper {
     return this.step === 0 && watch?.counts ? watch : undefined;
   }
 
+  /** Each member takes as many attempts at a step as it needs, and rests while others take more. */
+  private async runAttempts(loop: PlannedLoop, retry: Node, step: number): Promise<void> {
+    const entering = this.running;
+    const unmet = new Map(entering.map((member) => [member, member.unmet]));
+    for (let done = 1, rejected = entering; rejected.length > 0; done++) {
+      await this.orderRounds(loop, step, 1, loop.monitors);
+      await this.flush();
+      rejected = rejected.filter((member) => done < MOST_ATTEMPTS && !member.meets(loop, step));
+      for (const member of rejected) {
+        member.retry(retry, step);
+        member.unmet = unmet.get(member);
+      }
+      this.choose(rejected.length > 0 ? rejected : entering);
+    }
+  }
+
   private async runInnerLoop(loop: PlannedLoop, step: number): Promise<void> {
+    const last = this.model.run.body.at(-1);
+    if (last?.kind === 'loop' && last.retry && loop === this.fusion.run.body.at(-1)) {
+      return this.runAttempts(loop, last.retry, step);
+    }
     const { longSteps, stopsIfUnmet } = this.options;
     const watch = this.spreadWatch;
     const moment = { ...this.moment, step: step + 1 };
@@ -237,10 +279,12 @@ export class Stepper {
     });
   }
 
-  private recordMonitors(): void {
-    const { step, running, model } = this;
+  private recordMonitors(running: readonly Member[]): void {
+    const { step, model } = this;
     if (!this.options.record?.includes(MONITORS)) return;
-    const scalars = running.map((member) => member.scalars);
+    const scalars = running.map((member) =>
+      member.scalars.filter((_, index) => !model.scalars[index]!.isHidden),
+    );
     this.queue.whenDone(() =>
       running.forEach(({ monitors, recorder }, place) => {
         const values = model.run.monitors.map(({ name }) => monitors.get(name)!);
