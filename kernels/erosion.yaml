@@ -1,10 +1,25 @@
 # Grey erosion of a volume or a picture: the least value in a box around each cell
+#
+# NaN marks a missing cell. It is left out, and stays missing.
 rank: any
 params:
-  radius: { type: i32, value: 1 }
+  radius: { type: length, value: 1 }
+functions: |
+  // Along the axis whose unit vector is (i, j, l). min and max pass over NaN.
+  u_type least(real reach, int i, int j, int l) {
+    u_type value = u(0,0,0);
+    for (int k = 1; k <= round(reach); k++)
+      value = min(value, min(u(-k * i, -k * j, -k * l), u(k * i, k * j, k * l)));
+    return value;
+  }
 fields:
   u: { type: input, input: required, boundary: reflect }
+  missing: { type: u8 }
 update: # one axis after another
-  - for (int k = 1; k <= radius; k++) u = min(u, min(u(-k,0,0), u(k,0,0)));
-  - for (int k = 1; k <= radius; k++) u = min(u, min(u(0,-k,0), u(0,k,0)));
-  - for (int k = 1; k <= radius; k++) u = min(u, min(u(0,0,-k), u(0,0,k)));
+  - |
+    if (u_masked) missing = isnan((real)u);
+    u = least(radius.x, 1, 0, 0);
+  - if (nz > 1) u = least(radius.z, 0, 0, 1);
+  - |
+    u = least(radius.y, 0, 1, 0);
+    if (u_masked && missing) u = NAN;

@@ -1,27 +1,74 @@
-# Median of each 3x3x3 neighbourhood of a volume, or each 3x3 of a picture
+# Median of a box around each cell of a volume or a picture
 #
-# A missing cell (NaN) makes its neighbourhood missing.
+# NaN marks a missing cell. It is left out, and stays missing.
+# An even number of cells has the mean of its middle two.
 rank: any
+params:
+  radius: { type: length, value: 1 }
 functions: |
-  void order(u_type *low, u_type *high) {
-    u_type a = *low, b = *high;
-    *low = a < b ? a : b;
-    *high = b < a ? a : b;
+  #define MOST_SORTED 125
+  #define FOR_BOX(r) \
+    for (int k = -r.z; k <= r.z; k++) \
+      for (int j = -r.y; j <= r.y; j++) \
+        for (int i = -r.x; i <= r.x; i++)
+
+  // Batcher's merge exchange sort has no branches, and only what leads to the middle is computed.
+  u_type bySorting(int3 r) {
+    u_type a[MOST_SORTED];
+    int count = 0;
+    // Missing cells go to the two ends in turn, and so leave the middle where it is.
+    bool isOdd = false;
+    FOR_BOX(r) {
+      u_type v = u(i,j,k);
+      a[count] = v;
+      if (v != v) {
+        a[count] = isOdd ? INFINITY : -INFINITY;
+        isOdd = !isOdd;
+      }
+      count++;
+    }
+    int top = 1;
+    while (2 * top < count) top *= 2;
+    for (int p = top; p > 0; p /= 2)
+      for (int q = top, d = p, side = 0; d > 0; d = q - p, q /= 2, side = p)
+        for (int i = 0; i + d < count; i++) {
+          if ((i & p) != side) continue;
+          u_type low = a[i], high = a[i + d];
+          a[i] = min(low, high);
+          a[i + d] = max(low, high);
+        }
+    if (isOdd) return a[count / 2] / 2 + a[count / 2 + 1] / 2;
+    return a[count / 2];
+  }
+
+  // Torben's method halves a range of values until only the middle ones are left.
+  u_type byCounting(int3 r) {
+    u_type low = u(0,0,0), high = low;
+    uint count = 0;
+    FOR_BOX(r) {
+      u_type v = u(i,j,k);
+      low = min(low, v);
+      high = max(high, v);
+      count += v == v;
+    }
+    while (low < high) {
+      u_type guess = low / 2 + high / 2, below = low, above = high;
+      if (!(guess >= low && guess < high)) guess = low;
+      uint lower = 0;
+      FOR_BOX(r) {
+        u_type v = u(i,j,k);
+        lower += v <= guess;
+        below = v <= guess ? max(below, v) : below;
+        above = v > guess ? min(above, v) : above;
+      }
+      if (2 * lower == count) low = high = below / 2 + above / 2;
+      else if (2 * lower > count) high = below;
+      else low = above;
+    }
+    return low;
   }
 fields:
   u: { type: input, input: required, boundary: reflect }
 update: |
-  int count = nz > 1 ? 27 : 9;
-  u_type a[27];
-  for (int i = 0; i < count; i++) a[i] = u(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
-  u_type missing = 0;
-  for (int i = 0; i < count; i++) if (a[i] != a[i]) missing = a[i];
-  // Among more than half of the values, neither the least nor the greatest is the median. So move
-  // those two to the front of a window, drop them, and take in one more value.
-  for (int first = 0, last = count / 2 + 1; last < count; first += 2, last++) {
-    for (int i = first; i < last; i += 2) order(&a[i], &a[i + 1]);
-    for (int i = first + 2; i <= last; i += 2) order(&a[first], &a[i]);
-    for (int i = first + 3; i <= last; i += 2) order(&a[i], &a[first + 1]);
-    if ((last - first) % 2 == 0) order(&a[last], &a[first + 1]);
-  }
-  u = missing != missing ? missing : a[count - 1];
+  int3 r = convert_int3(round(radius)) * (int3)(1, ny > 1, nz > 1);
+  if (u == u) u = (2 * r.x + 1) * (2 * r.y + 1) * (2 * r.z + 1) <= MOST_SORTED ? bySorting(r) : byCounting(r);

@@ -17,4 +17,5 @@ export { arrayTypeOf, bytesPerCell, elementTypeOf, elementTypes } from './model/
 export { formatBytes, GridInputError, GridStorageError } from './model/errors.js';
 export { lengthUnitOf } from './model/geometry.js';
 export { reverseAxes } from './model/reversal.js';
+export { convertUnit } from './model/units.js';
 export { axesOf, batchItem, batchSize, spatialShape, withShape } from './model/views.js';

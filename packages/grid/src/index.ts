@@ -1,6 +1,9 @@
 export { createGrid, joinGrid } from './files/create.js';
+export { isFigure } from './files/figures.js';
 export { createGroup, openGroup } from './files/group.js';
 export type { Group, GroupOutput } from './files/group.js';
+export { listGrids } from './files/listing.js';
+export type { ListedGrid } from './files/listing.js';
 export { openGrid } from './files/open.js';
 export { overwrites } from './files/overlap.js';
 export { createFile } from './files/plain-file.js';
@@ -47,6 +50,7 @@ export type {
   RecordOptions,
 } from './model/options.js';
 export { reverseAxes } from './model/reversal.js';
+export { convertUnit } from './model/units.js';
 export { axesOf, batchItem, batchSize, spatialShape, withShape } from './model/views.js';
 export type { ViewOf } from './model/views.js';
 export { scratchGrid } from './storage/scratch-grid.js';

@@ -5,6 +5,8 @@ export { StencilError } from './language/file/site.js';
 export { defineStencil, parseStencil } from './language/file/stencil.js';
 export type { Stencil } from './language/file/stencil.js';
 export { NotConvergedError } from './job/convergence.js';
+export type { Stencils } from './job/chain/links.js';
+export { FilesFailedError, runEach } from './job/each/each.js';
 export { checkStencil, explainStencil } from './job/explain.js';
 export { loadStencil } from './job/host.js';
 export { runJob } from './job/job.js';

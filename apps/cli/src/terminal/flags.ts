@@ -5,6 +5,7 @@ const FLAGS: Readonly<Record<string, string>> = {
   'checkpoint.resume: true': '--resume',
   'checkpoint.path': '--checkpoint',
   'rescale: [LOW, HIGH]': '--rescale LOW,HIGH',
+  runEach: '--each',
   outType: '--out-type',
   transpileKernel: '`halocline build --emit wgsl`',
   'raw: { shape: [256, 256, 128] }': '--shape 256x256x128',

@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import { formatOf, readerFor } from '../formats/catalogue.js';
 import type { ReadRequest, StoredArray } from '../formats/format.js';
+import { coloursOf } from '../formats/image/colours.js';
 import { tiledGrid } from '../formats/tiled-grid.js';
 import { readAll } from '../memory/transfer.js';
 import { disagreement } from '../model/agreement.js';
@@ -9,6 +11,8 @@ import { type Geometry, selectAxes, withoutUnknown } from '../model/geometry.js'
 import type { ReadableGrid } from '../model/grid.js';
 import { axesOf } from '../model/views.js';
 import { nothing } from './pending.js';
+import { hasPlaceholder } from './placeholder.js';
+import { skeletonOf } from './slice-order.js';
 import { stackFilesOf } from './stack-files.js';
 
 function signatureOf(grid: ReadableGrid): string {
@@ -19,6 +23,17 @@ function signatureOf(grid: ReadableGrid): string {
 /** Slices lie at different places, so only this must agree. */
 function spacingOf({ metadata: { axes, spacing, units } }: ReadableGrid): Geometry {
   return withoutUnknown({ axes, spacing, units });
+}
+
+/** What speaks against images being the slices of a volume. A spacing speaks for it. */
+function unlikeSlicesOf(grid: ReadableGrid, files: readonly string[]): string | undefined {
+  const { metadata } = grid;
+  const axes = axesOf(grid);
+  if (!metadata.pixelType || metadata.spacing || axes.includes('z') || files.length < 2) return;
+  if (axes.includes('c') && coloursOf(metadata) !== 'channels') return 'they are in colour';
+  if (files.every((path) => /\.jpe?g$/i.test(path))) return 'they are JPEG, as photographs are';
+  const skeletons = new Set(files.map((path) => skeletonOf(basename(path))));
+  return skeletons.size > 1 ? 'their names are not one numbered series' : undefined;
 }
 
 /** Many files of one shape as one grid: slices along z, or else along time. */
@@ -55,7 +70,8 @@ export async function openStack(request: ReadRequest, isPattern: boolean): Promi
     }
     if (signatureOf(grid) !== signatureOf(first.grid)) {
       throw refusal(
-        `${files[0]} is ${signatureOf(first.grid)}, but ${grid.name} is ${signatureOf(grid)}`,
+        `${files[0]} is ${signatureOf(first.grid)}, but ${grid.name} is ${signatureOf(grid)}. ` +
+          'For separate pictures, use `runEach`',
       );
     }
     if (disagreement(spacingOf(grid), spacingOf(first.grid))) {
@@ -90,5 +106,8 @@ export async function openStack(request: ReadRequest, isPattern: boolean): Promi
     cells: await withFile(files[index.at(-1)!]!, (slice) => readAll(slice)),
     layout: denseLayout(tile),
   }));
-  return { ...first, grid, files, format: `${first.format} stack`, close: nothing };
+  const unlikeSlices = hasPlaceholder(request.path, 'z')
+    ? undefined
+    : unlikeSlicesOf(first.grid, files);
+  return { ...first, grid, files, unlikeSlices, format: `${first.format} stack`, close: nothing };
 }

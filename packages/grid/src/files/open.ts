@@ -23,11 +23,11 @@ export async function openGrid(path: string, options: OpenOptions = {}): Promise
   return closingOnFailure(array, () => present(path, array, options));
 }
 
-function isPattern(path: string): boolean {
+export function isPattern(path: string): boolean {
   return /[*?]|\{z(:\d+)?\}/.test(basename(path)) && !existsSync(path);
 }
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 

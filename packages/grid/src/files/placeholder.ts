@@ -22,6 +22,6 @@ export function refuseUnfilled(path: string): void {
   if (!unfilled) return;
   throw new GridInputError(
     `Cannot write ${path}: nothing fills in ${unfilled}. In the name of a field's file, {t} stands ` +
-      'for the step and {z} for the slice. Monitors and probes keep all steps in one file.',
+      'for the step, {z} for the slice and {member} for a member of a batch. Monitors and probes keep all steps in one file.',
   );
 }

@@ -12,7 +12,7 @@ const MAX_GRID_BYTES = 2 ** 49;
 
 /** Puts a stored array's axes in the order x, y, z, and then the rest. */
 export function present(path: string, array: StoredArray, options: OpenOptions): GridFile {
-  const { grid, format, numberType, close } = array;
+  const { grid, format, numberType, unlikeSlices, close } = array;
   const bytes = cellCount(grid.shape) * bytesPerCell(grid.type);
   if (bytes >= MAX_GRID_BYTES) {
     throw new GridInputError(
@@ -43,6 +43,7 @@ export function present(path: string, array: StoredArray, options: OpenOptions):
     read,
     format,
     numberType,
+    ...(unlikeSlices && options.axes === undefined && { unlikeSlices }),
     close,
     [Symbol.asyncDispose]: close,
   };

@@ -18,7 +18,7 @@ const IMAGE_NAME = /\.(png|tiff?|btf|tf8|jpe?g)$/i;
 const UNREAD_IMAGE_NAME = /\.(bmp|gif|webp|avif|heic|jp2|j2k|jxl|p[bgp]m|tga|exr|jpe|jfif)$/i;
 const DICOM_NAME = /\.(dcm|dicom|ima)$/i;
 
-function matcherFor(pattern: string): RegExp {
+export function matcherFor(pattern: string): RegExp {
   const source = pattern
     .replace(placeholder('z'), '*')
     .replace(/[.+^${}()|[\]\\]/g, '\\$&')

@@ -7,6 +7,7 @@ import { axesOf, axisView } from '../model/views.js';
 import { scratchGrid } from '../storage/scratch-grid.js';
 import { withdraw, type Staging } from '../storage/staging.js';
 import { createStaged, outputOf } from './create.js';
+import { sliceTypeOf } from './figures.js';
 import { earlierFiles } from './numbered.js';
 import { fillPlaceholder } from './placeholder.js';
 
@@ -18,11 +19,10 @@ export async function createStack(pattern: string, options: CreateOptions): Prom
   const pick = (values: readonly number[]): number[] => otherAxes.map((axis) => values[axis] ?? 1);
   const { metadata = {} } = options;
   const { yDown, pixelType } = metadata;
-  const isPlainImage = options.type === 'u8' || options.type === 'u16';
   const sliceOptions: CreateOptions = {
     ...options,
     shape: pick(options.shape),
-    storedType: options.storedType ?? (isPlainImage ? options.type : undefined),
+    storedType: sliceTypeOf(options),
     metadata: { axes: axes.replace('z', ''), ...selectAxes(metadata, otherAxes), yDown, pixelType },
   };
   const depth = options.shape[zAxis] ?? 1;

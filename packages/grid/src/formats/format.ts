@@ -23,6 +23,7 @@ export interface StoredArray {
   readonly listsFastestFirst?: boolean;
   /** The files that hold its cells, in a format that can spread them over several. */
   readonly files?: readonly string[];
+  readonly unlikeSlices?: string | undefined;
   close(): Promise<void>;
 }
 

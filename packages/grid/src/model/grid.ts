@@ -62,6 +62,8 @@ export interface GridFile extends ReadableGrid, AsyncDisposable {
   readonly format: string;
   /** The number type in the file, which `type` widens if it is `f16`, `i64` or the like. */
   readonly numberType: string;
+  /** For a stack: why its files may be separate pictures, unless `axes` or `{z}` has said what they are. */
+  readonly unlikeSlices?: string;
   close(): Promise<void>;
 }
 

@@ -1,11 +1,12 @@
 /** Fields in files: one at the end of the run, or a series of snapshots. */
 import {
   axesOf,
+  cellCount,
   createGrid,
   createSeries,
+  isFigure,
   mergeGeometry,
   type CreateOptions,
-  type ElementType,
   type GridMetadata,
   type GridOutput,
   type GridSeries,
@@ -16,9 +17,11 @@ import {
 import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { shareGrid } from './shared-output.js';
+import { tooManyToShow, type MemberFile } from './batch/member-files.js';
 import type { Batch, Member } from './batch/members.js';
 import type { Communicator } from './communicator.js';
 import { Conversion } from './conversion.js';
+import { imageTypeOf, type Image } from './images.js';
 import type { JobOptions } from './options.js';
 import type { Selection } from './selection.js';
 import { asTarget, memberOf } from './views.js';
@@ -32,6 +35,7 @@ export interface Frame
   readonly shape: Shape;
   readonly batch: Batch;
   readonly metadata: GridMetadata;
+  readonly image: Image | undefined;
 }
 
 export interface FieldOutput {
@@ -53,9 +57,15 @@ export interface SnapshotSeries {
   abort(): Promise<void>;
 }
 
-function createOptionsOf(frame: Frame, { name, fields, hasComponents }: Selection): CreateOptions {
-  const { shape, metadata, storedType, picture, overwrite } = frame;
-  const batch = frame.batch.shape;
+function createOptionsOf(
+  frame: Frame,
+  { name, base, fields, hasComponents }: Selection,
+  { path, further: batch, metadata }: MemberFile,
+): CreateOptions {
+  const { shape, picture, overwrite, image } = frame;
+  const storedType =
+    frame.storedType ??
+    (image?.field === base ? imageTypeOf(image, path, shape, picture) : undefined);
   const { type } = fieldAt(frame.model, fields[0]!);
   const common = { type, storedType, picture, overwrite, arrayName: name };
   if (!hasComponents) return { ...common, shape: [...shape, ...batch], metadata };
@@ -69,39 +79,52 @@ function createOptionsOf(frame: Frame, { name, fields, hasComponents }: Selectio
   };
 }
 
-/** The type of the cells in a file. A figure shows values in colours, and so has none. */
-function typeInFile(
-  { shape, storedType }: Frame,
-  { name, type }: WritableGrid,
-): ElementType | undefined {
-  const isPlane = shape.filter((size) => size > 1).length < 3 || name.includes('{z');
-  const isFigure =
-    /\.(gif|svg)$/i.test(name) ||
-    (/\.(png|jpe?g)$/i.test(name) && !(isPlane && /^u(8|16)$/.test(storedType ?? type)));
-  return isFigure ? undefined : (storedType ?? type);
+/** What one file is to hold. */
+interface Layout {
+  readonly selection: Selection;
+  readonly file: MemberFile;
+  readonly options: CreateOptions;
+  readonly conversion: Conversion;
+}
+
+function layoutOf(frame: Frame, selection: Selection, file: MemberFile): Layout {
+  const { path, further } = file;
+  const options = createOptionsOf(frame, selection, file);
+  if (cellCount(further) > 1 && isFigure(path, options)) {
+    throw tooManyToShow(path, cellCount(further));
+  }
+  return {
+    selection,
+    file,
+    options,
+    conversion: new Conversion(path, options.type, frame.rescale),
+  };
 }
 
 /** @param output On the leader. The other ranks join it. */
 async function fieldOutputOf(
   frame: Frame,
-  { fields }: Selection,
+  { selection: { fields }, file, options, conversion }: Layout,
   output: GridOutput | undefined,
-  conversion: Conversion,
 ): Promise<FieldOutput> {
   const { ranks, shape } = frame;
   const share = await shareGrid(ranks, output).catch(async (error: unknown) => {
     await output?.abort();
     throw error;
   });
-  const type = typeInFile(frame, share.grid);
-  const whole = type ? conversion.into(share.grid, type) : share.grid;
+  const whole = isFigure(file.path, options)
+    ? share.grid
+    : conversion.into(share.grid, options.storedType ?? share.grid.type);
   return {
     conversion,
-    targets: ({ model, index }) =>
-      fields.map((field, component) => {
-        const grid = memberOf(whole, shape.length, index * fields.length + component);
+    targets({ model, index }) {
+      const place = file.places.get(index);
+      if (place === undefined) return [];
+      return fields.map((field, component) => {
+        const grid = memberOf(whole, shape.length, place * fields.length + component);
         return [field, asTarget(model, grid)];
-      }),
+      });
+    },
     handOver: () => share.handOver(),
     commit: async () => output?.commit(),
     abort: async () => (output ? output.abort() : share.abandon()),
@@ -112,29 +135,28 @@ async function fieldOutputOf(
 export async function openFieldOutput(
   frame: Frame,
   selection: Selection,
-  path: string,
+  file: MemberFile,
 ): Promise<FieldOutput> {
-  const options = createOptionsOf(frame, selection);
-  const output = frame.ranks.isLeader ? await createGrid(path, options) : undefined;
-  return fieldOutputOf(frame, selection, output, new Conversion(path, options.type, frame.rescale));
+  const layout = layoutOf(frame, selection, file);
+  const output = frame.ranks.isLeader ? await createGrid(file.path, layout.options) : undefined;
+  return fieldOutputOf(frame, layout, output);
 }
 
 /** A bad path fails here. */
 export async function openSnapshotSeries(
   frame: Frame,
   selection: Selection,
-  pattern: string,
+  file: MemberFile,
   mayHave: SeriesOptions['mayHave'],
 ): Promise<SnapshotSeries> {
-  const options = createOptionsOf(frame, selection);
+  const layout = layoutOf(frame, selection, file);
   const series = frame.ranks.isLeader
-    ? await createSeries(pattern, { ...options, mayHave })
+    ? await createSeries(file.path, { ...layout.options, mayHave })
     : undefined;
-  const conversion = new Conversion(pattern, options.type, frame.rescale);
   return {
-    conversion,
+    conversion: layout.conversion,
     files: series,
-    at: async (step) => fieldOutputOf(frame, selection, await series?.at(step), conversion),
+    at: async (step) => fieldOutputOf(frame, layout, await series?.at(step)),
     commit: async () => series?.commit(),
     abort: async () => series?.abort(),
   };

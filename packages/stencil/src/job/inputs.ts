@@ -180,6 +180,10 @@ export class InputSet {
       tableInputs,
       grids: new Map(this.inputs.map((input) => [input.selection.base, input.grid])),
       spacing: spacing?.slice(0, shape.length),
+      units: this.metadata.units?.slice(0, shape.length),
+      wholeInputs: this.inputs
+        .filter((input) => !input.grid.type.startsWith('f'))
+        .map(({ selection }) => selection.name),
       origin,
       direction,
       reversed: descending,

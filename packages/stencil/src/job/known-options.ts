@@ -5,6 +5,7 @@ import { checkKeys } from '../language/file/options.js';
 import { StencilError } from '../language/file/site.js';
 import { listOf } from '../language/file/wording.js';
 import type {
+  EachOptions,
   ExecutionOptions,
   InputOptions,
   JobOptions,
@@ -125,6 +126,14 @@ export const JOB: Rules<JobOptions> = {
     NonNullable<JobOptions['checkpoint']>
   >),
   exchange: true,
+};
+
+export const EACH: Rules<EachOptions> = {
+  ...JOB,
+  each: must('a pattern, or a list of paths', (value) =>
+    [value].flat().every((path) => typeof path === 'string'),
+  ),
+  onFile: callback,
 };
 
 export function checkOptions(

@@ -50,7 +50,7 @@ export async function binderOf(
   const inputTypes = new Map(
     [...grids].map(([name, grid]) => [name, fieldTypeFor(grid, hasDoubles)]),
   );
-  const tables = await loadTables(stencil, tableInputs);
+  const tables = await loadTables(stencil, tableInputs, known.assumeShape);
   const given = shape && { shape, shapeSource: '--shape' };
   const bindings = { ...given, steps, params, tables, inputTypes, ...known };
   return new Binder(stencil, bindings, (message) => warn(options, message));

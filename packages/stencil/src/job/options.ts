@@ -120,6 +120,34 @@ export interface JobOptions extends StencilOptions, InputOptions, ExecutionOptio
   readonly exchange?: Exchange | undefined;
 }
 
+/** One job on many files. */
+export interface EachOptions extends JobOptions {
+  /** A pattern such as `photos/*.jpg`, a folder of files, or a list of paths. */
+  readonly each: string | readonly string[];
+  /** Hears of each file when it is done or has failed. */
+  readonly onFile?: ((file: FileResult, done: number, count: number) => void) | undefined;
+}
+
+/** What became of one file. */
+export interface FileResult {
+  readonly input: string;
+  /** Those that were written. */
+  readonly outputs: readonly string[];
+  readonly result?: RunResult;
+  readonly error?: {
+    readonly name: string;
+    readonly message: string;
+    readonly inputError: boolean;
+  };
+}
+
+/** What a job on many files did. Plain data, for `JSON.stringify`. */
+export interface EachResult extends Pick<RunResult, 'backend' | 'device'> {
+  /** From the first read to the last write. */
+  readonly seconds: number;
+  readonly files: readonly FileResult[];
+}
+
 /** What one member of a batch did. */
 export interface MemberResult extends Pick<
   RunResult,
@@ -160,6 +188,8 @@ export interface RunResult {
   readonly batch?: number;
   /** Of a batch, in the order of the outputs. */
   readonly members?: readonly MemberResult[];
+  /** For a chain: what each stencil did. `seconds` is then that of all, and the rest the last one's. */
+  readonly chain?: readonly (RunResult & { readonly name: string })[];
 }
 
 /** What a stencil is, as far as can be told with no device. */

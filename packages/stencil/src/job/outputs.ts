@@ -7,6 +7,7 @@ import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
 import { Communicator } from './communicator.js';
 import type { Targets } from '../runtime/partitions.js';
+import { memberFiles } from './batch/member-files.js';
 import type { Member } from './batch/members.js';
 import type { Runner } from './batch/runner.js';
 import { hasEnded } from './batch/waves.js';
@@ -95,6 +96,10 @@ export class Outputs {
     return new Map(entries.filter(([, { steps }]) => steps.length > 0));
   }
 
+  get hasFields(): boolean {
+    return this.fields.length > 0;
+  }
+
   /** Where a member's fields go at its end. */
   targetsOf(member: Member): Targets {
     return targetsOf(this.fields, member);
@@ -117,10 +122,8 @@ export class Outputs {
     );
   }
 
-  /** Nothing appears until everything is written. */
-  async commit(runner: Runner, states: readonly RunState[]): Promise<void> {
-    await runner.finishStoring();
-    if (this.fields.length > 0) await runner.store((member) => this.targetsOf(member));
+  /** Once the fields are stored. Nothing appears until everything is written. */
+  async commit(states: readonly RunState[]): Promise<void> {
     const series = this.series.filter(({ files }) => !this.kept.has(files));
     const written: Pick<Pending, 'commit'>[] = [...this.fields, ...series];
     for (const field of this.fields) await field.handOver();
@@ -150,17 +153,19 @@ export class Outputs {
   private async add(outline: Outline, { name, path }: NamedPath): Promise<void> {
     const { frame } = this;
     const { model, ranks, storedType, picture, overwrite, rescale, metadata } = frame;
+    const files = memberFiles(path, frame.batch, frame.shape.length, metadata);
     const recordable = recordableNames(model);
     const wanted = name ?? (/\.csv$/i.test(path) ? (recordable[0] ?? MONITORS) : undefined);
     const isField = outline.fields.some((field) => field.name === name);
     if (wanted !== undefined && recordable.includes(wanted) && !isField) {
       if (!isTable(path)) checkIsTaken(model, wanted, path);
       this.recorded.push(recordOf(model, wanted));
-      if (!ranks.isLeader) return;
-      const conversion = new Conversion(path, 'f64', rescale);
-      const options = { storedType, picture, overwrite, metadata };
-      this.conversions.push(conversion);
-      this.records.push(await openRecordOutput(frame.batch, wanted, path, options, conversion));
+      for (const file of ranks.isLeader ? files : []) {
+        const conversion = new Conversion(file.path, 'f64', rescale);
+        const options = { storedType, picture, overwrite, metadata };
+        this.conversions.push(conversion);
+        this.records.push(await openRecordOutput(frame.batch, wanted, file, options, conversion));
+      }
       return;
     }
     if (wanted === MONITORS && !isField) {
@@ -171,13 +176,16 @@ export class Outputs {
     }
 
     const selection = selectFields(outline.fields, wanted, recordable);
-    if (!isSeries(path)) {
-      this.fields.push(await openFieldOutput(frame, selection, path));
-    } else {
+    for (const [index, file] of files.entries()) {
+      if (!isSeries(file.path)) {
+        this.fields.push(await openFieldOutput(frame, selection, file));
+        continue;
+      }
       const mayHave = this.resumed ? undefined : (step: number) => this.mayTake(step);
-      const series = await openSnapshotSeries(frame, selection, path, mayHave);
+      const series = await openSnapshotSeries(frame, selection, file, mayHave);
       this.series.push(series);
-      if (series.files?.frames) await this.continueAnimation(series.files, selection.name, path);
+      const key = files.length > 1 ? `${selection.name} ${index}` : selection.name;
+      if (series.files?.frames) await this.continueAnimation(series.files, key, file.path);
     }
   }
 

@@ -6,7 +6,7 @@ import type { Stencil } from '../language/file/stencil.js';
 import type { StencilSource } from './load.js';
 import type { JobOptions } from './options.js';
 
-function pathsWritten({ outputs = [], checkpoint }: JobOptions): string[] {
+export function pathsWritten({ outputs = [], checkpoint }: JobOptions): string[] {
   return [...outputs, ...(checkpoint ? [checkpoint] : [])].map(({ path }) => path);
 }
 
@@ -17,7 +17,7 @@ function pathsRead(
 ): string[] {
   const { tables = {}, kernel } = stencil.definition;
   const named = [...Object.values(tables), ...(kernel ? [kernel] : [])].flatMap((entry) =>
-    typeof entry === 'string' ? entry : 'file' in entry ? entry.file : [],
+    typeof entry === 'string' ? entry : 'file' in entry ? (entry.file ?? []) : [],
   );
   return [
     ...inputs.map(({ path }) => path),

@@ -4,6 +4,7 @@ import { StencilError } from '../language/file/site.js';
 import type { Model } from '../ir/model.js';
 import { headingOf, MONITORS, recordColumns } from '../runtime/drive/recorder.js';
 import type { History } from '../runtime/state.js';
+import { tooManyToShow, type MemberFile } from './batch/member-files.js';
 import type { Batch } from './batch/members.js';
 import type { Conversion } from './conversion.js';
 import { recordAxes } from './record-axes.js';
@@ -50,7 +51,7 @@ export interface RecordOutput {
 export async function openRecordOutput(
   batch: Batch,
   name: string,
-  path: string,
+  { path, further, places }: MemberFile,
   {
     metadata = {},
     ...options
@@ -60,9 +61,14 @@ export async function openRecordOutput(
   const { model } = batch;
   const record = recordOf(model, name);
   const column = 1 + valueNames(model).indexOf(name);
+  const members = batch.members.filter(({ index }) => places.has(index));
   const wanted = (histories: readonly History[]): readonly History[] =>
-    record === name ? histories : histories.map((history) => narrowed(history, column));
-  if (name === MONITORS && /\.(png|svg|jpe?g|gif)$/i.test(path)) {
+    members.map(({ index }) =>
+      record === name ? histories[index]! : narrowed(histories[index]!, column),
+    );
+  const isPicture = /\.(png|svg|jpe?g|gif)$/i.test(path);
+  if (isPicture && members.length > 1) throw tooManyToShow(path, members.length);
+  if (name === MONITORS && isPicture) {
     const [example] = valueNames(model);
     throw new StencilError(`A picture shows one monitor. Name it, as in --out ${example}=${path}.`);
   }
@@ -70,7 +76,7 @@ export async function openRecordOutput(
     const separator = /\.csv$/i.test(path) ? ',' : '\t';
     const file = await createFile(path);
     const write = async (histories: readonly History[]): Promise<Pending> => {
-      for await (const text of tableOf(batch, wanted(histories), separator))
+      for await (const text of tableOf({ ...batch, members }, wanted(histories), separator))
         await file.append(text);
       return file;
     };
@@ -100,7 +106,7 @@ export async function openRecordOutput(
     const isSeismic = /\.se?gy$/i.test(path);
     await output.abort();
     output = await create(
-      [columns, longest.length, ...(isSeismic ? [steps.length] : batch.shape)],
+      [columns, longest.length, ...(isSeismic ? [steps.length] : further)],
       longest,
     );
     const { storedType } = options;
@@ -133,8 +139,8 @@ async function* tableOf(
     ...varied.map((name) => headingOf('params', name)),
   ];
   yield stringify([[...keys, ...histories[0]!.columns]], { delimiter });
-  for (const { index, input, params } of members) {
-    const { columns, values } = histories[index]!;
+  for (const [place, { input, params }] of members.entries()) {
+    const { columns, values } = histories[place]!;
     const key = [...(hasGrids ? [input] : []), ...Object.values(params)];
     const rows: number[][] = [];
     for (let start = 0; start < values.length; start += columns.length) {

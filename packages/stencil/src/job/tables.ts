@@ -1,8 +1,9 @@
 /** The contents of a stencil's tables: from the files that it names, or from inputs that replace them. */
 import { resolve } from '@halocline/core/internal';
-import { cellCount, openGrid, readAll, type ReadableGrid } from '@halocline/grid';
+import { cellCount, formatShape, openGrid, readAll, type ReadableGrid } from '@halocline/grid';
 import type { TableData } from '../language/analysis/bindings.js';
 import type { TableDefinition } from '../language/file/definition.js';
+import { StencilError } from '../language/file/site.js';
 import { siteOf, type Stencil } from '../language/file/stencil.js';
 
 const MAX_TABLE_LENGTH = 2 ** 24;
@@ -28,27 +29,53 @@ async function readTable(source: string | ReadableGrid): Promise<TableData | und
   return { shape: source.shape, values: await readAll(source, 'f64') };
 }
 
+/** Stands in for a table that must be given, so that the code can be checked. */
+const ASSUMED: TableData = { shape: [3], values: [1, 1, 1] };
+
+/** Axes of one number are added or dropped at the slow end. */
+function withRank(data: TableData, rank: number): TableData | undefined {
+  const shape = Array.from({ length: rank }, (_, axis) => data.shape[axis] ?? 1);
+  return cellCount(shape) === data.values.length ? { ...data, shape } : undefined;
+}
+
 export async function loadTables(
   stencil: Stencil,
   inputs: TableInputs = new Map(),
+  mayAssume = false,
 ): Promise<Map<string, TableData>> {
   const loaded = new Map<string, TableData>();
   for (const [name, table] of Object.entries(stencil.definition.tables ?? {})) {
     const source = inputs.get(name) ?? pathOf(stencil, table);
-    if (source === undefined) continue;
     const site = siteOf(stencil).at('tables', name);
+    const { rank } = Object(table) as { rank?: number };
+    if (source === undefined) {
+      if (Array.isArray(table)) continue;
+      if (!mayAssume) {
+        throw new StencilError(
+          `${stencil.name} needs an input for the table ${name}. Give one, as in --in ${name}=PATH.`,
+        );
+      }
+      loaded.set(name, withRank(ASSUMED, rank ?? 1)!);
+      continue;
+    }
+    const file = typeof source === 'string' ? source : source.name;
     const data = await readTable(source).catch((error: Error) => {
       if (!('inputError' in error)) throw error;
       throw site.error(`the table ${name} cannot be read`, error.message);
     });
     if (!data) {
-      const file = typeof source === 'string' ? source : source.name;
       throw site.error(
         `a table holds at most ${MAX_TABLE_LENGTH} numbers, and ${file} has more`,
         'Data of the size of the grid belongs in a field.',
       );
     }
-    loaded.set(name, data);
+    const shaped = rank === undefined ? data : withRank(data, rank);
+    if (!shaped) {
+      throw site.error(
+        `${name} has at most ${rank} axes, but ${file} is ${formatShape(data.shape)}`,
+      );
+    }
+    loaded.set(name, shaped);
   }
   return loaded;
 }

@@ -22,7 +22,7 @@ export function unpaddedShape({ shape, padding }: Model): Vector {
   return perAxis((axis) => shape[axis] - padding.low[axis] - padding.high[axis]);
 }
 
-function isPadded({ padding }: Model): boolean {
+export function isPadded({ padding }: Model): boolean {
   return [...padding.low, ...padding.high].some((cells) => cells > 0);
 }
 

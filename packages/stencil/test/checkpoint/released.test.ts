@@ -1,6 +1,6 @@
 /**
  * released-identities.json is what the first release put in its checkpoints of each shipped stencil.
- * Never write it anew. Where a stencil's text changes, add the passage to `respellings.ts`.
+ * Never write it anew. Where a stencil's text changes, add the passage or its digest to `respellings.ts`.
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { opencl } from '@halocline/opencl';
@@ -47,7 +47,7 @@ test('a released checkpoint of a filter resumes in f32, whatever the type of its
       ...options,
     });
   await run(new Float32Array(48), { steps: 1 });
-  asReleased(at('state'), { identity: released.dilation });
+  asReleased(at('state'), { identity: released.dilation, fields: { u: 'u' } });
 
   const result = await run(new Int16Array(48), { steps: 2, outputs: [{ path: at('out.npy') }] });
   expect(result).toMatchObject({ resumedFrom: 1, steps: 2 });

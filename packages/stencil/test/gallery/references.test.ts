@@ -16,34 +16,59 @@ beforeAll(() => {
 
 const open = (name: string) => openGrid(at(`${name}.npy`));
 
-onEachBackend('the gallery', ({ run }) => {
+onEachBackend('the gallery', ({ run, backend }) => {
   async function errorOf(name: string, field: string, input: string, options: Options) {
     await using start = await open(input);
     await using expected = await open(`${input}-${name}`);
-    const simulation = await run(galleryFile(name), { ...options, inputs: { [field]: start } });
-    const marked = (cells) => cells.map((cell) => (Number.isNaN(cell) ? -1e6 : cell));
+    await using psf = name.endsWith('convolve') ? await open(`${input}-psf`) : undefined;
+    const inputs = { [field]: start, ...(psf && { psf }) };
+    await using simulation = await run(galleryFile(name.replace('wide-', '')), {
+      ...options,
+      inputs,
+    });
+    const marked = (cells) => Array.from(cells, (cell) => (Number.isNaN(cell) ? -1e6 : cell));
     return largestDifference(marked(await simulation.read(field)), marked(await readAll(expected)));
   }
 
-  // The scan's values run from 0 to about 250.
+  // The scan's values run from 0 to about 250. A masked scan runs the kernels of a whole one.
   describe.each([
-    ['gaussian', {}, 2e-4],
-    ['median', {}, 0],
-    ['sobel', {}, 1e-3],
-    ['erosion', {}, 0],
-    ['dilation', { radius: 2 }, 0],
-    ['perona-malik', {}, 5e-3],
-  ])('%s', (name, params, tolerance) => {
-    it.each(['scan', 'slice'])('agrees with SciPy or NumPy on a %s of a head', async (input) => {
-      expect(await errorOf(name, 'u', input, { params })).toBeLessThanOrEqual(tolerance);
+    ['gaussian', {}, 2e-4, 'scan slice masked'],
+    ['median', {}, 0, 'scan slice masked'],
+    ['median', { params: { radius: '2x1x1' } }, 0, 'labels'],
+    ['wide-median', { params: { radius: 3 } }, 0, 'masked'],
+    ['wide-median', { params: { radius: '4x3x2' } }, 0, 'labels'],
+    ['sobel', {}, 1e-3, 'scan slice masked'],
+    ['erosion', {}, 0, 'scan slice'],
+    ['dilation', { params: { radius: 2 } }, 0, 'scan slice'],
+    ['opening', {}, 0, 'scan masked'],
+    ['closing', {}, 0, 'scan'],
+    ['convolve', {}, 1e-3, 'scan slice masked'],
+    ['deconvolve', { steps: 10 }, 5e-3, 'scan slice masked'],
+    ['bilateral', { params: { radius: 1 } }, 1e-3, 'scan slice masked'],
+    ['non-local-means', { params: { radius: 2, noise: 3 } }, 1e-3, 'scan slice masked'],
+    ['total-variation', { steps: 20 }, 1e-3, 'scan slice'],
+    ['perona-malik', {}, 5e-3, 'scan slice masked'],
+  ])('%s', (name, options, tolerance, inputs) => {
+    // Each rank takes builds of its own, which are slow on PoCL.
+    const tried = inputs.split(' ').filter((input) => input !== 'slice' || backend === 'webgpu');
+    it.each(tried)('agrees with its reference on %s', async (input) => {
+      expect(await errorOf(name, 'u', input, options)).toBeLessThanOrEqual(tolerance);
     });
   });
 
-  it.each([
-    ['perona-malik', 5e-3],
-    ['median', 0],
-  ])('%s agrees with NumPy on a masked scan, missing cells too', async (name, tolerance) => {
-    expect(await errorOf(name, 'u', 'masked', {})).toBeLessThanOrEqual(tolerance);
+  it('total-variation keeps missing cells missing, and the sum of the others', async () => {
+    await using start = await open('masked');
+    await using simulation = await run(galleryFile('total-variation'), {
+      inputs: { u: start },
+      steps: 20,
+    });
+    const [before, after] = [await readAll(start), await simulation.read()].map((cells) => [
+      ...cells,
+    ]);
+    const sumOf = (cells) => cells.reduce((sum, cell) => sum + (cell || 0), 0);
+    expect(after.map(Number.isNaN)).toEqual(before.map(Number.isNaN));
+    expect(sumOf(after) / sumOf(before)).toBeCloseTo(1, 5);
+    expect(after).not.toEqual(before);
   });
 
   it('gray-scott agrees with a NumPy loop', async () => {

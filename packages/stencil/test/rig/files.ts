@@ -1,8 +1,8 @@
 import { arrayGrid, copyGrid, createGrid, openGrid, readAll } from '@halocline/grid';
 
-export async function save(path, cells, shape, metadata = {}) {
+export async function save(path, cells, shape, metadata = {}, options = {}) {
   const grid = arrayGrid(cells, shape, metadata);
-  const file = await createGrid(path, grid);
+  const file = await createGrid(path, { ...grid, ...options });
   await copyGrid(grid, file);
   await file.commit();
   return path;

@@ -49,7 +49,7 @@ function combinationsOf(vary: Vary): Record<string, number>[] {
   );
 }
 
-const spell = (params: Member['params']): string =>
+export const spell = (params: Member['params']): string =>
   Object.entries(params)
     .map(([name, value]) => `${name} = ${value}`)
     .join(', ');
@@ -68,7 +68,7 @@ function checkSameRecords(members: readonly Member[]): void {
 
 /** @throws {@link StencilError} */
 export function batchOf(
-  binder: Binder,
+  binder: Pick<Binder, 'bind'>,
   inputs: Shape,
   { vary = {}, params: fixed = {} }: InputOptions & StencilOptions,
   listener?: PassListener,

@@ -5,6 +5,7 @@ import type { Driver, DriverOptions, Effort } from '../../runtime/drive/driver.j
 import type { Targets } from '../../runtime/partitions.js';
 import type { MemberStart, RunState, Start } from '../../runtime/state.js';
 import { Communicator } from '../communicator.js';
+import type { Reuse } from '../each/reuse.js';
 import { limitsOf } from '../limits.js';
 import type { ExecutionOptions, WatchOptions } from '../options.js';
 import type { Member } from './members.js';
@@ -19,6 +20,7 @@ export interface Setting
   origin(member: Member): Promise<Pick<MemberStart, 'sources' | 'state'>>;
   /** Where members go once they have ended. */
   readonly results: TargetsOf;
+  readonly reuse?: Reuse | undefined;
 }
 
 /** How far all members have come. */
@@ -191,8 +193,9 @@ export class Runner {
     await this.lone?.finishStoring();
   }
 
-  async close(): Promise<void> {
-    await Promise.allSettled(this.lanes.map(({ driver }) => driver?.close()));
+  /** @param isSound All went well, so that another run may take over the drivers. */
+  async close(isSound = false): Promise<void> {
+    await Promise.allSettled(this.lanes.map((lane) => this.release(lane, isSound)));
     await this.parking.close();
   }
 
@@ -222,13 +225,20 @@ export class Runner {
       const { driver, spent } = lane;
       spent.seconds += driver.effort.seconds;
       spent.steps += driver.effort.steps;
-      lane.driver = undefined;
-      await driver.close();
+      await this.release(lane, true);
     }
+    lane.driver ??= setting.reuse?.takeDriver(wave.model);
     lane.driver ??= await openDriver(wave.model, lane.options, lane.ranks, setting);
     lane.wave = wave;
     await lane.driver.start(() => this.startOf(wave));
     this.note(lane);
+  }
+
+  private async release(lane: Lane, isSound: boolean): Promise<void> {
+    const { driver } = lane;
+    const { reuse } = this.setting;
+    lane.driver = undefined;
+    if (driver) await (isSound && reuse ? reuse.keepDriver(driver) : driver.close());
   }
 
   private async startOf({ members, parked }: Running): Promise<Start> {

@@ -43,6 +43,14 @@ export function hasEnded({ run }: Model, state: RunState | undefined): boolean {
   );
 }
 
+/** Runs that share a model object can share a driver. */
+const waveModels = new WeakMap<Model, Model[]>();
+
+function waveModelOf(alone: Model, size: number): Model {
+  if (!waveModels.has(alone)) waveModels.set(alone, []);
+  return (waveModels.get(alone)![size] ??= sideBySide(alone, size));
+}
+
 /** Every rank calls this alike, and comes to the same. */
 export async function divide(
   members: readonly Member[],
@@ -71,7 +79,7 @@ export async function divide(
   const sizes = (await ranks.greatest(rooms.map((room) => -room))).map((room) => -room);
   const waves = cohorts.flatMap(([alone, cohort], index) => {
     const size = sizes[index]!;
-    const model = sideBySide(alone, size);
+    const model = waveModelOf(alone, size);
     const stepOf = ({ index }: Member): number | undefined =>
       states[index]?.converged && hasEnded(alone, states[index]) ? Infinity : states[index]?.step;
     return [...groupBy(cohort, stepOf).values()].flatMap((level) =>

@@ -58,7 +58,7 @@ export function fieldsIn<Stored extends Grid>(
     for (const [place, { index }] of members.entries()) {
       const { model } = subject.members[index]!;
       const views = model.fields.flatMap((field, number) => {
-        if (field.isHidden) return [];
+        if (field.isHidden || !Object.hasOwn(fields, labelOf(field))) return [];
         // A rank that joins an array sees it as it is stored, which may be with fewer axes.
         const stack = withShape(arrays.get(fields[labelOf(field)]!)!, [
           ...model.shape,
@@ -165,6 +165,8 @@ async function openFields(
   const arrays = new Map<string, GridFile>();
   for (const stack of manifest.stacks) {
     for (const field of storedFields(subject)) {
+      // One that an upgrade has added starts from its init.
+      if (!Object.hasOwn(manifest.identity, `fields.${field.name}.type`)) continue;
       const label = labelOf(field);
       const array = await open(stack.fields[label], `the field ${label}`);
       const [found, wanted] = [

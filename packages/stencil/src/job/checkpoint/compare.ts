@@ -1,7 +1,7 @@
 /** Whether a checkpoint belongs to the run that wants to resume it. */
 import { CheckpointError } from './errors.js';
 import { damaged, type Manifest, type Subject } from './manifest.js';
-import { isRespelled } from './respellings.js';
+import { isRespelled, rewritten } from './respellings.js';
 
 const MOST_LISTED = 8;
 const EXCERPT_LENGTH = 60;
@@ -28,7 +28,7 @@ function differenceIn(key: string, before?: string, now?: string): string[] {
 }
 
 function differencesOf(manifest: Manifest, { identity, members }: Subject): string[] {
-  const before = new Map(Object.entries(manifest.identity));
+  const before = new Map(Object.entries(rewritten(manifest.identity, identity)));
   const now = new Map(Object.entries(identity));
   const fields = members[0]!.model.fields.map(({ name }) => name);
   return [...new Set([...before.keys(), ...now.keys()])].flatMap((key) => {

@@ -1,19 +1,10 @@
 /** The migration of a stored identity: code that an earlier release spelled otherwise, to the same effect. */
+import { digestOf } from '@halocline/core/internal';
+
+type Identity = Readonly<Record<string, string>>;
 
 /** Passages of shipped stencils, as checkpoints hold them and as they are now. */
 const REVISIONS: readonly (readonly [was: string, is: string])[] = [
-  ['u = fmax(u, fmax(', 'u = max(u, max('],
-  ['u = fmin(u, fmin(', 'u = min(u, min('],
-  ['order(real *low, real *high) { real a', 'order(u_type *low, u_type *high) { u_type a'],
-  ['real a[27];', 'u_type a[27];'],
-  [
-    'i / 9 - 1); for',
-    `i / 9 - 1);
-    u_type missing = 0;
-    for (int i = 0; i < count; i++) if (a[i] != a[i]) missing = a[i];
-    for`,
-  ],
-  ['u = a[count - 1];', 'u = missing != missing ? missing : a[count - 1];'],
   [
     'return difference * exp(',
     'difference = fmin(difference, 100 * fabs(kappa)); return difference * exp(',
@@ -21,6 +12,50 @@ const REVISIONS: readonly (readonly [was: string, is: string])[] = [
 ];
 
 const squeezed = (text: string): string => text.replace(/\/\/.*|\s/g, '');
+
+/**
+ * Shipped filters that were written anew, by the digests of their code. Any field that they gained is
+ * set by each step before it is read. `params` gives the new params that mean the same as the old.
+ */
+const REWRITES: readonly {
+  readonly was: string;
+  readonly is: string;
+  readonly params?: (stored: Identity) => Record<string, string | undefined>;
+}[] = [
+  {
+    was: 'f5b01102f76d',
+    is: 'a3a7340c6d73',
+    params: ({ 'params.sigma': sigma, 'params.radius': radius }) => ({
+      'params.truncate': '4',
+      ...(Number(radius) === Math.floor(4 * Number(sigma) + 0.5) && { 'params.radius': undefined }),
+    }),
+  },
+  { was: 'a5f1a1e1fefe', is: 'a7483b566f12', params: () => ({ 'params.radius': '1' }) },
+  { was: '1badfaf2952d', is: '46598e3e8cfe' },
+  { was: '1ae40b4d1690', is: '77b242816bf6' },
+  { was: '5c98f34986e6', is: '3648cf3e7670' },
+];
+
+const isCode = ([key]: readonly string[]): boolean => /^(fields|functions|update)\b/.test(key!);
+
+export function digestOfCode(identity: Identity): string {
+  const code = Object.entries(identity).filter(isCode);
+  const texts = code
+    .filter(([key]) => !key.endsWith('.type'))
+    .map(([key, text]) => key + squeezed(text));
+  return digestOf(texts.sort().join('\n')).slice(0, 12);
+}
+
+/** A stored identity as a rewritten filter would state it. Any other stays as it is. */
+export function rewritten(stored: Identity, now: Identity): Identity {
+  const [was, is] = [stored, now].map(digestOfCode);
+  const rewrite = REWRITES.find((each) => each.was === was && each.is === is);
+  if (!rewrite) return stored;
+  const rest = Object.entries({ ...stored, ...rewrite.params?.(stored) }).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !isCode(entry as string[]),
+  );
+  return Object.fromEntries([...rest, ...Object.entries(now).filter(isCode)]);
+}
 
 /** A monitor's reads saw the grid before the step, which now takes `old`. */
 function withOld(monitor: string, fields: readonly string[]): string {

@@ -44,7 +44,8 @@ export async function createSimulation(
   checkOptions(options, 'createSimulation', SIMULATION);
   const stencil = await resolveStencil(source, options);
   const inputs = inputSetOf(stencil, options.inputs ?? {}, options.shape);
-  const binder = await binderOf(stencil, options, inputs.bindings);
+  // A program may write missing cells at any time.
+  const binder = await binderOf(stencil, options, { ...inputs.bindings, wholeInputs: [] });
   const binding = binder.bind();
   const shape = userShape(binding.model, inputs.shape ?? options.shape ?? outlineOf(stencil).shape);
   const driver = await driverFor(binding.model, options);

@@ -25,6 +25,10 @@ export interface Bindings {
   /** Where an input's first cell lies, and its axes' unit vectors as the columns of a 3×3 matrix. */
   readonly origin?: readonly (number | null)[] | undefined;
   readonly direction?: readonly number[] | undefined;
+  /** The unit of each of those. */
+  readonly units?: readonly (string | null)[] | undefined;
+  /** The fields whose inputs are integers, and so have no missing cells. */
+  readonly wholeInputs?: readonly string[] | undefined;
   /** The letters of the axes along which an input's coordinates descend. */
   readonly reversed?: string | undefined;
   /** By field, for those with `type: input`. */

@@ -23,6 +23,7 @@ import { environmentOf } from './environment.js';
 import { explainHabit, explainWord } from './habits.js';
 import { explainName, explainRealParam } from './hints.js';
 import { forHost } from './host.js';
+import { declareLengths } from './lengths.js';
 import { expandShorthand } from './old.js';
 import type { Code, Globals, Scope } from './scope.js';
 import { definedNames, expressionsIn, rewriteReads, textOf } from './syntax.js';
@@ -101,7 +102,9 @@ function translate<Result>(
   const usesOld = scope.seesOld || /\bold\s*\(/.test(text);
   const operators = operatorsIn(text, globals, hidden);
   const assembly = new Assembly().addWrapper(
-    globalDeclarations(globals, hidden, usesOld) + operatorDeclarations(operators),
+    globalDeclarations(globals, hidden, usesOld) +
+      declareLengths(globals) +
+      operatorDeclarations(operators),
   );
   if (globals.functions) assembly.addCode(globals.functions);
   addEntry(assembly, scope, code, form);

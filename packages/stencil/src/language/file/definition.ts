@@ -53,14 +53,20 @@ export interface FieldDefinition {
 
 /** A constant that a run may override. Without a type it is a `real`. */
 export type ParamDefinition =
-  Expression | { readonly type?: 'real' | 'i32' | 'u32'; readonly value: Expression };
+  Expression | { readonly type?: 'real' | 'i32' | 'u32' | 'length'; readonly value: Expression };
 
 /** A constant array: the path of a file, the values, or rows of them. Without a type they are `real`. */
 export type TableDefinition =
   | string
   | readonly number[]
   | readonly (readonly number[])[]
-  | { readonly type?: 'real' | 'i32' | 'u32'; readonly file: string };
+  | {
+      readonly type?: 'real' | 'i32' | 'u32';
+      /** With none, each run must give an input for the table. */
+      readonly file?: string;
+      /** How many indices it takes. A file with fewer axes gains slow ones of one number. */
+      readonly rank?: number;
+    };
 
 /** An expression, reduced over all cells after a step. `old(u)` is `u` before it. */
 export type MonitorDefinition =

@@ -150,7 +150,12 @@ const stencil = record(
     seed: described('Selects the numbers that random gives.', integer(0, Number.MAX_SAFE_INTEGER)),
     params: described(
       'Constants, which may be derived from each other and set by a run.',
-      byName(anyOf(expression, record({ type: constantType, value: expression }, 'value'))),
+      byName(
+        anyOf(
+          expression,
+          record({ type: word('real', 'i32', 'u32', 'length'), value: expression }, 'value'),
+        ),
+      ),
     ),
     tables: described(
       'Constant arrays, from files or lists.',
@@ -162,7 +167,7 @@ const stencil = record(
             items: anyOf(number, { type: 'array', items: number, minItems: 1 }),
             minItems: 1,
           },
-          record({ type: constantType, file: text }, 'file'),
+          record({ type: constantType, file: text, rank: integer(1, 7) }),
         ),
       ),
     ),

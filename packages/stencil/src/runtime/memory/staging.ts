@@ -28,10 +28,15 @@ export interface FieldBuffer {
   readonly layout: Layout;
 }
 
+/** A grid may say where its cells lie on the block's own device: densely, and in the field's type. */
+export interface OnDevice {
+  readonly onDevice?: { readonly buffer: DeviceBuffer; readonly offset: number };
+}
+
 /** Some cells of one member. */
 export interface Transfer<End extends Grid> {
   /** It has three axes. */
-  readonly grid: End;
+  readonly grid: End & OnDevice;
   /** Of the block. It may overhang the grid along a wrapped axis. */
   readonly region: Region;
   /** Of the grid: cells outside it are passed over. */
@@ -42,9 +47,10 @@ export interface Transfer<End extends Grid> {
 interface Slab<End> {
   readonly grid: End;
   readonly box: Box;
-  readonly cells: CellArray;
   readonly size: Vector;
   readonly side: Place;
+  /** Host memory to pass through, or the cells' own place on the device. */
+  readonly cells: CellArray | { readonly other: DeviceBuffer; readonly place: Place };
 }
 
 /** Two slabs take turns, so that the device works on one while the grid works on the other. */
@@ -60,6 +66,15 @@ export class Staging {
   ): Promise<void> {
     let writing: PromiseLike<void> | undefined;
     for (const { grid, box, cells, size, side } of this.slabs(field, transfers)) {
+      if ('other' in cells) {
+        await cells.other.copyRegionTo(field.buffer, {
+          size,
+          source: cells.place,
+          target: side,
+          queue,
+        });
+        continue;
+      }
       await both(grid.read(box, cells), writing);
       writing = field.buffer.writeRegion(cells, { size, target: side, queue });
     }
@@ -73,6 +88,15 @@ export class Staging {
   ): Promise<void> {
     let writing: Promise<void> | undefined;
     for (const { grid, box, cells, size, side } of this.slabs(field, transfers)) {
+      if ('other' in cells) {
+        await field.buffer.copyRegionTo(cells.other, {
+          size,
+          source: side,
+          target: cells.place,
+          queue,
+        });
+        continue;
+      }
       await both(field.buffer.readRegion(cells, { size, source: side, queue }), writing);
       writing = grid.write(box, cells);
     }
@@ -96,17 +120,29 @@ export class Staging {
     };
 
     for (const { grid, region, within, member } of transfers) {
-      const { name, shape, tile } = grid;
+      const { name, shape, tile, onDevice } = grid;
+      const [width, height] = shape as Vector;
       if (shape.length !== 3) throw new RangeError(`${name} must be viewed with three axes.`);
       const isSmall = cellsOf(within ?? region) * bytesOf(type) < PINNING_BYTES;
       for (const { inGrid, inRegion } of unwrap(shape as Vector, region)) {
         const wanted = intersect(inGrid, within ?? inGrid);
         if (isEmpty(wanted)) continue;
         const whole = { origin: wanted.low, size: sizeOf(wanted) };
-        for (const box of slabsOf(whole, SLAB_BYTES / bytesOf(type), tile)) {
+        for (const box of onDevice ? [whole] : slabsOf(whole, SLAB_BYTES / bytesOf(type), tile)) {
           const low = perAxis((axis) => box.origin[axis]! - inGrid.low[axis] + inRegion.low[axis]);
           const length = cellCount(box.size);
-          const cells = isSmall ? new ArrayType(length) : pinned(length);
+          const [x, y, z] = box.origin as Vector;
+          const cells: Slab<End>['cells'] = onDevice
+            ? {
+                other: onDevice.buffer,
+                place: {
+                  offset: onDevice.offset + x + width * (y + height * z),
+                  shape: [width, height],
+                },
+              }
+            : isSmall
+              ? new ArrayType(length)
+              : pinned(length);
           yield { grid, box, cells, size: box.size as Vector, side: placeIn(layout, low, member) };
         }
       }
