@@ -8,6 +8,8 @@ export interface Quirks {
   readonly fillLimit: number;
   /** A rectangle is refused unless its last slice, at its full pitch, lies in the buffer too. */
   readonly rectsNeedWholePitches: boolean;
+  /** A sub-buffer that a kernel fills, and that is then released, can cost most of a second per GiB. */
+  readonly subBuffersAreDear: boolean;
   /** It declares no subgroups, but kernels can reach the warp's shuffles by inline PTX. */
   readonly hasInlinePtx: boolean;
   /** `tanh` of a large float is one unit in the last place below 1. */
@@ -25,6 +27,7 @@ export function quirksOf(platform: PlatformInfo): Quirks {
     pageableTransfersBlock: isNvidia,
     fillLimit: isNvidia ? 2 ** 30 : Infinity,
     rectsNeedWholePitches: isNvidia,
+    subBuffersAreDear: isNvidia,
     hasInlinePtx: isNvidia,
     localMemorySlack: isNvidia ? 32 : 0,
     tanhStopsShortOfOne: isPocl,

@@ -25,6 +25,9 @@ export class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
   }
 
   createSubBuffer(byteOffset: number, byteLength: number): BackendBuffer {
+    if (byteOffset === 0 && this.host.devices[0]!.quirks.subBuffersAreDear) {
+      return new LeadingPart(this.native, byteLength, this.host);
+    }
     const native = attempt('create a sub-buffer', () =>
       addon.createSubBuffer(this.native, byteOffset, byteLength),
     );
@@ -35,6 +38,11 @@ export class OpenCLBuffer extends Held<'memory'> implements BackendBuffer {
     super.release();
     if (this.storage) this.submitter.pendingWork.after(() => (this.storage = undefined));
   }
+}
+
+/** A kernel sees only where a buffer starts, so the parent's own object can stand for this. */
+class LeadingPart extends OpenCLBuffer {
+  override release(): void {}
 }
 
 /** A smaller buffer holds too few whole huge pages to gain by them. */

@@ -8,6 +8,9 @@ type Outcome = { readonly times?: DeviceTimes } | { readonly error: unknown };
 /** After this many events, those that have ended are freed even though nobody waits. */
 const SWEEP_INTERVAL = 64;
 
+/** A wait polls for this long first, since waking two threads takes as long as a short kernel. */
+const POLL_MILLISECONDS = 2;
+
 export class OpenCLEvent implements BackendEvent {
   /** Held from when the driver has the command until the command ends. */
   native: Handle<'event'> | undefined;
@@ -43,6 +46,8 @@ export class EventTracker {
     /** Hands the queue's commands to the device now. */
     readonly flush: () => void,
     private readonly onEnded: (event: OpenCLEvent) => void,
+    /** Not for a CPU device, which needs the core. */
+    private readonly polls: boolean,
   ) {}
 
   /** Takes an event that has either its native handle or, if it was refused, its outcome. */
@@ -70,10 +75,15 @@ export class EventTracker {
   async #wait(): Promise<void> {
     if (this.#isWaiting) return;
     this.#isWaiting = true;
+    const pollUntil = this.polls ? performance.now() + POLL_MILLISECONDS : 0;
     for (this.sweep(); this.#awaited > 0; this.sweep()) {
       const [oldest] = this.#pending;
       if (!oldest) break;
       this.flush();
+      if (performance.now() < pollUntil) {
+        await new Promise((resolve) => setImmediate(resolve));
+        continue;
+      }
       const failure = await addon.waitForEvent(oldest.native!).catch((error: unknown) => error);
       if (failure && this.#pending.has(oldest)) {
         // The event's own status says more, but a lost device may never set it.

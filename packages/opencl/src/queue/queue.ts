@@ -11,6 +11,7 @@ import type { Handle } from '../addon/binding.js';
 import { beginWork, endWork } from '../addon/exit.js';
 import { translate } from '../addon/failure.js';
 import { addon } from '../addon/load.js';
+import type { OpenCLDevice } from '../device/device.js';
 import type { Quirks } from '../device/quirks.js';
 import { Held, nativeOf } from '../held.js';
 import type { OpenCLBuffer } from '../memory/buffer.js';
@@ -28,6 +29,7 @@ const NO_EVENTS: readonly NativeEvent[] = [];
 /** What a queue needs of its context. */
 export interface QueueHost {
   readonly submitter: Submitter;
+  readonly devices: readonly OpenCLDevice[];
   readonly quirks: Quirks;
   createBuffer(descriptor: BufferDescriptor): BackendBuffer;
   /** Whether the driver would block in a transfer from or to this memory. */
@@ -55,10 +57,7 @@ function roomOf(command: TransferCommand | CopyCommand): Room {
 
 export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched {
   readonly #host: QueueHost;
-  readonly #events = new EventTracker(
-    () => this.#flushNow(),
-    (event) => this.#noteEnded(event),
-  );
+  readonly #events: EventTracker;
   /** The event of the last command, if it has one. */
   #last: OpenCLEvent | undefined;
   #isBusy = false;
@@ -73,6 +72,11 @@ export class OpenCLQueue extends Held<'queue'> implements BackendQueue, Watched 
   ) {
     super(native, host.submitter);
     this.#host = host;
+    this.#events = new EventTracker(
+      () => this.#flushNow(),
+      (event) => this.#noteEnded(event),
+      host.devices[device]!.info.type !== 'cpu',
+    );
     this.submitter.pendingWork.queues.add(this);
   }
 

@@ -10,6 +10,8 @@ let nextId = 0;
 
 /** A `GPUBuffer`. If it could not be had, the commands that use it fail, and no others. */
 export class Allocation {
+  /** Never reused, so that it can be part of a cache's key. */
+  readonly id = nextId++;
   readonly #buffer: GPUBuffer;
   #failure: Error | undefined;
 
@@ -63,15 +65,17 @@ function initialize(buffer: GPUBuffer, contents: readonly ArrayBufferView[]): vo
 
 /** A range of an allocation that can be a kernel's argument: all of it, or a sub-buffer. */
 export class WebGpuBuffer implements BackendBuffer {
-  /** Never reused, so that it can be part of a cache's key. */
-  readonly id = nextId++;
+  /** The same for every view of these bytes, so that they share their bind groups. */
+  readonly id: string;
 
   constructor(
     readonly allocation: Allocation,
     readonly byteOffset: number,
     readonly byteLength: number,
     private readonly ownsAllocation = true,
-  ) {}
+  ) {
+    this.id = `${allocation.id}:${byteOffset}:${byteLength}`;
+  }
 
   createSubBuffer(byteOffset: number, byteLength: number): WebGpuBuffer {
     return new WebGpuBuffer(this.allocation, byteOffset, byteLength, false);
