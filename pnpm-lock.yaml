@@ -168,6 +168,9 @@ importers:
 
   apps/bench:
     dependencies:
+      '@halocline/algorithms':
+        specifier: workspace:^
+        version: link:../../packages/algorithms
       '@halocline/compiler':
         specifier: workspace:^
         version: link:../../packages/compiler
@@ -227,6 +230,34 @@ importers:
       '@halocline/webgpu':
         specifier: workspace:*
         version: link:../../packages/webgpu
+
+  examples:
+    dependencies:
+      '@halocline/algorithms':
+        specifier: workspace:^
+        version: link:../packages/algorithms
+      '@halocline/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@halocline/opencl':
+        specifier: workspace:^
+        version: link:../packages/opencl
+      '@halocline/webgpu':
+        specifier: workspace:^
+        version: link:../packages/webgpu
+
+  packages/algorithms:
+    dependencies:
+      '@halocline/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@halocline/opencl':
+        specifier: workspace:^
+        version: link:../opencl
+      '@halocline/webgpu':
+        specifier: workspace:^
+        version: link:../webgpu
 
   packages/compiler:
     devDependencies:

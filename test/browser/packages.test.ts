@@ -1,6 +1,7 @@
 // The built packages in a user's project: Vite with no settings, and then Chromium.
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { random } from '@halocline/algorithms';
 import { openContext } from '@halocline/core';
 import { opencl } from '@halocline/opencl';
 import { createSimulation, parseStencil } from '@halocline/stencil';
@@ -12,13 +13,14 @@ import { launchChromium } from './chromium.js';
 
 const project = scratchFolder();
 const main = `
+  import * as algorithms from '@halocline/algorithms';
   import * as compiler from '@halocline/compiler';
   import * as conformance from '@halocline/conformance';
   import * as core from '@halocline/core';
   import * as stencil from '@halocline/stencil';
   import * as webgpu from '@halocline/webgpu';
   const context = core.openContext({ backends: [webgpu.webgpu] });
-  window.halocline = { ...compiler, ...conformance, ...core, ...stencil, ...webgpu, context };`;
+  window.halocline = { ...compiler, ...conformance, ...core, ...stencil, ...webgpu, algorithms, context };`;
 
 let browser, server, page, printed;
 
@@ -61,6 +63,34 @@ test('the conformance suite passes', async () => {
   });
   expect(failures).toEqual([]);
   expect(passed.length).toBeGreaterThan(100);
+});
+
+test('the algorithms agree with plain loops', async () => {
+  const values = Array.from({ length: 5000 }, (_, i) => (i * 7919) % 1000);
+  const actual = await page.evaluate(async (values) => {
+    const { compact, histogram, random, scan, sort, sum } = window.halocline.algorithms;
+    const context = await window.halocline.context;
+    const list = async (buffer) => [...(await (await buffer).read())];
+    const x = context.buffer(Uint32Array, values);
+    return {
+      sum: await sum(x),
+      scan: await list(scan(x)),
+      compact: await list(compact(x, 'x < 9')),
+      histogram: await list(histogram(x, { bins: 4, range: [0, 1000] })),
+      random: await list(random(context, Uint32Array, 2, { seed: 0 })),
+      sort: await list(sort(x).then(() => x)),
+    };
+  }, values);
+  await using context = await openContext({ backends: [opencl] });
+  let total = 0;
+  expect(actual).toEqual({
+    scan: values.map((value) => (total += value)),
+    sum: total,
+    compact: values.filter((value) => value < 9),
+    histogram: [1250, 1250, 1250, 1250],
+    random: [...(await (await random(context, Uint32Array, 2, { seed: 0 })).read())],
+    sort: values.toSorted((a, b) => a - b),
+  });
 });
 
 describe('createSimulation gives what Node does', () => {

@@ -9,6 +9,10 @@ const benchmarks: Record<string, Benchmark> = {
       'launches and transfers beside PyOpenCL (--device FILTER, --launches N, --megabytes N)',
     load: () => import('./runtime/command.js'),
   },
+  algorithms: {
+    summary: 'sum, scan, sort and the rest beside CuPy or PyOpenCL (--backends A,B, --power N)',
+    load: () => import('./algorithms/command.js'),
+  },
   conformance: {
     summary: 'the conformance suite (--backend NAME, --device FILTER, --only TEXT, --verbose)',
     load: () => import('./conformance/command.js'),

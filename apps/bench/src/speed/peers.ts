@@ -30,7 +30,7 @@ export interface PeerResult {
 }
 
 /** Debian's packages of Halide and SciPy are for Debian's Python. */
-function pythonFor(device: PeerRequest['device']): string {
+export function pythonFor(device: PeerRequest['device']): string {
   const debian = '/usr/bin/python3';
   return (
     process.env.HALOCLINE_PYTHON ?? (device === 'cpu' && existsSync(debian) ? debian : 'python3')

@@ -1,0 +1,13 @@
+export type { DeviceArray } from './arguments/arrays.js';
+export { whole, type Inputs, type InputOptions, type Whole } from './arguments/inputs.js';
+export { compact } from './compact/compact.js';
+export { includeDirectory } from './include-directory.js';
+export { headers, type Source } from './headers/headers.js';
+export { histogram, type HistogramOptions } from './histogram/histogram.js';
+export { map, type MapOptions } from './map.js';
+export { random, type RandomOptions } from './random.js';
+export { argmax, argmin, max, min } from './reduce/extremes.js';
+export { reduce, type Reduction } from './reduce/reduce.js';
+export { dot, sum, type SumOptions } from './reduce/sums.js';
+export { scan, type RunningSum, type ScanOptions } from './scan/scan.js';
+export { sort, type SortOptions } from './sort/sort.js';

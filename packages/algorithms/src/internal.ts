@@ -1,0 +1,1 @@
+export { threefry, type WordArithmetic } from './headers/threefry.js';
