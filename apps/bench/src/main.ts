@@ -45,6 +45,10 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'stencils beside the copy limit and the peers',
     load: () => import('./speed/speed.js'),
   },
+  operators: {
+    summary: 'operators beside the same stencil by hand (--device FILTER, --only TEXT, --steps N)',
+    load: () => import('./operators/command.js'),
+  },
   waiting: {
     summary: 'whole commands: builds, start-up and batches (--device FILTER, --only TEXT,TEXT)',
     load: () => import('./waiting/command.js'),

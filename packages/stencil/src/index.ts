@@ -22,6 +22,7 @@ export {
   type Flood,
   type NonFiniteCell,
 } from './runtime/errors.js';
+export { TimeStepError } from './runtime/drive/step-error.js';
 export type { Exchange, Message } from './runtime/ranks/exchange.js';
 export type { History } from './runtime/state.js';
 export { ScheduleError } from './plan/schedule-error.js';

@@ -24,7 +24,8 @@ export async function check(name: string, flags: StencilFlags): Promise<Report> 
 }
 
 export function summaryRows(summary: StencilSummary): (string[] | false)[] {
-  const { shape, steps, stages, reach, monitors, scalars, probes } = summary;
+  const { shape, steps, stages, reach, monitors, scalars, probes, derivations = [] } = summary;
+  const isTimed = derivations.some((line) => line.startsWith('time:'));
   const fields = summary.fields.map(
     ({ name, type, components, written }) =>
       `${name}${components > 1 ? `[${components}]` : ''} ${type}${written ? '' : ' (only read)'}`,
@@ -33,7 +34,8 @@ export function summaryRows(summary: StencilSummary): (string[] | false)[] {
   return [
     ['grid', shape?.join('x') ?? 'from --shape or --in'],
     ['fields', fields.join(', ')],
-    ['update', `${counted(stages, 'stage')}, ${counted(steps, 'step')}`],
+    ['update', counted(stages, 'stage') + (isTimed ? '' : `, ${counted(steps, 'step')}`)],
+    ...derivations.map((line) => line.split(/: (.*)/, 2)),
     ['reach', reaches.join(', ')],
     ...Object.entries({ monitors, scalars, probes }).map(
       ([label, names]) => names.length > 0 && [label, names.join(', ')],

@@ -6,6 +6,7 @@ import { PLAIN } from '../plan/schedule.js';
 import { openExecutor, type PlanningOptions } from '../runtime/planning.js';
 import { limitsOf } from './limits.js';
 import { StencilError } from '../language/file/site.js';
+import { hasArrived, timeOf } from '../ir/clock.js';
 import type { Model } from '../ir/model.js';
 import type { Communicator } from './communicator.js';
 import { Driver, type DriverOptions, type Effort } from '../runtime/drive/driver.js';
@@ -98,21 +99,36 @@ function speedOf(
   return { seconds, cellsPerSecond: cells === 0 ? 0 : cells / seconds };
 }
 
+/** Of a run that ends at its time or after so many steps, whichever is sooner. */
+export function shareDone(model: Model, { step, scalars }: RunState, steps: number): number {
+  return Math.max(step / steps, model.clock ? timeOf(model, scalars)! / model.clock.end : 0);
+}
+
 export function progressOf(model: Model, state: RunState, effort: Effort, steps: number): Progress {
   const { step } = state;
-  const done = steps > 0 ? step / steps : 1;
-  return { step, steps, done, ...speedOf(model, effort), monitors: monitorsOf(model, state) };
+  const done = steps > 0 ? shareDone(model, state, steps) : 1;
+  const expected = model.clock && done > 0 ? Math.round(step / done) : steps;
+  return {
+    step,
+    steps: expected,
+    done,
+    ...speedOf(model, effort),
+    monitors: monitorsOf(model, state),
+  };
 }
 
 export function outcomeOf(model: Model, state: RunState): Omit<MemberResult, 'params'> {
   const converged = hasConverged(model, state);
   return {
     steps: state.step,
-    stopped: state.converged ? 'until' : 'steps',
+    ...(model.clock && { time: timeOf(model, state.scalars) }),
+    stopped: state.converged ? 'until' : hasArrived(model, state.scalars) ? 'time' : 'steps',
     ...(converged !== undefined && { converged }),
     monitors: monitorsOf(model, state),
     scalars: Object.fromEntries(
-      model.scalars.map(({ name }, index) => [name, state.scalars[index]!]),
+      model.scalars.flatMap(({ name, isHidden }, index) =>
+        isHidden ? [] : [[name, state.scalars[index]!]],
+      ),
     ),
   };
 }

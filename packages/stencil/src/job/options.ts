@@ -151,7 +151,7 @@ export interface EachResult extends Pick<RunResult, 'backend' | 'device'> {
 /** What one member of a batch did. */
 export interface MemberResult extends Pick<
   RunResult,
-  'steps' | 'stopped' | 'converged' | 'monitors' | 'scalars'
+  'steps' | 'time' | 'stopped' | 'converged' | 'monitors' | 'scalars'
 > {
   /** Those that are varied. */
   readonly params: Readonly<Record<string, number>>;
@@ -167,8 +167,10 @@ export interface RunResult {
   readonly steps: number;
   /** The step of the checkpoint that the run went on from, if it did. */
   readonly resumedFrom?: number;
-  readonly stopped: 'steps' | 'until';
-  /** For a stencil with an `until`: whether each was met, in inner loops and all of a batch too. */
+  /** For a stencil with `time`: how far it has come. */
+  readonly time?: number;
+  readonly stopped: 'steps' | 'until' | 'time';
+  /** For a stencil with an `until` or `time`: whether each was met, in inner loops and all of a batch too. */
   readonly converged?: boolean;
   /** How many parts the grid was cut into. */
   readonly chunks: number;
@@ -197,7 +199,10 @@ export interface StencilSummary {
   readonly name: string;
   /** Absent if neither the stencil nor the options give one. */
   readonly shape?: readonly number[];
+  /** With `time`, as many as are expected, which is a guess unless the step is fixed. */
   readonly steps: number;
+  /** What its operators and its time stepping have become, in lines for people to read. */
+  readonly derivations?: readonly string[];
   readonly fields: readonly {
     readonly name: string;
     readonly type: ElementType;

@@ -4,6 +4,7 @@ import { isSeries, type Frames, type GridSeries, type Pending } from '@halocline
 import type { Resumed } from './checkpoint/checkpoint.js';
 import type { Outline } from '../language/analysis/bindings.js';
 import { StencilError } from '../language/file/site.js';
+import { expectedSteps } from '../ir/clock.js';
 import type { Model } from '../ir/model.js';
 import { Communicator } from './communicator.js';
 import type { Targets } from '../runtime/partitions.js';
@@ -72,7 +73,8 @@ export class Outputs {
         '`rescale: [LOW, HIGH]` needs an integer `outType`, whose range the values fill.',
       );
     }
-    const every = outEvery ?? Math.max(1, Math.ceil(frame.model.run.rounds / DEFAULT_SNAPSHOTS));
+    const every =
+      outEvery ?? Math.max(1, Math.ceil(expectedSteps(frame.model) / DEFAULT_SNAPSHOTS));
     const opened = new Outputs(frame, every, resumed);
     cleanup.defer(() => opened.abort());
     for (const output of outputs) await opened.add(outline, output);
@@ -194,7 +196,7 @@ export class Outputs {
     const { run, loops } = fusionOf(this.frame.model);
     const ends = loops.flatMap((loop) => (loop.until ? (loop === run && run.every) || 1 : []));
     const isPause = [this.every, ...ends].some((every) => step % every === 0);
-    return step === run.rounds || (step < run.rounds && isPause);
+    return step === run.rounds || (step < run.rounds && (isPause || !!this.frame.model.clock));
   }
 
   /** Gives an animation the frames that it had at the checkpoint. */

@@ -22,7 +22,7 @@ export function recordableNames(model: Model): string[] {
 }
 
 function valueNames({ run, scalars }: Model): string[] {
-  return [...run.monitors, ...scalars].map(({ name }) => name);
+  return [...run.monitors, ...scalars.filter(({ isHidden }) => !isHidden)].map(({ name }) => name);
 }
 
 /** The record that holds what a name stands for. */

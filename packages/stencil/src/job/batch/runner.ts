@@ -1,6 +1,6 @@
 /** Takes a job's members through their steps, a wave at a time on each device. A lone grid is one wave. */
 import { copyGrid } from '@halocline/grid';
-import { openDriver, ownContexts, progressOf, type Work } from '../execution.js';
+import { openDriver, ownContexts, progressOf, shareDone, type Work } from '../execution.js';
 import type { Driver, DriverOptions, Effort } from '../../runtime/drive/driver.js';
 import type { Targets } from '../../runtime/partitions.js';
 import type { MemberStart, RunState, Start } from '../../runtime/state.js';
@@ -268,8 +268,16 @@ export class Runner {
     if (!options.onProgress) return;
     const { model, members } = wave!;
     const step = (wave!.step = driver!.step);
-    const shareOf = (each: Running): number =>
-      each.isFinished ? 1 : Math.max(0, each.step) / (each.model.run.rounds || 1);
+    const shareOf = (each: Running): number => {
+      if (each.isFinished) return 1;
+      const states = each === wave ? driver!.states : each.states;
+      const shares = states.map((state) =>
+        state
+          ? shareDone(each.model, { ...state, step: each.step }, each.model.run.rounds || 1)
+          : 0,
+      );
+      return shares.reduce((least, share) => Math.min(least, share));
+    };
     options.onProgress({
       ...progressOf(model, driver!.firstState, this.effort, model.run.rounds),
       step,

@@ -1,5 +1,6 @@
 /** Which members of a batch run side by side, and whether devices and ranks share members or grids. */
 import type { Context } from '@halocline/core';
+import { hasArrived } from '../../ir/clock.js';
 import type { Model } from '../../ir/model.js';
 import { sideBySide } from '../../ir/passes/batch.js';
 import { groupBy, range } from '../../ir/space.js';
@@ -36,11 +37,16 @@ export interface Circumstances {
   readonly pauses: boolean;
 }
 
-/** One whose `until` has held stays as it is. */
-export function hasEnded({ run }: Model, state: RunState | undefined): boolean {
+/** One whose `until` has held, or whose time is up, stays as it is. */
+function hasStopped(model: Model, state: RunState | undefined): boolean {
+  if (!state) return false;
   return (
-    !!state && (state.step >= run.rounds || (state.converged && isMultiple(state.step, run.every)))
+    hasArrived(model, state.scalars) || (state.converged && isMultiple(state.step, model.run.every))
   );
+}
+
+export function hasEnded(model: Model, state: RunState | undefined): boolean {
+  return !!state && (state.step >= model.run.rounds || hasStopped(model, state));
 }
 
 /** Runs that share a model object can share a driver. */
@@ -81,7 +87,10 @@ export async function divide(
     const size = sizes[index]!;
     const model = waveModelOf(alone, size);
     const stepOf = ({ index }: Member): number | undefined =>
-      states[index]?.converged && hasEnded(alone, states[index]) ? Infinity : states[index]?.step;
+      hasStopped(alone, states[index]) ||
+      (states[index]?.converged && hasEnded(alone, states[index]))
+        ? Infinity
+        : states[index]?.step;
     return [...groupBy(cohort, stepOf).values()].flatMap((level) =>
       range(Math.ceil(level.length / size)).map((wave) => ({
         model,

@@ -1,4 +1,5 @@
 /** From a stencil, and what a run tells it, to the model that is run. */
+import { MAX_INT } from '../file/schema.js';
 import { errorAt, Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
 import { cellsIn } from '../../ir/graph/walk.js';
@@ -19,6 +20,7 @@ import { chunkKernelPhase, completed, guardUpdate, phasesOf, type Reaches } from
 import { Places } from './points/places.js';
 import { probeOf } from './points/probes.js';
 import { sourcesOf } from './points/sources.js';
+import { clockOf, describeClock } from './time.js';
 import { PREFIX } from './wrapper.js';
 
 export interface Analysis {
@@ -154,10 +156,15 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
   const sources = sourcesOf(context, places, stated);
   const rounds =
     bindings.steps === undefined
-      ? constants.wholeNumber(definition.steps ?? 1, site.at('steps'), 0)
+      ? constants.wholeNumber(
+          definition.steps ?? (definition.time ? MAX_INT : 1),
+          site.at('steps'),
+          0,
+        )
       : constants.wholeNumber(bindings.steps, new Site('steps'), 0);
   const { reversed = '' } = bindings;
   const scalars = scalarsOf(context, monitoring.monitors);
+  const clock = clockOf(context, phases, monitoring.monitors, rounds < MAX_INT);
   const probes = Object.entries(definition.probes ?? {}).map(([name, probe]) =>
     probeOf(context, places, stated, name, probe),
   );
@@ -195,6 +202,12 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     members: 1,
     probes,
     run: { kind: 'loop', rounds, body, ...monitoring },
+    clock,
+    unbounded: [...context.globals.findings.unbounded],
+    derivations: [
+      ...context.globals.findings.operators,
+      ...(clock ? describeClock(context, clock) : []),
+    ],
     guards: { rules, field: isKept ? stated.length : undefined },
     rank: context.domain.rank,
     identity: { ...identityOf(context), ...(reversed && { reversed }) },

@@ -3,7 +3,17 @@ import type { Span } from '@halocline/compiler';
 import type { BoundaryRule, Expression, FieldDefinition } from '../file/definition.js';
 import { Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
-import { convert, current, make, operation, place, read, uniform } from '../../ir/graph/build.js';
+import { clockUniform, type ClockScalar } from '../../ir/clock.js';
+import {
+  constant,
+  convert,
+  current,
+  make,
+  operation,
+  place,
+  read,
+  uniform,
+} from '../../ir/graph/build.js';
 import { isFloat, type Node } from '../../ir/graph/node.js';
 import { Assumptions } from '../lower/assumptions.js';
 import { cellAt, int } from '../lower/cells.js';
@@ -73,6 +83,7 @@ export class Context {
       warnings: new Set(),
       used: new Set(),
       operators: new Set(),
+      unbounded: new Set(),
       arrays: arraysOf(stencil),
       assumptions: new Assumptions(),
     };
@@ -134,11 +145,24 @@ export class Context {
     });
   }
 
-  scalarsAs(type: 'f32' | 'f64'): Given[] {
-    return Object.keys(this.stencil.definition.scalars ?? {}).map((name, index) => ({
-      name,
-      cells: [uniform(type, index, name)],
-    }));
+  /** Those of `time` and `dt` that code sees. A param `dt` that is the step gives way to the step as taken. */
+  private get clockNames(): ClockScalar[] {
+    const { time, params = {} } = this.stencil.definition;
+    const isStep = (name: string): boolean =>
+      name === 'dt' && time?.step === name && name in params;
+    return (['time', 'dt'] as const).filter(
+      (name) => time && (!this.globals.kinds.has(name) || isStep(name)),
+    );
+  }
+
+  scalarsAs(type: 'f32' | 'f64', seesDt = true): Given[] {
+    const names = Object.keys(this.stencil.definition.scalars ?? {});
+    return [
+      ...names.map((name, index) => ({ name, cells: [uniform(type, index, name)] })),
+      ...this.clockNames
+        .filter((name) => seesDt || name !== 'dt')
+        .map((name) => ({ name, cells: [clockUniform({ first: names.length }, name, type)] })),
+    ];
   }
 
   newPiece(runs: Piece['runs']): Piece {
@@ -147,10 +171,13 @@ export class Context {
     return piece;
   }
 
-  /** What any code for one cell sees. Before the run, `t` is 0 and there are no scalars. */
+  /** What any code for one cell sees. Before the run, `t` and `time` are 0 and there are no scalars. */
   cellScope(description: string, time: 'before the run' | Piece['runs']): RunningScope {
     const { places, real, seed } = this;
     const isRunning = time !== 'before the run';
+    const start = this.clockNames.includes('time')
+      ? [{ name: 'time', cells: [constant(real, 0)] }]
+      : [];
     const counter = [...places, isRunning ? STEP : int(-1)];
     return {
       description,
@@ -158,7 +185,7 @@ export class Context {
       variables: [
         ...AXES.map((axis) => ({ name: AXIS_NAMES[axis], cells: [cellAt(places, axis)] })),
         { name: 't', cells: [isRunning ? STEP : int(0)] },
-        ...(isRunning ? this.scalarsAs(real) : []),
+        ...(isRunning ? this.scalarsAs(real) : start),
       ],
       random: (distribution, stream) => random(distribution, real, { seed, stream, counter }),
     };

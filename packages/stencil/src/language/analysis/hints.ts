@@ -17,6 +17,12 @@ export function explainName(
   const { name, suggestion } = diagnostic.undefinedName ?? {};
   if (name === undefined) return diagnostic;
   const kind = kinds.get(name);
+  if (!kind && (name === 'time' || name === 'dt')) {
+    const hint = isInFunctions
+      ? 'Pass it as an argument.'
+      : 'Code that runs in a step has time and dt, if the stencil has the key time.';
+    return { ...diagnostic, hint };
+  }
   if (!kind && !GIVEN_NAMES.includes(name)) {
     const closest = suggestion ?? closestName(name, kinds.keys());
     return closest ? { ...diagnostic, hint: `Did you mean ${closest}?` } : diagnostic;

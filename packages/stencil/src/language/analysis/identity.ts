@@ -50,6 +50,8 @@ export function identityOf(context: Context): Record<string, string> {
     ['shape', context.domain.size.slice(0, context.domain.rank).join('x')],
     ['seed', String(context.constants.peek(context.seed))],
     ...(context.grid.order > 2 ? flattened(context.grid.order, ['order']) : []),
+    // Like `steps`, the end may move on resuming.
+    ...flattened({ ...definition.time, end: undefined }, ['time']),
     ...params,
     ...[...tables].flatMap(([name, { table }]) =>
       flattened(digest(table.values), ['tables', name]),

@@ -24,26 +24,27 @@ interface Guarded {
 }
 
 /** An expression of monitors, scalars and the step. */
-function hostExpression(
+export function hostExpression(
   context: Context,
   monitors: readonly Monitor[],
-  description: 'until' | 'next',
+  description: 'until' | 'next' | 'step',
   [expression, site]: readonly [Expression, Site],
 ): Guarded {
   const results = monitors.map(({ name, reduction, value }) => {
     const type = isFloat(value.type) ? 'f64' : reduction === 'sum' ? 'i64' : value.type;
     return { name, cells: [make({ kind: 'monitor', name }, type)] };
   });
-  const variables = [...results, ...context.scalarsAs('f64'), { name: 't', cells: [STEP] }];
-  const isNext = description === 'next';
-  const piece = context.newPiece(isNext ? 'in each step' : 'at times');
+  const scalars = context.scalarsAs('f64', description !== 'step');
+  const variables = [...results, ...scalars, { name: 't', cells: [STEP] }];
+  const isNumber = description !== 'until';
+  const piece = context.newPiece(description === 'next' ? 'in each step' : 'at times');
   const scope = { description, variables, piece };
   const { result: node, guard } = translateExpression(
     context.hostGlobals,
     scope,
     expression,
     site,
-    isNext ? 'real' : 'other',
+    isNumber ? 'real' : 'other',
   );
   piece.addGuard(guard);
   const [loop] = nodesOf('loop', [node]);
@@ -54,13 +55,13 @@ function hostExpression(
         (loop ? 'run a loop that is not unrolled' : `call ${onDevice?.name}`),
     );
   }
-  if (!isNext && isFloat(node.type) && nodesOf('monitor', [node]).length > 0) {
+  if (!isNumber && isFloat(node.type) && nodesOf('monitor', [node]).length > 0) {
     throw site.error(
       'until is a number here, so it holds as soon as that is not 0',
       'Compare it, as in change < 1e-5.',
     );
   }
-  return { value: convert(isNext ? 'f64' : 'bool', node), guard: piece.guard };
+  return { value: convert(isNumber ? 'f64' : 'bool', node), guard: piece.guard };
 }
 
 export function monitoringOf(
@@ -104,15 +105,22 @@ export function scalarsOf(context: Context, monitors: readonly Monitor[]): Scala
     const needed = new Set(nodesOf('monitor', [value]).map((monitor) => monitor.name));
     const inputs = monitors.filter((monitor) => needed.has(monitor.name));
     // Scalars with no init get their first values in order, after the monitors.
-    const unknown = [
+    const used = [
       ...nodesOf('uniform', [value]).filter(({ index }) => index >= position),
       ...nodesOf(
         'uniform',
         inputs.map((monitor) => monitor.value),
       ),
-    ]
+    ];
+    if (used.some((other) => other.index >= stated.length && other.name === 'dt')) {
+      throw site.error(
+        `${name} has no first value, since its next depends on dt`,
+        `Add init to ${name}.`,
+      );
+    }
+    const unknown = used
       .map(({ index }) => stated[index])
-      .find((other) => other?.[1].init === undefined);
+      .find((other) => other && other[1].init === undefined);
     if (unknown) {
       throw site.error(
         `${name} has no first value, since its next depends on ${unknown[0]}, which has no init`,

@@ -1,8 +1,12 @@
 /** What one step does: stages, inner loops and sources, or a hand-written kernel. */
 import { resolve } from '@halocline/core/internal';
-import type { ChunkKernelDefinition, UpdateDefinition } from '../file/definition.js';
+import type {
+  ChunkKernelDefinition,
+  EvolveDefinition,
+  UpdateDefinition,
+} from '../file/definition.js';
 import type { Site } from '../file/site.js';
-import { convert, read, select, substitute } from '../../ir/graph/build.js';
+import { constant, convert, read, select, substitute } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { cellAt, int } from '../lower/cells.js';
 import { firstOf } from '../lower/claims.js';
@@ -14,6 +18,8 @@ import { isInFixedLayer, keepFixedLayers } from './boundary.js';
 import type { Context, StatedField } from './context.js';
 import { monitoringOf } from './monitors.js';
 import { totalOf, type Sources } from './points/sources.js';
+import type { RunningScope } from './scope.js';
+import { ratesOf } from './time.js';
 import { translateStage } from './translate.js';
 
 /** Each field's largest offset along each axis. */
@@ -26,9 +32,9 @@ interface Draft extends Stage {
 
 const isDraft = (stage: Stage): stage is Draft => 'piece' in stage;
 
-function stageOf(context: Context, text: string, site: Site, reaches: Reaches): Draft {
-  const scope = context.withFields(context.cellScope('an update', 'in each step'), {
-    isAssignable: true,
+function scopeOf(context: Context, reaches: Reaches, isAssignable: boolean): RunningScope {
+  return context.withFields(context.cellScope('an update', 'in each step'), {
+    isAssignable,
     onRead(field, offset) {
       const reach = reaches.get(field) ?? ZERO;
       reaches.set(
@@ -37,6 +43,16 @@ function stageOf(context: Context, text: string, site: Site, reaches: Reaches): 
       );
     },
   });
+}
+
+function evolveOf(context: Context, stated: EvolveDefinition, site: Site, reaches: Reaches): Draft {
+  const scope = scopeOf(context, reaches, false);
+  const updates = ratesOf(context, scope, stated, site.at('evolve'));
+  return { kind: 'stage', piece: scope.piece, updates, givesRates: true };
+}
+
+function stageOf(context: Context, text: string, site: Site, reaches: Reaches): Draft {
+  const scope = scopeOf(context, reaches, true);
   const { result: results, guard } = translateStage(context.globals, scope, { text, site });
   const changed = context.fields.flatMap((stated) =>
     stated.indices.flatMap((field, component) => {
@@ -62,6 +78,7 @@ export function phasesOf(
       : update.map((phase, index) => {
           const at = site.at(index);
           if (typeof phase === 'string') return stageOf(context, phase, at, reaches);
+          if ('evolve' in phase) return evolveOf(context, phase, at, reaches);
           return {
             kind: 'loop',
             rounds: context.constants.wholeNumber(phase.repeat, at.at('repeat'), 0),
@@ -102,11 +119,12 @@ function withGuard(phase: Phase, fields: readonly Field[]): Phase {
   if (phase.kind === 'loop')
     return { ...phase, body: phase.body.map((inner) => withGuard(inner, fields)) };
   if (phase.kind !== 'stage' || !isDraft(phase)) return phase;
-  const { piece, updates } = phase;
+  const { piece, ...stage } = phase;
+  const { updates } = stage;
   const where = not(updates.map(({ field }) => isInFixedLayer(fields[field]!)).reduce(both));
   piece.extents = [{ where }];
   const guards = piece.guard ? [guardUpdate(fields, select(where, piece.guard, int(0)))] : [];
-  return { kind: 'stage', updates: [...updates, ...guards] };
+  return { ...stage, updates: [...updates, ...guards] };
 }
 
 /**
@@ -120,7 +138,8 @@ function withSources(
   keep: (field: number, value: Node) => Node,
 ): readonly Phase[] {
   if (sources.length === 0) return phases;
-  const last = points ? undefined : phases.at(-1);
+  const final = phases.at(-1);
+  const last = points || (final?.kind === 'stage' && final.givesRates) ? undefined : final;
   const updates = last?.kind === 'stage' ? last.updates : [];
   const updated = new Map(updates.map(({ field, value }) => [field, value]));
   const afterUpdate = (node: Node): Node | undefined => {
@@ -156,10 +175,13 @@ export function completed(
     const field = fields[index];
     return field ? keepFixedLayers(field, index, value) : value;
   };
+  const still = (field: number, rate: Node): Node =>
+    select(isInFixedLayer(fields[field]!), constant(rate.type, 0), rate);
   const complete = (phase: Phase): Phase => {
     if (phase.kind === 'loop') return { ...phase, body: phase.body.map(complete) };
     if (phase.kind === 'handWritten') return phase;
-    const updates = phase.updates.map(({ field, value }) => ({ field, value: keep(field, value) }));
+    const hold = phase.givesRates ? still : keep;
+    const updates = phase.updates.map(({ field, value }) => ({ field, value: hold(field, value) }));
     return { ...phase, updates };
   };
   const guarded = phases.map((phase) => withGuard(phase, fields));

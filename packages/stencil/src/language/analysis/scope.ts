@@ -58,6 +58,8 @@ export interface Findings {
   readonly used: Set<string>;
   /** What each operator has become, in words. */
   readonly operators: Set<string>;
+  /** The fields that are sampled, and state no reach. */
+  readonly unbounded: Set<string>;
   /** The constant arrays that have become tables, by their contents. */
   readonly arrays: Map<string, Table>;
 }

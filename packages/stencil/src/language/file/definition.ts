@@ -127,8 +127,27 @@ export interface InnerLoopDefinition extends Monitoring {
   readonly update: UpdateDefinition;
 }
 
-/** OpenCL C statements for one cell, or a list of such stages and of inner loops. */
-export type UpdateDefinition = string | readonly (string | InnerLoopDefinition)[];
+/** Advances fields by `dt`. */
+export interface EvolveDefinition {
+  /** Each field's rate of change, or a list with one for each component. */
+  readonly evolve: Readonly<Record<string, Expression | readonly Expression[]>>;
+  readonly update?: never;
+}
+
+/** Makes a run end at a time, and gives its code `time` and `dt`. */
+export interface TimeDefinition {
+  readonly end: Expression;
+  /** It may use monitors. Without it, each step follows an estimate of its error. */
+  readonly step?: Expression;
+  /** `rk4` by default with `step`, and `rk45` without. Under `rk45`, `step` is a bound. */
+  readonly method?: 'euler' | 'ssp-rk3' | 'rk4' | 'rk45';
+  /** Of a step's error, relative to each field's largest magnitude: 1e-4 by default, or 1e-8 in `f64`. */
+  readonly tolerance?: Expression;
+}
+
+/** OpenCL C statements for one cell, or a list of such stages and of other entries. */
+export type UpdateDefinition =
+  string | readonly (string | EvolveDefinition | InnerLoopDefinition)[];
 
 /** A chunk kernel written by hand, for one `f32` field. */
 export interface ChunkKernelDefinition {
@@ -149,7 +168,8 @@ export interface StencilDefinition extends Monitoring {
   readonly spacing?: AxisValues;
   /** Of every derivative: an even number from 2, the default, to 16. */
   readonly order?: Expression;
-  /** 1 by default. */
+  readonly time?: TimeDefinition;
+  /** 1 by default. With `time`, a cap, of which there is none by default. */
   readonly steps?: Expression;
   /** Selects the numbers that `random` gives. 0 by default. */
   readonly seed?: number;

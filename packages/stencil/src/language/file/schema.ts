@@ -1,5 +1,6 @@
 /** The stencil file's JSON Schema. The validator reads this same object, so the two agree. */
 import { elementTypes } from '@halocline/grid';
+import { METHODS } from '../../ir/clock.js';
 
 /** The part of JSON Schema that the stencil file needs. */
 export interface Schema {
@@ -131,6 +132,24 @@ function placed(own: Record<string, Schema>, ...required: string[]): Schema {
   );
 }
 
+const time = record(
+  {
+    end: described('The time at which the run ends.', expression),
+    step: described('dt, which may use monitors. Without it, the engine chooses each.', expression),
+    method: described('rk4 by default with step, and rk45 without.', word(...METHODS)),
+    tolerance: described(
+      "Of a step's error under rk45, relative to each field's size.",
+      expression,
+    ),
+  },
+  'end',
+);
+
+const evolve = described("Each field's rate of change, such as { u: laplace(u) }.", {
+  ...byName(anyOf(expression, { type: 'array', items: expression, minItems: 1 })),
+  minProperties: 1,
+});
+
 const stencil = record(
   {
     shape: described(
@@ -146,7 +165,11 @@ const stencil = record(
       'Of every derivative: 2, the default, to 16, and even.',
       anyOf(integer(2, MAX_ORDER), formula),
     ),
-    steps: described('How many steps to run; 1 by default.', count(0)),
+    time: described(
+      'Ends the run at a time, such as { end: 10 }, and gives code time and dt.',
+      time,
+    ),
+    steps: described('How many steps to run; 1 by default. With time, a cap.', count(0)),
     seed: described('Selects the numbers that random gives.', integer(0, Number.MAX_SAFE_INTEGER)),
     params: described(
       'Constants, which may be derived from each other and set by a run.',
@@ -235,7 +258,11 @@ export const stencilSchema: Schema = {
       anyOf(code, {
         type: 'array',
         minItems: 1,
-        items: anyOf(code, record({ repeat: count(0), update, ...monitoring }, 'repeat', 'update')),
+        items: anyOf(
+          code,
+          record({ evolve }, 'evolve'),
+          record({ repeat: count(0), update, ...monitoring }, 'repeat', 'update'),
+        ),
       }),
     ),
   },

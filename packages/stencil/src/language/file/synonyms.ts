@@ -16,7 +16,7 @@ const SYNONYMS: readonly Synonyms[] = [
   {
     words: ['neumann', 'edge', 'clamp', 'replicate'],
     beside: 'wrap',
-    advice: 'For no gradient across the face, write nearest.',
+    advice: 'For no gradient across the face, write reflect, and for another { gradient: G }.',
   },
   {
     words: ['symmetric'],

@@ -199,6 +199,7 @@ class Operators {
     const { name } = this.globals.fields[field.stated]!;
     for (const { reach, isNear } of limits)
       claim(machine, { kind: 'reach', span, name, reach }, isNear);
+    if (field.reach === undefined) this.globals.findings.unbounded.add(name);
     this.narrow.set(value, own!);
     return value;
   }

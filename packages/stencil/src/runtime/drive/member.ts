@@ -85,6 +85,7 @@ export class Member {
   /** Takes other params, and keeps its scalars. */
   rebind(row: Row): void {
     this.row = [...this.scalars, ...row.slice(this.model.scalars.length)];
+    this.planStep();
   }
 
   /** Those with no init are computed in order. */

@@ -114,6 +114,8 @@ export class Stepper {
     const hasScalars = model.scalars.length > 0;
     while (this.step < end && !this.hasStopped) {
       const { running } = this;
+      const stuck = running.find(({ fault }) => fault);
+      if (stuck) return this.giveUp(stuck.fault!);
       const limit = this.guards.limit(this.step);
       const watch = this.spreadWatch;
       const stops = intervals.map((every) => nextMultiple(this.step, every));
@@ -147,8 +149,16 @@ export class Stepper {
     this.guards.checkStages(queue, this.moment);
   }
 
+  /** A grid that has turned non-finite is the better explanation, and is left for the driver to give. */
+  private async giveUp(error: Error): Promise<void> {
+    const { watch } = this.options;
+    watch?.check(this.moment);
+    await this.flush();
+    if (!watch?.fault) throw error;
+  }
+
   private goesOn({ converged, unmet, hasArrived, fault }: Member): boolean {
-    return !converged && !hasArrived && !fault && !(unmet && this.options.stopsIfUnmet);
+    return !converged && (!hasArrived || !!fault) && !(unmet && this.options.stopsIfUnmet);
   }
 
   private choose(running: readonly Member[]): void {
