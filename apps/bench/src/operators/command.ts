@@ -11,6 +11,8 @@ const OPTIONS = {
   only: { type: 'string', default: '' },
   steps: { type: 'string', default: '96' },
   repeats: { type: 'string', default: '7' },
+  /** Counts the process's CPU time, for a CPU device on a busy machine. */
+  'cpu-time': { type: 'boolean', default: false },
 } as const;
 
 const SHAPES = {
@@ -37,9 +39,9 @@ async function race(
   context: Context,
   title: string,
   stencils: readonly StencilDefinition[],
-  run: { shape: number[]; steps: number; repeats: number },
+  run: { shape: number[]; steps: number; repeats: number; byCpuTime: boolean },
 ): Promise<number[]> {
-  const { shape, steps, repeats } = run;
+  const { shape, steps, repeats, byCpuTime } = run;
   // Schedules are chosen as for a long run.
   const options = { context, shape, steps: 100 * steps, tune: 'never' } as const;
   await using byHand = await createSimulation(stencils[0]!, options);
@@ -49,8 +51,11 @@ async function race(
   const best = [Infinity, Infinity];
   for (let repeat = 0; repeat < repeats; repeat++) {
     for (const [index, simulation] of simulations.entries()) {
+      const before = process.cpuUsage();
       const { seconds } = await simulation.step(steps);
-      best[index] = Math.min(best[index]!, seconds - spent[index]!);
+      const { user, system } = process.cpuUsage(before);
+      const busy = (user + system) / 1e6 / context.device.computeUnits;
+      best[index] = Math.min(best[index]!, byCpuTime ? busy : seconds - spent[index]!);
       spent[index] = seconds;
     }
     if (repeat === 0) await requireAgreement(title, simulations);
@@ -72,6 +77,7 @@ export async function run(args: string[]): Promise<void> {
       shape,
       steps,
       repeats,
+      byCpuTime: values['cpu-time'],
     });
     console.log(
       `| ${title} | ${giga(theirs)} | ${giga(ours)} | ${Math.round((100 * ours) / theirs)}% |`,
