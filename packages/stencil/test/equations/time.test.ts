@@ -100,36 +100,30 @@ test('a step that is set takes effect at once, and a cap is no end', async () =>
   );
 });
 
-test('a run that blows up says what to do', async () => {
-  await expect(exact.run(cooling({ end: 500, step: 2 }))).rejects.toThrow(
-    /u turned[^]*Leave out step/,
-  );
-  const growing = {
-    shape: [1],
-    time: { end: 2 },
-    fields: { u: { init: 1 } },
-    update: [{ evolve: { u: 'u * u' } }],
-  };
-  await expect(exact.run(growing)).rejects.toThrow(
-    /No step is short enough[^]* at time (0\.999|1\.000)/,
-  );
+test('a step that is too long says what to do', async () => {
+  await expect(exact.run(cooling({ end: 500, step: 2 }))).rejects.toThrow(/u turned[^]*Leave out step/);
 });
 
-test('a field that sets out from 0 late is followed', async () => {
-  const update = [{ evolve: { u: 'time > 1' } }];
-  await using simulation = await exact.run({
+test('rk45 follows a field that sets out from 0 late, and stops at a pole', async () => {
+  const stencil = {
     shape: [1],
     time: { end: 3 },
+    params: { growth: 0 },
     fields: { u: {} },
-    update,
-  });
+    update: [{ evolve: { u: '(time > 1) + growth * u * u' } }],
+  };
+  await using simulation = await exact.run(stencil);
   expect((await valuesOf(simulation))[0]).toBeCloseTo(2, 3);
+  // Now u is tan(time - 1).
+  await simulation.set({ growth: 1 });
+  await simulation.restart();
+  await expect(simulation.run()).rejects.toThrow(/No step is short enough.* at time 2\.57/);
 });
 
 /** Stiff enough for steps to be rejected, with narrowing, a gradient and a sample. */
 const rough = (time): StencilDefinition => ({
   shape: [20, 12],
-  order: 4,
+  order: time.step ? 4 : 2,
   params: { alpha: 1 },
   time,
   fields: {
@@ -143,7 +137,7 @@ const rough = (time): StencilDefinition => ({
   monitors: { change: { max: 'fabs(u - old(u))' } },
 });
 
-test.each([[{ end: 4 }], [{ end: 1, step: '0.15 / alpha', method: 'euler' }]])(
+test.each([[{ end: 12 }], [{ end: 11, step: '0.15 / alpha', method: 'euler' }]])(
   'chunks, batches and resumes give the same bits under %j',
   async (time) => {
     const context = await exact.context();
