@@ -73,7 +73,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['{packages,apps}/*/src/**/*.ts'],
+    files: ['{packages,apps}/*/src/**/*.{ts,tsx}'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
@@ -82,5 +82,5 @@ export default defineConfig(
   },
   layerRules,
   { ...portable, rules: portableRules },
-  { files: ['**/*.browser.ts'], rules: portableRules },
+  { files: ['**/*.browser.ts', 'apps/web/src/**'], rules: portableRules },
 );

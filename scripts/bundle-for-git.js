@@ -6,16 +6,18 @@
 import { execSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { packagesOfCli, root } from './workspace.js';
+import { manifestIn, packagesOfCli, root } from './workspace.js';
 
 // pnpm runs `prepare` after every install in a checkout, which needs no bundle.
 if (basename(process.env.npm_execpath ?? '').includes('pnpm')) process.exit(0);
 
-// Under `npm install --global`, npm's own install in the clone is global too, and leaves no tools.
-if (!existsSync(join(root, 'node_modules/tsup'))) {
-  const install = 'npm install --global=false --prefix=. --include=dev --ignore-scripts --no-save';
-  execSync(install, { cwd: root, stdio: 'inherit' });
-}
+// What the page is built from is not among the root's dependencies. Under `npm install --global`,
+// npm's own install in the clone is global too, and has left no tools at all.
+const forPage = Object.entries(manifestIn(join(root, 'apps/web')).devDependencies)
+  .filter(([, range]) => !range.startsWith('workspace:'))
+  .map(([name, range]) => `"${name}@${range}"`);
+const install = 'npm install --global=false --prefix=. --include=dev --ignore-scripts --no-save';
+execSync([install, ...forPage].join(' '), { cwd: root, stdio: 'inherit' });
 
 const bundle = join(root, 'bundle');
 rmSync(bundle, { recursive: true, force: true });
@@ -27,7 +29,10 @@ if (addon.status !== 0) {
 }
 
 for (const { folder, manifest } of packagesOfCli()) {
-  execSync('tsup --silent', { cwd: folder, stdio: 'inherit' });
+  execSync(manifest.scripts.build.replace(/^tsup$/, 'tsup --silent'), {
+    cwd: folder,
+    stdio: 'inherit',
+  });
   for (const entry of ['package.json', ...manifest.files]) {
     const source = join(folder, entry);
     const target = join(bundle, 'node_modules', manifest.name, entry);

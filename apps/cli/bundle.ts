@@ -1,5 +1,6 @@
 // Builds the script that src/start.ts runs: the command line, with our packages' source and the
-// libraries that it imports. Grid and MPI stay outside, as they load files of their own.
+// libraries that it imports. Grid and MPI stay outside, as they load files of their own,
+// and so do the libraries of `halocline open`.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Options } from 'tsup';
@@ -32,7 +33,10 @@ const atHome: Plugin = {
       const url = `installed.urlOf('${name ? `@halocline/${name}` : ''}')`;
       const text = readFileSync(path, 'utf8')
         .replaceAll('import.meta.url', url)
-        .replace(/\bimport\(('webgpu'|'@halocline\/mpi')\)/g, `installed.importFrom(${url}, $1)`);
+        .replace(
+          /\bimport\(('webgpu'|'open'|'sirv'|'@halocline\/mpi')\)/g,
+          `installed.importFrom(${url}, $1)`,
+        );
       // As an import would, this throws if the package is absent.
       const isOptional = BACKENDS.includes(name!) && /src[\\/](index|internal)\.ts$/.test(path);
       return { contents: isOptional ? `${text}\n${url};` : text, loader: 'ts' };

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { servePage } from '../page.js';
 import { run } from '../shell.js';
 
 /** Runs a shipped stencil by name with a project's own CLI, and checks it against a closed form. */
@@ -19,4 +20,15 @@ export async function expectHeatToSpread(project, backend) {
   const expected = Object.assign(new Float32Array(9 * 9), { 31: 1, 39: 1, 40: 4, 41: 1, 49: 1 });
   expect(new Float32Array(cells.buffer)).toEqual(expected);
   expect(readFileSync(join(project, `${backend}.png`), 'latin1')).toMatch(/^\x89PNG/);
+}
+
+/** Has a project's own CLI serve the page, the scripts that it starts, and a shipped stencil. */
+export async function expectPageToBeServed(project) {
+  const url = await servePage(project, join(project, 'node_modules/.bin/halocline'), 'life');
+  const get = async (path) => (await fetch(new URL(path, url))).text();
+  const [script] = /assets\/index-[\w-]+\.js/.exec(await get(url));
+  const workers = new Set((await get(script)).match(/worker-[\w-]+\.js/g));
+  const code = await Promise.all([...workers].map((name) => get(`assets/${name}`)));
+  expect(code.join()).toContain('requestAdapter');
+  expect(await get(`session${new URL(url).search}`)).toContain('Game of Life');
 }

@@ -39,6 +39,13 @@ const definitions: readonly CommandDefinition[] = [
     load: async () => (await import('./commands/run.js')).run,
   },
   {
+    usage: 'open [stencil]',
+    summary: 'edit a stencil in the browser while it runs',
+    options: [...options.stencil.filter(({ long }) => long !== '--halo'), ...options.page],
+    examples: ['open', 'open plate.yaml --set alpha=0.1', 'open perona-malik --in scan.nii.gz'],
+    load: async () => (await import('./commands/open.js')).open,
+  },
+  {
     usage: 'check <stencil>',
     summary: 'find mistakes in a stencil, with no device',
     options: options.stencil,

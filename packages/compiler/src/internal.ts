@@ -4,3 +4,5 @@ export { closestName } from './diagnostics/spelling.js';
 export type { Token } from './lex/token.js';
 export { tokenize } from './lex/tokenize.js';
 export { sameType, scalarTypes } from './types/types.js';
+export { builtinNames } from './check/builtins/catalog.js';
+export { KEYWORDS } from './parse/keywords.js';

@@ -55,6 +55,17 @@ export const stencil = under(
   option('--halo <n>', 'the halo of a hand-written .cl kernel', values.wholeNumberFrom(0)),
 );
 
+export interface PageFlags {
+  readonly port?: number;
+  readonly browser: boolean;
+}
+
+export const page = under(
+  'The page',
+  option('--port <n>', 'the port to listen on; by default 4256, or any that is free', values.port),
+  option('--no-browser', 'only print the address'),
+);
+
 export interface OutputFlags {
   readonly out?: readonly NamedPath[];
   readonly outEvery?: number;

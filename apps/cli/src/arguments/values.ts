@@ -17,6 +17,12 @@ export function wholeNumberFrom(least: number): (text: string) => number {
   };
 }
 
+export function port(text: string): number {
+  const value = numberIn(text);
+  if (Number.isInteger(value) && value >= 0 && value < 2 ** 16) return value;
+  throw new InvalidArgumentError('Give a port from 1 to 65535, or 0 for any that is free.');
+}
+
 export function positiveNumber(text: string): number {
   const value = numberIn(text);
   if (value > 0 && Number.isFinite(value)) return value;

@@ -36,7 +36,7 @@ export const decompressors = {
   },
   async xz(bytes) {
     const { XzReadableStream } = require('xz-decompress') as typeof import('xz-decompress');
-    return buffer(new XzReadableStream(new Blob([bytes]).stream()));
+    return buffer(new XzReadableStream(new Blob([bytes as Uint8Array<ArrayBuffer>]).stream()));
   },
   bz2(bytes) {
     // The package has no types.

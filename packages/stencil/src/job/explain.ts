@@ -136,7 +136,11 @@ function reachOfStep(model: Model): Reach {
   return makePass(model, { stages, countsSteps: true }, 1).reach;
 }
 
-function summarise(model: Model, outline: Outline, shape: Shape | undefined): StencilSummary {
+export function summarise(
+  model: Model,
+  outline: Outline,
+  shape: Shape | undefined,
+): StencilSummary {
   const written = fusionOf(model).run.writes.map((field) => model.fields[field]!.name);
   const { low, high } = reachOfStep(model);
   const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);

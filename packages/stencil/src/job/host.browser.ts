@@ -12,6 +12,8 @@ export async function loadStencil(path: string): Promise<never> {
   );
 }
 
+export const readStencilText = loadStencil;
+
 export function serialize(): never {
   throw new StencilError('A browser cannot be one of several ranks.');
 }

@@ -24,6 +24,10 @@ export function allowedMemory(): number {
 export function loadStencil(path: string): Promise<Stencil>;
 export async function loadStencil(path: string, options?: unknown): Promise<Stencil> {
   refuseOptions(options, 'loadStencil', 'Give options to the function that runs the stencil.');
+  return parseStencil(await readStencilText(path), path);
+}
+
+export async function readStencilText(path: string): Promise<string> {
   const unreadable = ({ code, message }: NodeJS.ErrnoException): never => {
     const reasons: Record<string, string> = {
       ENOENT: 'there is no such file',
@@ -40,5 +44,5 @@ export async function loadStencil(path: string, options?: unknown): Promise<Sten
       `${path} is not text, or is UTF-16 without a byte order mark. Save the stencil file in UTF-8.`,
     );
   }
-  return parseStencil(text, path);
+  return text;
 }

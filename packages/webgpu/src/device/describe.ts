@@ -54,7 +54,8 @@ export function describeDevice(
     memory,
     cacheSize: 0,
     unifiedMemory: hardware ? !hardware.isDiscrete : sharesHostMemory,
-    ...(hasFixedSubgroups && { subgroupSize: adapter.subgroupMinSize }),
+    // A software device runs work-items as lanes, also where kernels get no subgroup functions.
+    ...((hasFixedSubgroups || isSoftware) && { subgroupSize: adapter.subgroupMinSize }),
     ignoresPrefetch: true,
     limits: describeLimits(offer.limits, memory),
     capabilities: {

@@ -61,8 +61,7 @@ export class Recorder {
     if (offset !== undefined) pass.setBindGroup(0, bound.bindGroup, [offset]);
     else if (bound.bindGroup !== this.#bound?.bindGroup) pass.setBindGroup(0, bound.bindGroup);
     if (bound.parameters === 'immediate' && (isNewPipeline || !this.#holdsImmediates(words))) {
-      this.#immediates = words.slice();
-      pass.setImmediates(0, words);
+      pass.setImmediates(0, (this.#immediates = words.slice()));
     }
     this.#bound = bound;
     pass.dispatchWorkgroups(x, y, z);

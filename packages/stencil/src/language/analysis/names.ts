@@ -6,7 +6,7 @@ import { C_TYPES } from '../../ir/graph/literals.js';
 import { definedNames } from './syntax.js';
 import { typeDeclarations } from './wrapper.js';
 
-const TAKEN = new Map([
+export const TAKEN = new Map([
   ...['x', 'y', 'z'].map((name) => [name, "the cell's place"] as const),
   ...['nx', 'ny', 'nz'].map((name) => [name, "the grid's size"] as const),
   ['t', 'the step'],

@@ -22,10 +22,11 @@ export const READ_TYPES: readonly ValueType[] = ['f32', 'f64', 'i32', 'u32'];
 
 export const RANDOM_FUNCTIONS = { random: 'uniform', random_normal: 'normal' } as const;
 
+export const REAL_TYPES = ['', 2, 3, 4, 8, 16].map((width) => `real${width}`);
+
 export function typeDeclarations(real: Globals['real'], fields: Globals['fields'] = []): string {
-  const widths = ['', 2, 3, 4, 8, 16];
   return [
-    ...widths.map((width) => `typedef ${C_TYPES[real]}${width} real${width};\n`),
+    ...REAL_TYPES.map((name) => `typedef ${name.replace('real', C_TYPES[real])} ${name};\n`),
     ...fields.flatMap(({ typeName, valueType }) =>
       typeName ? `typedef ${C_TYPES[valueType]} ${typeName};\n` : [],
     ),

@@ -31,7 +31,7 @@ import { both, compare, either, hasTopBit, smaller, truthIn } from './operators.
 import { refuse } from './refusal.js';
 
 /** What has no meaning for one cell, by the start of its name, and what to use instead. */
-const UNAVAILABLE: readonly (readonly [RegExp, string])[] = [
+export const UNAVAILABLE: readonly (readonly [RegExp, string])[] = [
   [/^get_/, "The cell's place is x, y and z, and the grid's size is nx, ny and nz."],
   [/barrier|fence|^async_|^wait_|^prefetch|^sub_group_/, 'To wait for other cells, end the stage.'],
   [/^atomic_/, 'To sum over cells, use a monitor.'],

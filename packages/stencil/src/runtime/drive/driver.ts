@@ -311,7 +311,13 @@ export class Driver {
       throw await watch.errorOf(seen, this.stepper.moment);
     }
 
-    if (!this.origin) throw await watch.errorOf(seen, this.stepper.moment, this.lastGoodStep);
+    if (!this.origin) {
+      // With no replay to tell which came first, a field that has blown up explains a monitor.
+      watch.fault = undefined;
+      watch.check(this.stepper.moment);
+      await this.queue.flush();
+      throw await watch.errorOf((watch.fault ??= seen), this.stepper.moment, this.lastGoodStep);
+    }
 
     await this.replayTo(Math.min(this.lastGoodStep, seen.step));
     watch.fault = undefined;
