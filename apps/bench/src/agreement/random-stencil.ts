@@ -31,6 +31,8 @@ export interface RandomOptions {
   readonly extras?: boolean;
   /** Allows loops that cannot be unrolled, which only the plain schedule runs. */
   readonly dataLoops?: boolean;
+  /** Keeps real fields linear in each other, which rules out the scalar. */
+  readonly linear?: boolean;
   /** x first. By default, a random rank and size. */
   readonly shape?: readonly number[];
   /** About the most cells in a random shape. */
@@ -168,8 +170,16 @@ export function randomStencil(seed: number, options: RandomOptions = {}): Random
     reach.forEach((most, axis) => (reach[axis] = Math.max(most, Math.abs(picked[axis]!))));
     return picked;
   };
-  const hasGain = extras && random.chance(0.25);
-  const words: Vocabulary = { random, rank, fields, offset, hasGain, hasDataLoops: dataLoops };
+  const hasGain = extras && !options.linear && random.chance(0.25);
+  const words: Vocabulary = {
+    random,
+    rank,
+    fields,
+    offset,
+    hasGain,
+    hasDataLoops: dataLoops,
+    isLinear: options.linear,
+  };
 
   const phases = times(random.pick([1, 1, 1, 2, 2, 3]), (index): PhaseSketch => {
     const stage = randomStage(words, index === 0);

@@ -14,6 +14,8 @@ export interface Vocabulary {
   readonly hasGain?: boolean;
   /** Allows loops that cannot be unrolled. They need {@link FUNCTIONS}. */
   readonly hasDataLoops?: boolean;
+  /** Makes real expressions linear in the fields, but for terms that have none. */
+  readonly isLinear?: boolean;
 }
 
 export const FUNCTIONS = `int digit_sum(int number) {
@@ -106,7 +108,7 @@ function realPart(words: Vocabulary): Term {
   const b = (): Term => realRead(words);
   const binary = (other: Term, text: string, apply: (x: number, y: number) => number): Term =>
     combine(text.replaceAll('A', a.text).replaceAll('B', other.text), [a, other], apply);
-  switch (words.random.below(16)) {
+  switch (words.isLinear ? 4 + words.random.below(12) : words.random.below(16)) {
     case 0:
       return binary(b(), 'A / (1 + B * B)', (x, y) => x / (1 + y * y));
     case 1:

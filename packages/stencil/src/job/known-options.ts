@@ -15,12 +15,12 @@ import type {
 } from './options.js';
 
 /** Throws if the value does not suit the option. `true` leaves that to whoever uses it. */
-type Rule = true | ((value: unknown, option: string) => void);
+export type Rule = true | ((value: unknown, option: string) => void);
 
 /** The compiler holds each table to its interface. */
-type Rules<Options> = Readonly<Record<keyof Options, Rule>>;
+export type Rules<Options> = Readonly<Record<keyof Options, Rule>>;
 
-function must(be: string, holds: (value: unknown) => boolean): Exclude<Rule, true> {
+export function must(be: string, holds: (value: unknown) => boolean): Exclude<Rule, true> {
   return (value, option) => {
     if (!holds(value)) throw new StencilError(`${option} must be ${be}, not ${inspect(value)}.`);
   };
@@ -32,7 +32,7 @@ function oneOf(...choices: readonly unknown[]): Rule {
 }
 
 const flag = oneOf(true, false);
-const callback = must('a function', (value) => typeof value === 'function');
+export const callback = must('a function', (value) => typeof value === 'function');
 
 function nested(rules: Readonly<Record<string, Rule>>): Exclude<Rule, true> {
   return (value, option) => checkOptions(value, option, rules);

@@ -34,6 +34,7 @@ export function inputSetOf(
   stencil: Stencil,
   values: FieldValues,
   stated: Shape | undefined,
+  takesBatch = false,
 ): InputSet {
   const outline = outlineOf(stencil);
   const tables = new Map<string, ReadableGrid>();
@@ -53,7 +54,7 @@ export function inputSetOf(
     throw new StencilError(`The array for ${name} does not tell the grid's shape. Give a shape.`);
   });
   const set = new InputSet(inputs, stated, tables);
-  if (cellCount(set.batch) === 1) return set;
+  if (takesBatch || cellCount(set.batch) === 1) return set;
   throw new StencilError('A simulation holds one grid, but an input has further axes. Use runJob.');
 }
 

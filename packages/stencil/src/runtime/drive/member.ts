@@ -12,6 +12,17 @@ import { TimeStepError } from './step-error.js';
 
 type Condition = Pick<Loop, 'until' | 'untilGuard'>;
 
+/** New values for some scalars, all at once, and what they were worked out from. */
+export interface Assignment {
+  /** By index. A scalar that has none stays as it is. */
+  readonly values: readonly (Node | undefined)[];
+  readonly step: number;
+  readonly row: Row;
+  readonly monitors: ReadonlyMap<string, number>;
+  /** It follows an attempt at a step that was rejected. */
+  readonly isRetry: boolean;
+}
+
 export class Member {
   /** Steps done, or at least ordered. */
   step: number;
@@ -32,6 +43,7 @@ export class Member {
     readonly index: number,
     { row, state, name }: MemberStart,
     record: readonly string[],
+    private readonly onAssignment?: (assignment: Assignment) => void,
   ) {
     this.step = state?.step ?? 0;
     this.unmet = state?.unmet;
@@ -90,39 +102,58 @@ export class Member {
 
   /** Those with no init are computed in order. */
   startScalars(): void {
-    for (const [index, scalar] of this.model.scalars.entries()) {
-      if (!scalar.hasInit) this.row = this.row.with(index, this.nextOf(scalar, 0));
+    for (const [index, { hasInit, next, guard }] of this.model.scalars.entries()) {
+      if (hasInit) continue;
+      this.checkGuard(guard, 0, this.row);
+      this.assign(this.only(index, next), 0);
     }
   }
 
   /** All change at once, as fields do in a stage. */
   advanceScalars(step: number): void {
-    const next = this.model.scalars.map((scalar) => this.nextOf(scalar, step));
-    this.row = [...next, ...this.row.slice(next.length)];
+    const { scalars } = this.model;
+    for (const { guard } of scalars) this.checkGuard(guard, step, this.row);
+    this.assign(
+      scalars.map(({ next }) => next),
+      step,
+    );
     this.checkStep();
   }
 
   /** Chooses the step to come anew, by the params and the monitors as they are now. */
   planStep(): void {
-    const { row, step, model } = this;
-    this.row = row.map((value, index) => {
-      const plan = model.scalars[index]?.plan;
-      return plan ? this.evaluate(plan, undefined, step, row) : value;
-    });
+    this.assign(
+      this.model.scalars.map(({ plan }) => plan),
+      this.step,
+    );
     this.checkStep();
   }
 
   /** Shortens the step, after an attempt that was rejected. */
   retry(dt: Node, step: number): void {
-    this.row = this.row.with(
-      indexOf(this.model.clock!, 'dt'),
-      this.evaluate(dt, undefined, step, this.row),
-    );
+    this.assign(this.only(indexOf(this.model.clock!, 'dt'), dt), step, true);
   }
 
   /** @param row As it was at that step. */
   meets({ until, untilGuard }: Condition, step: number, row = this.row): boolean {
     return until !== undefined && this.evaluate(until, untilGuard, step, row) !== 0;
+  }
+
+  private only(index: number, value: Node): Assignment['values'] {
+    return this.model.scalars.map((_, other) => (other === index ? value : undefined));
+  }
+
+  private assign(values: Assignment['values'], step: number, isRetry = false): void {
+    const { row } = this;
+    if (!values.some(Boolean)) return;
+    this.onAssignment?.({ values, step, row, monitors: new Map(this.monitors), isRetry });
+    this.row = row.map((old, index) =>
+      values[index] ? this.evaluate(values[index], undefined, step, row) : old,
+    );
+  }
+
+  private checkGuard(guard: Node | undefined, step: number, row: Row): void {
+    if (guard) refuseBreaches(this.model, [this.evaluate(guard, undefined, step, row)]);
   }
 
   private checkStep(): void {
@@ -139,7 +170,7 @@ export class Member {
 
   /** @throws {@link StencilError} if the guard tells of a broken rule. */
   private evaluate(root: Node, guard: Node | undefined, step: number, row: Row): number {
-    if (guard) refuseBreaches(this.model, [this.evaluate(guard, undefined, step, row)]);
+    this.checkGuard(guard, step, row);
     const value = evaluate(root, (leaf) => {
       if (leaf.kind === 'monitor') return this.monitors.get(leaf.name) ?? 0;
       if (leaf.kind === 'uniform') return row[leaf.index];

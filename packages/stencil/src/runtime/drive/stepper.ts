@@ -7,12 +7,12 @@ import type { Node } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { GUARD } from '../../ir/rules.js';
 import { fusionOf, type Fusion, type MonitorGroup, type PlannedLoop } from '../../plan/fusion.js';
-import type { MeasureOrder, Moment, SampleOrder } from '../../plan/orders.js';
+import type { MeasureOrder, Moment, Order, SampleOrder } from '../../plan/orders.js';
 import type { MemberStart } from '../state.js';
 import type { FiniteWatch } from './finite.js';
 import { GuardWatch, refuseBreaches } from './guards.js';
 import type { LongSteps } from './long-steps.js';
-import { Member } from './member.js';
+import { Member, type Assignment } from './member.js';
 import type { OrderQueue } from './order-queue.js';
 import { isMultiple, nextMultiple } from './pace.js';
 import { MONITORS } from './recorder.js';
@@ -20,7 +20,15 @@ import { MONITORS } from './recorder.js';
 /** Each shortens the step by up to ten times. */
 const MOST_ATTEMPTS = 40;
 
+/** Follows a run of one member, for the way back. */
+export interface Witness {
+  /** Issues one of the run's own orders, with any of its own around it. */
+  issue(order: Order, queue: OrderQueue): void;
+  readonly onAssignment: (assignment: Assignment) => void;
+}
+
 export interface StepperOptions {
+  readonly witness?: Witness | undefined;
   readonly watch: FiniteWatch | undefined;
   readonly longSteps: LongSteps;
   /** Called within a step, each time that inner loops have done a piece of work. */
@@ -52,8 +60,10 @@ export class Stepper {
     starts: readonly MemberStart[],
     private readonly options: StepperOptions,
   ) {
-    const { record = [] } = options;
-    this.members = starts.map((start, index) => new Member(model, index, start, record));
+    const { record = [], witness } = options;
+    this.members = starts.map(
+      (start, index) => new Member(model, index, start, record, witness?.onAssignment),
+    );
     this.step = this.members.reduce((most, { step }) => Math.max(most, step), 0);
     this.fusion = fusionOf(model);
     this.guards = new GuardWatch(model);
@@ -132,7 +142,7 @@ export class Stepper {
       for (const probe of probes.filter(({ every }) => isMultiple(stop, every))) {
         const order: SampleOrder = { kind: 'sample', probe, ...this.moment, step: stop - 1 };
         this.guards.checkSample(queue, order, running);
-        queue.issue(order);
+        this.issue(order);
         queue.whenDone((findings) => {
           for (const { recorder, index } of running)
             recorder.add(probe.name, stop, findings.pointsOf(order, index));
@@ -259,23 +269,28 @@ export class Stepper {
       const step = stepOf(done);
       for (const part of loop.body) {
         if (part.kind === 'loop') await this.runInnerLoop(part, step);
-        else
-          this.queue.issue({ kind: 'sweep', sweep: part, rounds, step, uniforms: this.uniforms });
+        else this.issue({ kind: 'sweep', sweep: part, rounds, step, uniforms: this.uniforms });
       }
       done += rounds;
     }
     if (group) this.measure(group, stepOf(count - 1), stepOf(count - 1) + 1);
   }
 
+  private issue(order: Order): void {
+    const { witness } = this.options;
+    if (witness) witness.issue(order, this.queue);
+    else this.queue.issue(order);
+  }
+
   private keep(group: MonitorGroup): void {
-    if (group.kept.length > 0) this.queue.issue({ kind: 'keep', group, ...this.moment });
+    if (group.kept.length > 0) this.issue({ kind: 'keep', group, ...this.moment });
   }
 
   /** @param stepsDone Counting one that is under way. */
   private measure(group: MonitorGroup, step: number, stepsDone: number): void {
     const { running, uniforms } = this;
     const order: MeasureOrder = { kind: 'measure', group, step, uniforms };
-    this.queue.issue(order);
+    this.issue(order);
     this.queue.whenDone((findings) => {
       for (const { index: member, monitors } of running) {
         findings.monitorsOf(order, member).forEach((value, index) => {
