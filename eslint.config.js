@@ -11,7 +11,8 @@ const layers = {
   opencl: ['core', 'compiler'],
   webgpu: ['core', 'compiler'],
   conformance: ['core', 'compiler'],
-  stencil: ['core', 'compiler', 'grid'],
+  algorithms: ['core'],
+  stencil: ['core', 'compiler', 'algorithms', 'grid'],
   mpi: [],
 };
 
