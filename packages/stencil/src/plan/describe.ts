@@ -14,7 +14,10 @@ const spell = (model: Model, size: Vector): string => formatShape(size.slice(0, 
 const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-function describeInCore(model: Model, { cuts, devices, deviceBytes }: InCore): string[] {
+function describeInCore(
+  model: Model,
+  { cuts, devices, deviceBytes, sharesSpares }: InCore,
+): string[] {
   const [parts, size] = [partCount(cuts), spell(model, largestPart(cuts))];
   if (devices > 1) {
     return [
@@ -23,7 +26,10 @@ function describeInCore(model: Model, { cuts, devices, deviceBytes }: InCore): s
       'traffic: only halos, through host memory',
     ];
   }
-  const split = ` in ${parts} blocks of up to ${size}, since one buffer cannot hold a field`;
+  const reason = sharesSpares
+    ? 'which take turns with the spare buffers'
+    : 'since one buffer cannot hold a field';
+  const split = ` in ${parts} blocks of up to ${size}, ${reason}`;
   return [
     `chunks: ${parts}; the grid stays on the device${parts > 1 ? split : ''}`,
     `memory: ${formatBytes(deviceBytes)} on the device`,

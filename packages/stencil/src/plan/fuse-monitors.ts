@@ -1,12 +1,18 @@
 /** Monitors join the launch before them, which saves a pass over the grid. */
-import { partOf, type MeasureOrder, type Order, type SweepOrder } from './orders.js';
+import {
+  partOf,
+  type MeasureOrder,
+  type Order,
+  type PreviewOrder,
+  type SweepOrder,
+} from './orders.js';
 
 /** How many of an order's last rounds a device would do in a launch that takes monitors, if it can. */
 export type MeasuringRounds = (order: SweepOrder, measure: MeasureOrder) => number | undefined;
 
 /** The rounds that lead up to a measure as one order, and how many of the last orders they were. */
 function leadingUpTo(
-  orders: readonly Order[],
+  orders: readonly (Order | PreviewOrder)[],
   { group }: MeasureOrder,
 ): { sweep: SweepOrder; count: number } | undefined {
   const [earlier, keep, last] = [orders.at(-3), orders.at(-2), orders.at(-1)];
@@ -28,11 +34,11 @@ function leadingUpTo(
  * only the last order can join one.
  */
 export function withMonitorsFused(
-  orders: readonly Order[],
+  orders: readonly (Order | PreviewOrder)[],
   measuringRounds: MeasuringRounds,
   hasHalos = false,
-): Order[] {
-  const fused: Order[] = [];
+): (Order | PreviewOrder)[] {
+  const fused: (Order | PreviewOrder)[] = [];
   for (const order of orders) {
     const mayJoin =
       order.kind === 'measure' && order.group.recurs && (!hasHalos || order === orders.at(-1));

@@ -34,7 +34,7 @@ export interface PlannedSweep extends Sweep {
   readonly handWritten?: HandWritten;
   /** Of one round. */
   readonly access: Access;
-  /** The most rounds in the whole run, and the most with nothing between them. */
+  /** The most rounds in the whole run, and the most with nothing between them but probes. */
   readonly rounds: number;
   readonly unbroken: number;
 }
@@ -228,8 +228,7 @@ function analyseFusion(model: Model): Fusion {
   const plan = (loop: Loop, depth: number, total: number): PlannedLoop => {
     const isRun = depth === 0;
     const parts = gathered(loop);
-    const breaks = isRun ? [interval, ...model.probes.map(({ every }) => every)] : [loop.every];
-    const longest = Math.min(loop.rounds, ...breaks.map((every) => every ?? Infinity));
+    const longest = Math.min(loop.rounds, (isRun ? interval : loop.every) ?? Infinity);
     const unbroken = parts.length > 1 ? 1 : Math.max(1, longest);
     const body = parts.map((part): PlannedSweep | PlannedLoop => {
       if ('body' in part) return plan(part, depth + 1, total * part.rounds);

@@ -4,6 +4,7 @@
  */
 import { rowOf, type Row } from '../ir/binding.js';
 import type { Model, Probe } from '../ir/model.js';
+import type { Region } from '../ir/space.js';
 import type { MonitorGroup, PlannedSweep } from './fusion.js';
 
 /** What kernels see of the run's progress. */
@@ -44,6 +45,15 @@ export interface SampleOrder extends Moment {
 }
 
 export type Order = SweepOrder | KeepOrder | MeasureOrder | SampleOrder;
+
+/** An order that is carried out with the plain schedule on a few cells, and leaves the grid as it was. */
+export interface PreviewOrder {
+  readonly kind: 'preview';
+  readonly order: SweepOrder | SampleOrder;
+  readonly region: Region;
+  /** Those that share this object follow from one another. */
+  readonly branch: object;
+}
 
 /** Some of an order's rounds, after those that are done. */
 export function partOf(order: SweepOrder, done: number, rounds: number): SweepOrder {

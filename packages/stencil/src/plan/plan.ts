@@ -1,4 +1,5 @@
 /** How a model runs on one device. A plan is plain data, and never changes the answer. */
+import type { Probe } from '../ir/model.js';
 import type { Axis, Reach, Vector } from '../ir/space.js';
 import type { Cuts } from './cuts.js';
 import type { Schedule } from './schedule.js';
@@ -21,6 +22,10 @@ export interface InCore {
   readonly deviceBytes: number;
   /** There is room for one more copy of the fields that change, to be stored while the run goes on. */
   readonly storesInBackground: boolean;
+  /** And for yet another, with which one partition can preview steps for its probes. */
+  readonly previews: boolean;
+  /** The blocks take turns with one set of spare buffers, so that the grid is held little more than once. */
+  readonly sharesSpares: boolean;
 }
 
 /** Cuts as far as memory and speed depend on them, without a list of their edges. */
@@ -69,4 +74,6 @@ export interface Workload {
   readonly rounds: number;
   /** The most rounds between two reductions or other breaks of the fusion. */
   readonly unbroken?: number | undefined;
+  /** The probes that want every step, and for which fused ones are previewed. */
+  readonly previewed?: readonly Probe[] | undefined;
 }

@@ -66,11 +66,17 @@ function regionsOf(target: Target): [size: Workload['size'], count: number] {
 
 /** Each sweep, and what its schedule is to be chosen for. */
 export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
+  const { model, sharing } = target;
   const [size, count] = regionsOf(target);
-  return fusionOf(target.model).sweeps.map((sweep) => [
-    sweep,
-    { size, rounds: count * sweep.rounds, unbroken: sweep.unbroken },
-  ]);
+  const partitioning = sharing ? undefined : plainPlan(target).partitioning;
+  const previews = partitioning?.kind === 'in-core' && partitioning.previews;
+  return fusionOf(model).sweeps.map((sweep) => {
+    const probes = sweep.countsSteps ? model.probes : [];
+    const previewed = probes.filter(({ every }) => previews && every === 1);
+    const breaks = probes.filter((probe) => !previewed.includes(probe)).map(({ every }) => every);
+    const unbroken = Math.min(sweep.unbroken, ...breaks);
+    return [sweep, { size, rounds: count * sweep.rounds, unbroken, previewed }];
+  });
 }
 
 /**

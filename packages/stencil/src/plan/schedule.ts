@@ -15,7 +15,7 @@ export interface StreamingSchedule {
   readonly steps: number;
   /** Launch the stages one by one. Then `steps` is 1. */
   readonly splitStages?: boolean;
-  /** A work-item's cells along x: 2, or a multiple of 4. */
+  /** A work-item's cells along x: 1, 2, or a multiple of 4. */
   readonly lanes: number;
   /** A work-item's cells along y, in three dimensions. */
   readonly rows: number;

@@ -30,7 +30,7 @@ function flawOf(schedule: Schedule): string | undefined {
       ? undefined
       : `cells must be a whole number from 1 to ${MOST}`;
   }
-  if (![2, 4, 8, 12, 16].includes(schedule.lanes)) return 'lanes must be 2, 4, 8, 12 or 16';
+  if (![1, 2, 4, 8, 12, 16].includes(schedule.lanes)) return 'lanes must be 1, 2, 4, 8, 12 or 16';
   if (!areSizes(schedule.group, 2)) return 'group must be two positive whole numbers';
   if (!isWhole(schedule.concurrentGroups, 1))
     return 'concurrentGroups must be a positive whole number';

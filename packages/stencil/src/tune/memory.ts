@@ -62,6 +62,7 @@ function cacheKeyOf(task: Task, origin: Origin): CacheKey {
     structureOf(task),
     size,
     rounds,
+    task.previewed?.length ?? 0,
     name,
     platform,
     driverVersion,

@@ -1,8 +1,9 @@
 /** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
+import { perRound } from './estimate.js';
 import { BuildError, OutOfMemoryError, UnsupportedError } from '@halocline/core';
 import { ScheduleError } from '../plan/schedule-error.js';
 import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
-import { fastestFirst, perRound, roundsInARow, type Rated, type Task } from './workload.js';
+import { fastestFirst, roundsInARow, type Rated, type Task } from './workload.js';
 
 /** Gives the seconds that a round takes, or nothing if the answer is not the plain schedule's. */
 export type Timer = () => Promise<number | undefined>;

@@ -3,8 +3,7 @@ import type { Pass, Sweep } from '../plan/pass.js';
 import type { Model } from '../ir/model.js';
 import { bytesOfFields } from '../ir/reach.js';
 import type { Workload } from '../plan/plan.js';
-import { roundUp } from '../ir/space.js';
-import { fusedRounds, passesOf } from '../plan/passes.js';
+import { passesOf } from '../plan/passes.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
 
 /** What a schedule is wanted for. */
@@ -29,13 +28,6 @@ export const fastestFirst = (rated: readonly Rated[]): Rated[] =>
 
 export const roundsInARow = ({ rounds, unbroken = Infinity }: Workload): number =>
   Math.max(1, Math.min(rounds, unbroken));
-
-/** Launches before a break may fuse fewer rounds, which saves only half as much of their time. */
-export function perRound(task: Task, { schedule, seconds }: Rated): Rated {
-  const rounds = Math.min(roundsInARow(task), Number.MAX_SAFE_INTEGER);
-  const charged = (rounds + roundUp(rounds, fusedRounds(schedule))) / 2;
-  return { schedule, seconds: (seconds * charged) / rounds };
-}
 
 /** The time of one round with the plain schedule, given that of a pass. */
 export function sumOverStages({ model, sweep }: Task, secondsOf: (pass: Pass) => number): number {

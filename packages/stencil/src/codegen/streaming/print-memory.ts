@@ -94,7 +94,7 @@ function rowStart({ tiling }: Pipeline, { row }: Slot, lag: number): string {
 }
 
 export function vectorType({ model, tiling }: Pipeline, field: number): string {
-  return STORAGE_TYPES[fieldAt(model, field).type] + tiling.width;
+  return STORAGE_TYPES[fieldAt(model, field).type] + (tiling.width > 1 ? tiling.width : '');
 }
 
 export function printLoad(pipeline: Pipeline, slot: Slot, lag: number): string {
@@ -147,7 +147,7 @@ export function printStore(
   const target = `${outputName(model, slot.field)}[${rowStart(pipeline, slot, lag)} + column_${vector}]`;
   const storeAll = `${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`;
   const owns = ownsRow(pipeline, slot.row, lag);
-  if (isInterior) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
+  if (isInterior || tiling.width === 1) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
   const storeCell = (value: string, index: number): string => {
     const place = plus('x', slot.vector * tiling.width + index);
     return `  if (${place} >= own_low_x && ${place} < own_high_x) ${target}.s${index} = ${value};`;

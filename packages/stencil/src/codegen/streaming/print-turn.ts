@@ -102,7 +102,7 @@ class TurnPrinter {
         this.declarePlane(lag);
         return printLoad(pipeline, term, lag);
       case 'component':
-        return `${operands[0]}.s${term.index}`;
+        return pipeline.tiling.width > 1 ? `${operands[0]}.s${term.index}` : `${operands[0]}`;
       case 'shuffle':
         return `sub_group_shuffle_${term.distance < 0 ? 'up' : 'down'}(${operands[0]}, ${Math.abs(term.distance)}u)`;
       case 'publish':

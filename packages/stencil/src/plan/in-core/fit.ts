@@ -2,11 +2,11 @@
 import { formatBytes, formatShape } from '@halocline/grid';
 import type { Model } from '../../ir/model.js';
 import { volumeOf } from '../../ir/region.js';
-import type { Region, Vector } from '../../ir/space.js';
+import { withComponent, type Axis, type Region, type Vector } from '../../ir/space.js';
 import { deviceRoom, HAND_WRITTEN_BYTES, handWrittenCells, mostCellsInBuffer } from '../budget.js';
 import { CapacityError } from '../capacity-error.js';
-import { countsOf, cutByCount, finer, largestPart } from '../cuts.js';
-import { fusionOf, reachOfRound } from '../fusion.js';
+import { countsOf, cutByCount, finer, largestPart, partCount } from '../cuts.js';
+import { fusionOf, handWrittenOf, reachOfRound } from '../fusion.js';
 import { domainOf, withHalo } from '../halo.js';
 import { bufferLengthOf, clashingPitchOf, layoutOf } from '../layout.js';
 import type { InCore } from '../plan.js';
@@ -23,7 +23,7 @@ const SPARING_SHARE = 0.5;
 /** Beyond this share of the device's memory, none is spent on making snapshots faster. */
 const COMFORTABLE_SHARE = 0.75;
 
-type Unsized = Omit<InCore, 'avoidedPitch' | 'deviceBytes' | 'storesInBackground'>;
+type Unsized = Omit<InCore, 'avoidedPitch' | 'deviceBytes' | 'storesInBackground' | 'previews'>;
 
 /** For each partition on the device, its cells and the halo around them. */
 export function heldRegions(model: Model, { cuts, devices, rank, halo }: Unsized): Region[] {
@@ -46,12 +46,19 @@ function sized({ model, device, budget }: Target, unsized: Unsized, room: number
       bufferLengthOf(model, layoutOf(held, avoidedPitch)),
     );
     const cells = lengths.reduce((sum, length) => sum + length, 0);
-    const deviceBytes = cells * storage.working + scratch * HAND_WRITTEN_BYTES;
+    const held = unsized.sharesSpares
+      ? Math.max(...lengths) * (storage.working + (lengths.length - 1) * storage.stored)
+      : cells * storage.working;
+    const deviceBytes = held + scratch * HAND_WRITTEN_BYTES;
     const comfort = Math.min(room, COMFORTABLE_SHARE * device.memory);
     const storesInBackground =
       unsized.devices === 1 && deviceBytes + cells * storage.changed <= comfort;
+    const previews =
+      partCount(unsized.cuts) * unsized.devices === 1 &&
+      deviceBytes + 2 * cells * storage.changed <= room &&
+      storage.bufferArguments <= device.limits.maxBufferArguments;
     return {
-      plan: { ...unsized, avoidedPitch, deviceBytes, storesInBackground },
+      plan: { ...unsized, avoidedPitch, deviceBytes, storesInBackground, previews },
       fitsBuffers: [...lengths, scratch].every(
         (length) => length <= mostCellsInBuffer(model, budget),
       ),
@@ -60,29 +67,64 @@ function sized({ model, device, budget }: Target, unsized: Unsized, room: number
   return padded.fitsBuffers && padded.plan.deviceBytes <= room ? padded : tight;
 }
 
-/** The whole grid on one device, in as few partitions as its limit for a buffer allows. */
-export function fitAlone(target: Target, fused: readonly number[]): InCore | undefined {
+function alone(
+  target: Target,
+  counts: Vector,
+  fused: readonly number[],
+  sharesSpares: boolean,
+): Sized {
+  const { model, budget } = target;
+  const cuts = cutByCount(model.shape, counts);
+  // A copy on the device costs less than cells that are computed twice.
+  const halos = halosFor(model, cuts, fused, 0);
+  const unsized = {
+    kind: 'in-core',
+    cuts,
+    devices: 1,
+    rank: 0,
+    overlap: 'none',
+    sharesSpares,
+    ...halos,
+  } as const;
+  return sized(target, unsized, deviceRoom(budget));
+}
+
+/** In as few partitions as the device's limit for a buffer allows. */
+function withOwnSpares(target: Target, fused: readonly number[]): InCore | undefined {
   const { model, budget } = target;
   const room = deviceRoom(budget);
   if (volumeOf(model.shape) * fusionOf(model).storage.working > room) return undefined;
   for (let counts: Vector | undefined = [1, 1, 1]; counts;) {
-    const cuts = cutByCount(model.shape, counts);
-    // A copy on the device costs less than cells that are computed twice.
-    const halos = halosFor(model, cuts, fused, 0);
-    const unsized = {
-      kind: 'in-core',
-      cuts,
-      devices: 1,
-      rank: 0,
-      overlap: 'none',
-      ...halos,
-    } as const;
-    const { plan, fitsBuffers } = sized(target, unsized, room);
+    const { plan, fitsBuffers } = alone(target, counts, fused, false);
     // More partitions only add halos.
     if (fitsBuffers) return plan.deviceBytes <= room ? plan : undefined;
-    counts = finer(counts, largestPart(cuts), 1.05);
+    counts = finer(counts, largestPart(plan.cuts), 1.05);
   }
   return undefined;
+}
+
+/** With more slabs, the copies of their halos would cost more than streaming does. */
+const MOST_SLABS = 32;
+const LEAST_SLAB = 16;
+
+/** In slabs along the last axis, each of which leaves its old buffers to the next. */
+function withSharedSpares(target: Target, fused: readonly number[]): InCore | undefined {
+  const { model, budget, device } = target;
+  const { loops, storage } = fusionOf(model);
+  const keepsFields = loops.some(({ monitors }) => monitors?.kept.length);
+  const takesArenas = storage.bufferArguments > device.limits.maxBufferArguments;
+  if (keepsFields || takesArenas || handWrittenOf(model) || model.members > 1) return undefined;
+  const axis = (model.rank - 1) as Axis;
+  for (let count = 2; count <= Math.min(MOST_SLABS, model.shape[axis] / LEAST_SLAB); count++) {
+    const { plan, fitsBuffers } = alone(target, withComponent([1, 1, 1], axis, count), fused, true);
+    if (fitsBuffers && plan.deviceBytes <= deviceRoom(budget)) return plan;
+  }
+  return undefined;
+}
+
+/** The whole grid on one device. */
+export function fitAlone(target: Target, fused: readonly number[]): InCore | undefined {
+  return withOwnSpares(target, fused) ?? withSharedSpares(target, fused);
 }
 
 /**
@@ -117,6 +159,7 @@ export function fitShared(target: Target, sharing: Sharing, fused: readonly numb
     devices: peers.length,
     rank,
     overlap: device.type === 'cpu' ? cpuOverlap : 'all',
+    sharesSpares: false,
     ...halosFor(model, cuts, fused, roundsPerExchange(model, sharing)),
   };
   const { plan, fitsBuffers } = sized(

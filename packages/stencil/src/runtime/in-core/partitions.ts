@@ -4,7 +4,8 @@ import type { Node, Value } from '../../ir/graph/node.js';
 import { covers, NO_REACH, type Reach, type Region } from '../../ir/space.js';
 import { countsOf, partCount } from '../../plan/cuts.js';
 import { withMonitorsFused } from '../../plan/fuse-monitors.js';
-import { fusionOf } from '../../plan/fusion.js';
+import { withProbesFused } from '../../plan/fuse-probes.js';
+import { fusionOf, type PlannedSweep } from '../../plan/fusion.js';
 import { domainOf } from '../../plan/halo.js';
 import { decompositionOf } from '../../plan/in-core/decomposition.js';
 import { heldRegions } from '../../plan/in-core/fit.js';
@@ -12,12 +13,13 @@ import { acrossCuts, HaloGrouping, type HaloGroup } from '../../plan/in-core/hal
 import { split, type Split } from '../../plan/in-core/overlap.js';
 import { layoutOf } from '../../plan/layout.js';
 import type { Moment, Order } from '../../plan/orders.js';
-import { storedFields } from '../../plan/passes.js';
+import { fusedRounds, storedFields } from '../../plan/passes.js';
 import type { InCore } from '../../plan/plan.js';
 import type { Findings } from '../findings.js';
 import type { DeviceKernels } from '../kernels/device-kernels.js';
 import { oneByOne, type Launch } from '../kernels/launch.js';
 import { Block } from '../memory/block.js';
+import { BufferPool } from '../memory/buffer-pool.js';
 import type { Partitions, Sources, Targets } from '../partitions.js';
 import type { Transport } from '../ranks/exchange.js';
 import { HaloExchange, type Traffic } from './halo-exchange.js';
@@ -58,9 +60,11 @@ export class InCorePartitions implements Partitions {
     this.own = decompositionOf(plan.cuts, plan.devices)
       .partsOf(plan.rank)
       .map(({ region }) => region);
-    this.blocks = heldRegions(model, plan).map(
-      (held) => new Block(context, model, layoutOf(held, plan.avoidedPitch), { queue }),
-    );
+    const layouts = heldRegions(model, plan).map((held) => layoutOf(held, plan.avoidedPitch));
+    const pool = plan.sharesSpares
+      ? new BufferPool(context, model, Math.max(...layouts.map(({ length }) => length)))
+      : undefined;
+    this.blocks = layouts.map((layout) => new Block(context, model, layout, { queue, pool }));
     this.grouping = new HaloGrouping(model, plan);
     this.halos = new HaloExchange(kernels, plan, transport, this.blocks);
   }
@@ -74,9 +78,9 @@ export class InCorePartitions implements Partitions {
       (field) => isLoaded(field) || constants[field] !== undefined,
     );
     const initialiser = await kernels.initialiser(filled, moment);
+    for (const block of this.blocks) block.slots = [];
     for (const block of this.blocks) {
       const region = block.layout.held;
-      block.slots = [];
       for (const field of filled) {
         if (isLoaded(field)) {
           const transfers = sources.map((own, member) => ({
@@ -102,7 +106,13 @@ export class InCorePartitions implements Partitions {
   async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>> {
     const { kernels } = this;
     if (partCount(this.plan.cuts) === 1) {
-      const launches = await kernels.prepare(withMonitorsFused(orders, kernels.measuringRounds));
+      const mostRounds = ({ index }: PlannedSweep): number =>
+        fusedRounds(kernels.plan.schedules[index]!);
+      const fused =
+        this.plan.previews && kernels.model.probes.length > 0
+          ? withProbesFused(kernels.model, orders, mostRounds)
+          : orders;
+      const launches = await kernels.prepare(withMonitorsFused(fused, kernels.measuringRounds));
       return async (findings) => {
         for (const launch of launches(findings)) this.blocks[0]?.run(launch, this.own[0]!);
       };
@@ -179,6 +189,16 @@ export class InCorePartitions implements Partitions {
     groupPlans.set(key, { traffic, splits });
 
     const deliver = traffic && this.halos.begin(traffic);
+    if (this.plan.sharesSpares) {
+      await deliver?.();
+      // A block's old buffers are free for the next only once all its launches are queued.
+      for (const [block, { early, late }] of splits.entries()) {
+        for (const [index, launch] of launches.entries()) {
+          [...early[index]!, ...late[index]!].forEach(this.blocks[block]!.bind(launch));
+        }
+      }
+      return;
+    }
     const bound = this.blocks.map((block) => launches.map((launch) => block.bind(launch)));
     const launchAll = (when: keyof Split): void =>
       splits.forEach((regions, block) =>

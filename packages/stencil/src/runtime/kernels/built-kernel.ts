@@ -131,8 +131,10 @@ export class KernelBuilder {
     const { name, source, ports } = generated;
     // A driver may otherwise round a division differently from one schedule to the next.
     // Its warnings are of generated code, and PoCL counts them on the user's terminal.
-    const options = { correctlyRoundedDivideSqrt: true, options: '-w' };
+    // A subnormal takes a CPU a hundred times as long, and every wave's front is made of them.
     const { programs, context, built } = this;
+    const flushing = context.device.type === 'cpu' ? ' -cl-denorms-are-zero' : '';
+    const options = { correctlyRoundedDivideSqrt: true, options: `-w${flushing}` };
     const key = withoutNames(this.model, generated);
     if (!programs.has(key))
       programs.set(key, context.build({ name: `${name}.cl`, text: source }, options));

@@ -32,11 +32,13 @@ import {
   type MeasureOrder,
   type Moment,
   type Order,
+  type PreviewOrder,
   type SweepOrder,
 } from '../../plan/orders.js';
 import { makePass } from '../../plan/pass.js';
 import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
 import type { Plan } from '../../plan/plan.js';
+import { PLAIN, type Schedule } from '../../plan/schedule.js';
 import { closingSchedule } from '../../tune/closing.js';
 import type { Findings } from '../findings.js';
 import { Block } from '../memory/block.js';
@@ -93,20 +95,37 @@ export class DeviceKernels {
     this.measuringKernel(order.sweep, order.rounds, group)?.ports.rounds;
 
   /** Builds what the orders need. The result gives their launches, which report to `findings`. */
-  async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Launch[]> {
-    const calls: { order: Order; times: number; routines: Routine[] }[] = [];
-    for (const [order, times] of orders.flatMap((order) => this.callsOf(order))) {
-      const entry = this.entryOf(order);
-      calls.push({
-        order,
-        times,
-        routines: (entry.ready ??= await this.builds.of(this.build(order))),
-      });
+  async prepare(
+    orders: readonly (Order | PreviewOrder)[],
+  ): Promise<(findings: Findings) => Launch[]> {
+    const calls: { order: Order; times: number; routines: Routine[]; preview?: PreviewOrder }[] =
+      [];
+    for (const stated of orders) {
+      if (stated.kind === 'preview') {
+        const { order } = stated;
+        const entry =
+          order.kind === 'sweep'
+            ? this.routines.at(order.sweep, 0, () => ({}))
+            : this.entryOf(order);
+        const routines = (entry.ready ??= await this.builds.of(this.build(order, PLAIN)));
+        calls.push({ order, times: 1, routines, preview: stated });
+        continue;
+      }
+      for (const [order, times] of this.callsOf(stated)) {
+        const entry = this.entryOf(order);
+        calls.push({
+          order,
+          times,
+          routines: (entry.ready ??= await this.builds.of(this.build(order))),
+        });
+      }
     }
     return (findings) =>
-      calls.flatMap(({ order, times, routines }) => {
+      calls.flatMap(({ order, times, routines, preview }) => {
         const stride = order.kind === 'sweep' && order.sweep.countsSteps ? order.rounds : 0;
         const read = findings.readerOf(order);
+        if (preview)
+          return routines.map((routine) => ({ ...launchOf(routine, order, 1, 0, read), preview }));
         if (routines.length === 1) return launchOf(routines[0]!, order, times, stride, read);
         return Array.from({ length: times }, (_, time) => {
           const moment = { step: order.step + time * stride, uniforms: order.uniforms };
@@ -190,7 +209,7 @@ export class DeviceKernels {
       : at(order.sweep, order.rounds);
   }
 
-  private async build(order: Order): Promise<Routine[]> {
+  private async build(order: Order, wanted?: Schedule): Promise<Routine[]> {
     const { model, context } = this;
     const { device } = context;
     if (order.kind === 'keep') return [{ effect: effectOfKeeping(model, order.group) }];
@@ -235,7 +254,7 @@ export class DeviceKernels {
       const isWhole = kind === 'in-core' && partCount(cuts) === 1;
       return [sparseRoutine(model, pass, kernel!, isWhole ? undefined : await this.copier())];
     }
-    const schedule = this.plan.schedules[sweep.index]!;
+    const schedule = wanted ?? this.plan.schedules[sweep.index]!;
     return Promise.all(
       passesOf(model, sweep, schedule, rounds).map((pass) =>
         pass.outputs.length > 0

@@ -2,7 +2,7 @@ import type { DeviceBuffer } from '@halocline/core';
 import { range, type Region } from '../../ir/space.js';
 import type { Effect } from '../../plan/effect.js';
 import type { Layout } from '../../plan/layout.js';
-import type { Moment } from '../../plan/orders.js';
+import type { Moment, PreviewOrder } from '../../plan/orders.js';
 
 /** The buffers of launches that take them in rotation: those of `reads`, then those of `writes`. */
 export type Cycle = readonly (readonly DeviceBuffer[])[];
@@ -28,6 +28,7 @@ export interface Launch extends Routine {
   readonly stride: number;
   /** Takes what the kernel finds, which must therefore see each cell of the grid exactly once. */
   readonly read?: ((words: Uint32Array) => void) | undefined;
+  readonly preview?: Pick<PreviewOrder, 'region' | 'branch'>;
 }
 
 export function launchOf(

@@ -27,15 +27,27 @@ export class Block {
   private readonly staging: Staging;
   private readonly queue: Queue;
   private readonly held = new Set<HeldField>();
+  private beforePreview: { readonly branch: object; readonly slots: Slots } | undefined;
 
   /** @param layout May be replaced between launches by any that fits the buffers. */
   constructor(
     context: Context,
     private readonly model: Model,
     public layout: Layout,
-    options: { readonly length?: number; readonly queue?: Queue } = {},
+    options: {
+      readonly length?: number;
+      readonly queue?: Queue;
+      readonly pool?: BufferPool | undefined;
+    } = {},
   ) {
-    this.pool = new BufferPool(context, model, options.length ?? bufferLengthOf(model, layout));
+    this.pool =
+      options.pool ??
+      new BufferPool(context, model, options.length ?? bufferLengthOf(model, layout));
+    this.pool.users.push(() => [
+      ...this.slots,
+      ...(this.beforePreview?.slots ?? []),
+      ...[...this.held].map(({ buffer }) => buffer),
+    ]);
     this.staging = new Staging(context);
     this.queue = options.queue ?? context.queue;
   }
@@ -45,7 +57,7 @@ export class Block {
     const existing = this.slots[slot];
     if (existing) return existing;
     const slots = [...this.slots];
-    const buffer = (slots[slot] = this.takeSpare(slot, slots));
+    const buffer = (slots[slot] = this.takeSpares([slot])[0]!);
     this.slots = slots;
     return buffer;
   }
@@ -57,8 +69,13 @@ export class Block {
   }
 
   /** Binds and queues each of a launch's times. The slots soon come round to an earlier state, and repeat. */
-  run(launch: Launch, region: Region): void {
-    const { effect, kernel, times } = launch;
+  run(launch: Launch, whole: Region): void {
+    const { effect, kernel, times, preview } = launch;
+    const region = preview?.region ?? whole;
+    if (preview?.branch !== this.beforePreview?.branch) {
+      this.slots = this.beforePreview?.slots ?? this.slots;
+      this.beforePreview = preview && { branch: preview.branch, slots: this.slots };
+    }
     if (effect.isSparse) {
       const outputs = effect.writes.map((slot) => this.unshared(slot));
       const cycle = [[...effect.reads.map((slot) => this.buffer(slot)), ...outputs]];
@@ -87,8 +104,7 @@ export class Block {
 
   /** Allocates now what a launch that writes these slots would. */
   reserveSpares(written: Iterable<Slot>): void {
-    const slots = [...this.slots];
-    for (const slot of written) slots[slot] = this.takeSpare(slot, slots);
+    this.takeSpares([...written]);
   }
 
   /** Keeps a slot's present values from being overwritten, at the price of another spare buffer. */
@@ -103,7 +119,7 @@ export class Block {
     const buffer = this.buffer(slot);
     const isShared = this.slots.some((each, other) => each === buffer && other !== slot);
     if (!isShared && !this.isHeld(buffer)) return buffer;
-    const own = this.takeSpare(slot, this.slots);
+    const own = this.takeSpares([slot])[0]!;
     buffer.copyTo(own, { queue: this.queue });
     this.slots = this.slots.with(slot, own);
     return own;
@@ -131,7 +147,8 @@ export class Block {
   private assign(effect: Effect): DeviceBuffer[] {
     const buffers = effect.reads.map((slot) => this.buffer(slot));
     const slots = [...this.slots];
-    for (const slot of effect.writes) buffers.push((slots[slot] = this.takeSpare(slot, slots)));
+    const spares = this.takeSpares(effect.writes);
+    effect.writes.forEach((slot, index) => buffers.push((slots[slot] = spares[index]!)));
     for (const { slot, from } of effect.moves) slots[slot] = this.slots[from];
     for (const slot of effect.drops) slots[slot] = undefined;
     this.slots = slots;
@@ -146,10 +163,9 @@ export class Block {
     return this.held.size > 0 && [...this.held].some((field) => field.buffer === buffer);
   }
 
-  private takeSpare(slot: Slot, next: Slots): DeviceBuffer {
-    return this.pool.take(
-      typeOfSlot(this.model, slot),
-      (buffer) => this.slots.includes(buffer) || next.includes(buffer) || this.isHeld(buffer),
-    );
+  private takeSpares(slots: readonly Slot[]): DeviceBuffer[] {
+    return slots.length > 0
+      ? this.pool.take(slots.map((slot) => typeOfSlot(this.model, slot)))
+      : [];
   }
 }

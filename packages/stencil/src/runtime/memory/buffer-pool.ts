@@ -9,6 +9,8 @@ import { fusionOf } from '../../plan/fusion.js';
  * than the device allows, they are cut from a few arenas, each of which counts as one.
  */
 export class BufferPool {
+  /** Each gives the buffers that a block has in use. */
+  readonly users: (() => readonly (DeviceBuffer | undefined)[])[] = [];
   private readonly buffers = new Map<FieldType, DeviceBuffer[]>();
   private readonly arenas: DeviceBuffer[] = [];
 
@@ -18,14 +20,20 @@ export class BufferPool {
     private readonly length: number,
   ) {}
 
-  /** A buffer that is not in use. What it holds is undefined. */
-  take(type: FieldType, isInUse: (buffer: DeviceBuffer) => boolean): DeviceBuffer {
-    const buffers = this.buffers.get(type) ?? [];
-    const spare = buffers.find((buffer) => !isInUse(buffer));
-    if (spare) return spare;
-    const added = this.allocate(type, buffers.length);
-    this.buffers.set(type, [...buffers, ...added]);
-    return added[0]!;
+  /** Buffers that are not in use. What they hold is undefined. */
+  take(types: readonly FieldType[]): DeviceBuffer[] {
+    const used = new Set(this.users.flatMap((user) => user()));
+    return types.map((type) => {
+      const buffers = this.buffers.get(type) ?? [];
+      let spare = buffers.find((buffer) => !used.has(buffer));
+      if (!spare) {
+        const added = this.allocate(type, buffers.length);
+        this.buffers.set(type, [...buffers, ...added]);
+        spare = added[0]!;
+      }
+      used.add(spare);
+      return spare;
+    });
   }
 
   close(): void {
