@@ -522,6 +522,9 @@ importers:
       '@halocline/grid':
         specifier: workspace:^
         version: link:../grid
+      '@petamoriken/float16':
+        specifier: ^3.9.3
+        version: 3.9.3
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0

@@ -21,6 +21,13 @@ function generate(
   if (pass.stages[0]?.points) return generateSources(model, pass);
   if (schedule.kind === 'plain') return generatePlain(model, pass);
   if (needsPlain(pass)) throw new ScheduleError(schedule, device, 'a loop cannot be unrolled');
+  if (schedule.kind === 'patches' && model.fields.some(({ within }) => within)) {
+    throw new ScheduleError(
+      schedule,
+      device,
+      'it cannot reach a field that is stored only within some layers',
+    );
+  }
   switch (schedule.kind) {
     case 'streaming':
       return generateStreaming(model, pass, schedule, device);

@@ -10,27 +10,17 @@
  * pointers to the member's cells, so the rest sees one grid, and `group_z` in place of that group's id.
  */
 import type { Table } from '../ir/graph/node.js';
-import type { FieldType, Loop, Model } from '../ir/model.js';
+import type { Loop, Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { AXIS_NAMES, type Region, type Vector } from '../ir/space.js';
 import { printCpuFunctions } from './cpu-functions.js';
 import { indent, plainName, uniformName } from './expression.js';
+import { elementOf, printStorageFunctions } from './storage.js';
 import { printUnpacking, takesUniformBuffer } from './uniforms.js';
 import { C_TYPES } from '../ir/graph/literals.js';
 import { memberPitchOf, type Layout } from '../plan/layout.js';
 import type { KernelData } from '../plan/pass.js';
 import type { GroupLimits } from './work-group.js';
-
-export const STORAGE_TYPES: Readonly<Record<FieldType, string>> = {
-  f32: 'float',
-  f64: 'double',
-  i32: 'int',
-  u32: 'uint',
-  i16: 'short',
-  u16: 'ushort',
-  i8: 'char',
-  u8: 'uchar',
-};
 
 /** The buffers that a kernel takes, in order. A pass is one. */
 export interface Ports extends KernelData {
@@ -111,6 +101,7 @@ export function printPrologue(
     '#pragma OPENCL FP_CONTRACT OFF',
     ...(usesDoubles ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable'] : []),
     ...printCpuFunctions(model, usesDoubles),
+    ...printStorageFunctions(model),
     '',
     ...AXIS_NAMES.map((name, axis) => `#define N${name.toUpperCase()} ${sizes[axis]}`),
     '',
@@ -148,7 +139,7 @@ export function printHead(
   { width = 1, extras = [], restrict = true, findings = false }: SignatureOptions = {},
 ): string[] {
   const cells = (field: number): string =>
-    STORAGE_TYPES[fieldAt(model, field).type] + (width > 1 ? width : '');
+    elementOf(fieldAt(model, field)) + (width > 1 ? width : '');
   const pointer = restrict ? '*restrict ' : '*';
   const inBuffer = takesUniformBuffer(model, ports);
   const parameters = [

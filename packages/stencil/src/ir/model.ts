@@ -6,7 +6,7 @@ import type { Clock } from './clock.js';
 import type { Node } from './graph/node.js';
 import type { PointSet } from './points.js';
 import type { Guards } from './rules.js';
-import type { PerAxis, Vector } from './space.js';
+import type { PerAxis, Reach, Region, Vector } from './space.js';
 
 export type FieldType = 'f32' | 'f64' | 'i32' | 'u32' | 'i16' | 'u16' | 'i8' | 'u8';
 
@@ -45,8 +45,25 @@ export interface Field {
   /** Of `init`. See {@link Guards}. */
   readonly guard?: Node | undefined;
   readonly inputRequired: boolean;
+  /** An `f32` field whose values are rounded to 16 bits, and stored so. */
+  readonly isHalf?: boolean;
+  /** How many layers at each face it lives in. Elsewhere it is 0. */
+  readonly within?: Reach | undefined;
+  /** Where its buffers hold only those layers. The plan decides that. */
+  readonly packing?: Packing | undefined;
   /** No part of the run's state: it may start from its `init` at any step. */
   readonly isHidden?: boolean;
+}
+
+/** The type of the elements in a field's buffers. */
+export const cellTypeOf = ({ type, isHalf }: Field): FieldType => (isHalf ? 'u16' : type);
+
+/** Boxes of a grid, one after another in a buffer, each with no gaps. */
+export interface Packing {
+  readonly parts: readonly { readonly region: Region; readonly offset: number }[];
+  readonly length: number;
+  /** What they leave out. */
+  readonly core: Region;
 }
 
 /** As users name it: `u`, or `f[2]` for a component. */

@@ -1,6 +1,7 @@
 import type { Node, NodeOf } from './graph/node.js';
 import { cellsIn } from './graph/walk.js';
-import { bytesOf, type FaceRule, type Field, type Model, type Probe } from './model.js';
+import { volumeOf } from './region.js';
+import { bytesOf, cellTypeOf, type FaceRule, type Field, type Model, type Probe } from './model.js';
 import { chained, NO_REACH, perAxis, widest, type Axis, type Reach } from './space.js';
 
 export function fieldAt(model: Model, index: number): Field {
@@ -9,9 +10,13 @@ export function fieldAt(model: Model, index: number): Field {
   return field;
 }
 
-/** For one cell. */
+/** For one cell, on average. */
 export function bytesOfFields(model: Model, fields: readonly number[]): number {
-  return fields.reduce((sum, field) => sum + bytesOf(fieldAt(model, field).type), 0);
+  return fields.reduce((sum, index) => {
+    const field = fieldAt(model, index);
+    const share = field.packing ? field.packing.length / volumeOf(model.shape) : 1;
+    return sum + share * bytesOf(cellTypeOf(field));
+  }, 0);
 }
 
 /** Whether any field wraps along the axis, so that its two ends are neighbours. */

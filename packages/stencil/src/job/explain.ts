@@ -5,6 +5,7 @@ import { checkHandWritten } from '../runtime/kernels/hand-written-signature.js';
 import { describePlan } from '../plan/describe.js';
 import { wholeRegion } from '../ir/region.js';
 import { bufferLengthOf, layoutOf } from '../plan/layout.js';
+import { packed } from '../plan/packing.js';
 import { makePass } from '../plan/pass.js';
 import { dump } from '../ir/dump.js';
 import type { PassListener } from '../ir/passes/pipeline.js';
@@ -80,21 +81,22 @@ export async function explainStencil(
   const { context, plan } = (
     await planRun(sharesMembers ? [contexts[0]] : contexts, model, planning, ranks)
   )[0]!;
-  const { sweeps: all, storage } = fusionOf(model);
+  const stored = plan.isPacked ? packed(model) : model;
+  const { sweeps: all, storage } = fusionOf(stored);
   const generated = all.filter(({ handWritten }) => !handWritten);
   const sweeps = generated
     .map((sweep) => [sweep, plan.schedules[sweep.index]!] as const)
     .map(([sweep, schedule]) => ({
       schedule,
-      kernels: passesOf(model, sweep, schedule, fusedRounds(schedule))
+      kernels: passesOf(stored, sweep, schedule, fusedRounds(schedule))
         .filter((pass) => pass.outputs.length > 0)
-        .map((pass) => generateKernel(model, pass, schedule, context.device))
+        .map((pass) => generateKernel(stored, pass, schedule, context.device))
         .map(({ name, source }) => ({ name, source })),
     }));
   return {
     ...summary,
     ...describeDevices(options),
-    memory: storage.working * bufferLengthOf(model, layoutOf(wholeRegion(model.shape))),
+    memory: Math.round(storage.working * bufferLengthOf(model, layoutOf(wholeRegion(model.shape)))),
     plan: [
       ...(length > 1
         ? [

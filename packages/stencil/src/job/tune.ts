@@ -1,7 +1,7 @@
 /** Searching for a stencil's fastest schedules ahead of its runs. */
 import { cacheDirectory, type Context } from '@halocline/core';
 import { StencilError } from '../language/file/site.js';
-import { workloadsOf } from '../plan/planner.js';
+import { withPacking, workloadsOf } from '../plan/planner.js';
 import { targetOf } from '../runtime/planning.js';
 import { withTrial } from '../runtime/trial/trial.js';
 import type { Schedule } from '../plan/schedule.js';
@@ -74,7 +74,7 @@ export async function tuneStencil(
   const { context, seconds = DEFAULT_SECONDS } = options;
   if (!(seconds > 0)) throw new StencilError(`The time to tune must be above 0, not ${seconds}.`);
   const model = withAssumedSteps((await examine(stencil, options, false)).batch.model, options);
-  const target = targetOf(context, model, planningOptionsOf(model, options));
+  const target = withPacking(targetOf(context, model, planningOptionsOf(model, options)));
   const workloads = workloadsOf(target).filter(
     ([sweep]) => !sweep.handWritten && !sweep.stages[0]!.points,
   );
@@ -87,7 +87,7 @@ export async function tuneStencil(
   const sweeps: TunedSweep[] = [];
   for (const [sweep, workload] of workloads) {
     const place = { sweep: sweeps.length, sweeps: workloads.length };
-    const task = { ...workload, model, sweep, device: context.device };
+    const task = { ...workload, model: target.model, sweep, device: context.device };
     sweeps.push(await tuneSweep(task, place, { ...options, seconds: seconds / workloads.length }));
   }
   return { ...describeDevices(options), sweeps };

@@ -1,5 +1,5 @@
 /** What a launch does to a partition's buffers. */
-import type { FieldType, Model } from '../ir/model.js';
+import { cellTypeOf, type Field, type FieldType, type Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { NO_REACH, type Reach } from '../ir/space.js';
 import type { MonitorGroup } from './fusion.js';
@@ -11,9 +11,16 @@ import type { Pass } from './pass.js';
  */
 export type Slot = number;
 
-export function typeOfSlot(model: Model, slot: Slot): FieldType {
-  return fieldAt(model, slot % model.fields.length).type;
+export function fieldOfSlot(model: Model, slot: Slot): Field {
+  return fieldAt(model, slot % model.fields.length);
 }
+
+export const typeOfSlot = (model: Model, slot: Slot): FieldType =>
+  cellTypeOf(fieldOfSlot(model, slot));
+
+/** Fields with the same one can take each other's buffers. */
+export const bufferKindOf = (field: Field): string =>
+  `${cellTypeOf(field)} ${field.packing?.length ?? ''}`;
 
 /** All its parts see the slots as they were before it. */
 export interface Effect {

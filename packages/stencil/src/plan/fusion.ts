@@ -6,7 +6,7 @@ import type { Node } from '../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../ir/graph/walk.js';
 import {
   bytesOf,
-  type FieldType,
+  cellTypeOf,
   type HandWritten,
   type Loop,
   type Model,
@@ -15,8 +15,10 @@ import {
   type Stage,
 } from '../ir/model.js';
 import { bytesOfFields, fieldAt, reachOf, reachOfProbe } from '../ir/reach.js';
+import { unitsOf } from '../ir/rewrite.js';
 import { withGuards } from '../ir/rules.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
+import { bufferKindOf } from './effect.js';
 import { dataOf, type Sweep } from './pass.js';
 
 /** What some work does to the fields, whatever its schedule. */
@@ -37,6 +39,8 @@ export interface PlannedSweep extends Sweep {
   /** The most rounds in the whole run, and the most with nothing between them but probes. */
   readonly rounds: number;
   readonly unbroken: number;
+  /** The same where another round follows at once, if that spares any store. */
+  readonly lean?: PlannedSweep;
 }
 
 /** Monitors that one launch takes. */
@@ -71,8 +75,8 @@ export interface PlannedLoop extends Pick<
 }
 
 export interface Storage {
-  /** The most buffers of each type that a partition ever holds on its device. */
-  readonly buffers: ReadonlyMap<FieldType, number>;
+  /** The most buffers of each kind that a partition ever holds on its device. */
+  readonly buffers: ReadonlyMap<string, number>;
   /** The most that any one kernel takes, tables and results included. */
   readonly bufferArguments: number;
   /** Bytes for each cell: on a device, with spare buffers. */
@@ -130,6 +134,28 @@ function accessOfKernel({ halo }: HandWritten): Access {
     reads: [0],
     writes: [0],
   };
+}
+
+/** The fields that stages overwrite before they read them. */
+function overwrittenBy(stages: readonly Stage[]): number[] {
+  const [read, dead] = [new Set<number>(), new Set<number>()];
+  for (const { updates } of stages) {
+    for (const { field } of cellsIn(valuesOf(updates))) read.add(field);
+    for (const { field } of updates) if (!read.has(field)) dead.add(field);
+  }
+  return [...dead];
+}
+
+/** Whether nothing but these stages ever sees a field. */
+function isPrivate(model: Model, field: number, stages: readonly Stage[]): boolean {
+  const isRead = (roots: readonly Node[]): boolean =>
+    cellsIn(roots).some((cell) => cell.field === field);
+  const readers = (units: readonly (readonly Node[])[]): number => units.filter(isRead).length;
+  return (
+    fieldAt(model, field).isHidden === true &&
+    readers(unitsOf(model).map(({ roots }) => roots)) ===
+      readers(stages.map(({ updates }) => valuesOf(updates)))
+  );
 }
 
 export function monitorGroupOf(
@@ -192,10 +218,10 @@ function storageOf(
   const all = range(model.fields.length);
   const { writes } = loops[0]!;
   const held = [...all, ...writes, ...loops.flatMap(keptBesidesSpares)];
-  const buffers = new Map<FieldType, number>();
+  const buffers = new Map<string, number>();
   for (const field of held) {
-    const { type } = fieldAt(model, field);
-    buffers.set(type, (buffers.get(type) ?? 0) + 1);
+    const kind = bufferKindOf(fieldAt(model, field));
+    buffers.set(kind, (buffers.get(kind) ?? 0) + 1);
   }
   const roots = [
     ...model.fields.map(({ init }) => init),
@@ -215,7 +241,7 @@ function storageOf(
     working: bytesOfFields(model, held),
     stored: bytesOfFields(model, all) + waiting.length * changed,
     changed: (1 + waiting.length) * changed,
-    widest: Math.max(...model.fields.map(({ type }) => bytesOf(type))),
+    widest: Math.max(...model.fields.map((field) => bytesOf(cellTypeOf(field)))),
   };
 }
 
@@ -236,7 +262,11 @@ function analyseFusion(model: Model): Fusion {
         ? { stages: part, access: accessOfStages(model, part) }
         : { stages: [], handWritten: part, access: accessOfKernel(part) };
       const place = { index: sweeps.length, countsSteps: isRun, rounds: total, unbroken };
-      sweeps.push({ kind: 'sweep', ...place, ...work });
+      const dead = overwrittenBy(work.stages);
+      const unstored = dead.filter((field) => isPrivate(model, field, work.stages));
+      const sweep = { kind: 'sweep', ...place, ...work, unstored } as const;
+      const isLean = parts.length === 1 && dead.length > unstored.length;
+      sweeps.push(isLean ? { ...sweep, lean: { ...sweep, unstored: dead } } : sweep);
       return sweeps.at(-1)!;
     });
     const { rounds, every, until, untilGuard, monitors } = loop;

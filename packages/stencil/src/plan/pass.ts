@@ -2,7 +2,7 @@
 import { read } from '../ir/graph/build.js';
 import type { Node, NodeOf, Table } from '../ir/graph/node.js';
 import { cellsIn, inOrder, nodesOf } from '../ir/graph/walk.js';
-import { outsideValuesOf, valueTypeOf, type Model, type Stage } from '../ir/model.js';
+import { outsideValuesOf, valueTypeOf, type Field, type Model, type Stage } from '../ir/model.js';
 import { fieldAt, reachOfRead } from '../ir/reach.js';
 import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../ir/space.js';
 
@@ -11,6 +11,8 @@ export interface Sweep {
   readonly stages: readonly Stage[];
   /** False in an inner loop, where `t` stands still. */
   readonly countsSteps: boolean;
+  /** Fields that nothing needs after a round, and that a pass of all the stages need not store. */
+  readonly unstored?: readonly number[] | undefined;
 }
 
 /** A stage's new value for a field, in one round of a pass. */
@@ -69,6 +71,9 @@ export function dataOf(model: Model, roots: readonly Node[]): KernelData {
   };
 }
 
+const isStoredAlike = (a: Field, b: Field): boolean =>
+  a.type === b.type && !a.isHalf === !b.isHalf && !a.within && !b.within;
+
 function afterStage(model: Model, run: Omit<Definition, 'value'>): Version[] {
   const { stage, before } = run;
   const after = [...before];
@@ -76,7 +81,7 @@ function afterStage(model: Model, run: Omit<Definition, 'value'>): Version[] {
     const isCopy =
       value.kind === 'read' &&
       value.offset.every((distance) => distance === 0) &&
-      fieldAt(model, value.field).type === fieldAt(model, field).type;
+      isStoredAlike(fieldAt(model, value.field), fieldAt(model, field));
     after[field] = isCopy ? versionOf(before, value.field) : { field, made: { ...run, value } };
   }
   return after;
@@ -140,11 +145,21 @@ export function resultsOf({ outputs, reduced }: Pick<Pass, 'outputs' | 'reduced'
   return [...outputs.map(({ version }) => version), ...reduced];
 }
 
+export function storedBy({ fields }: Model, { unstored = [] }: Sweep): number[] {
+  return range(fields.length).filter((field) => !unstored.includes(field));
+}
+
+/** One of a sweep's stages, to be launched alone. */
+export const stageOf = ({ countsSteps }: Sweep, stage: Stage): Sweep => ({
+  stages: [stage],
+  countsSteps,
+});
+
 export function makePass(
   model: Model,
   sweep: Sweep,
   rounds: number,
-  destinations: Destinations = { stored: range(model.fields.length), reduced: [] },
+  destinations: Destinations = { stored: storedBy(model, sweep), reduced: [] },
 ): Pass {
   const loaded = model.fields.map((_, field): Version => ({ field }));
   let current = loaded;

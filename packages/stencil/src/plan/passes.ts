@@ -3,7 +3,7 @@ import type { Node } from '../ir/graph/node.js';
 import { nodesOf } from '../ir/graph/walk.js';
 import type { Model } from '../ir/model.js';
 import { fusionOf } from './fusion.js';
-import { makePass, type Pass, type Sweep } from './pass.js';
+import { makePass, stageOf, type Pass, type Sweep } from './pass.js';
 import type { Schedule } from './schedule.js';
 
 /** The most rounds of a sweep that the schedule does in one launch. */
@@ -15,7 +15,7 @@ export function fusedRounds(schedule: Schedule): number {
 export function passesOf(model: Model, sweep: Sweep, schedule: Schedule, rounds: number): Pass[] {
   const isSplit = schedule.kind === 'plain' || schedule.splitStages;
   if (!isSplit) return [makePass(model, sweep, rounds)];
-  return sweep.stages.map((stage) => makePass(model, { ...sweep, stages: [stage] }, 1));
+  return sweep.stages.map((stage) => makePass(model, stageOf(sweep, stage), 1));
 }
 
 /** One pass that gives every field but the loaded ones its starting values. */

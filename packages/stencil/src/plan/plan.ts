@@ -64,6 +64,8 @@ export interface Plan {
   /** One for each sweep. */
   readonly schedules: readonly Schedule[];
   readonly partitioning: Partitioning;
+  /** Whether fields with `within` are stored only there. */
+  readonly isPacked?: boolean;
 }
 
 /** How much of a sweep a device will do, which is what its schedule is chosen for. */

@@ -11,6 +11,7 @@ import { domainOf, withHalo } from './halo.js';
 import { decompositionOf, type Sharing } from './in-core/decomposition.js';
 import { fitAlone, fitShared, roundsPerExchange } from './in-core/fit.js';
 import { fitOutOfCore } from './out-of-core/fit.js';
+import { packed } from './packing.js';
 import { fusedRounds } from './passes.js';
 import type { Partitioning, Plan, Workload } from './plan.js';
 import { PLAIN, type Schedule } from './schedule.js';
@@ -41,6 +42,17 @@ function plainPlan(target: Target): Plan {
   return { schedules, partitioning: partition(target, schedules, schedules.map(fusedRounds)) };
 }
 
+/** With its fields packed, if one block then holds the whole grid. */
+export function withPacking(target: Target): Target {
+  const model = target.cuts || target.sharing ? target.model : packed(target.model);
+  if (model === target.model) return target;
+  const plan = fitAlone(
+    { ...target, model },
+    fusionOf(model).sweeps.map(() => 1),
+  );
+  return plan && partCount(plan.cuts) === 1 ? { ...target, model } : target;
+}
+
 /** The size of the regions that the device will work on, and how many of them. */
 function regionsOf(target: Target): [size: Workload['size'], count: number] {
   const { model, device, sharing } = target;
@@ -64,6 +76,9 @@ function regionsOf(target: Target): [size: Workload['size'], count: number] {
   return [size, Math.ceil(volumeOf(model.shape) / volumeOf(size))];
 }
 
+/** With this many rounds in a row, most launches are lean. */
+const LEAN_ROUNDS = 8;
+
 /** Each sweep, and what its schedule is to be chosen for. */
 export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
   const { model, sharing } = target;
@@ -75,7 +90,10 @@ export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
     const previewed = probes.filter(({ every }) => previews && every === 1);
     const breaks = probes.filter((probe) => !previewed.includes(probe)).map(({ every }) => every);
     const unbroken = Math.min(sweep.unbroken, ...breaks);
-    return [sweep, { size, rounds: count * sweep.rounds, unbroken, previewed }];
+    return [
+      unbroken >= LEAN_ROUNDS ? (sweep.lean ?? sweep) : sweep,
+      { size, rounds: count * sweep.rounds, unbroken, previewed },
+    ];
   });
 }
 
@@ -89,7 +107,12 @@ export function makePlan(
   { isForced = false, fused = schedules.map(fusedRounds) } = {},
 ): Plan {
   try {
-    return { schedules, partitioning: partition(target, schedules, fused) };
+    const compact = withPacking(target);
+    return {
+      schedules,
+      partitioning: partition(compact, schedules, fused),
+      isPacked: compact !== target,
+    };
   } catch (error) {
     if (!(error instanceof CapacityError) || isForced || target.sharing) throw error;
     return plainPlan(target);

@@ -3,12 +3,14 @@ import type { Model } from '../ir/model.js';
 import type { Region } from '../ir/space.js';
 import { partCount } from '../plan/cuts.js';
 import type { Moment, Order } from '../plan/orders.js';
+import { packed } from '../plan/packing.js';
 import type { Plan } from '../plan/plan.js';
 import { strideOf } from '../plan/planner.js';
 import { Findings } from './findings.js';
 import { InCorePartitions } from './in-core/partitions.js';
 import { BuildWatch } from './kernels/build-watch.js';
 import { DeviceKernels } from './kernels/device-kernels.js';
+import { storedSources, storedTargets } from './memory/stored.js';
 import type { Block } from './memory/block.js';
 import { OutOfCorePartitions, type OutOfCoreOptions } from './out-of-core/partitions.js';
 import type { Partitions, Sources, Targets } from './partitions.js';
@@ -57,7 +59,12 @@ export class Executor {
       plan.partitioning.kind === 'in-core' && plan.partitioning.storesInBackground;
     this.transports = ranks.size > 1 ? [ranks.exchange!] : localTransports(assignments.length);
     this.devices = assignments.map(({ context, plan }, index) => {
-      const kernels = new DeviceKernels(context, model, plan, builds);
+      const kernels = new DeviceKernels(
+        context,
+        plan.isPacked ? packed(model) : model,
+        plan,
+        builds,
+      );
       return plan.partitioning.kind === 'in-core'
         ? new InCorePartitions(kernels, plan.partitioning, this.transports[index]!)
         : new OutOfCorePartitions(kernels, plan.partitioning, options);
@@ -76,8 +83,9 @@ export class Executor {
 
   /** Sets every field, from its source or else by its `init`. May be called again, to start anew. */
   async load(sources: readonly Sources[], moment: Moment): Promise<void> {
+    const stored = sources.map((own) => storedSources(this.model, own));
     await this.onEach(async (device) => {
-      await device.load(sources, moment);
+      await device.load(stored, moment);
       await device.kernels.stopwatch.reset();
     });
     await this.ranks.meet();
@@ -114,11 +122,13 @@ export class Executor {
 
   /** Each rank writes only its own cells. */
   async store(targets: readonly Targets[], within?: Region): Promise<void> {
-    await this.onEach((device) => device.store(targets, within));
+    const stored = targets.map((own) => storedTargets(this.model, own));
+    await this.onEach((device) => device.store(stored, within));
   }
 
   async write(sources: Sources, within: Region): Promise<void> {
-    await this.onEach((device) => device.write(sources, within));
+    const stored = storedSources(this.model, sources);
+    await this.onEach((device) => device.write(stored, within));
   }
 
   /** The one block that holds the whole grid, if there is one. */

@@ -1,5 +1,6 @@
 /** What a kernel asks of the device, counted from its graph or its pipeline. */
 import { isFloat, type Node } from '../ir/graph/node.js';
+import { ROUND_HALF } from '../ir/passes/storage.js';
 import type { Interior } from '../codegen/streaming/interior.js';
 import type { Pipeline } from '../codegen/streaming/pipeline.js';
 import type { Term } from '../codegen/streaming/terms.js';
@@ -41,7 +42,7 @@ export function instructionsOf(node: Node): number {
   const width = node.type.endsWith('64') ? 2 : 1;
   if (node.kind === 'call') {
     if (CHEAP_BUILT_INS.includes(node.name)) return width;
-    if (node.name.startsWith('native_')) return 2;
+    if (node.name.startsWith('native_') || node.name === ROUND_HALF) return 2;
     return (['exp', 'exp2', 'rsqrt'].includes(node.name) ? 9 : 25) * width ** 2;
   }
   if (node.kind === 'lookup') return 4;

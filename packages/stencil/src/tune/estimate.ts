@@ -47,6 +47,9 @@ export function estimateAll(task: Task): Rated[] {
   const fast =
     device.type === 'cpu'
       ? cpuCandidates(task)
-      : [...gpuCandidates(task), ...patchCandidates(task)];
+      : [
+          ...gpuCandidates(task),
+          ...(task.model.fields.some(({ within }) => within) ? [] : patchCandidates(task)),
+        ];
   return fastestFirst([estimatePlain(task), ...fast.map((rated) => perRound(task, rated))]);
 }

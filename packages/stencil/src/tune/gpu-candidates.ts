@@ -1,6 +1,6 @@
 /** The schedules that a GPU can run a sweep with, each with its expected time. */
 import { inOrder } from '../ir/graph/walk.js';
-import { makePass, type Pass, type Sweep } from '../plan/pass.js';
+import { makePass, stageOf, type Pass, type Sweep } from '../plan/pass.js';
 import { wraps } from '../ir/reach.js';
 import type { StreamingSchedule } from '../plan/schedule.js';
 import { pipelineOf } from '../codegen/streaming/pipeline.js';
@@ -106,9 +106,7 @@ export function rate(
 
 function streamingWith(task: Task, core: Core): Rated[] {
   const { model, sweep } = task;
-  const parts = core.splitStages
-    ? sweep.stages.map((stage) => ({ ...sweep, stages: [stage] }))
-    : [sweep];
+  const parts = core.splitStages ? sweep.stages.map((stage) => stageOf(sweep, stage)) : [sweep];
   const counted = parts.map((part) => ({ part, demandAt: demandsOf(task, core, part) }));
   const depths = core.splitStages
     ? [1]

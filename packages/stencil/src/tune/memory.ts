@@ -16,7 +16,7 @@ import { validated } from '../plan/validate-schedule.js';
 import { cellsOf, roundsInARow, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
-const GENERATION = 5;
+const GENERATION = 6;
 
 /** More rounds in a row than this leave every depth of fusion open. */
 const MANY_ROUNDS = 32;
@@ -33,7 +33,13 @@ function structureOf({ model, sweep }: Task): unknown {
   const numbers = new Map(nodes.map((node, index) => [node, index]));
   return [
     model.rank,
-    model.fields.map(({ type, boundary }) => [type, boundary.flat().map(({ rule }) => rule)]),
+    sweep.unstored,
+    model.fields.map(({ type, isHalf, packing, boundary }) => [
+      type,
+      isHalf,
+      !packing,
+      boundary.flat().map(({ rule }) => rule),
+    ]),
     nodes.map((node) => [
       node.kind === 'constant' || node.kind === 'lookup' ? node.kind : keyOf(node),
       node.type,

@@ -4,7 +4,7 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { constant, read, specialise } from '../../ir/graph/build.js';
-import { makePass, type Pass, type Sweep } from '../../plan/pass.js';
+import { makePass, storedBy, type Pass, type Sweep } from '../../plan/pass.js';
 import { groupsOf, type GeneratedKernel } from '../signature.js';
 import {
   valueTypeOf,
@@ -16,7 +16,7 @@ import {
   type Stage,
 } from '../../ir/model.js';
 import { reachOf } from '../../ir/reach.js';
-import { perAxis, range, ZERO, type Reach } from '../../ir/space.js';
+import { perAxis, ZERO, type Reach } from '../../ir/space.js';
 import { needsPlain } from '../../plan/passes.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
@@ -66,7 +66,7 @@ function measuringPass(
   ];
   const kept = model.fields.map((field) => ({ ...field, name: `${field.name}_kept` }));
   const widened = { ...model, fields: [...model.fields, ...kept, ...monitors.map(fieldOf)] };
-  const fates = { stored: range(count), reduced: values.map(({ field }) => field) };
+  const fates = { stored: storedBy(model, sweep), reduced: values.map(({ field }) => field) };
   return { widened, pass: makePass(widened, { ...sweep, stages }, rounds, fates) };
 }
 

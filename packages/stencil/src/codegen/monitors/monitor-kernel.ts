@@ -10,11 +10,11 @@ import {
   inputName,
   outputName,
   printHead,
-  STORAGE_TYPES,
   type GeneratedKernel,
   type Ports,
   type WorkSize,
 } from '../signature.js';
+import { elementOf } from '../storage.js';
 import { fitGroup, type GroupLimits } from '../work-group.js';
 import type { Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
@@ -88,7 +88,7 @@ function printLoad(
     ...ports.outputs.map(({ field }) => ({ field, name: outputName(model, field) })),
   ];
   const loads = buffers.map(({ field, name }) => {
-    const type = STORAGE_TYPES[fieldAt(model, field).type] + width;
+    const type = elementOf(fieldAt(model, field)) + width;
     return `const ${type} ${name}_cells = ${name}[(row_start + load_x) >> ${Math.log2(width)}];`;
   });
   const cellsOf = (index: number): Required<ReducedCell>[] =>
@@ -149,7 +149,9 @@ export function generateMonitors(
     outputs: [...currentFields].map((field) => ({ field })),
     ...dataOf(model, roots),
   };
-  const isPointwise = cellsIn(roots).every(({ offset }) => offset.every((d) => d === 0));
+  const isPointwise = cellsIn(roots).every(
+    ({ field, offset }) => !offset.some(Boolean) && !fieldAt(model, field).packing,
+  );
   const geometry = geometryOf(device, model, isPointwise ? 4 : 1);
   const { width } = geometry;
 

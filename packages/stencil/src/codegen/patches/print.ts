@@ -2,7 +2,8 @@
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { BARRIER, indent } from '../expression.js';
 import type { Pass } from '../../plan/pass.js';
-import { fieldName, inputName, outputName, STORAGE_TYPES, tableName } from '../signature.js';
+import { fieldName, inputName, outputName, tableName } from '../signature.js';
+import { printNarrowed, printWidened } from '../storage.js';
 import { valueTypeOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import {
@@ -37,11 +38,12 @@ class PatchPrinter {
     const { model, shared, bordered } = patch;
     const fields = range(model.fields.length);
     const loaded = (field: number, cell: number): string =>
-      pass.inputs.includes(field) ? `${inputName(model, field)}[index_${cell}]` : '0';
+      pass.inputs.includes(field)
+        ? printWidened(fieldAt(model, field), `${inputName(model, field)}[index_${cell}]`)
+        : '0';
     const stores = (cell: number): string[] =>
       pass.outputs.map(({ field }) => {
-        const type = STORAGE_TYPES[fieldAt(model, field).type];
-        return `  ${outputName(model, field)}[index_${cell}] = (${type})${this.own(field, cell)};`;
+        return `  ${outputName(model, field)}[index_${cell}] = ${printNarrowed(fieldAt(model, field), this.own(field, cell))};`;
       });
     return [
       ...shared.map(

@@ -1,19 +1,12 @@
 import { operand, type Node, type NodeOf } from '../../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
-import {
-  fieldName,
-  HELD_LOW,
-  inputName,
-  outputName,
-  STORAGE_TYPES,
-  tableName,
-  type Ports,
-} from '../signature.js';
-import { bytesOf, valueTypeOf, type Model } from '../../ir/model.js';
+import { fieldName, HELD_LOW, inputName, outputName, tableName, type Ports } from '../signature.js';
+import { valueTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
 import { AXES, AXIS_NAMES, perAxis, type Axis, type PerAxis } from '../../ir/space.js';
 import { spellOffset } from '../places.js';
+import { printNarrowed, printPackedIndex, printWidened } from '../storage.js';
 import { printFold, shifted, wrapped, type Crossing } from './fold.js';
 import { Statements, type Leaf } from './statements.js';
 
@@ -78,9 +71,11 @@ export class CellPrinter {
 
   /** The statement that gives the cell a field's new value. */
   store(field: number, value: string): string {
-    const { type } = fieldAt(this.model, field);
-    const narrowing = bytesOf(type) < 4 ? `(${STORAGE_TYPES[type]})` : '';
-    return `${outputName(this.model, field)}[cell] = ${narrowing}${value};`;
+    const { model } = this;
+    const { packing } = fieldAt(model, field);
+    const index = packing ? printPackedIndex(model, packing, AXIS_NAMES) : 'cell';
+    const store = `${outputName(model, field)}[${index}] = ${printNarrowed(fieldAt(model, field), value)};`;
+    return packing ? `if (${index} >= 0) ${store}` : store;
   }
 
   /** A field at some distance from the cell, extended by its boundary rules. */
@@ -108,7 +103,14 @@ export class CellPrinter {
     const name = [fieldName(model, field), isCurrent ? 'now' : 'at', ...spelled].join('_');
     const buffer = (isCurrent || inPlace.includes(field) ? outputName : inputName)(model, field);
     const define = (text: string): string => statements.define(valueTypeOf(type), text, name);
-    let value = define(this.widened(field, load(buffer, shift)));
+    const { packing } = fieldAt(model, field);
+    const landing = AXES.map((axis) =>
+      isZero(distances[axis]) ? AXIS_NAMES[axis] : folds[axis].place,
+    );
+    const index =
+      packing && statements.define('i32', printPackedIndex(model, packing, landing), 'packed');
+    const element = index ? `(${index} < 0 ? 0 : ${buffer}[${index}])` : load(buffer, shift);
+    let value = define(printWidened(fieldAt(model, field), element));
 
     // The grid is padded along x first, so a face sees earlier axes unfolded and later ones folded.
     for (const axis of AXES) {
@@ -146,11 +148,6 @@ export class CellPrinter {
     }
     const text = axis === 0 ? cells : `(${cells})${PITCHES[axis]}`;
     return this.statements.define('i32', text, `to_${name}_${spell(distance)}`);
-  }
-
-  private widened(field: number, element: string): string {
-    const { type } = fieldAt(this.model, field);
-    return bytesOf(type) < 4 ? `(${C_TYPES[valueTypeOf(type)]})${element}` : element;
   }
 
   /** What an outside cell holds, given the cell that it folds to. Undefined if just the same. */

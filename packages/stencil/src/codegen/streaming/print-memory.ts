@@ -1,6 +1,7 @@
 /** The part of a streaming kernel that finds a work-item's cells, and loads and stores them. */
 import { indent } from '../expression.js';
-import { inputName, outputName, STORAGE_TYPES } from '../signature.js';
+import { inputName, outputName } from '../signature.js';
+import { elementOf, printNarrowed, printPackedIndex } from '../storage.js';
 import { bytesOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXIS_NAMES, range } from '../../ir/space.js';
@@ -94,16 +95,33 @@ function rowStart({ tiling }: Pipeline, { row }: Slot, lag: number): string {
 }
 
 export function vectorType({ model, tiling }: Pipeline, field: number): string {
-  return STORAGE_TYPES[fieldAt(model, field).type] + (tiling.width > 1 ? tiling.width : '');
+  return elementOf(fieldAt(model, field)) + (tiling.width > 1 ? tiling.width : '');
 }
 
-export function printLoad(pipeline: Pipeline, slot: Slot, lag: number): string {
+/** Of a packed field's vector, or else undefined. Its block is the whole grid, so held indices are places. */
+export function printPackedVector(
+  { model, tiling }: Pipeline,
+  { field, row, vector }: Slot,
+  lag: number,
+): string | undefined {
+  const { packing } = fieldAt(model, field);
+  if (!packing) return undefined;
+  const along = printHeld(model, tiling.march, plus('turn', -lag));
+  const across = tiling.y ? [printHeld(model, 1, plus('y', row)), along] : [along, '0'];
+  const place = [`column_${spellOffset(vector)} * ${tiling.width}`, ...across];
+  return `${printPackedIndex(model, packing, place)} >> ${Math.log2(tiling.width)}`;
+}
+
+/** @param packed The name of its index, if its field is packed. */
+export function printLoad(pipeline: Pipeline, slot: Slot, lag: number, packed?: string): string {
   const { model, tiling } = pipeline;
   const [buffer, vector] = [inputName(model, slot.field), spellOffset(slot.vector)];
+  if (packed)
+    return `${packed} < 0 ? (${vectorType(pipeline, slot.field)})(0) : ${buffer}[${packed}]`;
   const start = rowStart(pipeline, slot, lag);
   const whole = `${buffer}[${start} + column_${vector}]`;
   if (!gathers(pipeline)) return whole;
-  const row = `((global const ${STORAGE_TYPES[fieldAt(model, slot.field).type]} *)(${buffer} + ${start}))`;
+  const row = `((global const ${elementOf(fieldAt(model, slot.field))} *)(${buffer} + ${start}))`;
   const cells = range(tiling.width).map((index) => `${row}[cell_${vector}_${index}]`);
   return `holds_${vector} ? ${whole} : (${vectorType(pipeline, slot.field)})(${cells.join(', ')})`;
 }
@@ -117,7 +135,7 @@ export function printLookahead(pipeline: Pipeline): string[] {
     row >= 0 && row < schedule.rows && vector >= 0 && vector * tiling.width < schedule.lanes;
   if (schedule.lookahead === 0) return [];
   const requests = terms.flatMap((term) => {
-    if (term.kind !== 'load' || !isOwn(term)) return [];
+    if (term.kind !== 'load' || !isOwn(term) || fieldAt(model, term.field).packing) return [];
     const index = `${rowStart(pipeline, term, timing.lagOf(term))} + column_${term.vector}`;
     return [
       `prefetch(${inputName(model, term.field)} + (${index} + ${schedule.lookahead} * march_pitch), 1);`,
@@ -140,13 +158,14 @@ export function printStore(
   lag: number,
   cells: readonly string[],
   isInterior: boolean,
+  packed?: string,
 ): string[] {
   const { model, tiling } = pipeline;
-  const [type, vector] = [STORAGE_TYPES[fieldAt(model, slot.field).type], spellOffset(slot.vector)];
-  const values = cells.map((cell) => (/char|short/.test(type) ? `(${type})${cell}` : cell));
-  const target = `${outputName(model, slot.field)}[${rowStart(pipeline, slot, lag)} + column_${vector}]`;
+  const vector = spellOffset(slot.vector);
+  const values = cells.map((cell) => printNarrowed(fieldAt(model, slot.field), cell));
+  const target = `${outputName(model, slot.field)}[${packed ?? `${rowStart(pipeline, slot, lag)} + column_${vector}`}]`;
   const storeAll = `${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`;
-  const owns = ownsRow(pipeline, slot.row, lag);
+  const owns = ownsRow(pipeline, slot.row, lag) + (packed ? ` & (${packed} >= 0)` : '');
   if (isInterior || tiling.width === 1) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
   const storeCell = (value: string, index: number): string => {
     const place = plus('x', slot.vector * tiling.width + index);

@@ -1,13 +1,21 @@
 /** One turn of a streaming kernel's march: in full, or as it is in the interior. */
 import { BARRIER, printComputation } from '../expression.js';
 import { tableName } from '../signature.js';
+import { printWidened } from '../storage.js';
+import { fieldAt } from '../../ir/reach.js';
 import { AXIS_NAMES, range } from '../../ir/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
-import { planeName, printLoad, printLookahead, printStore } from './print-memory.js';
+import {
+  planeName,
+  printLoad,
+  printLookahead,
+  printPackedVector,
+  printStore,
+} from './print-memory.js';
 import { printSettingAside } from './print-reduce.js';
-import { inputOf, type Term, type Use } from './terms.js';
+import { inputOf, type Slot, type Term, type Use } from './terms.js';
 
 /** With two pages of local memory, a turn reads one and writes the other, and saves a barrier. */
 export type Pages = 1 | 2;
@@ -21,6 +29,7 @@ export interface Turn {
 class TurnPrinter {
   private readonly lines: string[] = [];
   private readonly declared = new Set<string>();
+  private readonly packedIndices = new Map<string, string>();
   private readonly placeLags: number[] = [];
 
   constructor(
@@ -100,9 +109,14 @@ class TurnPrinter {
         return printPlace(pipeline.model, pipeline.tiling.march, plus('turn', -lag));
       case 'load':
         this.declarePlane(lag);
-        return printLoad(pipeline, term, lag);
-      case 'component':
-        return pipeline.tiling.width > 1 ? `${operands[0]}.s${term.index}` : `${operands[0]}`;
+        return printLoad(pipeline, term, lag, this.packedIndex(term, lag));
+      case 'component': {
+        const cell = pipeline.tiling.width > 1 ? `${operands[0]}.s${term.index}` : operands[0]!;
+        const source = inputOf(term).term;
+        return source.kind === 'load'
+          ? printWidened(fieldAt(pipeline.model, source.field), cell)
+          : cell;
+      }
       case 'shuffle':
         return `sub_group_shuffle_${term.distance < 0 ? 'up' : 'down'}(${operands[0]}, ${Math.abs(term.distance)}u)`;
       case 'publish':
@@ -112,6 +126,14 @@ class TurnPrinter {
       default:
         throw new TypeError(`A ${term.kind} term is no expression.`);
     }
+  }
+
+  private packedIndex(slot: Slot, lag: number): string | undefined {
+    const text = printPackedVector(this.pipeline, slot, lag);
+    if (text === undefined) return undefined;
+    if (!this.packedIndices.has(text))
+      this.packedIndices.set(text, `packed${this.packedIndices.size}`);
+    return this.declareOnce('int', this.packedIndices.get(text)!, () => text);
   }
 
   private page(): string {
@@ -132,7 +154,7 @@ class TurnPrinter {
       const cells = term.inputs.map((input) => this.operand(input, lag));
       this.lines.push(
         ...(term.kind === 'store'
-          ? printStore(pipeline, term, lag, cells, this.isInterior)
+          ? printStore(pipeline, term, lag, cells, this.isInterior, this.packedIndex(term, lag))
           : printSettingAside(pipeline, term, lag, cells)),
       );
       return;

@@ -7,7 +7,7 @@ import { volumeOf, wholeRegion } from '../../ir/region.js';
 import { lanesOf } from '../cpu-functions.js';
 import { clashingPitchOf, layoutOf, type Layout } from '../../plan/layout.js';
 import type { Pass, Version } from '../../plan/pass.js';
-import { bytesOf, valueTypeOf, type Model } from '../../ir/model.js';
+import { bytesOf, cellTypeOf, valueTypeOf, type Model } from '../../ir/model.js';
 import { bytesOfFields, fieldAt } from '../../ir/reach.js';
 import { perAxis, roundUp, type Axis, type Reach, type Vector } from '../../ir/space.js';
 import { hasLiteralSize } from '../signature.js';
@@ -102,7 +102,7 @@ function bypassesCache(
     levels.length === 1 &&
     bytes > device.cacheSize &&
     volumeOf(band) === 1 &&
-    written.every((field) => bytesOf(fieldAt(model, field).type) >= 4)
+    written.every((field) => bytesOf(cellTypeOf(fieldAt(model, field))) >= 4)
   );
 }
 

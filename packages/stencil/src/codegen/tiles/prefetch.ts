@@ -44,13 +44,16 @@ function printNext(plan: TilePlan, buffer: string, row: Vector, indexOf: Indexer
 export function prefetchesOf(plan: TilePlan): Parameter[][] {
   const { model, pass, levels, band } = plan;
   const printAnywhere: Indexer = (axis, place) => printHeld(model, axis, place);
-  const read = pass.inputs.flatMap((field) =>
+  const isWhole = (field: number): boolean => !model.fields[field]!.packing;
+  const read = pass.inputs.filter(isWhole).flatMap((field) =>
     freshRowsOf(plan, field).map((row) => ({
       field,
       start: printNext(plan, inputName(model, field), row, printAnywhere),
     })),
   );
-  const cachedOutputs = plan.bypassesCache ? [] : pass.outputs;
+  const cachedOutputs = plan.bypassesCache
+    ? []
+    : pass.outputs.filter(({ field }) => isWhole(field));
   const written = cachedOutputs.flatMap(({ field, version }) => {
     const { lag } = levels.find(({ made }) => made.order === version.made?.order)!;
     return rowsOf(band).map((row) => {

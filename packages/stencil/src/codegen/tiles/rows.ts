@@ -2,7 +2,9 @@
 import type { NodeOf } from '../../ir/graph/node.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { versionOf, type Version } from '../../plan/pass.js';
-import { fieldName, inputName, outputName, STORAGE_TYPES } from '../signature.js';
+import { fieldName, inputName, outputName } from '../signature.js';
+import { elementOf } from '../storage.js';
+import { accessOf, packedLike } from './print-access.js';
 import { valueTypeOf } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, modulo, perAxis, type Axis, type Vector } from '../../ir/space.js';
@@ -25,7 +27,7 @@ export const ringType = (plan: TilePlan, { field }: Version): string =>
   C_TYPES[valueTypeOf(fieldAt(plan.model, field).type)];
 
 export const cellType = (plan: TilePlan, field: number): string =>
-  STORAGE_TYPES[fieldAt(plan.model, field).type];
+  elementOf(fieldAt(plan.model, field));
 
 function times(count: number, pitch: string): string {
   if (count === 0) return '';
@@ -65,13 +67,16 @@ export class Rows {
 
     const cell = cellType(this.plan, version.field);
     const buffer = inputName(model, version.field);
+    const stored = fieldAt(model, version.field);
+    const [kind, x] = [accessOf(stored), plus('x', offset[0])];
+    if (stored.packing)
+      return `load_packed${packedLike(model, stored)}(launch, ${this.packed(buffer, `const ${cell}`, offset)})`;
     const row = this.inBuffer(buffer, `const ${cell}`, offset, form);
-    const x = plus('x', offset[0]);
     if (form.stretch === 'edge') {
-      if (form.span === 'row') return `gather_${cell}(launch, ${buffer}, ${row}, ${x})`;
-      if (wraps(model, 0)) return `load_wrapped_${cell}(launch, ${row}, ${x})`;
+      if (form.span === 'row') return `gather_${kind}(launch, ${buffer}, ${row}, ${x})`;
+      if (wraps(model, 0)) return `load_wrapped_${kind}(launch, ${row}, ${x})`;
     }
-    return `load_${cell}(${plus(`${row} + (x - origin_x)`, offset[0])})`;
+    return `load_${kind}(${plus(`${row} + (x - origin_x)`, offset[0])})`;
   }
 
   private store({ version, row }: Result, value: string, form: Form): string[] {
@@ -79,15 +84,30 @@ export class Rows {
     const outputs = pass.outputs.filter((output) => output.version === version);
     const stores = outputs.map(({ field }) => {
       const cell = cellType(this.plan, field);
+      const stored = fieldAt(model, field);
+      const kind = accessOf(stored);
+      if (stored.packing) {
+        const place = this.packed(outputName(model, field), cell, row);
+        return `if (is_own) store_packed${packedLike(model, stored)}(${place}, ${value}, own_low_x - x, own_high_x - x);`;
+      }
       const cells = `${this.inBuffer(outputName(model, field), cell, row, form)} + (x - origin_x)`;
       return form.stretch === 'inner'
-        ? `if (is_own) store_${cell}(${cells}, ${value});`
-        : `if (is_own) scatter_${cell}(${cells}, ${value}, own_low_x - x, own_high_x - x);`;
+        ? `if (is_own) store_${kind}(${cells}, ${value});`
+        : `if (is_own) scatter_${kind}(${cells}, ${value}, own_low_x - x, own_high_x - x);`;
     });
     const ring = rings.get(version);
     if (!ring) return stores;
     const name = `${fieldName(model, version.field)}_new`;
     return [`${this.inRing(name, version, ring, row, form)} = ${value};`, ...stores];
+  }
+
+  /** A packed field's buffer, and a vector's place. */
+  private packed(name: string, cell: string, offset: Vector): string {
+    const { model, march } = this.plan;
+    this.parameters.set(name, { declaration: `global ${cell} *restrict ${name}`, argument: name });
+    const held = (axis: Axis): string =>
+      axis > march ? '0' : printHeld(model, axis, plus(AXIS_NAMES[axis], offset[axis]));
+    return `${name}, ${plus('x', offset[0])}, ${held(1)}, ${held(2)}`;
   }
 
   private pointer(stem: string, [, dy, dz]: Vector, type: string, start: string): string {

@@ -7,6 +7,7 @@ import {
   type Table,
   type ValueType,
 } from '../../ir/graph/node.js';
+import { ROUND_HALF } from '../../ir/passes/storage.js';
 import { VECTOR_BUILT_INS } from '../cpu-functions.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { printComputation, type Computation } from '../expression.js';
@@ -49,7 +50,7 @@ const isWide = (type: ValueType): boolean => type.endsWith('64');
 /** Whether a node is computed on whole vectors, and not lane by lane. */
 export function isVectorised(node: Node): boolean {
   if (node.kind === 'call')
-    return EXACT_BUILT_INS.includes(node.name) || VECTOR_BUILT_INS.includes(node.name);
+    return [...EXACT_BUILT_INS, ...VECTOR_BUILT_INS, ROUND_HALF].includes(node.name);
   if (node.kind !== 'operation') return node.kind !== 'lookup';
   if (node.operator === 'divide' || node.operator === 'remainder') return isFloat(node.type);
   const isToInteger = node.operator === 'convert' && !isFloat(node.type) && node.type !== 'bool';
@@ -107,6 +108,8 @@ export function printVectorComputation(
   nameOf: (table: Table) => string,
 ): string {
   const vectors = operands.map((each, index) => asVector(each, operand(node, index).type, lanes));
+  if (node.kind === 'call' && node.name === ROUND_HALF)
+    return `${ROUND_HALF}${lanes}(${vectors[0]})`;
   if (isVectorised(node)) {
     return node.kind === 'operation'
       ? printOperation(node, operands, vectors, lanes)

@@ -7,6 +7,7 @@ import { cheapenExponentials } from './exponentials.js';
 import { regroupSums } from './regroup.js';
 import { foldScales } from './scales.js';
 import { integrate } from './time/integrators.js';
+import { fitToStorage } from './storage.js';
 import { liftUniforms } from './uniforms.js';
 
 type Pass = (model: Model) => Model;
@@ -19,6 +20,7 @@ const forDevices =
 
 const PASSES: Readonly<Record<string, Pass>> = {
   integrators: integrate,
+  storage: fitToStorage,
   scales: forDevices(foldScales),
   exponentials: forDevices(cheapenExponentials),
   regroup: forDevices(regroupSums),

@@ -12,7 +12,7 @@ import {
   type ReadableGrid,
   type WritableGrid,
 } from '@halocline/grid';
-import { STORAGE_TYPES } from '../../codegen/signature.js';
+import { STORAGE_TYPES } from '../../codegen/storage.js';
 import { bytesOf } from '../../ir/model.js';
 import type { OnDevice } from '../../runtime/memory/staging.js';
 

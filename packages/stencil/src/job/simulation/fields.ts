@@ -113,7 +113,10 @@ export class FieldAccess {
     const driver = this.driver();
     const { model, executor } = driver;
     const buffer = this.buffers.get(selection.name)!;
-    const block = model.reversed ? undefined : executor.whole;
+    const isPlain = selection.fields.every(
+      (field) => !fieldAt(model, field).isHalf && !fieldAt(model, field).within,
+    );
+    const block = isPlain && !model.reversed ? executor.whole : undefined;
     if (!block) {
       if (way === 'out') await buffer.write(await this.download(selection));
       else await this.upload(selection, (await buffer.read()) as CellArray, wholeBox(this.shape));

@@ -21,6 +21,7 @@ import { Places } from './points/places.js';
 import { probeOf } from './points/probes.js';
 import { sourcesOf } from './points/sources.js';
 import { clockOf, describeClock } from './time.js';
+import { withinOf } from './within.js';
 import { PREFIX } from './wrapper.js';
 
 export interface Analysis {
@@ -89,6 +90,8 @@ function fieldsOf(context: Context, reaches: Reaches, outsides: Outside[]): Fiel
         init: cellAt(inits, index),
         guard: index === 0 ? scope.piece.guard : undefined,
         inputRequired,
+        ...(definition.type === 'f16' && { isHalf: true }),
+        within: withinOf(context, stated),
       }),
     );
   });

@@ -74,7 +74,7 @@ export class Context {
     this.site = siteOf(stencil);
     const stated = Object.entries(definition.fields).map(([name, field]) => {
       const type = field.type === 'input' ? bindings.inputTypes?.get(name) : field.type;
-      return { name, field, type: type ?? 'f32' };
+      return { name, field, type: type === 'f16' ? 'f32' : (type ?? 'f32') };
     });
     this.real = stated.some(({ type }) => type === 'f64') ? 'f64' : 'f32';
     this.fields = stated.map(({ name, field, type }) => this.state(name, field, type));

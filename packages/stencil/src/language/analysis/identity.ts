@@ -57,7 +57,7 @@ export function identityOf(context: Context): Record<string, string> {
       flattened(digest(table.values), ['tables', name]),
     ),
     ...context.fields.flatMap(({ name, type, definition: field }) =>
-      flattened({ ...field, type }, ['fields', name]),
+      flattened({ ...field, type: field.type === 'f16' ? field.type : type }, ['fields', name]),
     ),
     ...flattened({ functions, update, monitors, until, every, scalars, sources, probes }, []),
     ...kernelIdentity(context),

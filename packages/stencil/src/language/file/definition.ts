@@ -34,9 +34,8 @@ export type BoundaryRule =
 
 /** A quantity that has a value, or several components, in every cell. */
 export interface FieldDefinition {
-  /** `f32` by default. */
-  /** `input` is the type of the field's input, or `f32` if it has none. */
-  readonly type?: ElementType | 'input';
+  /** `f32` by default. `f16` is computed as `real`. `input` is the type of the field's input, or `f32` if it has none. */
+  readonly type?: ElementType | 'f16' | 'input';
   /** The starting value, 0 by default. An input replaces it. */
   readonly init?: Expression;
   /** Needed where the field is read off its own cell. */
@@ -47,9 +46,14 @@ export interface FieldDefinition {
   readonly input?: 'required' | 'optional';
   /** How many cells away `sample` may read it, so that the grid can be cut. */
   readonly reach?: Expression;
+  /** The part of the padding that it lives in. Elsewhere it is 0, and takes no memory. */
+  readonly within?: Layer | readonly Layer[];
   /** Cells added around the grid, for an absorbing layer. Outputs leave them out. */
   readonly pad?: Expression | ByFace<Expression>;
 }
+
+/** All the padding, or that beyond the faces of an axis, or beyond one face. */
+export type Layer = 'pad' | `${'x' | 'y' | 'z'}${'' | '-' | '+'}`;
 
 /** A constant that a run may override. Without a type it is a `real`. */
 export type ParamDefinition =

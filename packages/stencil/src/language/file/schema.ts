@@ -82,16 +82,22 @@ const points = (unit: string): Schema =>
 const rule: Schema = { $ref: '#/definitions/rule' };
 const update: Schema = { $ref: '#/definitions/update' };
 
+const layer = word('pad', ...FACE_KEYS.slice(1));
+
 const field = record({
   type: described(
     "The number type; f32 by default. With input, that of the field's input.",
-    word(...elementTypes, 'input'),
+    word(...elementTypes, 'f16', 'input'),
   ),
   init: described('The starting value; 0 by default. An input replaces it.', expression),
   boundary: described('One rule for all faces, or rules by face.', anyOf(rule, byFace(rule))),
   components: described('How many numbers each cell holds.', integer(1, 256)),
   input: described('Whether a run must give this field an input.', word('required', 'optional')),
   reach: described('How many cells away sample may read it.', count(1)),
+  within: described(
+    'The part of the padding that it lives in. Elsewhere it is 0, and takes no memory.',
+    anyOf(layer, { type: 'array', items: layer, minItems: 1 }),
+  ),
   pad: described('Cells added around the grid.', anyOf(count(0), byFace(count(0)))),
 });
 

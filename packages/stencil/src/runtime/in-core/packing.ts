@@ -1,6 +1,6 @@
 /** Where the cells that travel in one direction lie: in their blocks, and packed in a message buffer. */
 import { cellsOf } from '../../ir/region.js';
-import { bytesOf, type FieldType, type Model } from '../../ir/model.js';
+import { bytesOf, cellTypeOf, type FieldType, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { roundUp, type Region } from '../../ir/space.js';
 import type { Block } from '../memory/block.js';
@@ -58,7 +58,7 @@ export function packingOf(
   for (const [peer, pieces] of routes) {
     const start = bytes;
     for (const field of fields) {
-      const { type } = fieldAt(model, field);
+      const type = cellTypeOf(fieldAt(model, field));
       for (const { block, region } of pieces) {
         items.push({ block: blocks[block]!, field, type, region, offset: bytes / bytesOf(type) });
         bytes += roundUp(cellsOf(region) * bytesOf(type), ITEM_ALIGNMENT);

@@ -14,9 +14,9 @@ import type {
 } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
 import { placeIn, type Layout } from '../../plan/layout.js';
-import { STORAGE_TYPES } from '../../codegen/signature.js';
+import { STORAGE_TYPES } from '../../codegen/storage.js';
 import { coverBox, groupLimitsOf } from '../../codegen/work-group.js';
-import type { FieldType, Model } from '../../ir/model.js';
+import { cellTypeOf, type FieldType, type Model } from '../../ir/model.js';
 import type { Vector } from '../../ir/space.js';
 
 /** Where a box lies in a buffer: its first element, and the elements from row to row and plane to plane. */
@@ -59,7 +59,7 @@ export class Copier {
   ) {}
 
   static async build(context: Context, model: Model, queue: Queue): Promise<Copier> {
-    const types = [...new Set(model.fields.map(({ type }) => type))].sort();
+    const types = [...new Set(model.fields.map(cellTypeOf))].sort();
     const doubles = types.includes('f64') ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable'] : [];
     const text = [...doubles, ...types.map(printKernel)].join('\n');
     const copier = new Copier(await context.build({ name: 'copy.cl', text }), queue);

@@ -193,10 +193,20 @@ export class DeviceKernels {
   /** An order as orders of one launch's worth, and how many times in a row each is done. */
   private callsOf(order: Order): [Order, number][] {
     if (order.kind !== 'sweep' || order.measures) return [[order, 1]];
-    const most = fusedRounds(this.plan.schedules[order.sweep.index]!);
-    const [whole, rest] = [Math.floor(order.rounds / most), order.rounds % most];
-    const calls: [Order, number][] = whole > 0 ? [[partOf(order, 0, most), whole]] : [];
-    return rest > 0 ? [...calls, [partOf(order, whole * most, rest), 1]] : calls;
+    if (order.rounds === 0) return [];
+    const schedule = this.plan.schedules[order.sweep.index]!;
+    const most = fusedRounds(schedule);
+    const leading = Math.ceil(order.rounds / most) - 1;
+    const last = partOf(order, leading * most, order.rounds - leading * most);
+    const lean = schedule.kind === 'plain' || schedule.splitStages ? undefined : order.sweep.lean;
+    const whole = { ...partOf(order, 0, most), sweep: lean ?? order.sweep };
+    if (!lean && last.rounds === most) return [[whole, leading + 1]];
+    return leading > 0
+      ? [
+          [whole, leading],
+          [last, 1],
+        ]
+      : [[last, 1]];
   }
 
   private entryOf(order: Order): { ready?: Routine[] } {

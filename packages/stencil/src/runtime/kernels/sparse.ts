@@ -1,4 +1,4 @@
-import type { Model } from '../../ir/model.js';
+import { cellTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { sizeOf } from '../../ir/space.js';
 import { effectOfPass } from '../../plan/effect.js';
@@ -25,7 +25,7 @@ export function sparseRoutine(
       const [old, own] = [buffers[reads.indexOf(field)]!, outputs[index]!];
       if (old === own) continue;
       copier!.copy(
-        fieldAt(model, field).type,
+        cellTypeOf(fieldAt(model, field)),
         sizeOf(region),
         sideIn(old, layout, region.low),
         sideIn(own, layout, region.low),

@@ -2,7 +2,7 @@ import type { Context, DeviceBuffer, Queue } from '@halocline/core';
 import type { ReadableGrid, WritableGrid } from '@halocline/grid';
 import type { Model } from '../../ir/model.js';
 import type { Region } from '../../ir/space.js';
-import { typeOfSlot, type Effect, type Slot } from '../../plan/effect.js';
+import { fieldOfSlot, typeOfSlot, type Effect, type Slot } from '../../plan/effect.js';
 import { bufferLengthOf, type Layout } from '../../plan/layout.js';
 import { timesOf, type Launch } from '../kernels/launch.js';
 import { BufferPool } from './buffer-pool.js';
@@ -156,7 +156,12 @@ export class Block {
   }
 
   private fieldIn(slot: Slot): FieldBuffer {
-    return { buffer: this.buffer(slot), type: typeOfSlot(this.model, slot), layout: this.layout };
+    return {
+      buffer: this.buffer(slot),
+      type: typeOfSlot(this.model, slot),
+      layout: this.layout,
+      packing: fieldOfSlot(this.model, slot).packing,
+    };
   }
 
   private isHeld(buffer: DeviceBuffer): boolean {
@@ -165,7 +170,7 @@ export class Block {
 
   private takeSpares(slots: readonly Slot[]): DeviceBuffer[] {
     return slots.length > 0
-      ? this.pool.take(slots.map((slot) => typeOfSlot(this.model, slot)))
+      ? this.pool.take(slots.map((slot) => fieldOfSlot(this.model, slot)))
       : [];
   }
 }

@@ -1,7 +1,8 @@
 import type { Context, DeviceBuffer, TypedArrayType } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
-import { bytesOf, type FieldType, type Model } from '../../ir/model.js';
+import { bytesOf, cellTypeOf, type Field, type Model } from '../../ir/model.js';
 import { range, roundUp } from '../../ir/space.js';
+import { bufferKindOf } from '../../plan/effect.js';
 import { fusionOf } from '../../plan/fusion.js';
 
 /**
@@ -11,7 +12,7 @@ import { fusionOf } from '../../plan/fusion.js';
 export class BufferPool {
   /** Each gives the buffers that a block has in use. */
   readonly users: (() => readonly (DeviceBuffer | undefined)[])[] = [];
-  private readonly buffers = new Map<FieldType, DeviceBuffer[]>();
+  private readonly buffers = new Map<string, DeviceBuffer[]>();
   private readonly arenas: DeviceBuffer[] = [];
 
   constructor(
@@ -21,14 +22,15 @@ export class BufferPool {
   ) {}
 
   /** Buffers that are not in use. What they hold is undefined. */
-  take(types: readonly FieldType[]): DeviceBuffer[] {
+  take(fields: readonly Field[]): DeviceBuffer[] {
     const used = new Set(this.users.flatMap((user) => user()));
-    return types.map((type) => {
-      const buffers = this.buffers.get(type) ?? [];
+    return fields.map((field) => {
+      const kind = bufferKindOf(field);
+      const buffers = this.buffers.get(kind) ?? [];
       let spare = buffers.find((buffer) => !used.has(buffer));
       if (!spare) {
-        const added = this.allocate(type, buffers.length);
-        this.buffers.set(type, [...buffers, ...added]);
+        const added = this.allocate(field, buffers.length);
+        this.buffers.set(kind, [...buffers, ...added]);
         spare = added[0]!;
       }
       used.add(spare);
@@ -42,15 +44,19 @@ export class BufferPool {
     this.arenas.length = 0;
   }
 
-  private allocate(type: FieldType, allocated: number): DeviceBuffer[] {
-    const { context, model, length } = this;
+  private allocate(field: Field, allocated: number): DeviceBuffer[] {
+    const { context, model } = this;
+    const [type, length] = [cellTypeOf(field), field.packing?.length ?? this.length];
     const arrayType = arrayTypeOf(type) as TypedArrayType;
     const { subBufferAlignment, maxAllocation, maxBinding, maxBufferArguments } =
       context.device.limits;
     const pitchBytes = roundUp(length * bytesOf(type), subBufferAlignment);
     const fitting = Math.floor(Math.min(maxAllocation, maxBinding) / pitchBytes);
     const { buffers, bufferArguments } = fusionOf(model).storage;
-    const wanted = bufferArguments > maxBufferArguments ? (buffers.get(type) ?? 0) - allocated : 1;
+    const wanted =
+      bufferArguments > maxBufferArguments
+        ? (buffers.get(bufferKindOf(field)) ?? 0) - allocated
+        : 1;
     const count = Math.min(wanted, fitting);
     // Zeros, because leftovers in padding can be denormals, which slow a CPU's vector code.
     if (count <= 1) return [context.buffer(arrayType, length)];

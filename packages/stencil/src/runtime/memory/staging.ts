@@ -13,8 +13,9 @@ import {
 import { unwrap } from '../../plan/halo.js';
 import { cellsOf, intersect, isEmpty } from '../../ir/region.js';
 import { placeIn, type Layout, type Place } from '../../plan/layout.js';
-import { bytesOf, type FieldType } from '../../ir/model.js';
+import { bytesOf, type FieldType, type Packing } from '../../ir/model.js';
 import { perAxis, sizeOf, type Region, type Vector } from '../../ir/space.js';
+import { writeZeros } from './stored.js';
 
 const SLAB_BYTES = 2 ** 24;
 
@@ -26,6 +27,7 @@ export interface FieldBuffer {
   readonly buffer: DeviceBuffer;
   readonly type: FieldType;
   readonly layout: Layout;
+  readonly packing?: Packing | undefined;
 }
 
 /** A grid may say where its cells lie on the block's own device: densely, and in the field's type. */
@@ -51,6 +53,24 @@ interface Slab<End> {
   readonly side: Place;
   /** Host memory to pass through, or the cells' own place on the device. */
   readonly cells: CellArray | { readonly other: DeviceBuffer; readonly place: Place };
+}
+
+function partsOf<End extends Grid>(
+  { layout, packing }: FieldBuffer,
+  transfer: Transfer<End>,
+): (Transfer<End> & { layout: Layout })[] {
+  if (!packing) return [{ ...transfer, layout }];
+  return packing.parts.map(({ region, offset }) => {
+    const [[x, y, z], [width, height]] = [region.low, sizeOf(region)];
+    const own = {
+      origin: [x - offset, y, z] as const,
+      held: region,
+      rowPitch: width,
+      planePitch: width * height,
+      length: packing.length,
+    };
+    return { ...transfer, region: intersect(region, transfer.region), layout: own };
+  });
 }
 
 /** Two slabs take turns, so that the device works on one while the grid works on the other. */
@@ -86,6 +106,9 @@ export class Staging {
     transfers: readonly Transfer<WritableGrid>[],
     queue: Queue,
   ): Promise<void> {
+    for (const { grid, region, within = region } of field.packing ? transfers : []) {
+      await writeZeros(grid, intersect(field.packing!.core, intersect(region, within)));
+    }
     let writing: Promise<void> | undefined;
     for (const { grid, box, cells, size, side } of this.slabs(field, transfers)) {
       if ('other' in cells) {
@@ -108,9 +131,10 @@ export class Staging {
   }
 
   private *slabs<End extends Grid>(
-    { type, layout }: FieldBuffer,
+    field: FieldBuffer,
     transfers: readonly Transfer<End>[],
   ): Generator<Slab<End>> {
+    const { type } = field;
     const ArrayType = arrayTypeOf(type);
     let turn = 0;
     const pinned = (length: number): CellArray => {
@@ -119,7 +143,9 @@ export class Staging {
       return new ArrayType(array.buffer, array.byteOffset, length);
     };
 
-    for (const { grid, region, within, member } of transfers) {
+    for (const { grid, region, within, member, layout } of transfers.flatMap((each) =>
+      partsOf(field, each),
+    )) {
       const { name, shape, tile, onDevice } = grid;
       const [width, height] = shape as Vector;
       if (shape.length !== 3) throw new RangeError(`${name} must be viewed with three axes.`);

@@ -13,7 +13,7 @@ import {
 } from '@halocline/grid';
 import { partCount, type Cuts } from '../../plan/cuts.js';
 import { sourcesOf } from '../../plan/halo.js';
-import type { FieldType, Model } from '../../ir/model.js';
+import { cellTypeOf, type FieldType, type Model } from '../../ir/model.js';
 import { perAxis, sizeOf, type Axis, type Region, type Vector } from '../../ir/space.js';
 import { typeOfSlot, type Slot } from '../../plan/effect.js';
 import { fusionOf } from '../../plan/fusion.js';
@@ -51,7 +51,7 @@ export class BackingStore {
   /** Takes the memory for every field at once, so that a sweep never waits for it. */
   async reserve(spareChunks: number): Promise<void> {
     const written = fusionOf(this.model).run.writes;
-    for (const [field, { type }] of this.model.fields.entries()) {
+    for (const [field, type] of this.model.fields.map(cellTypeOf).entries()) {
       await this.grow(type, partCount(this.cuts) + (written.includes(field) ? spareChunks : 0));
     }
   }

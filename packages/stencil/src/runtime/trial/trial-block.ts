@@ -2,7 +2,7 @@
 import type { Context } from '@halocline/core';
 import { arrayTypeOf, type CellArray } from '@halocline/grid';
 import { clashingPitchOf, layoutOf, placeIn } from '../../plan/layout.js';
-import type { FieldType, Model } from '../../ir/model.js';
+import { cellTypeOf, type Field, type Model } from '../../ir/model.js';
 import { rowOf } from '../../ir/binding.js';
 import { wraps } from '../../ir/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
@@ -11,13 +11,15 @@ import { launchOf, type Routine } from '../kernels/launch.js';
 
 /** Odd, so that the pattern does not repeat from row to row. */
 const NOISE_LENGTH = 65_537;
+const QUARTER_AS_HALF = 0x3400;
 
-function noiseOf(type: FieldType, seed: number, length: number): CellArray {
-  const noise = new (arrayTypeOf(type))(length);
+function noiseOf(field: Field, seed: number, length: number): CellArray {
+  const noise = new (arrayTypeOf(cellTypeOf(field)))(length);
   let state = seed + 1;
   for (let index = 0; index < length; index++) {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    noise[index] = type.startsWith('f') ? 0.25 + state / 2 ** 33 : state >>> 29;
+    if (field.isHalf) noise[index] = QUARTER_AS_HALF + (state >>> 22);
+    else noise[index] = field.type.startsWith('f') ? 0.25 + state / 2 ** 33 : state >>> 29;
   }
   return noise;
 }
@@ -34,10 +36,10 @@ export class TrialBlock {
   }
 
   fill(): void {
-    const { length } = this.block.layout;
-    this.model.fields.forEach(({ type }, field) => {
-      const buffer = this.block.buffer(field);
-      buffer.write(noiseOf(type, field, Math.min(length, NOISE_LENGTH)));
+    this.model.fields.forEach((field, index) => {
+      const buffer = this.block.buffer(index);
+      const { length } = buffer;
+      buffer.write(noiseOf(field, index, Math.min(length, NOISE_LENGTH)));
       for (let filled = NOISE_LENGTH; filled < length; filled *= 2) {
         buffer.copyTo(buffer, { length: Math.min(filled, length - filled), targetOffset: filled });
       }
@@ -91,16 +93,20 @@ export class TrialBlock {
     return { region, launch };
   }
 
-  /** Each field's cells in a region, packed. */
-  async read(region: Region): Promise<CellArray[]> {
+  /** These fields' cells in a region. Those that are packed show in the others. */
+  async read(fields: readonly number[], region: Region): Promise<CellArray[]> {
     const size = sizeOf(region);
     const source = placeIn(this.block.layout, region.low);
     return Promise.all(
-      this.model.fields.map(async ({ type }, field) => {
-        const cells = new (arrayTypeOf(type))(size[0] * size[1] * size[2]);
-        await this.block.buffer(field).readRegion(cells, { size, source });
-        return cells;
-      }),
+      fields
+        .filter((field) => !this.model.fields[field]!.packing)
+        .map(async (field) => {
+          const cells = new (arrayTypeOf(cellTypeOf(this.model.fields[field]!)))(
+            size[0] * size[1] * size[2],
+          );
+          await this.block.buffer(field).readRegion(cells, { size, source });
+          return cells;
+        }),
     );
   }
 

@@ -14,6 +14,7 @@ import {
 } from '../../ir/space.js';
 import { KernelBuilder } from '../kernels/built-kernel.js';
 import { generateKernel } from '../../codegen/generate.js';
+import { storedBy } from '../../plan/pass.js';
 import { fusedRounds, passesOf } from '../../plan/passes.js';
 import { marchAxis } from '../../codegen/places.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
@@ -125,7 +126,7 @@ export class Trial {
     for (const { held, good, fields } of await this.referencesFor(fusedRounds(schedule))) {
       const actual = await this.onSlice(held, (block) => {
         block.run(passes, 0);
-        return block.read(good);
+        return block.read(storedBy(this.task.model, this.task.sweep), good);
       });
       if (!actual.every((cells, field) => agree(fields[field] ?? cells, cells, isExact)))
         return false;
@@ -184,7 +185,11 @@ export class Trial {
           (region, round) => block.run(passes, stepOf(round), region),
           held,
         );
-        return { held, good, fields: await block.read(good) };
+        return {
+          held,
+          good,
+          fields: await block.read(storedBy(this.task.model, this.task.sweep), good),
+        };
       });
       references.push(reference);
     }
