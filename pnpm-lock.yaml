@@ -513,6 +513,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0(@noble/hashes@2.5.1)
+      '@halocline/algorithms':
+        specifier: workspace:^
+        version: link:../algorithms
       '@halocline/compiler':
         specifier: workspace:^
         version: link:../compiler

@@ -1,16 +1,12 @@
 /**
  * Random numbers as a pure function of the seed, a stream, the cell and the step, so that no
- * schedule, cut or resume changes them. The generator is Threefry-4×32-13 (Salmon, Moraes, Dror
- * and Shaw, 2011), which needs only 32-bit additions, shifts and exclusive ors.
+ * schedule, cut or resume changes them.
  */
+import { threefry as rounds } from '@halocline/algorithms/internal';
 import { call, constant, convert, operation } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { cellAt, type Cells } from './cells.js';
 import { add, like, multiply, subtract } from './lane-functions.js';
-
-const ROUNDS = 13;
-const KEY_PARITY = 0x1bd11bda;
-const ROTATIONS = [10, 26, 11, 21, 13, 27, 23, 5, 6, 20, 17, 11, 25, 10, 18, 20];
 
 const word = (value: number): Node => constant('u32', value);
 const xor = (a: Node, b: Node): Node => operation('xor', a, b);
@@ -22,24 +18,7 @@ function rotateLeft(value: Node, bits: number): Node {
 
 /** Four words from a counter and a key of four words each. */
 export function threefry(counter: Cells, key: Cells): Cells {
-  const keys = [...key, key.reduce(xor, word(KEY_PARITY))];
-  const withKey = (words: Cells, injection: number): Node[] =>
-    words.map((value, index) => {
-      const subkey = cellAt(keys, (injection + index) % keys.length);
-      return add(value, index === 3 ? add(subkey, word(injection)) : subkey);
-    });
-  let state = withKey(counter, 0);
-  for (let round = 0; round < ROUNDS; round++) {
-    const partners = round % 2 === 0 ? [1, 3] : [3, 1];
-    for (const [pair, partner] of partners.entries()) {
-      const rotation = ROTATIONS[(2 * round + pair) % ROTATIONS.length] ?? 0;
-      const sum = add(cellAt(state, 2 * pair), cellAt(state, partner));
-      state[2 * pair] = sum;
-      state[partner] = xor(rotateLeft(cellAt(state, partner), rotation), sum);
-    }
-    if (round % 4 === 3) state = withKey(state, (round + 1) / 4);
-  }
-  return state;
+  return rounds({ constant: word, add, xor, rotateLeft }, counter, key);
 }
 
 export type Distribution = 'uniform' | 'normal';
