@@ -24,6 +24,7 @@ export {
 } from './runtime/errors.js';
 export { TimeStepError } from './runtime/drive/step-error.js';
 export type { Exchange, Message } from './runtime/ranks/exchange.js';
+export { SolveError } from './runtime/solve/failure.js';
 export type { History } from './runtime/state.js';
 export { ScheduleError } from './plan/schedule-error.js';
 export type {

@@ -6,6 +6,7 @@ import type { Clock } from './clock.js';
 import type { Node } from './graph/node.js';
 import type { PointSet } from './points.js';
 import type { Guards } from './rules.js';
+import type { Solve } from './solve/system.js';
 import type { PerAxis, Reach, Region, Vector } from './space.js';
 
 export type FieldType = 'f32' | 'f64' | 'i32' | 'u32' | 'i16' | 'u16' | 'i8' | 'u8';
@@ -131,7 +132,7 @@ export interface HandWritten {
   readonly halo: number;
 }
 
-export type Phase = Stage | Loop | HandWritten;
+export type Phase = Stage | Loop | HandWritten | Solve;
 
 /** A number that the host knows, and that is the same for every cell. */
 export interface Uniform {

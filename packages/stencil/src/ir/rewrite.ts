@@ -1,6 +1,7 @@
 /** Reaches every graph of a model. */
 import type { Node } from './graph/node.js';
 import { labelOf, type FaceRule, type Field, type Loop, type Model, type Phase } from './model.js';
+import { rewriteSolve } from './solve/system.js';
 import { AXIS_NAMES, perAxis } from './space.js';
 
 /** Graphs that are computed together, and may share nodes. */
@@ -45,6 +46,12 @@ export function rewrite(model: Model, change: (unit: Unit) => readonly Node[]): 
   };
   let stages = 0;
   const inPhase = (phase: Phase): Phase => {
+    if (phase.kind === 'solve') {
+      const title = `solve for ${labelOf(model.fields[phase.field]!)}`;
+      return rewriteSolve(phase, (roots, labels, isOnHost) =>
+        change({ title, roots, labels, isOnHost }),
+      );
+    }
     if (phase.kind !== 'stage') return phase.kind === 'loop' ? inLoop(phase) : phase;
     const values = change({
       title: `stage ${++stages}`,

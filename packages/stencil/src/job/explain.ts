@@ -11,7 +11,7 @@ import { dump } from '../ir/dump.js';
 import type { PassListener } from '../ir/passes/pipeline.js';
 import type { Model } from '../ir/model.js';
 import type { Reach } from '../ir/space.js';
-import { fusionOf } from '../plan/fusion.js';
+import { fusionOf, reachOfRound } from '../plan/fusion.js';
 import { planRun } from '../runtime/planning.js';
 import { Communicator } from './communicator.js';
 import { generateKernel } from '../codegen/generate.js';
@@ -133,7 +133,8 @@ export async function examine(
 
 /** Of one step in which each inner loop runs once. */
 function reachOfStep(model: Model): Reach {
-  const { sweeps, stages } = fusionOf(model);
+  const { sweeps, stages, solves } = fusionOf(model);
+  if (solves.length > 0) return reachOfRound(model);
   if (sweeps[0]?.handWritten) return sweeps[0].access.reach;
   return makePass(model, { stages, countsSteps: true }, 1).reach;
 }

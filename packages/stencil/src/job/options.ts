@@ -151,7 +151,7 @@ export interface EachResult extends Pick<RunResult, 'backend' | 'device'> {
 /** What one member of a batch did. */
 export interface MemberResult extends Pick<
   RunResult,
-  'steps' | 'time' | 'stopped' | 'converged' | 'monitors' | 'scalars'
+  'steps' | 'time' | 'stopped' | 'converged' | 'solves' | 'monitors' | 'scalars'
 > {
   /** Those that are varied. */
   readonly params: Readonly<Record<string, number>>;
@@ -172,6 +172,8 @@ export interface RunResult {
   readonly stopped: 'steps' | 'until' | 'time';
   /** For a stencil with an `until` or `time`: whether each was met, in inner loops and all of a batch too. */
   readonly converged?: boolean;
+  /** For a stencil with a `solve`, by its unknown: the iterations of the whole run. */
+  readonly solves?: Readonly<Record<string, { readonly iterations: number }>>;
   /** How many parts the grid was cut into. */
   readonly chunks: number;
   /** The last value of each monitor. */

@@ -8,6 +8,7 @@ import { ratesOf, sweepCost, type SweepCost } from './out-of-core/cost.js';
 import { fusionOf } from './fusion.js';
 import { demandOf, type Demand } from './out-of-core/demand.js';
 import type { InCore, Plan, OutOfCore } from './plan.js';
+import { describeSolves } from './solve/describe.js';
 
 const spell = (model: Model, size: Vector): string => formatShape(size.slice(0, model.rank));
 
@@ -88,6 +89,6 @@ export function describePlan(
   { partitioning, schedules }: Plan,
 ): string[] {
   return partitioning.kind === 'in-core'
-    ? describeInCore(model, partitioning)
+    ? [...describeInCore(model, partitioning), ...describeSolves(model)]
     : describeOutOfCore(device, model, demandOf(model, schedules), partitioning);
 }

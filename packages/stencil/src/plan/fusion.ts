@@ -11,15 +11,18 @@ import {
   type Loop,
   type Model,
   type Monitor,
+  type Phase,
   type Probe,
   type Stage,
 } from '../ir/model.js';
 import { bytesOfFields, fieldAt, reachOf, reachOfProbe } from '../ir/reach.js';
 import { unitsOf } from '../ir/rewrite.js';
 import { withGuards } from '../ir/rules.js';
+import { graphsOf, solvesIn, type Solve } from '../ir/solve/system.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
 import { bufferKindOf } from './effect.js';
 import { dataOf, type Sweep } from './pass.js';
+import { operatorOf, solverBytesOf } from './solve/operator.js';
 
 /** What some work does to the fields, whatever its schedule. */
 export interface Access {
@@ -41,6 +44,14 @@ export interface PlannedSweep extends Sweep {
   readonly unbroken: number;
   /** The same where another round follows at once, if that spares any store. */
   readonly lean?: PlannedSweep;
+}
+
+/** The host waits for a solve, so nothing is fused across one. */
+export interface PlannedSolve {
+  readonly kind: 'solve';
+  readonly solve: Solve;
+  /** Of the kernels that form its matrix and its right side. */
+  readonly access: Access;
 }
 
 /** Monitors that one launch takes. */
@@ -66,7 +77,7 @@ export interface PlannedLoop extends Pick<
   Loop,
   'kind' | 'rounds' | 'every' | 'until' | 'untilGuard'
 > {
-  readonly body: readonly (PlannedSweep | PlannedLoop)[];
+  readonly body: readonly (PlannedSweep | PlannedSolve | PlannedLoop)[];
   /** The body, where it is one sweep, whose rounds may then be fused. */
   readonly fusible: PlannedSweep | undefined;
   readonly monitors: MonitorGroup | undefined;
@@ -92,6 +103,7 @@ export interface Fusion {
   readonly run: PlannedLoop;
   readonly sweeps: readonly PlannedSweep[];
   readonly stages: readonly Stage[];
+  readonly solves: readonly PlannedSolve[];
   /** The run, and all loops inside it. */
   readonly loops: readonly PlannedLoop[];
   /** The monitors that scalars need after each step. */
@@ -176,8 +188,8 @@ export function monitorGroupOf(
 }
 
 /** A body with the stages in a row gathered. One of sources stays alone. */
-function gathered({ body }: Loop): (Stage[] | Loop | HandWritten)[] {
-  const parts: (Stage[] | Loop | HandWritten)[] = [];
+function gathered({ body }: Loop): (Stage[] | Exclude<Phase, Stage>)[] {
+  const parts: (Stage[] | Exclude<Phase, Stage>)[] = [];
   for (const phase of body) {
     const last = parts.at(-1);
     if (phase.kind !== 'stage') parts.push(phase);
@@ -223,9 +235,12 @@ function storageOf(
     const kind = bufferKindOf(fieldAt(model, field));
     buffers.set(kind, (buffers.get(kind) ?? 0) + 1);
   }
+  const solves = solvesIn(model.run);
+  const solvers = solves.map((solve) => solverBytesOf(model, solve));
   const roots = [
     ...model.fields.map(({ init }) => init),
     ...valuesOf(model.probes),
+    ...solves.flatMap(graphsOf),
     ...sweeps.flatMap(({ stages }) => stages.flatMap(({ updates }) => valuesOf(updates))),
     ...loops.flatMap(({ monitors }) => valuesOf(monitors?.monitors ?? [])),
   ];
@@ -238,10 +253,13 @@ function storageOf(
     buffers,
     // Points take two buffers, and so do findings and uniforms together.
     bufferArguments: all.length + writes.length + dataOf(model, roots).tables.length + 4,
-    working: bytesOfFields(model, held),
+    working: solvers.reduce((sum, { working }) => sum + working, bytesOfFields(model, held)),
     stored: bytesOfFields(model, all) + waiting.length * changed,
     changed: (1 + waiting.length) * changed,
-    widest: Math.max(...model.fields.map((field) => bytesOf(cellTypeOf(field)))),
+    widest: Math.max(
+      ...solvers.map(({ widest }) => widest),
+      ...model.fields.map((field) => bytesOf(cellTypeOf(field))),
+    ),
   };
 }
 
@@ -256,8 +274,12 @@ function analyseFusion(model: Model): Fusion {
     const parts = gathered(loop);
     const longest = Math.min(loop.rounds, (isRun ? interval : loop.every) ?? Infinity);
     const unbroken = parts.length > 1 ? 1 : Math.max(1, longest);
-    const body = parts.map((part): PlannedSweep | PlannedLoop => {
+    const body = parts.map((part): PlannedLoop['body'][number] => {
       if ('body' in part) return plan(part, depth + 1, total * part.rounds);
+      if ('couplings' in part) {
+        const access = { ...accessOf(model, graphsOf(part)), writes: [part.field] };
+        return { kind: 'solve', solve: part, access };
+      }
       const work = Array.isArray(part)
         ? { stages: part, access: accessOfStages(model, part) }
         : { stages: [], handWritten: part, access: accessOfKernel(part) };
@@ -299,6 +321,7 @@ function analyseFusion(model: Model): Fusion {
     run,
     sweeps,
     stages,
+    solves: loops.flatMap(({ body }) => body.filter((part) => part.kind === 'solve')),
     loops,
     steering,
     interval,
@@ -321,5 +344,9 @@ export function handWrittenOf(model: Model): HandWritten | undefined {
 
 /** Of one round of every sweep. */
 export function reachOfRound(model: Model): Reach {
-  return fusionOf(model).sweeps.reduce((sum, { access }) => chained(sum, access.reach), NO_REACH);
+  const { sweeps, solves } = fusionOf(model);
+  const solvers = solves
+    .map(({ solve }) => operatorOf(model, solve).reach)
+    .map((far) => ({ low: far, high: far }));
+  return [...sweeps.map(({ access }) => access.reach), ...solvers].reduce(chained, NO_REACH);
 }

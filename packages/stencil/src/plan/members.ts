@@ -18,7 +18,7 @@ export function fitsAlone({ model, budget, cuts }: Target): boolean {
 
 /** As many as fill the device, and so that the last of the waves is as full as the others. */
 export function membersAtOnce({ model, device, budget, cuts }: Target, count: number): number {
-  if (cuts || handWrittenOf(model)) return 1;
+  if (cuts || handWrittenOf(model) || fusionOf(model).solves.length > 0) return 1;
   const cells = memberPitchOf(layoutOf(wholeRegion(model.shape), clashingPitchOf(model, device)));
   const room = Math.min(
     FILLING_CELLS[device.type === 'cpu' ? 'cpu' : 'other'],

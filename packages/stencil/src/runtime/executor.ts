@@ -2,6 +2,7 @@ import type { Context } from '@halocline/core';
 import type { Model } from '../ir/model.js';
 import type { Region } from '../ir/space.js';
 import { partCount } from '../plan/cuts.js';
+import type { PlannedSolve } from '../plan/fusion.js';
 import type { Moment, Order } from '../plan/orders.js';
 import { packed } from '../plan/packing.js';
 import type { Plan } from '../plan/plan.js';
@@ -16,6 +17,9 @@ import { OutOfCorePartitions, type OutOfCoreOptions } from './out-of-core/partit
 import type { Partitions, Sources, Targets } from './partitions.js';
 import type { Collectives, Transport } from './ranks/exchange.js';
 import { localTransports } from './ranks/local-transport.js';
+import type { Outcome } from './solve/failure.js';
+import { Solvers } from './solve/solvers.js';
+import { teamsOf } from './solve/team.js';
 import type { Timings } from './stopwatch.js';
 
 /** A device of this process, and its plan. */
@@ -43,6 +47,7 @@ export class Executor {
   buildSeconds = 0;
   private readonly transports: readonly Transport[];
   private readonly devices: readonly Partitions[];
+  private readonly solvers: Solvers;
 
   constructor(
     private readonly model: Model,
@@ -69,6 +74,7 @@ export class Executor {
         ? new InCorePartitions(kernels, plan.partitioning, this.transports[index]!)
         : new OutOfCorePartitions(kernels, plan.partitioning, options);
     });
+    this.solvers = new Solvers(teamsOf(ranks, this.transports), builds, options.interrupt);
   }
 
   get timings(): Timings | undefined {
@@ -83,6 +89,7 @@ export class Executor {
 
   /** Sets every field, from its source or else by its `init`. May be called again, to start anew. */
   async load(sources: readonly Sources[], moment: Moment): Promise<void> {
+    this.solvers.forget();
     const stored = sources.map((own) => storedSources(this.model, own));
     await this.onEach(async (device) => {
       await device.load(stored, moment);
@@ -115,6 +122,17 @@ export class Executor {
     return findings;
   }
 
+  /** A plan that has a solve keeps its partitions on their devices. */
+  async solve(planned: PlannedSolve, moment: Moment): Promise<Outcome> {
+    const { solvers } = this;
+    const built = solvers.buildSeconds;
+    const [outcome] = await this.onEach((device, index) =>
+      solvers.run(device as InCorePartitions, index, planned, moment),
+    );
+    this.buildSeconds += solvers.buildSeconds - built;
+    return outcome!;
+  }
+
   /** Waits for any work that `perform` left under way. */
   async settle(): Promise<void> {
     await this.onEach((device) => device.settle());
@@ -127,6 +145,7 @@ export class Executor {
   }
 
   async write(sources: Sources, within: Region): Promise<void> {
+    this.solvers.forget();
     const stored = storedSources(this.model, sources);
     await this.onEach((device) => device.write(stored, within));
   }
@@ -134,10 +153,13 @@ export class Executor {
   /** The one block that holds the whole grid, if there is one. */
   get whole(): Block | undefined {
     const [device] = this.devices;
+    // Whoever asks may change it.
+    this.solvers.forget();
     return device instanceof InCorePartitions ? device.whole : undefined;
   }
 
   async close(): Promise<void> {
+    this.solvers.close();
     await this.onEach((device) => device.close());
   }
 

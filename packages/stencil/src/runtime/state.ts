@@ -19,6 +19,8 @@ export interface RunState {
   readonly converged: boolean;
   /** The values of `t` at which an inner loop ran out of rounds with its `until` unmet. */
   readonly unmet?: { readonly first: number; readonly last: number } | undefined;
+  /** Those that solves have taken, by their unknown. */
+  readonly iterations?: Readonly<Record<string, number>> | undefined;
   /** By a probe's name, and under `monitors`. */
   readonly records: Readonly<Record<string, History>>;
 }

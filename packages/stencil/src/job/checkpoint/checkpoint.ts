@@ -209,13 +209,13 @@ async function readRecords(
 }
 
 function stateOf(path: string, model: Model, member: StoredMember): Omit<RunState, 'records'> {
-  const { step, converged, unmet } = member;
+  const { step, converged, unmet, iterations } = member;
   const scalars = model.scalars.map(({ name }) => {
     if (!Object.hasOwn(member.scalars, name)) throw damaged(path, `it lacks the scalar ${name}`);
     return Number(member.scalars[name]);
   });
   const monitors = Object.entries(member.monitors).map(([name, value]) => [name, Number(value)]);
-  return { step, converged, unmet, scalars, monitors: Object.fromEntries(monitors) };
+  return { step, converged, unmet, iterations, scalars, monitors: Object.fromEntries(monitors) };
 }
 
 /** Undefined where there is no checkpoint yet. One that is of another run is an error. */

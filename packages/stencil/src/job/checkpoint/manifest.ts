@@ -18,6 +18,7 @@ interface StoredState {
   readonly step: number;
   readonly converged: boolean;
   readonly unmet?: RunState['unmet'];
+  readonly iterations?: RunState['iterations'];
   readonly scalars: Readonly<Record<string, StoredNumber>>;
   readonly monitors: Readonly<Record<string, StoredNumber>>;
 }
@@ -109,6 +110,7 @@ function storedState(model: Model, { step, converged, unmet, ...state }: RunStat
     step,
     converged,
     unmet,
+    iterations: state.iterations,
     scalars: Object.fromEntries(scalars),
     monitors: Object.fromEntries(monitors),
   };
@@ -216,6 +218,7 @@ const STATE: Checks<StoredState> = {
   step: isCount,
   converged: (value) => typeof value === 'boolean',
   unmet: optional(objectOf({ first: isCount, last: isCount })),
+  iterations: optional(tableOf(isCount)),
   scalars: tableOf(isNumber),
   monitors: tableOf(isNumber),
 };

@@ -8,6 +8,7 @@ import { firstOf } from '../lower/claims.js';
 import type { Field, Model, Phase } from '../../ir/model.js';
 import { runPasses, type PassListener } from '../../ir/passes/pipeline.js';
 import type { Rule } from '../../ir/rules.js';
+import { graphsOf } from '../../ir/solve/system.js';
 import { perAxis, ZERO, type Vector } from '../../ir/space.js';
 import { audit, movedTo } from './audit.js';
 import { missingInput, outlineOf, type Bindings } from './bindings.js';
@@ -20,6 +21,7 @@ import { chunkKernelPhase, completed, guardUpdate, phasesOf, type Reaches } from
 import { Places } from './points/places.js';
 import { probeOf } from './points/probes.js';
 import { sourcesOf } from './points/sources.js';
+import { withSolvesCompleted } from './solve.js';
 import { clockOf, describeClock } from './time.js';
 import { withinOf } from './within.js';
 import { PREFIX } from './wrapper.js';
@@ -115,6 +117,10 @@ function flattened(phase: Phase): Phase[] {
 }
 
 function readsIn(phase: Phase): { field: number; offset: Vector }[] {
+  if (phase.kind === 'solve') {
+    const { field, couplings } = phase;
+    return [...couplings.map(({ offset }) => ({ field, offset })), ...cellsIn(graphsOf(phase))];
+  }
   if (phase.kind === 'handWritten') {
     return [-phase.halo, phase.halo].map((far) => ({ field: 0, offset: [far, far, far] }));
   }
@@ -172,7 +178,9 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     probeOf(context, places, stated, name, probe),
   );
   const drafts = flattened({ kind: 'loop', rounds, body: phases, ...monitoring });
-  const updates = drafts.flatMap((phase) => (phase.kind === 'stage' ? phase.updates : []));
+  const updates = drafts.flatMap((phase): readonly { field: number }[] =>
+    phase.kind === 'stage' ? phase.updates : phase.kind === 'solve' ? [phase] : [],
+  );
   refuseFrozen(context, stated, new Set(updates.map(({ field }) => field)));
   const probed = cellsIn(probes.map(({ value }) => value));
   placeOutsides(outsides, [...drafts.flatMap(readsIn), ...probed], shape);
@@ -189,7 +197,10 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     );
   }
   const fields = isKept ? [...stated, guardField(rules)] : stated;
-  const body = [...boundaryGuards(outsides, fields), ...completed(phases, sources, fields)];
+  const body = [
+    ...boundaryGuards(outsides, fields),
+    ...withSolvesCompleted(completed(phases, sources, fields), { shape, fields }),
+  ];
   return {
     name: stencil.name,
     shape,

@@ -91,7 +91,7 @@ export function environmentOf(
       return refuse(
         span,
         `old cannot be used in ${scope.description}`,
-        'It is for monitors. In an update, a read such as u(0, 0) sees the grid before the stage.',
+        'It is for monitors and for solve. In an update, a read such as u(0, 0) sees the grid before the stage.',
       );
     });
   }

@@ -61,7 +61,7 @@ export function kindsOfNames(definition: StencilDefinition, site: Site): Map<str
       if (kinds.get(name) !== 'monitor') define(name, 'monitor', monitorSite);
     }
     for (const [index, phase] of (typeof update === 'string' ? [] : update).entries()) {
-      if (typeof phase === 'string') continue;
+      if (typeof phase === 'string' || 'solve' in phase) continue;
       defineMonitors(phase, at.at('update', index), [...outer, ...names]);
     }
   };

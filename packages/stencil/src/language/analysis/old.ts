@@ -51,7 +51,7 @@ export function expandShorthand(
   isOwnText: (span: Span) => boolean,
 ): { unit: Syntax.TranslationUnit; scope: Scope } {
   const { read: readCell } = scope;
-  if (!scope.seesOld || !readCell) return { unit, scope };
+  if (!scope.seesOld || scope.hasUnknown || !readCell) return { unit, scope };
   let shorthand: Syntax.Call | undefined;
   let hasNeighbour = false;
   let depthInOld = 0;

@@ -19,6 +19,7 @@ import type { Context, StatedField } from './context.js';
 import { monitoringOf } from './monitors.js';
 import { totalOf, type Sources } from './points/sources.js';
 import type { RunningScope } from './scope.js';
+import { solveOf, type SolveDraft } from './solve.js';
 import { ratesOf } from './time.js';
 import { translateStage } from './translate.js';
 
@@ -32,16 +33,20 @@ interface Draft extends Stage {
 
 const isDraft = (stage: Stage): stage is Draft => 'piece' in stage;
 
+const noting =
+  (reaches: Reaches) =>
+  (field: StatedField, offset: Vector): void => {
+    const reach = reaches.get(field) ?? ZERO;
+    reaches.set(
+      field,
+      perAxis((axis) => Math.max(reach[axis], Math.abs(offset[axis]))),
+    );
+  };
+
 function scopeOf(context: Context, reaches: Reaches, isAssignable: boolean): RunningScope {
   return context.withFields(context.cellScope('an update', 'in each step'), {
     isAssignable,
-    onRead(field, offset) {
-      const reach = reaches.get(field) ?? ZERO;
-      reaches.set(
-        field,
-        perAxis((axis) => Math.max(reach[axis], Math.abs(offset[axis]))),
-      );
-    },
+    onRead: noting(reaches),
   });
 }
 
@@ -78,6 +83,7 @@ export function phasesOf(
       : update.map((phase, index) => {
           const at = site.at(index);
           if (typeof phase === 'string') return stageOf(context, phase, at, reaches);
+          if ('solve' in phase) return solveOf(context, phase, at, noting(reaches));
           if ('evolve' in phase) return evolveOf(context, phase, at, reaches);
           return {
             kind: 'loop',
@@ -115,9 +121,17 @@ export function guardUpdate(fields: readonly Field[], guard: Node, earlier?: Nod
 }
 
 /** What a stage computes in the layers that all its fields keep goes nowhere, so no rule holds there. */
-function withGuard(phase: Phase, fields: readonly Field[]): Phase {
+function withGuard(phase: Phase, fields: readonly Field[]): Phase | Phase[] {
   if (phase.kind === 'loop')
-    return { ...phase, body: phase.body.map((inner) => withGuard(inner, fields)) };
+    return { ...phase, body: phase.body.flatMap((inner) => withGuard(inner, fields)) };
+  if (phase.kind === 'solve') {
+    const { piece, field } = phase as SolveDraft;
+    const where = not(isInFixedLayer(fields[field]!));
+    piece.extents = [{ where, isLoose: phase.where.kind !== 'constant' }];
+    if (!piece.guard) return phase;
+    const guard = select(both(where, phase.where), piece.guard, int(0));
+    return [{ kind: 'stage', updates: [guardUpdate(fields, guard)] }, phase];
+  }
   if (phase.kind !== 'stage' || !isDraft(phase)) return phase;
   const { piece, ...stage } = phase;
   const { updates } = stage;
@@ -179,11 +193,11 @@ export function completed(
     select(isInFixedLayer(fields[field]!), constant(rate.type, 0), rate);
   const complete = (phase: Phase): Phase => {
     if (phase.kind === 'loop') return { ...phase, body: phase.body.map(complete) };
-    if (phase.kind === 'handWritten') return phase;
+    if (phase.kind !== 'stage') return phase;
     const hold = phase.givesRates ? still : keep;
     const updates = phase.updates.map(({ field, value }) => ({ field, value: hold(field, value) }));
     return { ...phase, updates };
   };
-  const guarded = phases.map((phase) => withGuard(phase, fields));
+  const guarded = phases.flatMap((phase) => withGuard(phase, fields));
   return withSources(guarded, sources, fields, keep).map(complete);
 }

@@ -87,5 +87,7 @@ export interface Scope {
   readonly read?: (field: number, component: number, offset: Vector, span: Span) => Node;
   /** Whether `old` may be used. The scope's own reads are then of the grid after the step. */
   readonly seesOld?: boolean;
+  /** In an equation to solve, where a zero offset is not short for `old`. */
+  readonly hasUnknown?: boolean;
   readonly random?: (distribution: Distribution, stream: Node) => Node;
 }

@@ -138,6 +138,18 @@ export interface EvolveDefinition {
   readonly update?: never;
 }
 
+/** Finds the field that satisfies a linear equation. */
+export interface SolveDefinition {
+  /** Such as `-laplace(p) == f`. Every read of the unknown is its new value, unless it stands in `old`. */
+  readonly solve: string;
+  /** The unknown: a field, or one component, as in `u[0]`. */
+  readonly for: string;
+  /** A condition. Other cells keep their values. */
+  readonly where?: Expression;
+  /** Of the estimated error, relative to the solution's size: 1e-4 by default, or 1e-8 in `f64`. */
+  readonly tolerance?: Expression;
+}
+
 /** Makes a run end at a time, and gives its code `time` and `dt`. */
 export interface TimeDefinition {
   readonly end: Expression;
@@ -151,7 +163,7 @@ export interface TimeDefinition {
 
 /** OpenCL C statements for one cell, or a list of such stages and of other entries. */
 export type UpdateDefinition =
-  string | readonly (string | EvolveDefinition | InnerLoopDefinition)[];
+  string | readonly (string | EvolveDefinition | SolveDefinition | InnerLoopDefinition)[];
 
 /** A chunk kernel written by hand, for one `f32` field. */
 export interface ChunkKernelDefinition {

@@ -156,6 +156,17 @@ const evolve = described("Each field's rate of change, such as { u: laplace(u) }
   minProperties: 1,
 });
 
+const solve = record(
+  {
+    solve: described('An equation that is linear in a field, such as -laplace(p) == f.', formula),
+    for: described('The field to solve for.', text),
+    where: described('A condition. Other cells keep their values.', expression),
+    tolerance: described("Of the estimated error, relative to the solution's size.", expression),
+  },
+  'solve',
+  'for',
+);
+
 const stencil = record(
   {
     shape: described(
@@ -267,6 +278,7 @@ export const stencilSchema: Schema = {
         items: anyOf(
           code,
           record({ evolve }, 'evolve'),
+          solve,
           record({ repeat: count(0), update, ...monitoring }, 'repeat', 'update'),
         ),
       }),

@@ -5,7 +5,7 @@ import { volumeOf } from '../../ir/region.js';
 import { withComponent, type Axis, type Region, type Vector } from '../../ir/space.js';
 import { deviceRoom, HAND_WRITTEN_BYTES, handWrittenCells, mostCellsInBuffer } from '../budget.js';
 import { CapacityError } from '../capacity-error.js';
-import { countsOf, cutByCount, finer, largestPart, partCount } from '../cuts.js';
+import { countsOf, cutByCount, finer, largestPart, partCount, type Cuts } from '../cuts.js';
 import { fusionOf, handWrittenOf, reachOfRound } from '../fusion.js';
 import { domainOf, withHalo } from '../halo.js';
 import { bufferLengthOf, clashingPitchOf, layoutOf } from '../layout.js';
@@ -67,14 +67,8 @@ function sized({ model, device, budget }: Target, unsized: Unsized, room: number
   return padded.fitsBuffers && padded.plan.deviceBytes <= room ? padded : tight;
 }
 
-function alone(
-  target: Target,
-  counts: Vector,
-  fused: readonly number[],
-  sharesSpares: boolean,
-): Sized {
+function alone(target: Target, cuts: Cuts, fused: readonly number[], sharesSpares: boolean): Sized {
   const { model, budget } = target;
-  const cuts = cutByCount(model.shape, counts);
   // A copy on the device costs less than cells that are computed twice.
   const halos = halosFor(model, cuts, fused, 0);
   const unsized = {
@@ -95,7 +89,7 @@ function withOwnSpares(target: Target, fused: readonly number[]): InCore | undef
   const room = deviceRoom(budget);
   if (volumeOf(model.shape) * fusionOf(model).storage.working > room) return undefined;
   for (let counts: Vector | undefined = [1, 1, 1]; counts;) {
-    const { plan, fitsBuffers } = alone(target, counts, fused, false);
+    const { plan, fitsBuffers } = alone(target, cutByCount(model.shape, counts), fused, false);
     // More partitions only add halos.
     if (fitsBuffers) return plan.deviceBytes <= room ? plan : undefined;
     counts = finer(counts, largestPart(plan.cuts), 1.05);
@@ -116,7 +110,12 @@ function withSharedSpares(target: Target, fused: readonly number[]): InCore | un
   if (keepsFields || takesArenas || handWrittenOf(model) || model.members > 1) return undefined;
   const axis = (model.rank - 1) as Axis;
   for (let count = 2; count <= Math.min(MOST_SLABS, model.shape[axis] / LEAST_SLAB); count++) {
-    const { plan, fitsBuffers } = alone(target, withComponent([1, 1, 1], axis, count), fused, true);
+    const { plan, fitsBuffers } = alone(
+      target,
+      cutByCount(model.shape, withComponent([1, 1, 1], axis, count)),
+      fused,
+      true,
+    );
     if (fitsBuffers && plan.deviceBytes <= deviceRoom(budget)) return plan;
   }
   return undefined;
@@ -125,6 +124,21 @@ function withSharedSpares(target: Target, fused: readonly number[]): InCore | un
 /** The whole grid on one device. */
 export function fitAlone(target: Target, fused: readonly number[]): InCore | undefined {
   return withOwnSpares(target, fused) ?? withSharedSpares(target, fused);
+}
+
+/** A solve looks at the whole grid many times, so the user's chunks too stay on the device. */
+export function fitForSolves(target: Target, fused: readonly number[]): InCore {
+  const { model, device, budget, cuts } = target;
+  const room = deviceRoom(budget);
+  const asked = cuts && alone(target, cuts, fused, false);
+  const plan = asked?.fitsBuffers ? asked.plan : withOwnSpares(target, fused);
+  if (plan && plan.deviceBytes <= room) return plan;
+  const bytes = plan?.deviceBytes ?? volumeOf(model.shape) * fusionOf(model).storage.working;
+  throw new CapacityError(
+    `A solve needs the whole ${formatShape(model.shape.slice(0, model.rank))} grid on devices, where it ` +
+      `takes ${formatBytes(bytes)}, and ${device.name} has room for ${formatBytes(room)}. ` +
+      'Allow more memory, or use more devices or ranks.',
+  );
 }
 
 /**

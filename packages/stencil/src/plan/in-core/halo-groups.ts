@@ -68,7 +68,7 @@ export function halosFor(
   fused: readonly number[],
   bestRounds: number,
 ): Pick<InCore, 'halo' | 'exchanges'> {
-  const { sweeps, loops } = fusionOf(model);
+  const { sweeps, loops, solves } = fusionOf(model);
   const room = perAxis((axis) => {
     const thinnest = thicknessesOf(cuts[axis]).reduce((a, b) => Math.min(a, b));
     return Math.max(SMALL_HALO, HALO_SHARE * thinnest);
@@ -86,6 +86,7 @@ export function halosFor(
   });
   const reaches = [
     ...sweeps.map(({ access, index }) => times(access.reach, exchanges[index]!.rounds)),
+    ...solves.map(({ access }) => access.reach),
     ...loops.map(({ monitors }) => monitors?.access.reach ?? NO_REACH),
     ...model.probes.map((probe) => accessOfProbe(model, probe).reach),
   ];

@@ -88,9 +88,11 @@ export function demandOf(model: Model, schedules: readonly Schedule[]): Demand {
     rounds,
     every = until ? 1 : rounds,
   }: PlannedLoop): Work {
-    const parts = body.map((part) =>
-      part.kind === 'sweep' ? roundOfSweep(part) : total([roundOf(part)], part.rounds),
-    );
+    const parts = body
+      .filter((part) => part.kind !== 'solve')
+      .map((part) =>
+        part.kind === 'sweep' ? roundOfSweep(part) : total([roundOf(part)], part.rounds),
+      );
     // Keeping the fields and measuring them each take the monitors' reach.
     return total([
       ...parts,

@@ -153,6 +153,12 @@ export class FiniteWatch {
     if (this.counts) this.look(moment, true);
   }
 
+  /** A member's name, and where its missing cells came from. */
+  circumstancesOf(member: number): { member: string | undefined; origins: readonly string[] } {
+    const { name, origins } = this.allowances[member]!;
+    return { member: name, origins };
+  }
+
   /** A monitor that was NaN. Only missing cells that it reads excuse it. */
   noteMonitor(member: number, { name, value }: Monitor, step: number): void {
     const { tolerated } = this.allowances[member]!;

@@ -28,6 +28,7 @@ export class Member {
   step: number;
   converged: boolean;
   unmet: RunState['unmet'];
+  iterations: RunState['iterations'];
   /** The uniforms, with the scalars as they are now. */
   row: Row;
   readonly monitors: Map<string, number>;
@@ -47,6 +48,7 @@ export class Member {
   ) {
     this.step = state?.step ?? 0;
     this.unmet = state?.unmet;
+    this.iterations = state?.iterations;
     this.row = row.map((value, place) => state?.scalars[place] ?? value);
     this.monitors = new Map(Object.entries(state?.monitors ?? {}));
     this.recorder = new Recorder(model, record, state?.records ?? {});
@@ -65,9 +67,17 @@ export class Member {
   }
 
   get state(): RunState {
-    const { step, scalars, converged, unmet } = this;
+    const { step, scalars, converged, unmet, iterations } = this;
     const monitors = Object.fromEntries(this.monitors);
-    return { step, scalars, monitors, converged, unmet, records: this.recorder.histories };
+    return {
+      step,
+      scalars,
+      monitors,
+      converged,
+      unmet,
+      iterations,
+      records: this.recorder.histories,
+    };
   }
 
   /** Whether its time is up. */

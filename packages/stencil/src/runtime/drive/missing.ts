@@ -4,6 +4,7 @@ import { valueOf } from '../../ir/graph/build.js';
 import { inOrder, nodesOf } from '../../ir/graph/walk.js';
 import { labelOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
+import { graphsOf } from '../../ir/solve/system.js';
 import type { Sources } from '../partitions.js';
 import type { MemberStart } from '../state.js';
 import { fusionOf } from '../../plan/fusion.js';
@@ -38,7 +39,13 @@ export function meantOf(model: Model, start: MemberStart, fields: readonly numbe
 
 /** Some fields, and all whose values come to depend on theirs. */
 export function reachedFrom(model: Model, fields: readonly number[]): Set<number> {
-  const updates = fusionOf(model).stages.flatMap((stage) => stage.updates);
+  const { stages, solves } = fusionOf(model);
+  const updates = [
+    ...stages.flatMap((stage) => stage.updates),
+    ...solves.flatMap(({ solve }) =>
+      graphsOf(solve).map((value) => ({ field: solve.field, value })),
+    ),
+  ];
   const reached = new Set(fields);
   for (let known = 0; known < reached.size;) {
     known = reached.size;

@@ -1,6 +1,8 @@
 import type { Executor } from '../executor.js';
 import type { Findings } from '../findings.js';
-import type { Order } from '../../plan/orders.js';
+import type { Outcome } from '../solve/failure.js';
+import type { PlannedSolve } from '../../plan/fusion.js';
+import type { Moment, Order } from '../../plan/orders.js';
 
 /** Bounds the host memory that one list of orders and its findings take. */
 const MOST_WEIGHT = 8192;
@@ -30,6 +32,12 @@ export class OrderQueue {
   /** Readers are called in order, at the next `flush`. */
   whenDone(reader: (findings: Findings) => void): void {
     this.readers.push(reader);
+  }
+
+  /** After all the orders so far. */
+  async solve(planned: PlannedSolve, moment: Moment): Promise<Outcome> {
+    await this.flush();
+    return this.executor.solve(planned, moment);
   }
 
   async flush(): Promise<void> {

@@ -16,6 +16,7 @@ import { Member, type Assignment } from './member.js';
 import type { OrderQueue } from './order-queue.js';
 import { isMultiple, nextMultiple } from './pace.js';
 import { MONITORS } from './recorder.js';
+import { SolveWatch } from './solves.js';
 
 /** Each shortens the step by up to ten times. */
 const MOST_ATTEMPTS = 40;
@@ -51,6 +52,7 @@ export class Stepper {
   private running: readonly Member[] = [];
   private uniforms: readonly Row[] = [];
   private readonly fusion: Fusion;
+  private readonly solves: SolveWatch;
   /** The inner loops whose first round has been allowed to spread missing cells. */
   private readonly entered = new Set<PlannedLoop>();
 
@@ -67,6 +69,7 @@ export class Stepper {
     this.step = this.members.reduce((most, { step }) => Math.max(most, step), 0);
     this.fusion = fusionOf(model);
     this.guards = new GuardWatch(model);
+    this.solves = new SolveWatch(model, queue, this.guards, options.watch);
     this.review();
   }
 
@@ -199,9 +202,12 @@ export class Stepper {
     const entering = this.running;
     const unmet = new Map(entering.map((member) => [member, member.unmet]));
     for (let done = 1, rejected = entering; rejected.length > 0; done++) {
-      await this.orderRounds(loop, step, 1, loop.monitors);
+      const failure = await this.solves.during(() =>
+        this.orderRounds(loop, step, 1, loop.monitors),
+      );
       await this.flush();
       rejected = rejected.filter((member) => done < MOST_ATTEMPTS && !member.meets(loop, step));
+      if (failure && rejected.length === 0) throw failure;
       for (const member of rejected) {
         member.retry(retry, step);
         member.unmet = unmet.get(member);
@@ -269,6 +275,8 @@ export class Stepper {
       const step = stepOf(done);
       for (const part of loop.body) {
         if (part.kind === 'loop') await this.runInnerLoop(part, step);
+        else if (part.kind === 'solve')
+          await this.solves.solve(part, this.members[0]!, { step, uniforms: this.uniforms });
         else this.issue({ kind: 'sweep', sweep: part, rounds, step, uniforms: this.uniforms });
       }
       done += rounds;

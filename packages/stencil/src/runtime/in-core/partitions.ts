@@ -5,7 +5,7 @@ import { covers, NO_REACH, type Reach, type Region } from '../../ir/space.js';
 import { countsOf, partCount } from '../../plan/cuts.js';
 import { withMonitorsFused } from '../../plan/fuse-monitors.js';
 import { withProbesFused } from '../../plan/fuse-probes.js';
-import { fusionOf, type PlannedSweep } from '../../plan/fusion.js';
+import { fusionOf, type Access, type PlannedSweep } from '../../plan/fusion.js';
 import { domainOf } from '../../plan/halo.js';
 import { decompositionOf } from '../../plan/in-core/decomposition.js';
 import { heldRegions } from '../../plan/in-core/fit.js';
@@ -43,7 +43,7 @@ function sharedValueOf(root: Node, { uniforms }: Moment): Value | undefined {
 /** Partitions that stay on a device, each in a block: the whole grid, or parts that exchange halos. */
 export class InCorePartitions implements Partitions {
   private readonly own: readonly Region[];
-  private readonly blocks: readonly Block[];
+  readonly blocks: readonly Block[];
   private readonly grouping: HaloGrouping;
   private readonly halos: HaloExchange;
   /** How far each field that has changed is still good in the halos. */
@@ -128,6 +128,20 @@ export class InCorePartitions implements Partitions {
       for (const [group, launches] of groups)
         await this.runGroup(group, oneByOne(launches(findings)));
     };
+  }
+
+  /** Fills the halos for work that is no order, and that writes the partitions' own cells only. */
+  async makeReadyFor({ reach, reads, writes }: Access): Promise<void> {
+    if (partCount(this.plan.cuts) === 1) return;
+    const need = acrossCuts(this.plan.cuts, reach);
+    const group = {
+      orders: [],
+      signature: JSON.stringify(need),
+      need,
+      reads: new Set(reads),
+      writes: new Set(writes),
+    };
+    await this.runGroup(group, []);
   }
 
   settle(): Promise<void> {

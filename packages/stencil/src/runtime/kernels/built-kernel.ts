@@ -1,5 +1,14 @@
 /** Generated kernels, built for one device. */
-import type { Command, Context, DeviceBuffer, Kernel, Program, Queue } from '@halocline/core';
+import type {
+  BuildOptions,
+  Command,
+  Context,
+  DeviceBuffer,
+  DeviceInfo,
+  Kernel,
+  Program,
+  Queue,
+} from '@halocline/core';
 import { withoutNames } from '../../codegen/generate.js';
 import {
   placementArguments,
@@ -109,6 +118,14 @@ export class BuiltKernel implements Launchable {
   }
 }
 
+export function buildOptionsFor({ type }: DeviceInfo): BuildOptions {
+  // A driver may otherwise round a division differently from one schedule to the next.
+  // Its warnings are of generated code, and PoCL counts them on the user's terminal.
+  // A subnormal takes a CPU a hundred times as long, and every wave's front is made of them.
+  const flushing = type === 'cpu' ? ' -cl-denorms-are-zero' : '';
+  return { correctlyRoundedDivideSqrt: true, options: `-w${flushing}` };
+}
+
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
   readonly readback: Readback;
@@ -129,12 +146,8 @@ export class KernelBuilder {
 
   async build(generated: GeneratedKernel): Promise<BuiltKernel> {
     const { name, source, ports } = generated;
-    // A driver may otherwise round a division differently from one schedule to the next.
-    // Its warnings are of generated code, and PoCL counts them on the user's terminal.
-    // A subnormal takes a CPU a hundred times as long, and every wave's front is made of them.
     const { programs, context, built } = this;
-    const flushing = context.device.type === 'cpu' ? ' -cl-denorms-are-zero' : '';
-    const options = { correctlyRoundedDivideSqrt: true, options: `-w${flushing}` };
+    const options = buildOptionsFor(context.device);
     const key = withoutNames(this.model, generated);
     if (!programs.has(key))
       programs.set(key, context.build({ name: `${name}.cl`, text: source }, options));

@@ -13,6 +13,7 @@ import {
 import type { Node } from '../../graph/node.js';
 import { cellsIn } from '../../graph/walk.js';
 import { valueTypeOf, type Field, type Model, type Monitor, type Phase } from '../../model.js';
+import { graphsOf } from '../../solve/system.js';
 import { groupBy } from '../../space.js';
 import type { Estimate } from './substages.js';
 import { addTwin, equals, isAtMost, isBelow, over, ownCell, plus, times } from './terms.js';
@@ -56,6 +57,11 @@ function stateOf(phases: readonly Phase[]): number[] {
     if (phase.kind === 'loop') {
       need(phase.monitors);
       for (const inner of phase.body) visit(inner, false);
+    } else if (phase.kind === 'solve') {
+      // It starts from its field's values.
+      if (!replaced.has(phase.field)) needed.add(phase.field);
+      need(graphsOf(phase).map((value) => ({ value })));
+      written.add(phase.field);
     } else if (phase.kind === 'stage') {
       need(phase.updates);
       for (const { field } of phase.updates) written.add(field);
