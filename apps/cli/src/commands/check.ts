@@ -24,7 +24,7 @@ export async function check(name: string, flags: StencilFlags): Promise<Report> 
 }
 
 export function summaryRows(summary: StencilSummary): (string[] | false)[] {
-  const { shape, steps, stages, reach, monitors, scalars, probes, derivations = [] } = summary;
+  const { shape, steps, stages, reach, monitors, scalars, probes, derivations } = summary;
   const isTimed = derivations.some((line) => line.startsWith('time:'));
   const fields = summary.fields.map(
     ({ name, type, components, written }) =>

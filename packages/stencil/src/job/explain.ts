@@ -7,6 +7,7 @@ import { wholeRegion } from '../ir/region.js';
 import { bufferLengthOf, layoutOf } from '../plan/layout.js';
 import { packed } from '../plan/packing.js';
 import { makePass } from '../plan/pass.js';
+import { expectedSteps } from '../ir/clock.js';
 import { dump } from '../ir/dump.js';
 import type { PassListener } from '../ir/passes/pipeline.js';
 import type { Model } from '../ir/model.js';
@@ -150,7 +151,8 @@ export function summarise(
   return {
     name: model.name,
     ...(shape && { shape }),
-    steps: model.run.rounds,
+    steps: expectedSteps(model),
+    derivations: model.derivations ?? [],
     fields: outline.fields.map(({ name, components = 1 }) => ({
       name,
       type: model.fields.find((field) => field.name === name)!.type,
@@ -160,7 +162,7 @@ export function summarise(
     stages: fusionOf(model).stages.length,
     reach: { low: low.slice(0, model.rank), high: high.slice(0, model.rank) },
     monitors: namesOf(model.run.monitors),
-    scalars: namesOf(model.scalars),
+    scalars: namesOf(model.scalars.filter(({ isHidden }) => !isHidden)),
     probes: namesOf(model.probes),
   };
 }

@@ -204,7 +204,7 @@ export interface StencilSummary {
   /** With `time`, as many as are expected, which is a guess unless the step is fixed. */
   readonly steps: number;
   /** What its operators and its time stepping have become, in lines for people to read. */
-  readonly derivations?: readonly string[];
+  readonly derivations: readonly string[];
   readonly fields: readonly {
     readonly name: string;
     readonly type: ElementType;

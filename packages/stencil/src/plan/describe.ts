@@ -2,6 +2,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import { formatBytes, formatShape } from '@halocline/grid';
 import { countsOf, largestPart, partCount } from './cuts.js';
+import { expectedSteps } from '../ir/clock.js';
 import type { Model } from '../ir/model.js';
 import { AXIS_NAMES, type Vector } from '../ir/space.js';
 import { ratesOf, sweepCost, type SweepCost } from './out-of-core/cost.js';
@@ -70,7 +71,7 @@ function describeOutOfCore(
     `${formatBytes(plan.hostBytes)} on the host`,
     ...(plan.store === 'disk' ? [`${formatBytes(plan.diskBytes)} on disk`] : []),
   ];
-  const sweeps = Math.ceil(model.run.rounds / plan.steps);
+  const sweeps = Math.ceil(expectedSteps(model) / plan.steps);
   return [
     `chunks: ${partCount(plan.cuts)} (${spell(model, plan.counts)}) of up to ` +
       `${spell(model, plan.size)}, streamed from ${store}`,

@@ -2,6 +2,7 @@
  * The one analysis of fusion and storage: which stages may share a launch, where the host must look,
  * and which buffers a cell takes. The driver, the cost models and the memory estimates all read it.
  */
+import { expectedSteps } from '../ir/clock.js';
 import type { Node } from '../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../ir/graph/walk.js';
 import {
@@ -266,13 +267,15 @@ function storageOf(
 function analyseFusion(model: Model): Fusion {
   const sweeps: PlannedSweep[] = [];
   const steered = monitorsIn(model.scalars.map(({ next }) => next));
-  const goesByStep = model.scalars.length > 0 || model.run.body.some(({ kind }) => kind === 'loop');
+  const goesByStep =
+    model.scalars.some(({ isSteady }) => !isSteady) ||
+    model.run.body.some(({ kind }) => kind === 'loop');
   const interval = goesByStep ? 1 : model.run.every;
 
   const plan = (loop: Loop, depth: number, total: number): PlannedLoop => {
     const isRun = depth === 0;
     const parts = gathered(loop);
-    const longest = Math.min(loop.rounds, (isRun ? interval : loop.every) ?? Infinity);
+    const longest = Math.min(loop.rounds, total, (isRun ? interval : loop.every) ?? Infinity);
     const unbroken = parts.length > 1 ? 1 : Math.max(1, longest);
     const body = parts.map((part): PlannedLoop['body'][number] => {
       if ('body' in part) return plan(part, depth + 1, total * part.rounds);
@@ -311,7 +314,7 @@ function analyseFusion(model: Model): Fusion {
     ...loop.body.flatMap((part) => (part.kind === 'loop' ? withInner(part) : [])),
   ];
 
-  const run = plan(model.run, 0, model.run.rounds);
+  const run = plan(model.run, 0, expectedSteps(model));
   const loops = withInner(run);
   const some = model.run.monitors.filter(({ name }) => steered.includes(name));
   const apart = some.length > 0 ? monitorGroupOf(model, some, 0, true) : undefined;

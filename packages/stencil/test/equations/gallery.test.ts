@@ -9,6 +9,7 @@ onEachBackend('the gallery', ({ run }) => {
     const c = cellsOf([16, 8], (x) => 1e-4 * Math.cos(k * x));
     const options = { shape: [16, 8], params: { duration: 10 }, inputs: { c } };
     await using simulation = await run(galleryFile('cahn-hilliard'), options);
+    expect(await simulation.run()).toMatchObject({ stopped: 'time', time: 10 });
     const square = 2 - 2 * Math.cos(k);
     const growth = Math.exp(10 * square * (1 - square));
     const expected = c.map((value) => value * growth);

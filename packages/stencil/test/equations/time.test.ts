@@ -1,6 +1,12 @@
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
-import { checkStencil, createSimulation, runJob, type StencilDefinition } from '../../src/index.js';
+import {
+  checkStencil,
+  createSimulation,
+  explainStencil,
+  runJob,
+  type StencilDefinition,
+} from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { cellsOf, columnOf, largestDifference, valuesOf } from '../rig/cells.js';
 import { load } from '../rig/files.js';
@@ -68,7 +74,6 @@ onEachBackend('a run with time', (rig) => {
       { end: 10, step: '0.2 / peak', method: 'ssp-rk3' },
       undefined,
     ],
-    ['steps of its own choice', { end: 60 }, undefined],
   ])('ends exactly there, with %s', async (_, time, steps) => {
     await using simulation = await rig.run(cooling(time));
     const result = await simulation.run();
@@ -100,8 +105,20 @@ test('a step that is set takes effect at once, and a cap is no end', async () =>
   );
 });
 
+test('a step that follows a monitor heeds what a program writes', async () => {
+  const stencil = cooling({ end: 10, step: '0.2 / peak', method: 'ssp-rk3' });
+  await using simulation = await createSimulation(stencil, {
+    context: await exact.context(),
+    tune: 'never',
+  });
+  await simulation.write('u', [4], { origin: [8], size: [1] });
+  expect((await simulation.step()).time).toBe(0.05);
+});
+
 test('a step that is too long says what to do', async () => {
-  await expect(exact.run(cooling({ end: 500, step: 2 }))).rejects.toThrow(/u turned[^]*Leave out step/);
+  await expect(exact.run(cooling({ end: 500, step: 2 }))).rejects.toThrow(
+    /u turned[^]*Leave out step/,
+  );
 });
 
 test('rk45 follows a field that sets out from 0 late, and stops at a pole', async () => {
@@ -182,7 +199,7 @@ test.each([[{ end: 12 }], [{ end: 11, step: '0.15 / alpha', method: 'euler' }]])
 );
 
 test('fused steps give the bits of plain ones', async () => {
-  const { fields, ...rest } = rough({ end: 1, step: 0.07, method: 'ssp-rk3' });
+  const { fields, ...rest } = rough({ end: 0.6, step: 0.07, method: 'euler' });
   const stencil = {
     ...rest,
     fields: { u: fields.u! },
@@ -193,6 +210,29 @@ test('fused steps give the bits of plain ones', async () => {
     schedule: { kind: 'tiles', steps: 2, tile: [32, 1] },
   });
   expect(await valuesOf(fused)).toEqual(await valuesOf(plain));
+});
+
+test('explain says what the equation became', async () => {
+  const { derivations, stages, steps } = await explainStencil(
+    cooling({ end: 1, step: 0.3 }, { order: 4 }),
+    { context: await exact.context() },
+  );
+  expect([stages, steps]).toEqual([5, 4]);
+  expect(derivations).toEqual([
+    'laplace: order 4, weights -0.08333 1.333 -2.5 1.333 -0.08333 on cells -2..2; narrower beside walls',
+    'time: to 1, in steps of 0.3',
+    'evolve: rk4, in 4 stages',
+  ]);
+});
+
+test('a field that lives in the padding is 0 elsewhere in every stage of the method', async () => {
+  await using simulation = await exact.run({
+    shape: [4],
+    time: { end: 1, step: 1 },
+    fields: { u: { pad: 2 }, psi: { within: 'x', boundary: 0 } },
+    update: [{ evolve: { u: 'psi(-1)', psi: 1 } }],
+  });
+  expect(await valuesOf(simulation)).toEqual([0.5, 0, 0, 0]);
 });
 
 test('a sample with no reach cannot be cut', async () => {

@@ -170,6 +170,7 @@ export class Driver {
   async write(sources: Sources, within: Region): Promise<void> {
     this.forgetOrigin();
     await this.executor.write(sources, within);
+    await this.stepper.planStep();
   }
 
   /** For when the fields have been changed, or what they started from is gone. */

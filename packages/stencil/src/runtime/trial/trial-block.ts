@@ -4,6 +4,7 @@ import { arrayTypeOf, type CellArray } from '@halocline/grid';
 import { clashingPitchOf, layoutOf, placeIn } from '../../plan/layout.js';
 import { cellTypeOf, type Field, type Model } from '../../ir/model.js';
 import { rowOf } from '../../ir/binding.js';
+import { indexOf, isSteady } from '../../ir/clock.js';
 import { wraps } from '../../ir/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
 import { Block } from '../memory/block.js';
@@ -74,8 +75,11 @@ export class TrialBlock {
     step: number,
     good = this.held,
   ): { region: Region; launch(times: number): void } {
-    const { scalars } = this.model;
+    const { scalars, clock } = this.model;
     const row = rowOf(this.model).map((value, index) => (index < scalars.length ? 0.125 : value));
+    // A step that is too long would leave nothing but NaN to compare.
+    if (clock)
+      row[indexOf(clock, 'dt')] = clock.end / (isSteady(clock) ? clock.expectedSteps : 1e6);
     const moment = { step, uniforms: [row] };
     let region = good;
     const launches = passes.map(({ effect, kernel }) => {

@@ -32,8 +32,8 @@ export function addTwin(
   role: string,
   boundary = fields[of]!.boundary,
 ): number {
-  const { name, component, type } = fields[of]!;
+  const { name, component, type, within } = fields[of]!;
   const init = constant(valueTypeOf(type), 0);
-  const twin = { name: `${role} ${name}`, component, type, boundary, init };
+  const twin = { name: `${role} ${name}`, component, type, within, boundary, init };
   return fields.push({ ...twin, inputRequired: false, isHidden: true }) - 1;
 }
