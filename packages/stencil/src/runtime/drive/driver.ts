@@ -122,11 +122,11 @@ export class Driver {
       isAborted = await this.runSome(leg);
       if (isAborted) break;
       leg.onProgress?.();
-      let wantsSave;
-      [isAborted = false, wantsSave] = await this.agreeOn(
+      const [hasSignal = false, wantsSave] = await this.agreeOn(
         signal?.aborted,
         this.longSteps.wantsSave(this.effort.seconds),
       );
+      isAborted = hasSignal;
       if (save && wantsSave && !isAborted && !isThere()) await this.saveWith(save);
     }
 
