@@ -57,7 +57,8 @@ const withLicenses: Plugin = {
         return `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(join(folder, file), 'utf8')}`;
       });
       mkdirSync('dist', { recursive: true });
-      writeFileSync('dist/command.LICENSES.txt', notices.join('\n\n'));
+      // With LICENSE in any file's name, pnpm would not pack our own.
+      writeFileSync('dist/third-party.txt', notices.join('\n\n'));
     });
   },
 };

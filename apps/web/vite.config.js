@@ -44,12 +44,16 @@ const licensed = (fileName) => ({
 
 export default defineConfig({
   base: './',
-  plugins: [fromSource(), licensed('LICENSES.txt')],
+  plugins: [fromSource(), licensed('third-party.txt')],
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
   worker: {
     format: 'es',
     plugins: () => [fromSource(), licensed()],
     rolldownOptions: { output: { banner: disposalSymbols } },
   },
-  build: { target: 'es2023', chunkSizeWarningLimit: 1500 },
+  build: {
+    target: 'es2023',
+    chunkSizeWarningLimit: 1500,
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
 });
