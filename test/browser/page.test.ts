@@ -323,6 +323,7 @@ test('a run stops at the end of its time, with the closed form, and goes on when
     update: [{ evolve: { u: -u } }]`;
   const tab = await openTab(browser, hosted + fragmentOf({ text }));
   await soon(tab.state).toBe('done');
+  expect(await tab.textOf('.plot b')).toBe('dt');
   await tab.enter('duration value', 2);
   await soon(tab.step).toBe(16);
   expect(await shownField(tab)).toEqual(near(Array(8).fill(Math.exp(-2))));

@@ -20,6 +20,7 @@ export function outlineOf({ definition }: Stencil): Outline {
     params: Object.fromEntries(params.map(({ name, value }) => [name, value])),
     integers: params.filter(({ type }) => /^[iu]32$/.test(type ?? '')).map(({ name }) => name),
     endsItself: 'until' in definition || 'time' in definition,
+    hasTime: 'time' in definition,
   };
 }
 

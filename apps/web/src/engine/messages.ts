@@ -47,6 +47,7 @@ export interface Outline {
   readonly integers: readonly string[];
   /** Whether a condition ends the run, so that `steps` is only a cap. */
   readonly endsItself: boolean;
+  readonly hasTime: boolean;
 }
 
 export interface Verdict {

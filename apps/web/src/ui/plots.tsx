@@ -41,9 +41,11 @@ function Plot({ kind, name, record }: PlotProps): VNode {
 }
 
 export function Plots(): VNode | null {
-  const preview = running.value?.preview;
+  const { preview, outline } = running.value ?? {};
+  // The figure's title has the time.
+  const isPlotted = (name: string): boolean => !(outline?.hasTime && name === 'time');
   const plots = (['monitor', 'scalar', 'probe'] as const).flatMap((kind) =>
-    (preview?.[`${kind}s`] ?? []).map((name) => {
+    (preview?.[`${kind}s`] ?? []).filter(isPlotted).map((name) => {
       const record = (kind === 'probe' ? probes : monitors).value.find((it) => it.name === name);
       return <Plot key={kind + name} {...{ kind, name, record }} />;
     }),
