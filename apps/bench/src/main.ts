@@ -53,6 +53,10 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'whole commands: builds, start-up and batches (--device FILTER, --only TEXT,TEXT)',
     load: () => import('./waiting/command.js'),
   },
+  imaging: {
+    summary: "jobs beside SciPy scripts (--only TEXT), or filters beside CuPy's (--device gpu)",
+    load: () => import('./imaging/command.js'),
+  },
   streaming: {
     summary: 'a grid streamed through limited device memory, beside grids that fit',
     load: () => import('./large/streaming.js'),

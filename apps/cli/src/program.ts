@@ -19,10 +19,11 @@ interface CommandDefinition {
 
 const definitions: readonly CommandDefinition[] = [
   {
-    usage: 'run <stencil>',
-    summary: 'run a stencil file, or a shipped stencil by its name',
+    usage: 'run <stencils...>',
+    summary: 'run a stencil file or a shipped stencil; several run in order, as a chain',
     options: [
       ...options.stencil,
+      ...options.each,
       ...options.output,
       ...options.picture,
       ...options.stopping,
@@ -33,7 +34,8 @@ const definitions: readonly CommandDefinition[] = [
     ],
     examples: [
       'run heat2d --out heat.png',
-      'run perona-malik --in scan.nii.gz --out smooth.nii.gz --steps 50',
+      'run median gaussian --in scan.nii.gz --set sigma=3mm --out smooth.nii.gz',
+      "run gaussian --each 'photos/*.jpg' --out 'blurred/{name}.png'",
       "run gray-scott --out 'v=v_{t}.npy' --out v=growth.gif --out-every 200",
     ],
     load: async () => (await import('./commands/run.js')).run,

@@ -34,6 +34,27 @@ it('shares a run among the ranks, and prints once', async () => {
   expect(python('show(np.load("out.npy"))')).toEqual([5, 6, 7, 0, 1, 2, 3, 4]);
 });
 
+it('shares a chain among the ranks, and shares out the files of --each', async () => {
+  const chain = 'run shift.yaml add.yaml --backend opencl --schedule plain --set a=10';
+  const shifted = [17, 10, 11, 12, 13, 14, 15, 16];
+  const { stderr } = await halocline(`${chain} --in in.npy --out chained.npy`, {}, mpirun);
+  expect([stderr, python('show(np.load("chained.npy"))')]).toEqual(['', shifted]);
+  expect(entries().filter((name) => name.startsWith('.halocline'))).toEqual([]);
+
+  const each = await halocline(
+    `${chain} --each bad.npy in.npy --out each/{name}.npy --json`,
+    {},
+    mpirun,
+  );
+  expect(each.code).toBe(2);
+  expect(each.stderr).toMatch(/1 of 2 files failed:\n {2}bad.npy holds 7.5/);
+  expect(JSON.parse(each.stdout).files).toMatchObject([
+    { input: 'bad.npy', outputs: [] },
+    { input: 'in.npy', outputs: ['each/in.npy'] },
+  ]);
+  expect(python('show(np.load("each/in.npy"))')).toEqual(shifted);
+});
+
 it("shares out a sweep's members, with snapshots and a checkpoint", async () => {
   const sweep =
     'run add.yaml --backend opencl --in in.npy --vary a=0..1:5 --checkpoint sweep.zarr --resume';

@@ -66,6 +66,18 @@ export const page = under(
   option('--no-browser', 'only print the address'),
 );
 
+export interface EachFlags {
+  readonly each?: readonly string[];
+}
+
+export const each = under(
+  'The problem',
+  option(
+    '--each <files...>',
+    "run once for each file of a pattern or a folder; {name} in a path is the file's name",
+  ),
+);
+
 export interface OutputFlags {
   readonly out?: readonly NamedPath[];
   readonly outEvery?: number;

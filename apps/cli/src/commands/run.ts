@@ -1,8 +1,16 @@
-import { runJob, type MemberResult, type Progress, type RunResult } from '@halocline/stencil';
+import {
+  runEach,
+  runJob,
+  type EachResult,
+  type FileResult,
+  type MemberResult,
+  type Progress,
+  type RunResult,
+} from '@halocline/stencil';
 import { checkpointOf, executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
 import type * as Flags from '../arguments/options.js';
 import { withContexts } from '../backends.js';
-import { findStencil } from '../gallery.js';
+import { chainOf } from '../arguments/chain.js';
 import { interruptibly } from '../interruption.js';
 import { joinedWorld } from '../launcher.js';
 import { progressBar } from '../terminal/progress.js';
@@ -17,20 +25,23 @@ type RunFlags = Flags.StencilFlags &
   Flags.DeviceFlags &
   Flags.SchedulingFlags &
   Flags.CutFlags &
-  Flags.CheckpointFlags;
+  Flags.CheckpointFlags &
+  Flags.EachFlags;
 
-export async function run(name: string, flags: RunFlags): Promise<Report> {
-  const stencil = await findStencil(name);
+export async function run(names: readonly string[], flags: RunFlags): Promise<Report> {
+  const { stencils, inputs } = await chainOf(names, flags.in);
+  const { each } = flags;
   const { out: outputs, outEvery, outType, requireConverged, colormap, range } = flags;
   const showProgress = progressBar();
   let hasStepped = false;
   const onProgress = (progress: Progress): void => {
     hasStepped = true;
-    showProgress?.(progress);
+    if (!each) showProgress?.(progress);
   };
   const options = {
     ...stencilOptionsOf(flags),
     ...executionOptionsOf(flags),
+    inputs,
     outputs,
     outEvery,
     outType,
@@ -53,12 +64,37 @@ export async function run(name: string, flags: RunFlags): Promise<Report> {
   // Only rank 0 hears of progress.
   const hasUnsaved = (): boolean =>
     !!options.checkpoint && (hasStepped || !!options.exchange?.rank);
+  if (each) {
+    const onFile = ({ input }: FileResult, done: number, count: number): void =>
+      showStatus(`${done}/${count} files  ${input}`);
+    const result = await interruptibly(
+      note,
+      (signal) =>
+        withContexts(flags, (context) =>
+          runEach(stencils, { ...options, context, signal, each, onFile }),
+        ),
+      hasUnsaved,
+    );
+    return { data: result, lines: describeEach(result, flags) };
+  }
   const result = await interruptibly(
     note,
-    (signal) => withContexts(flags, (context) => runJob(stencil, { ...options, context, signal })),
+    (signal) => withContexts(flags, (context) => runJob(stencils, { ...options, context, signal })),
     hasUnsaved,
   );
   return { data: result, lines: describe(result, flags) };
+}
+
+function describeEach(
+  { device, backend, files, seconds }: EachResult,
+  { out }: RunFlags,
+): string[] {
+  return table([
+    ['device', `${device} (${backend})`],
+    ['ran', `on ${counted(files.length, 'file')}`],
+    ['time', `${formatDuration(seconds)}, with reading and writing`],
+    !!out && ['wrote', out.map(({ path }) => path).join(', ')],
+  ]);
 }
 
 function describe(result: RunResult, { out = [], resume, vary }: RunFlags): string[] {
@@ -96,7 +132,11 @@ function describe(result: RunResult, { out = [], resume, vary }: RunFlags): stri
     ['device', `${result.device} (${result.backend})`],
     ['grid', parts.filter(Boolean).join(', ')],
     resume === true && [resumedFrom === undefined ? 'started' : 'resumed', start],
-    ['ran', counted(steps - (resumedFrom ?? 0), 'step') + ending],
+    [
+      'ran',
+      (result.chain?.map((link) => `${link.name} for ${stepsOf(link)}`).join(', ') ??
+        stepsOf(result)) + ending,
+    ],
     ['time', `${formatDuration(seconds)}, ${formatRate(result.cellsPerSecond)}`],
     kernelSeconds !== undefined && ['kernel', formatDuration(kernelSeconds)],
     transferSeconds !== undefined && ['transfers', formatDuration(transferSeconds)],
@@ -104,6 +144,9 @@ function describe(result: RunResult, { out = [], resume, vary }: RunFlags): stri
     written.length > 0 && ['wrote', written.join(', ')],
   ]).concat(vary ? ['', ...describeMembers(result.members!)] : []);
 }
+
+const stepsOf = ({ steps, resumedFrom = 0 }: RunResult): string =>
+  counted(steps - resumedFrom, 'step');
 
 const MOST_MEMBERS_SHOWN = 24;
 

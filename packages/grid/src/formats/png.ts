@@ -1,5 +1,4 @@
 import { crc32 } from 'node:zlib';
-import { encode } from 'fast-png';
 import { cutOff, unsupported } from '../model/errors.js';
 import { axisOf, type Geometry, type StatedAxis } from '../model/geometry.js';
 import type { CreateOptions } from '../model/options.js';
@@ -8,6 +7,7 @@ import { requirePlausible } from '../storage/inflate.js';
 import type { Writer } from './format.js';
 import { vips } from './image/codecs.js';
 import { cellWriter, holdsCells, type Plane, saveBytes } from './image/plane.js';
+import { chunkOf, encodeCells, SIGNATURE } from './image/png-cells.js';
 import { pictureWriter } from './picture-writer.js';
 
 interface Chunk {
@@ -17,9 +17,6 @@ interface Chunk {
   readonly whole: Buffer;
 }
 
-const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
-/** Where the first chunk, IHDR, ends. */
-const HEADER_BYTES = 33;
 /** These alone reach the decoder, which would apply transparency and colour spaces. */
 const PIXEL_CHUNKS = ['IHDR', 'PLTE', 'IDAT', 'IEND'];
 const PALETTE = 3;
@@ -103,26 +100,26 @@ export function inspect(path: string, bytes: Buffer): Plane {
   };
 }
 
-function withScale(png: Uint8Array, geometry: Geometry): Uint8Array {
+function scaleChunksOf(geometry: Geometry): Buffer[] {
   const [x, y] = [...'xy']
     .map((axis) => axisOf(geometry, axis))
     .map(({ spacing, unit }) => spacing && convertUnit(spacing, unit, 'm'));
-  if (!x || !y) return png;
-  const named = Buffer.from(`sCAL${String.fromCharCode(METRES)}${x}\0${y}`);
-  const word = (value: number): Buffer => Buffer.from(Uint32Array.of(value).buffer).swap32();
-  const chunk = [word(named.length - 4), named, word(crc32(named))];
-  return Buffer.concat([png.subarray(0, HEADER_BYTES), ...chunk, png.subarray(HEADER_BYTES)]);
+  return x && y ? [chunkOf('sCAL', Buffer.from(`${String.fromCharCode(METRES)}${x}\0${y}`))] : [];
 }
 
 export function writerFor(options: CreateOptions): Writer {
   if (holdsCells(options)) {
     return cellWriter(
-      ({ metadata }, { type, ...size }) =>
-        (data) =>
-          withScale(encode({ ...size, data, depth: type === 'u16' ? 16 : 8 }), metadata),
+      ({ metadata }, size) =>
+        (cells) =>
+          encodeCells(cells, size, scaleChunksOf(metadata)),
     );
   }
-  return pictureWriter((request, { width, height, pixels, palette }) =>
-    saveBytes(request, encode({ width, height, palette, data: pixels, depth: 8, channels: 1 })),
-  );
+  return pictureWriter(async (request, { width, height, pixels, palette }) => {
+    const { encode } = await import('fast-png');
+    await saveBytes(
+      request,
+      encode({ width, height, palette, data: pixels, depth: 8, channels: 1 }),
+    );
+  });
 }

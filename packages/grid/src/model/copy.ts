@@ -84,13 +84,20 @@ export function copyRegion(size: Shape, source: Region, target: Region): void {
   const inBlocks = !range && fromStride === 1 && toStride === 1 && length >= SHORT_RUN;
   forEachStart(outer, source.layout.offset, target.layout.offset, (read, write) => {
     if (inBlocks) return to.set(from.subarray(read, read + length), write);
+    if (!range) return copyRow(from, read, to, write, row);
     for (let step = 0; step < length; step++) {
       const value = from[read + step * fromStride]!;
-      to[write + step * toStride] = range
-        ? Math.min(range.max, Math.max(range.min, roundToEven(value)))
-        : value;
+      to[write + step * toStride] = Math.min(range.max, Math.max(range.min, roundToEven(value)));
     }
   });
+}
+
+/** Apart from the loop that rounds, so that the engine compiles it for fewer types. */
+function copyRow(from: CellArray, read: number, to: CellArray, write: number, row: Axis): void {
+  const { length, fromStride, toStride } = row;
+  for (let step = 0; step < length; step++, read += fromStride, write += toStride) {
+    to[write] = from[read]!;
+  }
 }
 
 /** The range of `to`, if it is an integer type that cannot hold every value of `from`. */

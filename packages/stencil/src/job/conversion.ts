@@ -1,6 +1,7 @@
 /** Outputs in another number type than their cells': rescaling, and telling what the type lost. */
 import {
   arrayGrid,
+  arrayTypeOf,
   bytesPerCell,
   cellCount,
   denseLayout,
@@ -14,6 +15,10 @@ import {
 import type { Communicator } from './communicator.js';
 
 const SLAB_CELLS = 2 ** 18;
+/** Values that lie no further apart than this lose their picture as whole numbers. */
+const FLAT_SPAN = 2;
+/** Doubles of this size are whole, so adding it rounds to nearest even. */
+const TO_EVEN = 1.5 * 2 ** 52;
 const MOST_SINGLE = 3.4028234663852886e38;
 
 const isInteger = (type: ElementType): boolean => !type.startsWith('f');
@@ -60,12 +65,15 @@ export class Conversion {
     if (!this.rescale && (to === this.from || to === 'f64')) return grid;
     this.to = to;
     const write: WritableGrid['write'] = async (box, source, layout = denseLayout(box.size)) => {
+      const room = Math.min(SLAB_CELLS, cellCount(box.size));
+      const [wide, narrow] = [new Float64Array(room), new (arrayTypeOf(to))(room)];
       for (const slab of slabsOf(box, SLAB_CELLS)) {
-        const cells = new Float64Array(cellCount(slab.size));
+        const cells = wide.subarray(0, cellCount(slab.size));
         const from = shiftLayout(layout, originWithin(box, slab));
         await arrayGrid(cells, slab.size).write(wholeBox(slab.size), source, from);
         this.convert(cells, to);
-        await grid.write(slab, cells);
+        narrow.set(cells);
+        await grid.write(slab, narrow);
       }
     };
     return { ...grid, write };
@@ -79,7 +87,7 @@ export class Conversion {
     const sum = (key: keyof Tally): number => tallies.reduce((total, each) => total + each[key], 0);
     const least = Math.min(...tallies.map((each) => each.least));
     const most = Math.max(...tallies.map((each) => each.most));
-    const isFlattened = isInteger(to) ? most - least <= 2 : isInteger(from);
+    const isFlattened = isInteger(to) ? most - least <= FLAT_SPAN : isInteger(from);
     const losses = Object.entries({
       [`clipped to the range of ${to}`]: rescale ? 0 : sum('clipped'),
       [`rounded to ${isInteger(to) ? 'whole numbers' : to}`]:
@@ -95,27 +103,50 @@ export class Conversion {
     return `In ${path}, ${losses.join('; ')}. The values are ${span}: choose another \`outType\`${offer}.`;
   }
 
+  /** Leaves in each cell what the type will hold of it. */
   private convert(cells: Float64Array, to: ElementType): void {
     const { tally, rescale } = this;
     const [lowest, highest] = rangeOf(to);
-    const [low, high] = rescale ?? [0, 1];
-    const nearest = isInteger(to) ? Math.round : Math.fround;
-    const holdsInfinity = !isInteger(to);
+    const [least, most, odd] = spanOf(cells);
     tally.cells += cells.length;
+    tally.least = Math.min(tally.least, least);
+    tally.most = Math.max(tally.most, most);
+    const isPlain = !rescale && odd === 0 && least >= lowest && most <= highest;
+    if (isInteger(to) && isPlain && tally.most - tally.least > FLAT_SPAN) return roundAll(cells);
+
+    const [low, high] = rescale ?? [0, 1];
+    const isWhole = isInteger(to);
     for (let index = 0; index < cells.length; index++) {
       const value = cells[index]!;
-      if (Number.isNaN(value)) {
-        tally.missing++;
-        continue;
-      }
-      if (rescale) cells[index] = lowest + ((value - low) / (high - low)) * (highest - lowest);
-      if (Number.isFinite(value)) {
-        tally.least = Math.min(tally.least, value);
-        tally.most = Math.max(tally.most, value);
-      } else if (holdsInfinity) continue;
-      const kept = nearest(value);
+      if (Number.isNaN(value)) tally.missing++;
+      if (Number.isNaN(value) || !(isWhole || Number.isFinite(value))) continue;
+      const scaled = rescale ? lowest + ((value - low) / (high - low)) * (highest - lowest) : value;
+      const kept = isWhole ? scaled + TO_EVEN - TO_EVEN : Math.fround(scaled);
       if (kept < lowest || kept > highest) tally.clipped++;
       else if (kept !== value) tally.rounded++;
+      cells[index] = isWhole ? Math.min(highest, Math.max(lowest, kept)) : kept;
     }
   }
+}
+
+/** Of the finite values, and how many others there are. */
+function spanOf(cells: Float64Array): [least: number, most: number, odd: number] {
+  let least = Infinity;
+  let most = -Infinity;
+  let odd = 0;
+  for (let index = 0; index < cells.length; index++) {
+    const value = cells[index]!;
+    if (value >= least && value <= most) continue;
+    if (!Number.isFinite(value)) odd++;
+    else {
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
+  }
+  return [least, most, odd];
+}
+
+function roundAll(cells: Float64Array): void {
+  for (let index = 0; index < cells.length; index++)
+    cells[index] = cells[index]! + TO_EVEN - TO_EVEN;
 }

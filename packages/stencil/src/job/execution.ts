@@ -13,13 +13,7 @@ import { Driver, type DriverOptions, type Effort } from '../runtime/drive/driver
 import type { Executor } from '../runtime/executor.js';
 import type { RunState } from '../runtime/state.js';
 import { hasConverged } from './convergence.js';
-import type {
-  ExecutionOptions,
-  MemberResult,
-  Progress,
-  RunResult,
-  WatchOptions,
-} from './options.js';
+import type { ExecutionOptions, MemberResult, Progress, RunResult } from './options.js';
 import { unpaddedShape } from './views.js';
 
 export function contextsOf({ context }: ExecutionOptions): readonly [Context, ...Context[]] {
@@ -35,15 +29,16 @@ export function checkCount(option: string, count: number | undefined, least: num
 
 export function planningOptionsOf(
   model: Model,
-  options: ExecutionOptions & Pick<WatchOptions, 'signal'>,
+  options: ExecutionOptions & Pick<PlanningOptions, 'signal' | 'grids'>,
 ): PlanningOptions {
-  const { schedule = 'auto', tune, signal } = options;
+  const { schedule = 'auto', tune, signal, grids } = options;
   return {
     limits: limitsOf(options),
     cuts: requestedCuts(model, options),
     schedule: schedule === 'auto' ? undefined : schedule === 'plain' ? PLAIN : schedule,
     times: tune === 'never' ? 'devices' : 'schedules',
     signal,
+    grids,
   };
 }
 

@@ -9,6 +9,7 @@ import type { RunState } from '../runtime/state.js';
 import { batchOf, type Batch, type Member } from './batch/members.js';
 import { Runner, type TargetsOf } from './batch/runner.js';
 import { hasEnded } from './batch/waves.js';
+import type { Binder } from './binder.js';
 import type { HandOver } from './chain/hand-over.js';
 import type { Link } from './chain/links.js';
 import { bindingsIn } from './checkpoint/bindings.js';
@@ -91,16 +92,20 @@ async function batchFor(link: Link, inputs: InputSet, reuse: Reuse | undefined):
   const { stencil, options, varied } = link;
   const begun = options.checkpoint?.resume ? await bindingsIn(options.checkpoint.path) : undefined;
   const known = { ...inputs.bindings, ...begun };
-  const key = keyOf(link, known);
-  const fresh = reuse?.binderFor(key) ?? (await binderOf(stencil, options, known));
+  // A checkpoint holds the values of params, which may follow from the size.
+  const sizes = options.checkpoint ? known.shape : known.shape?.map((size) => (size > 1 ? 0 : 1));
+  const [key, kind] = [keyOf(link, known), keyOf(link, { ...known, shape: sizes })];
+  const kept = (): Binder | undefined =>
+    reuse?.binderFor(key) ?? reuse?.binderFor(kind)?.onGrid(known);
+  const found = kept() ?? (await binderOf(stencil, options, known));
   // Another file's run may have made one meanwhile.
-  const binder = reuse?.binderFor(key) ?? fresh;
+  const binder = kept() ?? found;
   const ownOf = (params: ParamValues = {}): ParamValues =>
     Object.fromEntries([...varied].map(([given, name]) => [name, params[given]!]));
   const batch = batchOf({ bind: (params) => binder.bind(ownOf(params)) }, inputs.batch, {
     vary: options.vary,
   });
-  reuse?.keepBinder(key, binder);
+  for (const each of [key, kind]) reuse?.keepBinder(each, binder);
   return batch;
 }
 
@@ -149,17 +154,15 @@ export async function prepareRun(link: Link, job: Job, before?: StencilRun): Pro
       const sources = new Map(inputs.sources(member.model, member.input));
       return from ? sources.set(0, from.sourceOf(member)) : sources;
     };
-    const runner = await Runner.open(
-      members,
-      { ...options, memory: memory ?? options.memory },
-      {
-        ...{ ranks, record, interrupt, results, reuse },
-        states: resumed?.states ?? [],
-        pauses: checkpoint !== undefined || outputs.snapshotEvery !== undefined,
-        origin: async (member) =>
-          (await checkpoints?.startOf(member)) ?? { sources: sourcesOf(member) },
-      },
-    );
+    const grids = members.length * (reuse?.files ?? 1);
+    const execution = { ...options, memory: memory ?? options.memory, grids };
+    const runner = await Runner.open(members, execution, {
+      ...{ ranks, record, interrupt, results, reuse },
+      states: resumed?.states ?? [],
+      pauses: checkpoint !== undefined || outputs.snapshotEvery !== undefined,
+      origin: async (member) =>
+        (await checkpoints?.startOf(member)) ?? { sources: sourcesOf(member) },
+    });
     let isSound = false;
     try {
       await runner.begin();

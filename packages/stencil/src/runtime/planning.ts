@@ -29,6 +29,8 @@ export interface PlanningOptions {
   readonly times: 'nothing' | 'devices' | 'schedules';
   /** Less than the devices claim, where one has refused a larger work-group. */
   readonly maxWorkGroupSize?: number;
+  /** How many grids will run one after another, or side by side, on the kernels that are built. */
+  readonly grids?: number | undefined;
   /** Stops a search. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -52,13 +54,15 @@ export function targetOf({ device }: Context, model: Model, options: PlanningOpt
 async function scheduleFor(
   context: Context,
   task: Task,
-  { schedule, times, signal }: PlanningOptions,
+  { schedule, times, signal, grids = 1 }: PlanningOptions,
 ): Promise<Schedule> {
   if (schedule) return validated(schedule, context.device);
+  const repeats = Math.ceil(grids / task.model.members);
   // A trial holds one member, and so would say little about several.
-  if (times !== 'schedules' || task.model.members > 1) return chooseSchedule(task);
+  if (times !== 'schedules' || task.model.members > 1)
+    return chooseSchedule(task, undefined, repeats);
   return withTrial(context, task, (trial) =>
-    chooseSchedule(task, { build: trial.candidate, signal }),
+    chooseSchedule(task, { build: trial.candidate, signal }, repeats),
   );
 }
 

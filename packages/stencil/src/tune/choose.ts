@@ -9,13 +9,16 @@ import { fastestFirst, type Task } from './workload.js';
 const SEARCH_SHARE = 1 / 15;
 const SEARCH_SECONDS = { least: 4, most: 120 };
 
-/** @param bench Lets a long run search for its schedule. */
-export async function chooseSchedule(task: Task, bench?: Bench): Promise<Schedule> {
+/**
+ * @param bench Lets a long run search for its schedule.
+ * @param repeats How many such runs share the build.
+ */
+export async function chooseSchedule(task: Task, bench?: Bench, repeats = 1): Promise<Schedule> {
   const measured = await recall(task, 'measured');
   if (measured) return measured;
 
   const plainSeconds = estimatePlain(task).seconds * task.rounds;
-  if (!isWorthAFastBuild(task, plainSeconds)) return PLAIN;
+  if (!isWorthAFastBuild(task, plainSeconds * repeats)) return PLAIN;
 
   const searchTimeFor = (runSeconds: number): number =>
     bench ? Math.min(runSeconds * SEARCH_SHARE, SEARCH_SECONDS.most) : 0;

@@ -54,7 +54,7 @@ def bilateral(u, sigma=1, kappa=10, radius=2):
 
 def non_local_means(u, radius, h=10, noise=3):
     """Buades, Coll and Morel's, with SciPy's mean over each patch."""
-    wide = np.pad(u, radius + 1, "symmetric")
+    wide = np.pad(u, radius + 1, constant_values=np.nan)
     inner = (slice(radius + 1, -radius - 1),) * u.ndim
     total, weights = np.zeros_like(u), np.zeros_like(u)
     for offset in itertools.product(range(-radius, radius + 1), repeat=u.ndim):

@@ -1,8 +1,9 @@
-import { constants, createGzip } from 'node:zlib';
+import { Readable } from 'node:stream';
 import { bytesPerCell } from '../../model/element-type.js';
 import { DEFAULT_AXES, renameAxes } from '../../model/geometry.js';
 import type { GridMetadata } from '../../model/grid.js';
 import { furtherAxes } from '../../model/views.js';
+import { gzip } from '../../storage/gzip.js';
 import { createFlat, createPacked } from '../flat-writer.js';
 import { likeInput, type WriteRequest, type Writer } from '../format.js';
 import { placingFields, states } from './geometry.js';
@@ -51,7 +52,5 @@ export const gzipWriter: Writer = {
   ...writer,
   joinable: false,
   create: (request) =>
-    createPacked(request, { header: headerFor(request) }, (bytes) =>
-      bytes.compose(createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 2 ** 20 })),
-    ),
+    createPacked(request, { header: headerFor(request) }, (bytes) => Readable.from(gzip(bytes))),
 };

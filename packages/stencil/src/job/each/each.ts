@@ -64,7 +64,7 @@ export async function runEach(stencils: Stencils, options: EachOptions): Promise
       warned.add(message);
     };
     const workers = ownContexts(job, ranks).flatMap((context) => {
-      const reuse = new Reuse(context, job);
+      const reuse = new Reuse(context, job, count);
       cleanup.defer(() => reuse[Symbol.asyncDispose]());
       const common = { ...job, context, memory: reuse.memory, onWarning };
       return range(FILES_AT_ONCE).map(() => async (): Promise<void> => {

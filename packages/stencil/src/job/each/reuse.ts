@@ -10,7 +10,7 @@ import { limitsOf } from '../limits.js';
 import type { ExecutionOptions } from '../options.js';
 
 const MOST_BINDERS = 64;
-const MOST_DRIVERS = 8;
+const MOST_DRIVERS = 32;
 /** Of the device's memory, for drivers that wait. */
 const IDLE_SHARE = 1 / 8;
 
@@ -21,12 +21,17 @@ export class Reuse implements AsyncDisposable {
   /** What is left for the run whose turn it is. */
   readonly memory: number;
   private readonly idleBytes: number;
+  /** In both, the one that was used longest ago is first. */
   private readonly binders = new Map<string, Binder>();
-  /** The one that was used longest ago is first. */
   private readonly drivers: Driver[] = [];
   private lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor({ device }: Context, options: ExecutionOptions) {
+  /** @param files How many there are to run. */
+  constructor(
+    { device }: Context,
+    options: ExecutionOptions,
+    readonly files: number,
+  ) {
     const room = deviceRoom(budgetOf(device, limitsOf(options)));
     this.idleBytes = options.memory === undefined ? room * IDLE_SHARE : 0;
     this.memory = options.memory ?? room - this.idleBytes;
@@ -40,7 +45,9 @@ export class Reuse implements AsyncDisposable {
   }
 
   binderFor(key: string): Binder | undefined {
-    return this.binders.get(key);
+    const binder = this.binders.get(key);
+    if (binder && this.binders.delete(key)) this.binders.set(key, binder);
+    return binder;
   }
 
   keepBinder(key: string, binder: Binder): void {
