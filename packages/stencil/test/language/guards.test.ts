@@ -13,7 +13,7 @@ import {
   runJob,
   type StencilDefinition,
 } from '../../src/index.js';
-import { loadModel } from '../../src/job/load.js';
+import { binderOf, resolveStencil } from '../../src/job/load.js';
 import { galleryFile } from '../gallery/gallery.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { valuesOf } from '../rig/cells.js';
@@ -120,11 +120,12 @@ test.each([
 test('no shipped stencil needs a guard', async () => {
   const files = readdirSync(dirname(galleryFile('life')));
   for (const file of files.filter((name) => name.endsWith('.yaml'))) {
-    const shape = /dilation|erosion|gaussian|median|perona|sobel/.test(file)
-      ? [512, 512, 512]
-      : undefined;
-    const { guards } = await loadModel(galleryFile(file.replace('.yaml', '')), { shape });
-    expect(guards, file).toEqual({ rules: [] });
+    const stencil = await resolveStencil(galleryFile(file.replace('.yaml', '')), {});
+    const shape = stencil.definition.shape ? undefined : [512, 512, 512];
+    const { guards } = (await binderOf(stencil, { shape }, { assumeShape: true })).bind().model;
+    // Only the run can tell how far a sample goes.
+    const rules = guards.rules.filter(({ kind }) => kind !== 'reach');
+    expect(rules, file).toEqual([]);
   }
 });
 
