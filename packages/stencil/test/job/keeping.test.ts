@@ -41,12 +41,12 @@ onEachBackend('labels', (rig) => {
     expect(fs.readFileSync(at('out.npy'), 'latin1')).toContain("'<i4'");
   });
 
-  test("of NumPy's default types are taken by every device, and NaN is passed over", async () => {
+  test("of NumPy's default types are taken by every device, and a missing cell stays missing", async () => {
     const at = freshFolder();
     const outputs = [{ path: at('out.npy') }];
     const doubles = await save(at('f64.npy'), Float64Array.of(0.5, NaN, 2, 1), [4]);
     await run(shipped('dilation'), { inputs: [{ path: doubles }], outputs });
-    expect((await load(at('out.npy'))).cells).toEqual([0.5, 2, 2, 2]);
+    expect((await load(at('out.npy'))).cells).toEqual([0.5, NaN, 2, 2]);
 
     const header = fs
       .readFileSync(doubles)
