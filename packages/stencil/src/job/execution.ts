@@ -7,7 +7,8 @@ import { openExecutor, type PlanningOptions } from '../runtime/planning.js';
 import { limitsOf } from './limits.js';
 import { StencilError } from '../language/file/site.js';
 import { hasArrived, timeOf } from '../ir/clock.js';
-import type { Model } from '../ir/model.js';
+import { labelOf, type Model } from '../ir/model.js';
+import { solvesIn } from '../ir/solve/system.js';
 import type { Communicator } from './communicator.js';
 import { Driver, type DriverOptions, type Effort } from '../runtime/drive/driver.js';
 import type { Executor } from '../runtime/executor.js';
@@ -112,6 +113,18 @@ export function progressOf(model: Model, state: RunState, effort: Effort, steps:
   };
 }
 
+/** Summed over some members of a batch. */
+export function solvesOf(model: Model, states: readonly RunState[]): Pick<RunResult, 'solves'> {
+  const entries = solvesIn(model.run).map(({ field }) => {
+    const name = labelOf(model.fields[field]!);
+    const counts = states.map(({ iterations = {} }) =>
+      Object.hasOwn(iterations, name) ? iterations[name]! : 0,
+    );
+    return [name, { iterations: counts.reduce((sum, count) => sum + count, 0) }] as const;
+  });
+  return entries.length > 0 ? { solves: Object.fromEntries(entries) } : {};
+}
+
 export function outcomeOf(model: Model, state: RunState): Omit<MemberResult, 'params'> {
   const converged = hasConverged(model, state);
   return {
@@ -119,6 +132,7 @@ export function outcomeOf(model: Model, state: RunState): Omit<MemberResult, 'pa
     ...(model.clock && { time: timeOf(model, state.scalars) }),
     stopped: state.converged ? 'until' : hasArrived(model, state.scalars) ? 'time' : 'steps',
     ...(converged !== undefined && { converged }),
+    ...solvesOf(model, [state]),
     monitors: monitorsOf(model, state),
     scalars: Object.fromEntries(
       model.scalars.flatMap(({ name, isHidden }, index) =>

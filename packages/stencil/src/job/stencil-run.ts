@@ -18,7 +18,7 @@ import type { Cleanup } from './cleanup.js';
 import type { Communicator } from './communicator.js';
 import { hasConverged, shortfallOf } from './convergence.js';
 import type { Reuse } from './each/reuse.js';
-import { outcomeOf, resultOf, userShape } from './execution.js';
+import { outcomeOf, resultOf, solvesOf, userShape } from './execution.js';
 import { outputMetadata } from './geometry.js';
 import { imageIn, refuseDoubtfulStack, type Image } from './images.js';
 import { InputSet, openInputs, type Input, type Known } from './inputs.js';
@@ -227,6 +227,7 @@ function membersOf(
   if (!members[0]!.name) return {};
   return {
     batch: members.length,
+    ...solvesOf(members[0]!.model, states),
     members: members.map(({ params, model, index }) => ({
       params,
       ...outcomeOf(model, states[index]!),

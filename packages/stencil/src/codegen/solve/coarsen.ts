@@ -149,7 +149,7 @@ static inline real across(real weight, real back, real factor, int is_symmetric)
 export function coarsenKernel({ rank }: Dialect): KernelText {
   const faces = range(2 * rank);
   const loop = (child: string, name: string): string =>
-    `for (int ${child} = ${name} * here.ratio_${name}; ${child} < min((${name} + 1) * here.ratio_${name}, fine.size_${name}); ${child}++)`;
+    `AS_WRITTEN for (int ${child} = ${name} * here.ratio_${name}; ${child} < min((${name} + 1) * here.ratio_${name}, fine.size_${name}); ${child}++)`;
   return {
     name: 'coarsen',
     unit: 'cells',

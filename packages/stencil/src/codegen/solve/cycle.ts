@@ -12,8 +12,8 @@ export function printTransfers(dialect: Dialect): string {
                                global real *b, int x, int y, int z) {
   reals total = ZEROS;
   const int fine_x = x * level->ratio_x, fine_y = y * level->ratio_y, fine_z = z * level->ratio_z;
-  for (int k = fine_z; k < min(fine_z + level->ratio_z, fine->size_z); k++) {
-    for (int j = fine_y; j < min(fine_y + level->ratio_y, fine->size_y); j++) {
+  AS_WRITTEN for (int k = fine_z; k < min(fine_z + level->ratio_z, fine->size_z); k++) {
+    AS_WRITTEN for (int j = fine_y; j < min(fine_y + level->ratio_y, fine->size_y); j++) {
       const int from = cell_at(fine, fine_x, j, k);
       reals part = VECTOR(residual, from);
       if (level->ratio_x == 2) {

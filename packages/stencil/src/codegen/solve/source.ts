@@ -71,6 +71,10 @@ export function printPrelude(dialect: Dialect): string[] {
     ...(dialect.real === 'f64' ? ['#pragma OPENCL EXTENSION cl_khr_fp64 : enable'] : []),
     `#if ${IS_CPU}`,
     ALLOW_WIDE_VECTORS,
+    '// A loop over single cells would take longer to vectorise than it ever runs.',
+    '#define AS_WRITTEN _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")',
+    '#else',
+    '#define AS_WRITTEN',
     '#endif',
     `typedef ${real} real;`,
     `typedef ${real}${width} reals;`,
@@ -148,7 +152,7 @@ export function printKernel(dialect: Dialect, text: KernelText): string[] {
     `const int first = ${first};`,
     ...(text.before ?? []),
     count > 1
-      ? `for (int x = first; x < min(here.high_x, first + ${stride * count}); x += ${stride}) {`
+      ? `AS_WRITTEN for (int x = first; x < min(here.high_x, first + ${stride * count}); x += ${stride}) {`
       : 'if (first < here.high_x) {',
     ...indent([...(count > 1 ? [] : ['const int x = first;']), ...text.each]),
     '}',

@@ -36,10 +36,8 @@ export const COMBINE_KERNEL: KernelText = {
   ],
   each: [
     CELL,
-    'reals total = ZEROS;',
-    'if (a != 0) total = a * VECTOR(out, cell);',
-    'if (b != 0) total = fma((reals)b, VECTOR(u, cell), total);',
-    'if (c != 0) total = fma((reals)c, VECTOR(v, cell), total);',
+    'const reals kept = select(ZEROS, a * VECTOR(out, cell), (reals)a != ZEROS);',
+    'const reals total = fma((reals)c, VECTOR(v, cell), fma((reals)b, VECTOR(u, cell), kept));',
     'STORED(out, cell) = select(ZEROS, total, VECTOR(matrix, entry_at(level, x, y, z)) != ZEROS);',
   ],
 };

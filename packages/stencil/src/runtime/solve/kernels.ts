@@ -93,7 +93,9 @@ export class SolverKernels {
     await this.building(async () => {
       const generated = generateSolver(name, this.dialect, this.type);
       const source = { name: `${name}.cl`, text: generated.source };
-      const built = await this.context.build(source, buildOptionsFor(this.context.device));
+      // A CPU's driver keeps a cache of its own, and would compile every kernel a second time for ours.
+      const options = { ...buildOptionsFor(this.context.device), cache: !this.dialect.isCpu };
+      const built = await this.context.build(source, options);
       this.programs.set(name, { ...generated, built });
       await this.rehearse(name);
     });

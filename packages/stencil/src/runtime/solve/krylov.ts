@@ -67,6 +67,7 @@ export async function stabilisedBiconjugateGradients(
     const { b, d } = await measurer.measure(z, z, z, x);
     return convergence.judge(b, d, gain);
   };
+  matrix.combine(shadow, 0, 1, r);
   for (;;) {
     const { ab: next, b: residual } = await measurer.measure(shadow, r, shadow, x);
     if (alpha * omega !== 0 && Math.abs(next) > BREAKDOWN * shadowNorm * residual.norm) {

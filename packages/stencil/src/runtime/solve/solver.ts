@@ -227,7 +227,7 @@ export class Solver {
       await this.findResidual(TAKES.zero);
       return (await this.measurer.sizeOf(this.vectors.r)).largest === 0;
     }
-    this.matrix.combine(this.vectors.x, 0);
+    this.matrix.combine(this.vectors.x, 0, 1, this.vectors.w);
     return true;
   }
 
