@@ -4,7 +4,7 @@
 shape: { x: 192, y: 192 }
 time: { end: duration }
 params:
-  duration: 500
+  duration: 200
   mixture: 0 # the mean of c: 0 gives bands, and 0.4 droplets
   kappa: 1 # the square of an interface's width
 functions: |

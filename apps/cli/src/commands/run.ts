@@ -126,6 +126,7 @@ function describe(result: RunResult, { out = [], resume, vary }: RunFlags): stri
     resumedFrom === undefined
       ? 'no checkpoint yet, so from step 0'
       : `from step ${resumedFrom}, and now at step ${steps}`;
+  const reached = result.time === undefined ? '' : `, to time ${formatNumber(result.time)}`;
   const ending =
     result.converged === false ? ', not converged' : stopped === 'until' ? ', until converged' : '';
   return table([
