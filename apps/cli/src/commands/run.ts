@@ -136,7 +136,9 @@ function describe(result: RunResult, { out = [], resume, vary }: RunFlags): stri
     [
       'ran',
       (result.chain?.map((link) => `${link.name} for ${stepsOf(link)}`).join(', ') ??
-        stepsOf(result)) + ending,
+        stepsOf(result)) +
+        reached +
+        ending,
     ],
     ['time', `${formatDuration(seconds)}, ${formatRate(result.cellsPerSecond)}`],
     kernelSeconds !== undefined && ['kernel', formatDuration(kernelSeconds)],
