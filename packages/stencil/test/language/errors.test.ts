@@ -81,7 +81,7 @@ it.each([
   [`params: { alpha: 1 }\n${update('// comment\n\nu = §alpah;')}`, /Did you mean alpha/],
   [`params: { n: 3 }\n${update('real a[4] = {0}; u = a[§n];')}`, /n: { type: i32, value: 3 }/],
   [beside('monitors: { share: { sum: §x / nx } }'), /integer division/],
-  [field('boundary: §Neumann'), /write nearest/],
+  [field('boundary: §Neumann'), /write reflect/],
   [field('boundary: { §left: 0 }'), /faces are x-/],
   [field('type: §float64'), /Write f64/],
   [beside('§boundary: wrap'), /under the field's name/],
