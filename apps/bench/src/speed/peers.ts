@@ -37,27 +37,44 @@ export function pythonFor(device: PeerRequest['device']): string {
   );
 }
 
-/** Resolves once the peers have compiled, to a function that times them. */
-export async function preparePeers(request: PeerRequest): Promise<() => Promise<PeerResult[]>> {
-  const script = fileURLToPath(new URL('peers/main.py', benchFolder));
+/**
+ * Resolves once a script of `peers/` has compiled, to a function that times it.
+ * @param patience Seconds that it may take to compile.
+ */
+export async function startPeer<Result>(
+  name: string,
+  request: Pick<PeerRequest, 'device'>,
+  patience = 3600,
+): Promise<() => Promise<Result[]>> {
+  const script = fileURLToPath(new URL(`peers/${name}`, benchFolder));
   const child = spawn(pythonFor(request.device), [script, JSON.stringify(request)]);
   let errors = '';
   child.stderr.on('data', (text) => (errors += text));
   child.on('error', (error) => (errors += error.message));
+  child.stdin.on('error', (error) => (errors += error.message));
   const closed = new Promise((resolve) => child.on('close', resolve));
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const failure = (): Error =>
-    new Error(`The peers of ${request.problem} failed:\n${errors.slice(-2000)}`);
+    new Error(`The peers of ${JSON.stringify(request)} failed:\n${errors.slice(-2000)}`);
 
-  if ((await lines.next()).value !== 'ready') {
+  const timer = setTimeout(() => {
+    errors += `They took over ${patience} s to compile.`;
+    child.kill('SIGKILL');
+  }, 1000 * patience);
+  const { value: first } = (await lines.next()) as { value?: string };
+  clearTimeout(timer);
+  if (first !== 'ready') {
     await closed;
     throw failure();
   }
   return async () => {
     child.stdin.end('\n');
-    const results: PeerResult[] = [];
-    for await (const line of lines) results.push(JSON.parse(line) as PeerResult);
+    const results: Result[] = [];
+    for await (const line of lines) results.push(JSON.parse(line) as Result);
     if ((await closed) !== 0) throw failure();
     return results;
   };
 }
+
+export const preparePeers = (request: PeerRequest): Promise<() => Promise<PeerResult[]>> =>
+  startPeer('main.py', request);

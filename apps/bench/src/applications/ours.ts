@@ -1,0 +1,63 @@
+/** Halocline's side: the command line, with default settings. */
+import { execFile } from 'node:child_process';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Context } from '@halocline/core';
+import { openGrid, readAll } from '@halocline/grid';
+import { cliPath } from '../folders.js';
+import { samplesOf, type Samples } from './samples.js';
+import { updatesIn, type Trial } from './trial.js';
+
+type Device = Context['device'];
+
+export interface Timing {
+  readonly cellsPerSecond: number;
+  readonly chunks: number;
+}
+
+/** @param patience In seconds. */
+export async function timeOurs(
+  trial: Trial,
+  device: Device,
+  patience: number,
+  more: readonly string[] = [],
+): Promise<Timing> {
+  const args = [
+    ...[cliPath, 'run', trial.file, '--backend', device.backend, '--device', device.name],
+    ...['--shape', trial.shape.join('x'), '--steps', String(trial.steps), '--no-require-converged'],
+    ...[...(trial.flags ?? []), ...more, '--json'],
+  ];
+  const { stdout } = await promisify(execFile)(process.execPath, args, {
+    timeout: 1000 * patience,
+    killSignal: 'SIGKILL',
+  }).catch((error: Error & { killed?: boolean }) => {
+    throw error.killed ? new Error(`The run took over ${patience} s.`) : error;
+  });
+  const { steps, seconds, chunks } = JSON.parse(stdout) as Record<string, number>;
+  if (steps !== trial.steps) throw new Error(`The run ended after ${steps} steps.`);
+  return { cellsPerSecond: updatesIn(trial) / seconds!, chunks: chunks! };
+}
+
+async function takeSamples(path: string): Promise<number[]> {
+  await using grid = await openGrid(path);
+  const samples = samplesOf(await readAll(grid));
+  await rm(path);
+  return samples;
+}
+
+/** Runs with outputs, which also leaves the builds in the cache. */
+export async function sampleOurs(trial: Trial, device: Device, patience: number): Promise<Samples> {
+  const [field, probe] = [join(trial.folder, 'field.npy'), join(trial.folder, 'probe.npy')];
+  const outputs = [field, ...(trial.probe ? [`${trial.probe}=${probe}`] : [])];
+  await timeOurs(
+    trial,
+    device,
+    patience,
+    outputs.flatMap((output) => ['--out', output]),
+  );
+  return {
+    field: await takeSamples(field),
+    ...(trial.probe && { probe: await takeSamples(probe) }),
+  };
+}
