@@ -34,8 +34,8 @@ functions: |
         for (int i = 0; i + d < count; i++) {
           if ((i & p) != side) continue;
           u_type low = a[i], high = a[i + d];
-          a[i] = min(low, high);
-          a[i + d] = max(low, high);
+          a[i] = low < high ? low : high;
+          a[i + d] = low < high ? high : low;
         }
     if (isOdd) return a[count / 2] / 2 + a[count / 2 + 1] / 2;
     return a[count / 2];

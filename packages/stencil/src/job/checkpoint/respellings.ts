@@ -30,7 +30,7 @@ const REWRITES: readonly {
       ...(Number(radius) === Math.floor(4 * Number(sigma) + 0.5) && { 'params.radius': undefined }),
     }),
   },
-  { was: 'a5f1a1e1fefe', is: 'a7483b566f12', params: () => ({ 'params.radius': '1' }) },
+  { was: 'a5f1a1e1fefe', is: '4403af691bfa', params: () => ({ 'params.radius': '1' }) },
   { was: '1badfaf2952d', is: '46598e3e8cfe' },
   { was: '1ae40b4d1690', is: '77b242816bf6' },
   { was: '5c98f34986e6', is: '3648cf3e7670' },
