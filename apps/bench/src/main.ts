@@ -49,6 +49,11 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'operators beside the same stencil by hand (--device FILTER, --only TEXT, --steps N)',
     load: () => import('./operators/command.js'),
   },
+  solves: {
+    summary:
+      "solve beside SciPy's LU, pyamg and CuPy (--device FILTER, --only 'TEXT;TEXT', --alone)",
+    load: () => import('./solves/command.js'),
+  },
   waiting: {
     summary: 'whole commands: builds, start-up and batches (--device FILTER, --only TEXT,TEXT)',
     load: () => import('./waiting/command.js'),

@@ -1,8 +1,8 @@
 /** Tells how far an iteration is from the solution, and whether it is still getting there. */
 import type { Size } from './products.js';
 
-/** An iteration stalls if it takes this many more to halve its error than it had taken before. */
-const PATIENCE = 300;
+/** An iteration stalls if it takes this many steps to halve its error. */
+const PATIENCE = 400;
 
 /** It diverges if its error grows so many times. */
 const BLOW_UP = 1e10;
@@ -44,7 +44,7 @@ export class Convergence {
     if (correction.norm > BLOW_UP * this.first.correction.norm) return 'diverged';
     if (correction.norm < this.best.norm / 2)
       this.best = { norm: correction.norm, iterations: this.iterations };
-    return this.iterations > 2 * this.best.iterations + PATIENCE ? 'stalled' : undefined;
+    return this.iterations > this.best.iterations + PATIENCE ? 'stalled' : undefined;
   }
 }
 
