@@ -1,6 +1,7 @@
 // Runs the manual's examples on the built packages. Those of one page share a folder, in order.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { openGrid, readAll } from '@halocline/grid';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { libraries, root } from '../../scripts/workspace.js';
 import { environment, run, scratchFolder, tool, typecheck } from '../shell.js';
@@ -86,3 +87,18 @@ for (const page of pages) {
     });
   });
 }
+
+test('the inversions of docs/gradients.md find what made their data', async () => {
+  const at = (name) => join(folderOf('docs/gradients.md'), name);
+  const cellOf = async (name, x, y) => {
+    await using grid = await openGrid(at(name));
+    return (await readAll(grid))[y * grid.shape[0] + x];
+  };
+  // The lens is 2200 at its middle, in rock of 2000. Few shots blur it.
+  expect(await cellOf('velocity.npy', 24, 16)).toBeGreaterThan(2090);
+  expect(Math.abs((await cellOf('velocity.npy', 4, 16)) - 2000)).toBeLessThan(20);
+  expect(await cellOf('conductivity.npy', 9, 11)).toBeGreaterThan(2);
+  expect(await cellOf('conductivity.npy', 26, 11)).toBeCloseTo(1, 1);
+  const { params } = JSON.parse(readFileSync(at('rates.json'), 'utf8'));
+  expect(params).toEqual({ feed: expect.closeTo(0.034, 5), kill: expect.closeTo(0.057, 5) });
+});

@@ -54,6 +54,11 @@ const benchmarks: Record<string, Benchmark> = {
       "solve beside SciPy's LU, pyamg and CuPy (--device FILTER, --only 'TEXT;TEXT', --alone)",
     load: () => import('./solves/command.js'),
   },
+  gradients: {
+    summary:
+      'a gradient beside its run and JAX, and on random stencils (--side N, --memory GIB,GIB)',
+    load: () => import('./gradients/command.js'),
+  },
   waiting: {
     summary: 'whole commands: builds, start-up and batches (--device FILTER, --only TEXT,TEXT)',
     load: () => import('./waiting/command.js'),

@@ -1,4 +1,5 @@
 import { Command, CommanderError, type Option } from 'commander';
+import { fitting, outputsAmong, question } from './arguments/gradient.js';
 import * as options from './arguments/options.js';
 import { besideDrivers } from './drivers.js';
 import { packageVersion } from './installation.js';
@@ -16,6 +17,21 @@ interface CommandDefinition {
   readonly examples?: readonly string[];
   readonly load: () => Promise<Action>;
 }
+
+/** @param holds What an output holds of an unknown. */
+const gradientOptions = (holds: string): Option[] => [
+  ...options.stencil,
+  ...question,
+  ...outputsAmong(options.output, holds),
+  ...options.picture,
+  ...options.stopping,
+  ...options.device,
+  ...options.scheduling,
+  ...options.cuts,
+];
+
+/** Those that an MPI launcher may share out. */
+const SHARED = ['run', 'gradient', 'fit'];
 
 const definitions: readonly CommandDefinition[] = [
   {
@@ -41,6 +57,25 @@ const definitions: readonly CommandDefinition[] = [
     load: async () => (await import('./commands/run.js')).run,
   },
   {
+    usage: 'gradient <stencil>',
+    summary: "differentiate a run's objective by params, tables and starting fields",
+    options: gradientOptions('the gradient by'),
+    examples: [
+      'gradient shot.yaml --in c=guess.npy --fit gather=seen.npy --wrt c --out c=slope.npy',
+      'gradient plate.yaml --of heat --wrt alpha',
+    ],
+    load: async () => (await import('./commands/gradient.js')).gradient,
+  },
+  {
+    usage: 'fit <stencil>',
+    summary: 'find the params, tables and starting fields that make an objective least',
+    options: [...gradientOptions('the fitted values of'), ...fitting],
+    examples: [
+      'fit shot.yaml --fit gather=seen.npy --wrt c --bounds c=1400,5000 --out c=found.npy',
+    ],
+    load: async () => (await import('./commands/gradient.js')).fit,
+  },
+  {
     usage: 'open [stencil]',
     summary: 'edit a stencil in the browser while it runs',
     options: [...options.stencil.filter(({ long }) => long !== '--halo'), ...options.page],
@@ -61,6 +96,7 @@ const definitions: readonly CommandDefinition[] = [
       ...options.device,
       ...options.scheduling,
       ...options.cuts,
+      ...question,
       ...options.explain,
     ],
     load: async () => (await import('./commands/explain.js')).explain,
@@ -139,7 +175,7 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
   const commandFirst =
     args[0] === '--json' && args.length > 1 ? [...args.slice(1), '--json'] : args;
   const work = (): Promise<number> => dispatch(commandFirst, asJson);
-  if (commandFirst[0] === 'run' && launchedRanks() > 1) return workAsRank(work, asJson);
+  if (SHARED.includes(commandFirst[0]!) && launchedRanks() > 1) return workAsRank(work, asJson);
   return work().catch((error: unknown) => printFailure(error, asJson));
 }
 

@@ -34,3 +34,9 @@ export type {
   StreamingSchedule,
   TilesSchedule,
 } from './plan/schedule.js';
+export { NoDerivativeError } from './ir/adjoint/errors.js';
+export { NonFiniteGradientError } from './job/gradient/errors.js';
+export { explainGradient, type GradientExplanation } from './job/gradient/explain.js';
+export { fit } from './job/gradient/fit.js';
+export { gradient } from './job/gradient/gradient.js';
+export type * from './job/gradient/options.js';

@@ -5,7 +5,7 @@ import * as values from './values.js';
 
 // Each group of options stands beside the type of what it parses to.
 
-function option(
+export function option(
   flags: string,
   description: string,
   parse?: (text: string, earlier: never) => unknown,
@@ -14,7 +14,7 @@ function option(
   return parse ? created.argParser(parse as (text: string, earlier: unknown) => unknown) : created;
 }
 
-function under(heading: string, ...group: Option[]): readonly Option[] {
+export function under(heading: string, ...group: Option[]): readonly Option[] {
   return group.map((member) => member.helpGroup(`${heading}:`));
 }
 

@@ -4,7 +4,7 @@ import type { NamedPath } from '@halocline/stencil';
 import { InvalidArgumentError } from 'commander';
 
 /** A number such as `2.5`, `1e6` or `10_000`; NaN for anything else. */
-function numberIn(text: string): number {
+export function numberIn(text: string): number {
   const plain = text.trim().replace(/(?<=\d)_(?=\d)/g, '');
   return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
 }

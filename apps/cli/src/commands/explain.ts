@@ -1,5 +1,6 @@
 import { formatBytes } from '@halocline/grid';
-import { explainStencil } from '@halocline/stencil';
+import { explainGradient, explainStencil } from '@halocline/stencil';
+import { questionOf, type QuestionFlags } from '../arguments/gradient.js';
 import { executionOptionsOf, stencilOptionsOf } from '../arguments/job.js';
 import type {
   DeviceFlags,
@@ -17,13 +18,18 @@ import { summaryRows } from './check.js';
 
 export async function explain(
   name: string,
-  flags: StencilFlags & DeviceFlags & SchedulingFlags & CutFlags & ExplainFlags,
+  flags: StencilFlags & DeviceFlags & SchedulingFlags & CutFlags & QuestionFlags & ExplainFlags,
 ): Promise<Report> {
   const stencil = await findStencil(name);
   const options = { ...stencilOptionsOf(flags), ...executionOptionsOf(flags) };
-  const explanation = await withContexts(flags, (context) =>
-    explainStencil(stencil, { ...options, context, passes: flags.passes }),
-  );
+  const explanation = await withContexts(flags, async (context) => {
+    const all = { ...options, context, passes: flags.passes };
+    const run = await explainStencil(stencil, all);
+    if (!(flags.wrt ?? flags.of ?? flags.fit)) return run;
+    const back = await explainGradient(stencil, { ...all, ...questionOf(flags) });
+    const passes = run.passes && [...run.passes, ...back.passes!];
+    return { ...run, ...back, passes, sweeps: [...run.sweeps, ...back.sweeps] };
+  });
   const { device, backend, memory, plan } = explanation;
   const sweeps = explanation.sweeps.map((sweep) =>
     flags.source ? sweep : { ...sweep, kernels: [] },

@@ -50,6 +50,8 @@ export interface GeneratedKernel {
   workSize(region: Region, limits: GroupLimits): WorkSize;
   /** Where it finds something: the 32-bit words that it writes, from the offset that is its second argument. */
   wordsFor?(size: WorkSize): number;
+  /** Or else the words that it adds to, which last from launch to launch. */
+  readonly sums?: Table;
 }
 
 /** Distinct for each field. It always gets a suffix, so it cannot be a keyword. */

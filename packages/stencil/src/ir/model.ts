@@ -189,6 +189,10 @@ export interface Model {
   readonly params: readonly string[];
   /** What the program's structure assumes of params: fixed `bool`s, such as that a radius is 3. */
   readonly assumptions: readonly Node[];
+  /** Those of them that give a value to the code itself, rather than to a proof about it. */
+  readonly builtIn: readonly Node[];
+  /** It has the way back of a gradient, which keeps earlier steps on the devices. */
+  readonly goesBack?: boolean;
   /** How many grids of a batch lie side by side, each with uniforms of its own. */
   readonly members: number;
   /** The uniform that is 0 for a member that rests while others go on, if any can. */

@@ -3,6 +3,7 @@ import { cellTypeOf, type Field, type FieldType, type Model } from '../ir/model.
 import { fieldAt } from '../ir/reach.js';
 import { NO_REACH, type Reach } from '../ir/space.js';
 import type { MonitorGroup } from './fusion.js';
+import type { StackMoves } from './orders.js';
 import type { Pass } from './pass.js';
 
 /**
@@ -35,6 +36,7 @@ export interface Effect {
   readonly drops: readonly Slot[];
   /** It changes a few cells, and reads no neighbours. So it needs no spare, where nothing else needs the old values. */
   readonly isSparse?: boolean;
+  readonly stack?: StackMoves;
 }
 
 export const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };

@@ -159,15 +159,24 @@ function overwrittenBy(stages: readonly Stage[]): number[] {
   return [...dead];
 }
 
-/** Whether nothing but these stages ever sees a field. */
-function isPrivate(model: Model, field: number, stages: readonly Stage[]): boolean {
+function stagesInRows(loop: Loop): Stage[][] {
+  return gathered(loop).flatMap((part) =>
+    Array.isArray(part) ? [part] : part.kind === 'loop' ? stagesInRows(part) : [],
+  );
+}
+
+/** Whether nothing ever sees a field but sweeps that have overwritten it first. */
+function isPrivate(model: Model, field: number): boolean {
+  if (!fieldAt(model, field).isHidden) return false;
+  const stages = stagesInRows(model.run)
+    .filter((row) => overwrittenBy(row).includes(field))
+    .flat();
   const isRead = (roots: readonly Node[]): boolean =>
     cellsIn(roots).some((cell) => cell.field === field);
   const readers = (units: readonly (readonly Node[])[]): number => units.filter(isRead).length;
   return (
-    fieldAt(model, field).isHidden === true &&
     readers(unitsOf(model).map(({ roots }) => roots)) ===
-      readers(stages.map(({ updates }) => valuesOf(updates)))
+    readers(stages.map(({ updates }) => valuesOf(updates)))
   );
 }
 
@@ -288,7 +297,7 @@ function analyseFusion(model: Model): Fusion {
         : { stages: [], handWritten: part, access: accessOfKernel(part) };
       const place = { index: sweeps.length, countsSteps: isRun, rounds: total, unbroken };
       const dead = overwrittenBy(work.stages);
-      const unstored = dead.filter((field) => isPrivate(model, field, work.stages));
+      const unstored = dead.filter((field) => isPrivate(model, field));
       const sweep = { kind: 'sweep', ...place, ...work, unstored } as const;
       const isLean = parts.length === 1 && dead.length > unstored.length;
       sweeps.push(isLean ? { ...sweep, lean: { ...sweep, unstored: dead } } : sweep);

@@ -2,10 +2,11 @@
  * Orders are a run with its loops and decisions taken out: a flat list, which the executor carries
  * out on every cell of the grid as if one after another.
  */
+import type { Scatter } from '../ir/adjoint/transpose.js';
 import { rowOf, type Row } from '../ir/binding.js';
 import type { Model, Probe } from '../ir/model.js';
 import type { Region } from '../ir/space.js';
-import type { MonitorGroup, PlannedSweep } from './fusion.js';
+import type { Access, MonitorGroup, PlannedSweep } from './fusion.js';
 
 /** What kernels see of the run's progress. */
 export interface Moment {
@@ -44,7 +45,29 @@ export interface SampleOrder extends Moment {
   readonly probe: Probe;
 }
 
-export type Order = SweepOrder | KeepOrder | MeasureOrder | SampleOrder;
+/** In this order. A stack holds earlier values of fields, for the way back of a gradient. */
+export interface StackMoves {
+  /** So many from its top. */
+  readonly discard?: number;
+  readonly push?: readonly number[];
+  /** The last of them takes the top. */
+  readonly pop?: readonly number[];
+}
+
+export interface StackOrder extends Moment, StackMoves {
+  readonly kind: 'stack';
+}
+
+export interface PlannedScatter extends Scatter {
+  readonly access: Access;
+}
+
+export interface ScatterOrder extends Moment {
+  readonly kind: 'scatter';
+  readonly scatter: PlannedScatter;
+}
+
+export type Order = SweepOrder | KeepOrder | MeasureOrder | SampleOrder | StackOrder | ScatterOrder;
 
 /** An order that is carried out with the plain schedule on a few cells, and leaves the grid as it was. */
 export interface PreviewOrder {

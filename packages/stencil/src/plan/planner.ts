@@ -9,7 +9,7 @@ import { countsOf, largestPart, partCount, type Cuts } from './cuts.js';
 import { fusionOf, reachOfRound, type PlannedSweep } from './fusion.js';
 import { domainOf, withHalo } from './halo.js';
 import { decompositionOf, type Sharing } from './in-core/decomposition.js';
-import { fitAlone, fitForSolves, fitShared, roundsPerExchange } from './in-core/fit.js';
+import { fitAlone, fitOnDevice, fitShared, roundsPerExchange } from './in-core/fit.js';
 import { fitOutOfCore } from './out-of-core/fit.js';
 import { packed } from './packing.js';
 import { fusedRounds } from './passes.js';
@@ -34,7 +34,8 @@ function partition(
   fused: readonly number[],
 ): Partitioning {
   if (target.sharing) return fitShared(target, target.sharing, fused);
-  if (fusionOf(target.model).solves.length > 0) return fitForSolves(target, fused);
+  const { model } = target;
+  if (model.goesBack || fusionOf(model).solves.length > 0) return fitOnDevice(target, fused);
   return (target.cuts ? undefined : fitAlone(target, fused)) ?? fitOutOfCore(target, schedules);
 }
 

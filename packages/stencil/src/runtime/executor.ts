@@ -77,6 +77,19 @@ export class Executor {
     this.solvers = new Solvers(teamsOf(ranks, this.transports), builds, options.interrupt);
   }
 
+  /** For each device. */
+  get kernels(): DeviceKernels[] {
+    return this.devices.map(({ kernels }) => kernels);
+  }
+
+  /** Has each partition that stays on a device allocate so many buffers like those of each field. */
+  reserve(counts: ReadonlyMap<number, number>): void {
+    const blocks = this.devices.flatMap((device) =>
+      device instanceof InCorePartitions ? device.blocks : [],
+    );
+    for (const block of blocks) for (const [field, count] of counts) block.reserve(field, count);
+  }
+
   get timings(): Timings | undefined {
     return this.devices[0]!.kernels.stopwatch.timings;
   }

@@ -32,6 +32,17 @@ function roundedDouble(value: Node): Node {
   return operation('multiply', call('rint', 'f64', [operation('divide', value, unit)]), unit);
 }
 
+/** What a call of {@link ROUND_HALF} rounds. */
+export function unrounded(half: Node): Node {
+  const [value] = half.operands as [Node];
+  const product = isOperation(value, 'convert') && operand(value, 0);
+  const whole =
+    product && product.type === 'f64' && isOperation(product, 'multiply') && operand(product, 0);
+  return whole && whole.kind === 'call' && whole.name === 'rint'
+    ? operand(operand(whole, 0), 0)
+    : value;
+}
+
 function asHalf(fields: readonly Field[], value: Node): Node {
   const isCopy =
     value.kind === 'read' && fields[value.field]!.isHalf && !value.offset.some(Boolean);
@@ -41,7 +52,7 @@ function asHalf(fields: readonly Field[], value: Node): Node {
   return call(ROUND_HALF, 'f32', [double ? convert('f32', roundedDouble(double)) : value]);
 }
 
-function isWithin({ low, high }: Reach): Node {
+export function isWithin({ low, high }: Reach): Node {
   const tests = AXES.flatMap((axis) => [
     ...(low[axis] > 0 ? [operation('lessEqual', place(axis), constant('i32', low[axis] - 1))] : []),
     ...(high[axis] > 0 ? [operation('lessEqual', sizePlus(axis, -high[axis]), place(axis))] : []),

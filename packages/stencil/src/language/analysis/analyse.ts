@@ -213,6 +213,7 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     uniforms: scalarUniformsOf(context),
     params: context.params,
     assumptions: context.globals.findings.assumptions.all,
+    builtIn: context.globals.findings.assumptions.all,
     members: 1,
     probes,
     run: { kind: 'loop', rounds, body, ...monitoring },

@@ -126,8 +126,8 @@ export function fitAlone(target: Target, fused: readonly number[]): InCore | und
   return withOwnSpares(target, fused) ?? withSharedSpares(target, fused);
 }
 
-/** A solve looks at the whole grid many times, so the user's chunks too stay on the device. */
-export function fitForSolves(target: Target, fused: readonly number[]): InCore {
+/** A solve looks at the whole grid many times, and a gradient keeps its steps, so the user's chunks too stay on the device. */
+export function fitOnDevice(target: Target, fused: readonly number[]): InCore {
   const { model, device, budget, cuts } = target;
   const room = deviceRoom(budget);
   const asked = cuts && alone(target, cuts, fused, false);
@@ -135,7 +135,7 @@ export function fitForSolves(target: Target, fused: readonly number[]): InCore {
   if (plan && plan.deviceBytes <= room) return plan;
   const bytes = plan?.deviceBytes ?? volumeOf(model.shape) * fusionOf(model).storage.working;
   throw new CapacityError(
-    `A solve needs the whole ${formatShape(model.shape.slice(0, model.rank))} grid on devices, where it ` +
+    `A ${model.goesBack ? 'gradient' : 'solve'} needs the whole ${formatShape(model.shape.slice(0, model.rank))} grid on devices, where it ` +
       `takes ${formatBytes(bytes)}, and ${device.name} has room for ${formatBytes(room)}. ` +
       'Allow more memory, or use more devices or ranks.',
   );

@@ -16,14 +16,8 @@ import {
   type Vector,
 } from '../../ir/space.js';
 import { thicknessesOf, type Cuts } from '../cuts.js';
-import {
-  accessOfProbe,
-  fusionOf,
-  type Access,
-  type MonitorGroup,
-  type PlannedSweep,
-} from '../fusion.js';
-import { partOf, type Order } from '../orders.js';
+import { accessOfProbe, fusionOf, type Access } from '../fusion.js';
+import { partOf, type Order, type StackOrder } from '../orders.js';
 import type { InCore } from '../plan.js';
 
 export interface HaloGroup {
@@ -93,6 +87,14 @@ export function halosFor(
   return { halo: acrossCuts(cuts, reaches.reduce(widest)), exchanges };
 }
 
+type Work = Exclude<Order, StackOrder>;
+
+function subjectOf(order: Work): { readonly access: Access } | Probe {
+  if (order.kind === 'sweep') return order.sweep;
+  if (order.kind === 'sample') return order.probe;
+  return order.kind === 'scatter' ? order.scatter : order.group;
+}
+
 export class HaloGrouping {
   /** With their reach across the cuts only, and a number that all devices give them. */
   private readonly accesses = new Map<object, Access & { readonly id: number }>();
@@ -107,7 +109,7 @@ export class HaloGrouping {
     const groups: HaloGroup[] = [];
     let used = NO_REACH;
     let open: HaloGroup | undefined;
-    const add = (order: Order, rounds: number): void => {
+    const add = (order: Work, rounds: number): void => {
       const { id, reach, reads, writes } = this.accessOf(order);
       if (!open) {
         open = { orders: [], signature: '', need: NO_REACH, reads: new Set(), writes: new Set() };
@@ -122,13 +124,20 @@ export class HaloGrouping {
       for (const field of writes) open.writes.add(field);
       if (writes.length > 0) used = further;
     };
-    const fitting = (order: Order): number =>
+    const fitting = (order: Work): number =>
       timesWithin(
         this.accessOf(order).reach,
         (side, axis) => halo[side][axis] - (open ? used[side][axis] : 0),
       );
 
     for (const order of orders) {
+      if (order.kind === 'stack') {
+        // What comes off the stack has no halo, so it needs an exchange before its next use.
+        const [reads, writes] = [new Set<number>(), new Set(order.pop)];
+        groups.push({ orders: [order], signature: 'stack', need: NO_REACH, reads, writes });
+        open = undefined;
+        continue;
+      }
       if (order.kind !== 'sweep') {
         if (fitting(order) < 1) open = undefined;
         add(order, 1);
@@ -150,9 +159,8 @@ export class HaloGrouping {
     return groups;
   }
 
-  private accessOf(order: Order): Access & { readonly id: number } {
-    const subject: PlannedSweep | MonitorGroup | Probe =
-      order.kind === 'sweep' ? order.sweep : order.kind === 'sample' ? order.probe : order.group;
+  private accessOf(order: Work): Access & { readonly id: number } {
+    const subject = subjectOf(order);
     if (!this.accesses.has(subject)) {
       const access = 'access' in subject ? subject.access : accessOfProbe(this.model, subject);
       const reach = acrossCuts(this.plan.cuts, access.reach);

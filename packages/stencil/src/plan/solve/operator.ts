@@ -70,7 +70,7 @@ function marginOf(roots: readonly Node[], axis: Axis, size: number): number {
 }
 
 /** A cell on a `mirror` face is half inside it. With that weight, its row is symmetric with the others. */
-function shareOfCell(model: Model, { field }: Solve): Node {
+export function shareOfCell(model: Model, { field }: Solve): Node {
   const [half, whole] = [constant(model.real, 0.5), constant(model.real, 1)];
   const shares = AXES.flatMap((axis) =>
     fieldAt(model, field).boundary[axis].flatMap(({ rule }, side) => {

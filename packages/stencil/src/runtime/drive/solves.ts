@@ -3,7 +3,7 @@ import { labelOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import type { PlannedSolve } from '../../plan/fusion.js';
 import type { Moment } from '../../plan/orders.js';
-import { SolveError } from '../solve/failure.js';
+import { SolveError, type Outcome } from '../solve/failure.js';
 import type { FiniteWatch } from './finite.js';
 import type { GuardWatch } from './guards.js';
 import type { Member } from './member.js';
@@ -20,15 +20,16 @@ export class SolveWatch {
     private readonly finite: FiniteWatch | undefined,
   ) {}
 
-  async solve(planned: PlannedSolve, member: Member, moment: Moment): Promise<void> {
+  async solve(planned: PlannedSolve, member: Member, moment: Moment): Promise<Outcome> {
     const { queue, finite } = this;
-    const { iterations, failure } = await queue.solve(planned, moment);
+    const outcome = await queue.solve(planned, moment);
+    const { iterations, failure } = outcome;
     const field = labelOf(fieldAt(this.model, planned.solve.field));
     member.iterations = {
       ...member.iterations,
       [field]: (member.iterations?.[field] ?? 0) + iterations,
     };
-    if (!failure) return;
+    if (!failure) return outcome;
 
     const after = { ...moment, step: moment.step + 1 };
     if (!this.deferred) {
@@ -36,12 +37,13 @@ export class SolveWatch {
       this.guards.checkStages(queue, after);
       finite?.check(after);
       await queue.flush();
-      if (finite?.fault) return;
+      if (finite?.fault) return outcome;
     }
     const circumstances = finite?.circumstancesOf(member.index) ?? { origins: [] };
     const error = new SolveError(field, after.step, { iterations, failure }, circumstances);
     if (!this.deferred) throw error;
     this.deferred.push(error);
+    return outcome;
   }
 
   /** Makes an attempt at a step, and returns the first failure in it. */

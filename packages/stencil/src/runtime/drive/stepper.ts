@@ -6,8 +6,15 @@ import type { Row } from '../../ir/binding.js';
 import type { Node } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { GUARD } from '../../ir/rules.js';
-import { fusionOf, type Fusion, type MonitorGroup, type PlannedLoop } from '../../plan/fusion.js';
+import {
+  fusionOf,
+  type Fusion,
+  type MonitorGroup,
+  type PlannedLoop,
+  type PlannedSolve,
+} from '../../plan/fusion.js';
 import type { MeasureOrder, Moment, Order, SampleOrder } from '../../plan/orders.js';
+import type { Outcome } from '../solve/failure.js';
 import type { MemberStart } from '../state.js';
 import type { FiniteWatch } from './finite.js';
 import { GuardWatch, refuseBreaches } from './guards.js';
@@ -25,6 +32,13 @@ const MOST_ATTEMPTS = 40;
 export interface Witness {
   /** Issues one of the run's own orders, with any of its own around it. */
   issue(order: Order, queue: OrderQueue): void;
+  /** Has a solve carried out likewise. */
+  solve(
+    planned: PlannedSolve,
+    moment: Moment,
+    queue: OrderQueue,
+    work: () => Promise<Outcome>,
+  ): Promise<void>;
   readonly onAssignment: (assignment: Assignment) => void;
 }
 
@@ -275,8 +289,7 @@ export class Stepper {
       const step = stepOf(done);
       for (const part of loop.body) {
         if (part.kind === 'loop') await this.runInnerLoop(part, step);
-        else if (part.kind === 'solve')
-          await this.solves.solve(part, this.members[0]!, { step, uniforms: this.uniforms });
+        else if (part.kind === 'solve') await this.solve(part, { step, uniforms: this.uniforms });
         else this.issue({ kind: 'sweep', sweep: part, rounds, step, uniforms: this.uniforms });
       }
       done += rounds;
@@ -288,6 +301,11 @@ export class Stepper {
     const { witness } = this.options;
     if (witness) witness.issue(order, this.queue);
     else this.queue.issue(order);
+  }
+
+  private async solve(planned: PlannedSolve, moment: Moment): Promise<void> {
+    const work = (): Promise<Outcome> => this.solves.solve(planned, this.members[0]!, moment);
+    await (this.options.witness?.solve(planned, moment, this.queue, work) ?? work());
   }
 
   private keep(group: MonitorGroup): void {

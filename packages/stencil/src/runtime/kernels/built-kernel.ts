@@ -62,7 +62,9 @@ export class BuiltKernel implements Launchable {
     const [first, stride] = generated.ignoresStep ? [0, 0] : [moment.step, launch.stride];
     // The last time's arguments are those that stay set.
     const buffers = cycle[(times - 1) % cycle.length]!;
-    const room = generated.wordsFor && readback.reserve(members * placement.words, read);
+    const room = generated.sums
+      ? [this.builder.bufferOf(generated.sums), 0]
+      : generated.wordsFor && readback.reserve(members * placement.words, read);
     this.setAll(room ? [...room, ...buffers] : buffers, placement, moment);
     this.set(this.stepIndex, first + stride * (times - 1));
 
@@ -174,7 +176,12 @@ export class KernelBuilder {
     this.readback.close();
   }
 
-  private bufferOf(table: Table): DeviceBuffer {
+  /** For a table whose values have been changed. */
+  async refresh(table: Table): Promise<void> {
+    await this.tables.get(table)?.write(table.values, { queue: this.queue });
+  }
+
+  bufferOf(table: Table): DeviceBuffer {
     const buffer = this.tables.get(table) ?? this.context.buffer(table.values);
     this.tables.set(table, buffer);
     return buffer;

@@ -6,7 +6,9 @@ import { generateMonitors } from '../../codegen/monitors/monitor-kernel.js';
 import { generatePlain } from '../../codegen/plain/plain.js';
 import { generateProbe } from '../../codegen/points/probe.js';
 import { generateSources } from '../../codegen/points/sources.js';
+import { generateScatter } from '../../codegen/scatter.js';
 import type { GeneratedKernel } from '../../codegen/signature.js';
+import type { Table } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { wholeRegion } from '../../ir/region.js';
 import { partCount } from '../../plan/cuts.js';
@@ -33,6 +35,7 @@ import {
   type Moment,
   type Order,
   type PreviewOrder,
+  type StackOrder,
   type SweepOrder,
 } from '../../plan/orders.js';
 import { makePass } from '../../plan/pass.js';
@@ -49,6 +52,9 @@ import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
 import { launchOf, type Launch, type Routine } from './launch.js';
 import { sparseRoutine } from './sparse.js';
+
+/** An order that may need a kernel. */
+type Work = Exclude<Order, StackOrder>;
 
 /** Values by an object and a number, each made when it is first wanted. */
 class Memo<Value> {
@@ -109,6 +115,11 @@ export class DeviceKernels {
             : this.entryOf(order);
         const routines = (entry.ready ??= await this.builds.of(this.build(order, PLAIN)));
         calls.push({ order, times: 1, routines, preview: stated });
+        continue;
+      }
+      if (stated.kind === 'stack') {
+        const routines = [{ effect: { ...NO_EFFECT, stack: stated } }];
+        calls.push({ order: stated, times: 1, routines });
         continue;
       }
       for (const [order, times] of this.callsOf(stated)) {
@@ -175,6 +186,19 @@ export class DeviceKernels {
     return this.builder.readback.flush();
   }
 
+  /** For a table whose values have been changed. */
+  refresh(table: Table): Promise<void> {
+    return this.builder.refresh(table);
+  }
+
+  /** What scatters have added to some words, which are zeros again afterwards. */
+  async takeSums(sums: Table): Promise<Uint32Array> {
+    const [buffer, { queue }] = [this.builder.bufferOf(sums), this];
+    const words = (await buffer.read({ queue })) as Uint32Array;
+    await buffer.fill(0, { queue });
+    return words;
+  }
+
   async settle(): Promise<void> {
     await this.queue.finish();
     await this.stopwatch.settle();
@@ -191,7 +215,7 @@ export class DeviceKernels {
   }
 
   /** An order as orders of one launch's worth, and how many times in a row each is done. */
-  private callsOf(order: Order): [Order, number][] {
+  private callsOf(order: Work): [Work, number][] {
     if (order.kind !== 'sweep' || order.measures) return [[order, 1]];
     if (order.rounds === 0) return [];
     const schedule = this.plan.schedules[order.sweep.index]!;
@@ -209,17 +233,18 @@ export class DeviceKernels {
       : [[last, 1]];
   }
 
-  private entryOf(order: Order): { ready?: Routine[] } {
+  private entryOf(order: Work): { ready?: Routine[] } {
     const at = (subject: object, index: number): { ready?: Routine[] } =>
       this.routines.at(subject, index, () => ({}));
     if (order.kind === 'sample') return at(order.probe, 0);
+    if (order.kind === 'scatter') return at(order.scatter, 0);
     if (order.kind !== 'sweep') return at(order.group, order.kind === 'keep' ? 0 : 1);
     return order.measures
       ? at(order.measures.group, 1 + order.rounds)
       : at(order.sweep, order.rounds);
   }
 
-  private async build(order: Order, wanted?: Schedule): Promise<Routine[]> {
+  private async build(order: Work, wanted?: Schedule): Promise<Routine[]> {
     const { model, context } = this;
     const { device } = context;
     if (order.kind === 'keep') return [{ effect: effectOfKeeping(model, order.group) }];
@@ -231,6 +256,13 @@ export class DeviceKernels {
     if (order.kind === 'sample') {
       const generated = generateProbe(model, order.probe);
       const { reach } = accessOfProbe(model, order.probe);
+      return [
+        await this.routineOf({ ...NO_EFFECT, reach, reads: generated.ports.inputs }, generated),
+      ];
+    }
+    if (order.kind === 'scatter') {
+      const generated = generateScatter(model, order.scatter);
+      const { reach } = order.scatter.access;
       return [
         await this.routineOf({ ...NO_EFFECT, reach, reads: generated.ports.inputs }, generated),
       ];

@@ -4,8 +4,10 @@ import type { Model } from '../../ir/model.js';
 import type { Region } from '../../ir/space.js';
 import { fieldOfSlot, typeOfSlot, type Effect, type Slot } from '../../plan/effect.js';
 import { bufferLengthOf, type Layout } from '../../plan/layout.js';
+import type { StackMoves } from '../../plan/orders.js';
 import { timesOf, type Launch } from '../kernels/launch.js';
 import { BufferPool } from './buffer-pool.js';
+import { BufferStack } from './buffer-stack.js';
 import { Staging, type FieldBuffer, type Transfer } from './staging.js';
 
 /** Which buffer each slot has. Slots may share one, since a buffer in a slot is never written. */
@@ -24,6 +26,7 @@ export class Block {
   /** Replaced, never changed, so that a caller can keep a table and put it back. */
   slots: Slots = [];
   private readonly pool: BufferPool;
+  private readonly stack: BufferStack;
   private readonly staging: Staging;
   private readonly queue: Queue;
   private readonly held = new Set<HeldField>();
@@ -48,6 +51,7 @@ export class Block {
       ...(this.beforePreview?.slots ?? []),
       ...[...this.held].map(({ buffer }) => buffer),
     ]);
+    this.stack = new BufferStack(this.pool);
     this.staging = new Staging(context);
     this.queue = options.queue ?? context.queue;
   }
@@ -107,6 +111,11 @@ export class Block {
     this.takeSpares([...written]);
   }
 
+  /** Allocates now so many buffers of a slot's kind in all. */
+  reserve(slot: Slot, count: number): void {
+    this.pool.reserve(fieldOfSlot(this.model, slot), count);
+  }
+
   /** Keeps a slot's present values from being overwritten, at the price of another spare buffer. */
   hold(slot: Slot): HeldField {
     const field: HeldField = { ...this.fieldIn(slot), release: () => this.held.delete(field) };
@@ -140,6 +149,7 @@ export class Block {
 
   close(): void {
     this.slots = [];
+    this.stack.discard();
     this.pool.close();
     this.staging.close();
   }
@@ -151,8 +161,15 @@ export class Block {
     effect.writes.forEach((slot, index) => buffers.push((slots[slot] = spares[index]!)));
     for (const { slot, from } of effect.moves) slots[slot] = this.slots[from];
     for (const slot of effect.drops) slots[slot] = undefined;
+    if (effect.stack) this.move(effect.stack, slots);
     this.slots = slots;
     return buffers;
+  }
+
+  private move({ discard = 0, push = [], pop = [] }: StackMoves, slots: Slots[number][]): void {
+    this.stack.discard(discard);
+    for (const slot of push) this.stack.push(slots[slot]!, fieldOfSlot(this.model, slot));
+    for (const slot of pop.toReversed()) slots[slot] = this.stack.pop();
   }
 
   private fieldIn(slot: Slot): FieldBuffer {
@@ -165,6 +182,7 @@ export class Block {
   }
 
   private isHeld(buffer: DeviceBuffer): boolean {
+    if (this.stack.has(buffer)) return true;
     return this.held.size > 0 && [...this.held].some((field) => field.buffer === buffer);
   }
 

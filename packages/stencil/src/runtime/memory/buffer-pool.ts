@@ -38,13 +38,31 @@ export class BufferPool {
     });
   }
 
+  /** Keeps a buffer out of the way of `take`, until it is restored. */
+  withdraw(field: Field, buffer: DeviceBuffer): void {
+    const buffers = this.buffers.get(bufferKindOf(field))!;
+    buffers.splice(buffers.indexOf(buffer), 1);
+  }
+
+  restore(field: Field, buffer: DeviceBuffer): void {
+    this.buffers.get(bufferKindOf(field))!.unshift(buffer);
+  }
+
+  /** Allocates now what makes so many of a field's kind for each block. */
+  reserve(field: Field, count: number): void {
+    const [kind, all] = [bufferKindOf(field), count * this.users.length];
+    const buffers = this.buffers.get(kind) ?? [];
+    this.buffers.set(kind, buffers);
+    while (buffers.length < all) buffers.push(...this.allocate(field, buffers.length, all));
+  }
+
   close(): void {
     for (const buffer of [...[...this.buffers.values()].flat(), ...this.arenas]) buffer.close();
     this.buffers.clear();
     this.arenas.length = 0;
   }
 
-  private allocate(field: Field, allocated: number): DeviceBuffer[] {
+  private allocate(field: Field, allocated: number, all?: number): DeviceBuffer[] {
     const { context, model } = this;
     const [type, length] = [cellTypeOf(field), field.packing?.length ?? this.length];
     const arrayType = arrayTypeOf(type) as TypedArrayType;
@@ -55,7 +73,7 @@ export class BufferPool {
     const { buffers, bufferArguments } = fusionOf(model).storage;
     const wanted =
       bufferArguments > maxBufferArguments
-        ? (buffers.get(bufferKindOf(field)) ?? 0) - allocated
+        ? (all ?? buffers.get(bufferKindOf(field)) ?? 0) - allocated
         : 1;
     const count = Math.min(wanted, fitting);
     // Zeros, because leftovers in padding can be denormals, which slow a CPU's vector code.

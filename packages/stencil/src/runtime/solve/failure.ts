@@ -13,6 +13,8 @@ export interface Failure {
 export interface Outcome {
   readonly iterations: number;
   readonly failure?: Failure;
+  /** Some region's solution is fixed only up to a constant. */
+  readonly isSingular?: boolean;
 }
 
 const brief = (value: number): string =>
@@ -74,7 +76,7 @@ export class SolveError extends Error {
     readonly field: string,
     /** The step in which it failed, counted from 1. */
     readonly step: number,
-    { failure, iterations }: Required<Outcome>,
+    { failure, iterations }: Required<Omit<Outcome, 'isSingular'>>,
     {
       member,
       origins,

@@ -106,7 +106,7 @@ export class Solver {
     );
     const outcome = await this.refine(moment, Number(tolerance));
     if (!outcome.failure) this.deliver(moment);
-    return outcome;
+    return { ...outcome, isSingular: !this.matrix.nullSpace.isEmpty };
   }
 
   close(): void {

@@ -1,0 +1,97 @@
+/** Reverse mode for what the host computes: scalars, and uniforms from params and tables. */
+import { nameOf, type Activity } from '../../ir/adjoint/activity.js';
+import { derivativesOf } from '../../ir/adjoint/pull-back.js';
+import { masked } from '../../ir/adjoint/shares.js';
+import { entryOf } from '../../ir/adjoint/transpose.js';
+import { evaluate, type Inputs } from '../../ir/graph/evaluate.js';
+import type { Node } from '../../ir/graph/node.js';
+import type { Model } from '../../ir/model.js';
+import type { Assignment } from '../drive/member.js';
+
+const slopes = new WeakMap<Activity, Map<Node, [source: Node, slope: Node][]>>();
+
+function addTo<Key>(sums: Map<Key, number>, key: Key, value: number): void {
+  sums.set(key, (sums.get(key) ?? 0) + value);
+}
+
+export class HostCotangents {
+  /** By the index of a uniform, which the scalars are the first of. */
+  private readonly uniforms = new Map<number, number>();
+  /** Of the monitors as they were last taken. */
+  readonly monitors = new Map<string, number>();
+  readonly params = new Map<string, number>();
+  readonly tables = new Map<string, Float64Array>();
+
+  constructor(
+    private readonly model: Model,
+    private readonly activity: Activity,
+  ) {
+    if (!slopes.has(activity)) slopes.set(activity, new Map());
+  }
+
+  addToScalar(index: number, value: number): void {
+    addTo(this.uniforms, index, value);
+  }
+
+  addToParam(name: string, value: number): void {
+    addTo(this.params, name, value);
+  }
+
+  tableOf(name: string, length: number): Float64Array {
+    if (!this.tables.has(name)) this.tables.set(name, new Float64Array(length));
+    return this.tables.get(name)!;
+  }
+
+  undo({ values, step, row, monitors }: Assignment): void {
+    const { uniforms, activity } = this;
+    const inputs: Inputs = (leaf) => {
+      if (leaf.kind === 'monitor') return monitors.get(leaf.name) ?? 0;
+      if (leaf.kind === 'uniform') return row[leaf.index];
+      return leaf.kind === 'step' ? step : undefined;
+    };
+    const seeds = values.flatMap((root, index) => {
+      const seed = uniforms.get(index);
+      if (root) uniforms.delete(index);
+      return root && seed && activity.has('scalar', index) ? { root, seed } : [];
+    });
+    for (const { root, seed } of seeds) {
+      for (const [source, slope] of this.slopesOf(root)) {
+        this.add(source, seed * Number(evaluate(slope, inputs)), inputs);
+      }
+    }
+  }
+
+  /** Passes the uniforms' cotangents on, once the way back has reached the start. */
+  finish(params: ReadonlyMap<string, number>): void {
+    const inputs: Inputs = (node) => (node.kind === 'param' ? params.get(node.name) : undefined);
+    for (const [index, seed] of this.uniforms) {
+      for (const [unknown, slope] of seed
+        ? this.activity.slopesOf(this.model.uniforms[index]!.value)
+        : []) {
+        this.add(unknown, seed * Number(evaluate(slope, inputs)), inputs);
+      }
+    }
+  }
+
+  private add(source: Node, value: number, inputs: Inputs): void {
+    if (source.kind === 'monitor') addTo(this.monitors, source.name, value);
+    else if (source.kind === 'uniform') addTo(this.uniforms, source.index, value);
+    else if (source.kind === 'param') this.addToParam(source.name, value);
+    else if (source.kind === 'lookup') {
+      const entry = Number(evaluate(entryOf(source), inputs));
+      this.tableOf(nameOf(source), source.table.values.length)[entry]! += value;
+    }
+  }
+
+  private slopesOf(root: Node): [Node, Node][] {
+    const known = slopes.get(this.activity)!;
+    if (!known.has(root)) {
+      const shares = derivativesOf(root, this.activity.roles);
+      known.set(
+        root,
+        [...shares].map(([source, share]) => [source, masked(share)]),
+      );
+    }
+    return known.get(root)!;
+  }
+}

@@ -1,0 +1,102 @@
+// Gradients on real devices: the kernels, every way of cutting the work, and solves.
+import { opencl } from '@halocline/opencl';
+import { webgpu } from '@halocline/webgpu';
+import { expect, test } from 'vitest';
+import { errorOf, gradientOf } from '../../../../apps/bench/src/gradients/check.js';
+import { explainGradient } from '../../src/index.js';
+import { rigOf } from '../rig/backends.js';
+import { largestDifference } from '../rig/cells.js';
+import { caseOf, wavy } from './cases.js';
+
+const [native, web] = [rigOf(opencl), rigOf(webgpu)];
+
+const SHAPE = [96, 80];
+const shot = caseOf({
+  shape: SHAPE,
+  steps: 30,
+  params: { a: 0.1 },
+  fields: { u: { boundary: { x: 'wrap', y: 'odd' } }, before: {}, c: { input: true } },
+  tables: { layers: [1, 1.2, 0.9], traces: [...wavy([60])] },
+  update: `u += u - before + a * c * layers[y / 30] * (u(1,0) + u(-1,0) + u(0,1) + u(0,-1) - 4 * u);
+    before = u(0,0);`,
+  sources: [
+    { field: 'u', from: [47.5, 39.5], to: [95, 41], count: 2, add: 'traces[2 * t + point]' },
+  ],
+  probes: { line: { value: 'u', from: [0.5, 38], to: [90, 42.5], count: 7 } },
+  of: ['line'],
+});
+const answerOf = ({ value, gradients, arrays }) => ({ value, gradients, arrays });
+
+test('a gradient has the same bits whatever the memory, the schedule and the cuts', async () => {
+  const context = await native.context();
+  const settings = { context, schedule: 'plain' };
+  expect(await errorOf(shot, 1e-6, settings)).toBeLessThan(1e-7);
+  const expected = answerOf(await gradientOf(shot, settings));
+
+  const objective = { of: ['line'], evaluate: () => ({ value: 0, cotangents: {} }) };
+  const memory = 23 * 8 * 96 * 80;
+  const { recomputed } = await explainGradient(shot.definition, {
+    context,
+    wrt: shot.wrt,
+    objective,
+    memory,
+  });
+  expect(recomputed).toBeGreaterThan(1);
+  const { context: metered, meter } = await native.metered();
+  const schedule = { kind: 'tiles', steps: 2, tile: [48, 1] };
+  expect(answerOf(await gradientOf(shot, { context: metered, memory, schedule }))).toEqual(
+    expected,
+  );
+  // Besides the fields, there is a page for what probes find, and the points' weights.
+  expect(meter.peak).toBeLessThan(memory + 2 ** 20 + 2 ** 12);
+  expect(meter.bytes).toBe(0);
+
+  const shared = { ...settings, context: [context, metered], slices: [2, 2], memory };
+  expect(answerOf(await gradientOf(shot, shared))).toEqual(expected);
+});
+
+test('WebGPU gives the gradient that OpenCL does, within rounding', async () => {
+  const fields = Object.entries(shot.definition.fields).map(([name, field]) => [
+    name,
+    { ...field, type: 'f32' },
+  ]);
+  const single = {
+    ...shot,
+    definition: { ...shot.definition, fields: Object.fromEntries(fields) },
+  };
+  const expected = await gradientOf(shot, { context: await native.context(), schedule: 'plain' });
+  const actual = await gradientOf(single, { context: await web.context(), schedule: 'plain' });
+  expect(actual.gradients.a / expected.gradients.a).toBeCloseTo(1, 3);
+  for (const [name, cells] of Object.entries(expected.arrays)) {
+    const largest = cells.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    expect(largestDifference(actual.arrays[name], cells) / largest, name).toBeLessThan(1e-4);
+  }
+});
+
+test.each([
+  [
+    'that is not symmetric, and holds some cells',
+    { x: { value: 'a' }, y: 'mirror' },
+    {
+      solve: 'u + k * (advect(u, 1, a) - laplace(u)) == old(u) * old(u)',
+      where: 'x != 3 || y > 4',
+    },
+  ],
+  [
+    'that is fixed only up to a constant',
+    { x: 'wrap', y: 'reflect' },
+    { solve: 'div_grad(k, u) == a * (k(1,0) - k)' },
+  ],
+])(
+  'the gradient through a solve %s agrees with central differences',
+  async (_, boundary, solve) => {
+    const problem = caseOf({
+      shape: [9, 8],
+      steps: 2,
+      params: { a: 0.4 },
+      fields: { u: { boundary }, k: { input: true, boundary: { x: 'wrap', y: 'reflect' } } },
+      update: [{ ...solve, for: 'u', tolerance: 1e-12 }],
+    });
+    expect(await errorOf(problem, 1e-4, { context: await native.context() })).toBeLessThan(1e-6);
+  },
+);
