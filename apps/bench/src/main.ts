@@ -45,6 +45,15 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'stencils beside the copy limit and the peers',
     load: () => import('./speed/speed.js'),
   },
+  applications: {
+    summary:
+      'applications beside one pass and JAX (--only A,B, --backends A,B, --no-peers, --shrink N)',
+    load: () => import('./applications/command.js'),
+  },
+  'cpu-applications': {
+    summary: 'a shot and D3Q19 beside C with OpenMP, by CPU time (--only A,B, --shrink N)',
+    load: () => import('./applications/on-cpu.js'),
+  },
   operators: {
     summary: 'operators beside the same stencil by hand (--device FILTER, --only TEXT, --steps N)',
     load: () => import('./operators/command.js'),
