@@ -4,12 +4,45 @@
  * and may hold anything in the cells beyond a face, at every fused step.
  */
 import { BoundaryResolver, keptLayersOf } from '../ir/boundaries.js';
-import { rebuild, specialise } from '../ir/graph/build.js';
-import type { Node } from '../ir/graph/node.js';
+import { constant, operation, place, rebuild, select, sizePlus, specialise } from '../ir/graph/build.js';
+import type { Node, NodeOf } from '../ir/graph/node.js';
 import { foldGraph, inOrder } from '../ir/graph/walk.js';
 import type { Model, Stage } from '../ir/model.js';
+import { NO_REACH, range, type Axis, type Reach } from '../ir/space.js';
 import type { Definition } from '../plan/pass.js';
+import { overhangOf } from '../plan/shared-terms.js';
 import { marchAxis } from './places.js';
+
+/** For a term, whose own cell may lie beyond a face. */
+class OverhangResolver extends BoundaryResolver {
+  constructor(
+    private readonly grid: Model,
+    private readonly overhang: Reach,
+  ) {
+    super(grid, NO_REACH);
+  }
+
+  override across(axis: Axis, distance: number, inside: Node, beyond: (from: number) => Node): Node {
+    const [size, { low, high }] = [this.grid.shape[axis], this.overhang];
+    const sides = [
+      range(Math.max(0, low[axis] - distance)).map((depth) => -distance - 1 - depth),
+      range(Math.max(0, high[axis] + distance)).map((depth) => size - distance + depth),
+    ];
+    return sides.reduce((within, places, side) => {
+      const at = (from: number): Node => (side ? sizePlus(axis, from - size) : constant('i32', from));
+      const values = places.map(beyond);
+      if (values.length === 0) return within;
+      if (values.every((value) => value === values[0])) {
+        const [lower, higher] = side ? [at(places[0]!), place(axis)] : [place(axis), at(places[0]!)];
+        return select(operation('lessEqual', lower, higher), values[0]!, within);
+      }
+      return places.reduce(
+        (otherwise, from, index) => select(operation('equal', place(axis), at(from)), values[index]!, otherwise),
+        within,
+      );
+    }, inside);
+  }
+}
 
 /**
  * Gives each of a stage's values with its boundaries resolved. Along the grid's last axis, a select
@@ -18,10 +51,16 @@ import { marchAxis } from './places.js';
  */
 function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
   const axis = marchAxis(model);
+  const overhang = overhangOf(stage);
+  if (overhang) {
+    const resolver = new OverhangResolver(model, overhang);
+    return (value) => specialise(value, (node) => (node.kind === 'read' ? resolver.padded(node, 2) : undefined));
+  }
   const resolver = new BoundaryResolver(model, keptLayersOf(model, stage));
+  const hasRules = (node: Node): node is NodeOf<'read'> => node.kind === 'read' && !model.fields[node.field]!.isTerm;
   const roots = stage.updates.map((update) => update.value);
   const otherPlaneOf = foldGraph<number | 'several'>(roots, (node, operands) => {
-    if (node.kind === 'read') return node.offset[axis];
+    if (hasRules(node)) return node.offset[axis];
     const [first = 0, ...others] = operands.filter((plane) => plane !== 0);
     return others.every((plane) => plane === first) ? first : 'several';
   });
@@ -31,7 +70,7 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
   ]);
   const seenFrom = (root: Node, from?: number): Node =>
     specialise(root, (node) => {
-      if (node.kind !== 'read') return undefined;
+      if (!hasRules(node)) return undefined;
       const isInside = from === undefined || node.offset[axis] === 0;
       return isInside ? resolver.within(node, axis) : resolver.beyond(node, axis, from);
     });

@@ -28,8 +28,12 @@ function boundOf(node: Node, axis: Axis, size: number): number | undefined {
   return isFromEnd ? size + Number(valueOf(shift)) : undefined;
 }
 
-/** For a comparison of a place with a constant, or with the grid's size and a constant. */
-export function zoneOf(node: Node, shape: Vector): Zone | undefined {
+/**
+ * For a comparison of a place with a constant, or with the grid's size and a constant.
+ *
+ * @param overhangs Whether places beyond the grid count too, so that a zone may have no end.
+ */
+export function zoneOf(node: Node, shape: Vector, overhangs = false): Zone | undefined {
   if (node.kind !== 'operation' || !['equal', 'less', 'lessEqual'].includes(node.operator))
     return undefined;
   const isPlaceFirst = node.operands[0]?.kind === 'place';
@@ -44,8 +48,8 @@ export function zoneOf(node: Node, shape: Vector): Zone | undefined {
   const isFromEnd = other!.kind !== 'constant';
   return {
     axis,
-    lowest: Math.max(0, hasLowest ? bound + gap : 0),
-    highest: Math.min(shape[axis] - 1, hasHighest ? bound - gap : Infinity),
+    lowest: Math.max(overhangs ? -Infinity : 0, hasLowest ? bound + gap : -Infinity),
+    highest: Math.min(overhangs ? Infinity : shape[axis] - 1, hasHighest ? bound - gap : Infinity),
     movesWithSize: [hasLowest && isFromEnd, !hasHighest || isFromEnd],
   };
 }

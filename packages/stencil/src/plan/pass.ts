@@ -42,6 +42,7 @@ export interface KernelData {
 export interface Pass extends Sweep, KernelData {
   /** How often the stages run. */
   readonly rounds: number;
+  readonly destinations: Destinations;
   /** The fields that the kernel loads, in the order of its parameters. */
   readonly inputs: readonly number[];
   /** The fields that it stores, each into a spare buffer. If none, there is nothing to launch. */
@@ -189,6 +190,7 @@ export function makePass(
   return {
     ...sweep,
     rounds,
+    destinations,
     inputs: range(loaded.length).filter((field) => reaches.has(versionOf(loaded, field))),
     outputs,
     moves,

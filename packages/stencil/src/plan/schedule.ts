@@ -15,6 +15,8 @@ export interface StreamingSchedule {
   readonly steps: number;
   /** Launch the stages one by one. Then `steps` is 1. */
   readonly splitStages?: boolean;
+  /** Compute each term that cells have in common once, and pass it on. */
+  readonly shareTerms?: boolean;
   /** A work-item's cells along x: 1, 2, or a multiple of 4. */
   readonly lanes: number;
   /** A work-item's cells along y, in three dimensions. */

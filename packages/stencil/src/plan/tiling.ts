@@ -13,12 +13,15 @@ import {
   type Region,
 } from '../ir/space.js';
 import type { StreamingSchedule } from './schedule.js';
+import { overhangOf } from './shared-terms.js';
 
 /** Tiles along x or y. */
 export interface TileAxis {
   readonly axis: 0 | 1;
   readonly gridSize: number;
   readonly wraps: boolean;
+  /** Cells beyond the faces are needed too. */
+  readonly overhangs: boolean;
   /** Cells for each work-item, and for each work-group. */
   readonly cells: number;
   readonly tile: number;
@@ -53,7 +56,7 @@ export function firstTile(along: TileAxis, low: number): number {
 
 function tileCount(along: TileAxis, low: number, high: number): number {
   const needed = high + along.margins[1];
-  const end = along.wraps ? needed : Math.min(needed, along.gridSize);
+  const end = along.overhangs ? needed : Math.min(needed, along.gridSize);
   return Math.max(0, Math.ceil((end - firstTile(along, low) - along.tile) / along.stride)) + 1;
 }
 
@@ -80,6 +83,7 @@ export function tilingOf(
     const useful = tile - margins[0] - margins[1];
     const stride = isAligned ? roundDown(useful, cells) : useful;
     const isWrapped = wraps(model, axis);
+    const overhangs = isWrapped || pass.stages.some(overhangOf);
     const phase = stride % cells === 0 ? 0 : undefined;
     const gridSize = model.shape[axis];
     return {
@@ -91,7 +95,8 @@ export function tilingOf(
       margins,
       stride,
       phase,
-      startsOnFace: !isWrapped,
+      overhangs,
+      startsOnFace: !overhangs,
     };
   };
 

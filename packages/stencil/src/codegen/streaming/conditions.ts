@@ -16,14 +16,16 @@ export function printCondition(zone: Zone, along: TileAxis, cell: number): strin
   let [lowest, highest] = [zone.lowest - (cell - teller), zone.highest - (cell - teller)];
   const { phase, cells } = along;
   if (phase !== undefined && (!along.wraps || along.gridSize % cells === 0)) {
-    lowest += modulo(phase + teller - lowest, cells);
-    highest -= modulo(highest - phase - teller, cells);
+    if (lowest > -Infinity) lowest += modulo(phase + teller - lowest, cells);
+    if (highest < Infinity) highest -= modulo(highest - phase - teller, cells);
   }
   if (lowest > highest) return FALSE.text;
   const place = `${AXIS_NAMES[zone.axis]}_${teller}`;
   const [first, last] = [lowest, highest].map((end, side) =>
     zone.movesWithSize[side] ? `(${plus(sizeName(zone.axis), end - along.gridSize)})` : `(${end})`,
   );
+  if (lowest === -Infinity) return `(${place} <= ${last})`;
+  if (highest === Infinity) return `(${place} >= ${first})`;
   if (lowest === highest) return `(${place} == ${first})`;
   const isRigid = zone.movesWithSize[0] === zone.movesWithSize[1];
   return `((uint)(${place} - ${first}) <= ${isRigid ? `${highest - lowest}u` : `(uint)(${last} - ${first})`})`;

@@ -8,6 +8,7 @@ import { fieldAt } from '../../ir/reach.js';
 import { modulo, range } from '../../ir/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
+import { overhangOf } from '../../plan/shared-terms.js';
 import { zoneOf, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
 import { compute } from './simplify.js';
@@ -80,10 +81,12 @@ class Expander {
     const { made } = version;
     if (!made) return this.loaded(version.field, cell);
     const root = resolveBoundaries(this.model, made);
+    const overhangs = overhangOf(made.stage) !== undefined;
+    this.table.keepsPlanesApart = overhangs && !(this.schedule as any).mix;
     return foldGraph<Use>([root], (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
       if (isComputation(node)) {
-        if (operands.length > 0) return this.computed(node, operands, cell);
+        if (operands.length > 0) return this.computed(node, operands, cell, overhangs);
         return given(printComputation(node, [], () => ''));
       }
       switch (node.kind) {
@@ -104,8 +107,8 @@ class Expander {
     })(root);
   }
 
-  private computed(node: Computation, operands: readonly Use[], cell: Cell): Use {
-    const zone = zoneOf(node, this.model.shape);
+  private computed(node: Computation, operands: readonly Use[], cell: Cell, overhangs: boolean): Use {
+    const zone = zoneOf(node, this.model.shape, overhangs);
     const along = zone && [this.tiling.x, this.tiling.y][zone.axis];
     const condition =
       zone && along && printCondition(zone, along, along.axis ? cell.row : cell.lane);

@@ -31,7 +31,7 @@ export function interiorOf(
   const isNearFace = (term: Term): boolean => {
     const zone = zones.get(term);
     const near = zone?.axis === march && nearFace(zone, size);
-    if (near) depths[near.side] = Math.max(depths[near.side], near.depth);
+    if (near) depths[near.side] = Math.max(depths[near.side], near.depth, 1);
     return Boolean(near);
   };
 

@@ -3,6 +3,7 @@ import type { Pass } from '../../plan/pass.js';
 import type { Reductions } from '../monitors/reducer.js';
 import type { Model } from '../../ir/model.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
+import { asScheduled } from '../../plan/shared-terms.js';
 import { expand, type Expansion } from './expand.js';
 import { interiorOf, type Interior } from './interior.js';
 import { registersOf, timeTerms, type Timing } from './timing.js';
@@ -27,11 +28,12 @@ export interface Pipeline extends Expansion {
 }
 
 export function pipelineOf(
-  model: Model,
-  pass: Pass,
+  statedModel: Model,
+  statedPass: Pass,
   schedule: StreamingSchedule,
   reductions?: Reductions,
 ): Pipeline {
+  const { model, pass } = asScheduled(statedModel, statedPass, schedule);
   const tiling = tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload));
   const expansion = expand(model, pass, schedule, tiling);
   const publishedBytes = expansion.terms

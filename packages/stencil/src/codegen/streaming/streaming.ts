@@ -89,7 +89,7 @@ export function generateStreaming(
   return {
     name,
     source: printKernel(name, pipeline, pagesOf(publishedBytes * tiling.workItems, device)),
-    ports: pass,
+    ports: pipeline.pass,
     workSize(region) {
       const { tiles, slabs, slabDepth } = coverOf(tiling, region, fill, schedule.concurrentGroups);
       const first = (along: TileAxis | undefined): number =>

@@ -81,18 +81,21 @@ function variation(work: Work, inputs: readonly Use[]): Term['varies'] {
 export class TermTable {
   private readonly terms = new Map<string, Term>();
   private count = 0;
+  /** What is left within a shared term costs more in registers than it saves in arithmetic. */
+  keepsPlanesApart = false;
 
   use(work: Work, type: ValueType, inputs: readonly Use[] = []): Use {
     const moving = inputs.filter(({ term }) => term.varies !== 'never');
     const plane = moving.length > 0 ? Math.max(...moving.map((input) => input.plane)) : 0;
     const relative = inputs.map((input) => shifted(input, -plane));
-    const key = `${keyOf(work)} ${type} ${relative.map((input) => `${input.term.id}@${input.plane}`)}`;
+    const own = this.keepsPlanesApart && work.kind === 'compute' && !isOperation(work.node, 'select') ? plane : '';
+    const key = `${keyOf(work)} ${type} ${own} ${relative.map((input) => `${input.term.id}@${input.plane}`)}`;
     let term = this.terms.get(key);
     if (!term) {
       const varies = variation(work, inputs);
-      const own = relative.map((input) => this.unshared(input));
+      const operands = relative.map((input) => this.unshared(input));
       // The common properties go first, so that they lie alike in every kind of term.
-      term = Object.assign({ id: this.count++, type, inputs: own, varies }, work);
+      term = Object.assign({ id: this.count++, type, inputs: operands, varies }, work);
       this.terms.set(key, term);
     }
     return { term, plane };

@@ -1,10 +1,25 @@
 /** Decides every fused multiply-add, once for all schedules. Drivers' own contraction is off. */
 import { operation, rebuild } from '../graph/build.js';
+import { formsOf, LEAST_SHARED } from '../graph/forms.js';
 import { isFloat, isOperation, operand, type Node } from '../graph/node.js';
-import { foldGraph, useCounts } from '../graph/walk.js';
+import { foldGraph, inOrder, useCounts } from '../graph/walk.js';
+import { groupBy } from '../space.js';
 
 export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   const uses = useCounts(roots);
+  // One expression is decided alike at every cell that it is taken at, so that cells can share it.
+  const formOf = formsOf(roots);
+  const keyOf = (sum: Node, index: number): string => `${formOf(sum).anchor ? formOf(sum).number : `#${sum.id}`} ${index}`;
+  const hasOnlyUse = new Set(
+    inOrder(roots).flatMap((sum) => sum.operands.flatMap((term, index) => (uses.get(term) === 1 ? keyOf(sum, index) : []))),
+  );
+  const sizeOf = foldGraph<number>(roots, (node, operands) =>
+    node.isFixed ? 0 : Math.min(LEAST_SHARED, operands.reduce((sum, size) => sum + size, 1)),
+  );
+  const alike = groupBy(inOrder(roots), (node) => formOf(node).number);
+  // A sum that swallowed it would leave its neighbours nothing to share.
+  const isShared = (product: Node): boolean =>
+    sizeOf(product) >= LEAST_SHARED && !!formOf(product).anchor && alike.get(formOf(product).number)!.length > 1;
   const fused = foldGraph<Node>(roots, (node, operands) => {
     if (node.isFixed) return node;
     const isSubtraction = isOperation(node, 'subtract');
@@ -13,7 +28,7 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
     }
     const [left, right] = operands as [Node, Node];
     const isProduct = (side: Node, index: number): boolean =>
-      isOperation(side, 'multiply') && !side.isFixed && uses.get(operand(node, index)) === 1;
+      isOperation(side, 'multiply') && !side.isFixed && hasOnlyUse.has(keyOf(node, index)) && !isShared(operand(node, index));
     const signed = (term: Node): Node => (isSubtraction ? operation('negate', term) : term);
     if (isProduct(right, 1)) {
       return operation('fma', signed(operand(right, 0)), operand(right, 1), left);

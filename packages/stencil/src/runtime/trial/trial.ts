@@ -1,6 +1,8 @@
 /** Times schedules on the device, and holds each against the plain one. */
 import type { Context } from '@halocline/core';
 import type { CellArray } from '@halocline/grid';
+import { generatePlain } from '../../codegen/plain/plain.js';
+import { valueOf } from '../../ir/graph/build.js';
 import { reachOf } from '../../ir/reach.js';
 import {
   chained,
@@ -15,7 +17,7 @@ import {
 import { KernelBuilder } from '../kernels/built-kernel.js';
 import { generateKernel } from '../../codegen/generate.js';
 import { storedBy } from '../../plan/pass.js';
-import { fusedRounds, passesOf } from '../../plan/passes.js';
+import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
 import { marchAxis } from '../../codegen/places.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
 import { TrialBlock } from './trial-block.js';
@@ -61,6 +63,7 @@ export class Trial {
   private readonly references = new Map<number, Reference[]>();
   private isWarm = false;
   private plain: Promise<Built> | undefined;
+  private start: Promise<Routine[]> | undefined;
 
   constructor(
     private readonly context: Context,
@@ -103,6 +106,7 @@ export class Trial {
     }
     const { queue } = this.context;
     this.timed.fill();
+    this.timed.run(await (this.start ??= this.buildStart()), 0);
     const { region, launch } = this.timed.prepare(passes, 0);
     const [width, height, depth] = sizeOf(region);
     launch(1);
@@ -137,6 +141,15 @@ export class Trial {
   close(): void {
     this.timed.close();
     this.builder.close();
+  }
+
+  /** Noise is no state of a gas or a sea, and a root of a negative number takes the slow way. */
+  private async buildStart(): Promise<Routine[]> {
+    const { model } = this.task;
+    const noisy = range(model.fields.length).filter((field) => valueOf(model.fields[field]!.init) === 0 || model.fields[field]!.inputRequired);
+    const pass = initPass(model, noisy);
+    if (pass.outputs.length === 0) return [];
+    return [{ effect: effectOfPass(pass), kernel: await this.builder.build(generatePlain(model, pass, 'init')) }];
   }
 
   private async onSlice<Result>(

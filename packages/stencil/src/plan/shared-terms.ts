@@ -1,0 +1,134 @@
+/**
+ * Finds the dear terms that neighbouring cells have in common, such as a face's flux or an inner
+ * derivative, and makes each a stage of its own within a pass. Every cell then computes its own, and
+ * takes the others from its neighbours. The same operations meet the same values, so no bit changes.
+ */
+import { constant, read, rebuild } from '../ir/graph/build.js';
+import { formsOf, LEAST_SHARED, minus, type Form } from '../ir/graph/forms.js';
+import type { Node } from '../ir/graph/node.js';
+import { shifted } from '../ir/graph/shift.js';
+import { foldGraph, inOrder } from '../ir/graph/walk.js';
+import type { Field, FieldType, Model, Stage } from '../ir/model.js';
+import { wraps } from '../ir/reach.js';
+import { AXES, groupBy, NO_REACH, perAxis, widest, type Reach, type Vector } from '../ir/space.js';
+import { makePass, type Pass } from './pass.js';
+import type { StreamingSchedule } from './schedule.js';
+
+/** A stage whose cells are also computed beyond the faces, so that reads of it need no rule. */
+export interface TermStage extends Stage {
+  readonly overhang: Reach;
+}
+
+export const overhangOf = (stage: Stage): Reach | undefined => (stage as Partial<TermStage>).overhang;
+
+interface Term {
+  readonly value: Node;
+  /** The nodes that it stands for, and where each has it. */
+  readonly offsets: ReadonlyMap<Node, Vector>;
+}
+
+function termOf(model: Model, nodes: readonly Node[], formOf: (node: Node) => Form): Term | undefined {
+  const periods = perAxis((axis) => (wraps(model, axis) ? model.shape[axis] : undefined));
+  const anchors = nodes.map((node) => formOf(node).anchor!);
+  const middle = perAxis((axis) => {
+    const places = anchors.map((anchor) => anchor[axis]);
+    return Math.ceil((Math.min(...places) + Math.max(...places)) / 2);
+  });
+  const nearest = anchors.findIndex((anchor) => `${anchor}` === `${middle}`);
+  const value = nodes[nearest] ?? shifted(nodes[0]!, minus(middle, anchors[0]!), periods);
+  const offsets = nodes
+    .map((node, index) => [node, minus(anchors[index]!, middle)] as const)
+    .filter(([node, offset]) => shifted(value, offset, periods) === node);
+  return offsets.length > 1 ? { value, offsets: new Map(offsets) } : undefined;
+}
+
+function isShareable(model: Model, node: Node): boolean {
+  const nodes = inOrder([node]);
+  // Beyond a wrapped axis lies the grid's other end, where a field that does not wrap has no outside.
+  const wrapsAlike = (field: number): boolean =>
+    AXES.every((axis) => !wraps(model, axis) || model.fields[field]!.boundary[axis][0].rule === 'wrap');
+  const isUneven = (each: Node): boolean => each.kind === 'read' && !wrapsAlike(each.field);
+  return nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= LEAST_SHARED && !nodes.some(isUneven);
+}
+
+/** The largest terms that the roots have at several offsets. */
+function termsOf(model: Model, roots: readonly Node[]): Term[] {
+  const formOf = formsOf(roots);
+  const nodes = inOrder(roots).filter((node) => formOf(node).anchor);
+  const alike = groupBy(nodes, (node) => formOf(node).number);
+  const terms = new Map<number, Term | undefined>();
+  const reached = new Set(roots);
+  for (const node of nodes.toReversed()) {
+    if (!reached.has(node)) continue;
+    const { number } = formOf(node);
+    if (!terms.has(number)) {
+      const group = alike.get(number)!;
+      const isCandidate = group.length > 1 && ['f32', 'f64', 'i32', 'u32'].includes(node.type);
+      terms.set(number, isCandidate && isShareable(model, node) ? termOf(model, group, formOf) : undefined);
+    }
+    if (!terms.get(number)?.offsets.has(node)) for (const operand of node.operands) reached.add(operand);
+  }
+  return [...terms.values()].flatMap((term) => {
+    const offsets = [...(term?.offsets ?? [])].filter(([node]) => reached.has(node));
+    return offsets.length > 1 ? { value: term!.value, offsets: new Map(offsets) } : [];
+  });
+}
+
+function fieldFor(model: Model, { type }: Node): Field {
+  const boundary = perAxis((axis) => {
+    const face = { rule: wraps(model, axis) ? 'wrap' : 'nearest' } as const;
+    return [face, face] as const;
+  });
+  return { name: 'term', type: type as FieldType, boundary, init: constant(type, 0), inputRequired: false, isTerm: true };
+}
+
+interface Split {
+  readonly model: Model;
+  readonly stages: readonly Stage[];
+}
+
+function split(model: Model, stages: readonly Stage[]): Split {
+  const fields = [...model.fields];
+  const all = stages.flatMap((stage): Stage[] => {
+    const roots = stage.updates.map(({ value }) => value);
+    const terms = termsOf(model, roots);
+    if (terms.length === 0) return [stage];
+    const updates = terms.map(({ value }) => ({ field: fields.push(fieldFor(model, value)) - 1, value }));
+    const reads = new Map(
+      terms.flatMap(({ offsets }, index) =>
+        [...offsets].map(([node, offset]) => [node, read(node.type, updates[index]!.field, offset)] as const),
+      ),
+    );
+    const overhang = terms
+      .flatMap(({ offsets }) => [...offsets.values()])
+      .map((offset) => ({ low: perAxis((axis) => -offset[axis]), high: offset }))
+      .reduce(widest, NO_REACH);
+    const swapped = foldGraph<Node>(roots, (node, operands) => reads.get(node) ?? rebuild(node, operands));
+    const first: TermStage = { kind: 'stage', updates, overhang };
+    return [first, { ...stage, updates: stage.updates.map(({ field, value }) => ({ field, value: swapped(value) })) }];
+  });
+  return { model: { ...model, fields }, stages: all };
+}
+
+const known = new WeakMap<Model, WeakMap<Stage, Map<number, Split>>>();
+
+function splitOf(model: Model, stages: readonly Stage[]): Split {
+  if (!known.has(model)) known.set(model, new WeakMap());
+  const byFirst = known.get(model)!;
+  const byLength = byFirst.get(stages[0]!) ?? new Map<number, Split>();
+  byFirst.set(stages[0]!, byLength);
+  if (!byLength.has(stages.length)) byLength.set(stages.length, split(model, stages));
+  return byLength.get(stages.length)!;
+}
+
+export function hasSharedTerms(model: Model, stages: readonly Stage[]): boolean {
+  return splitOf(model, stages).stages.length > stages.length;
+}
+
+/** Where terms are shared: the same loads and stores, in a model with a field for each. */
+export function asScheduled(model: Model, pass: Pass, { shareTerms }: Pick<StreamingSchedule, 'shareTerms'>): { model: Model; pass: Pass } {
+  if (!shareTerms) return { model, pass };
+  const { model: widened, stages } = splitOf(model, pass.stages);
+  const { countsSteps, rounds, destinations } = pass;
+  return { model: widened, pass: makePass(widened, { stages, countsSteps }, rounds, destinations) };
+}
