@@ -4,13 +4,21 @@
  * and may hold anything in the cells beyond a face, at every fused step.
  */
 import { BoundaryResolver, keptLayersOf } from '../ir/boundaries.js';
-import { constant, operation, place, rebuild, select, sizePlus, specialise } from '../ir/graph/build.js';
+import {
+  constant,
+  operation,
+  place,
+  rebuild,
+  select,
+  sizePlus,
+  specialise,
+} from '../ir/graph/build.js';
 import type { Node, NodeOf } from '../ir/graph/node.js';
-import { foldGraph, inOrder } from '../ir/graph/walk.js';
+import { foldGraph, inOrder, nodesOf } from '../ir/graph/walk.js';
 import type { Model, Stage } from '../ir/model.js';
 import { NO_REACH, range, type Axis, type Reach } from '../ir/space.js';
 import type { Definition } from '../plan/pass.js';
-import { overhangOf } from '../plan/shared-terms.js';
+import { isTerm, overhangOf } from '../plan/shared-terms.js';
 import { marchAxis } from './places.js';
 
 /** For a term, whose own cell may lie beyond a face. */
@@ -22,22 +30,31 @@ class OverhangResolver extends BoundaryResolver {
     super(grid, NO_REACH);
   }
 
-  override across(axis: Axis, distance: number, inside: Node, beyond: (from: number) => Node): Node {
+  override across(
+    axis: Axis,
+    distance: number,
+    inside: Node,
+    beyond: (from: number) => Node,
+  ): Node {
     const [size, { low, high }] = [this.grid.shape[axis], this.overhang];
     const sides = [
       range(Math.max(0, low[axis] - distance)).map((depth) => -distance - 1 - depth),
       range(Math.max(0, high[axis] + distance)).map((depth) => size - distance + depth),
     ];
     return sides.reduce((within, places, side) => {
-      const at = (from: number): Node => (side ? sizePlus(axis, from - size) : constant('i32', from));
+      const at = (from: number): Node =>
+        side ? sizePlus(axis, from - size) : constant('i32', from);
       const values = places.map(beyond);
       if (values.length === 0) return within;
       if (values.every((value) => value === values[0])) {
-        const [lower, higher] = side ? [at(places[0]!), place(axis)] : [place(axis), at(places[0]!)];
+        const [lower, higher] = side
+          ? [at(places[0]!), place(axis)]
+          : [place(axis), at(places[0]!)];
         return select(operation('lessEqual', lower, higher), values[0]!, within);
       }
       return places.reduce(
-        (otherwise, from, index) => select(operation('equal', place(axis), at(from)), values[index]!, otherwise),
+        (otherwise, from, index) =>
+          select(operation('equal', place(axis), at(from)), values[index]!, otherwise),
         within,
       );
     }, inside);
@@ -54,10 +71,18 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
   const overhang = overhangOf(stage);
   if (overhang) {
     const resolver = new OverhangResolver(model, overhang);
-    return (value) => specialise(value, (node) => (node.kind === 'read' ? resolver.padded(node, 2) : undefined));
+    const values = stage.updates.map(({ value }) => value);
+    const padded = new Map<Node, Node>(
+      nodesOf('read', values).map((cell) => [cell, resolver.padded(cell, 2)]),
+    );
+    const resolved = new Map(
+      values.map((value) => [value, specialise(value, (node) => padded.get(node))]),
+    );
+    return (value) => resolved.get(value)!;
   }
   const resolver = new BoundaryResolver(model, keptLayersOf(model, stage));
-  const hasRules = (node: Node): node is NodeOf<'read'> => node.kind === 'read' && !model.fields[node.field]!.isTerm;
+  const hasRules = (node: Node): node is NodeOf<'read'> =>
+    node.kind === 'read' && !isTerm(model.fields[node.field]!);
   const roots = stage.updates.map((update) => update.value);
   const otherPlaneOf = foldGraph<number | 'several'>(roots, (node, operands) => {
     if (hasRules(node)) return node.offset[axis];

@@ -50,8 +50,6 @@ export interface Field {
   readonly isHalf?: boolean;
   /** How many layers at each face it lives in. Elsewhere it is 0. */
   readonly within?: Reach | undefined;
-  /** Within one pass, a term that cells share. It has values beyond the faces too. */
-  readonly isTerm?: boolean;
   /** Where its buffers hold only those layers. The plan decides that. */
   readonly packing?: Packing | undefined;
   /** No part of the run's state: it may start from its `init` at any step. */

@@ -6,7 +6,7 @@ import { targetOf } from '../runtime/planning.js';
 import { withTrial } from '../runtime/trial/trial.js';
 import type { Schedule } from '../plan/schedule.js';
 import { estimateAll } from '../tune/estimate.js';
-import { remember } from '../tune/memory.js';
+import { recallBandwidth, remember } from '../tune/memory.js';
 import { search } from '../tune/search.js';
 import { cellsOf, fastestFirst, type Rated, type Task } from '../tune/workload.js';
 import { describeDevices, planningOptionsOf } from './execution.js';
@@ -87,7 +87,13 @@ export async function tuneStencil(
   const sweeps: TunedSweep[] = [];
   for (const [sweep, workload] of workloads) {
     const place = { sweep: sweeps.length, sweeps: workloads.length };
-    const task = { ...workload, model: target.model, sweep, device: context.device };
+    const task = {
+      ...workload,
+      model: target.model,
+      sweep,
+      device: context.device,
+      bandwidth: await recallBandwidth(context.device),
+    };
     sweeps.push(await tuneSweep(task, place, { ...options, seconds: seconds / workloads.length }));
   }
   return { ...describeDevices(options), sweeps };

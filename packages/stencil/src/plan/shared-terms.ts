@@ -14,12 +14,18 @@ import { AXES, groupBy, NO_REACH, perAxis, widest, type Reach, type Vector } fro
 import { makePass, type Pass } from './pass.js';
 import type { StreamingSchedule } from './schedule.js';
 
+/** The name of a term's field. No author's can have a space. */
+const TERM = 'shared term';
+
+export const isTerm = ({ name }: Field): boolean => name === TERM;
+
 /** A stage whose cells are also computed beyond the faces, so that reads of it need no rule. */
 export interface TermStage extends Stage {
   readonly overhang: Reach;
 }
 
-export const overhangOf = (stage: Stage): Reach | undefined => (stage as Partial<TermStage>).overhang;
+export const overhangOf = (stage: Stage): Reach | undefined =>
+  (stage as Partial<TermStage>).overhang;
 
 interface Term {
   readonly value: Node;
@@ -27,7 +33,11 @@ interface Term {
   readonly offsets: ReadonlyMap<Node, Vector>;
 }
 
-function termOf(model: Model, nodes: readonly Node[], formOf: (node: Node) => Form): Term | undefined {
+function termOf(
+  model: Model,
+  nodes: readonly Node[],
+  formOf: (node: Node) => Form,
+): Term | undefined {
   const periods = perAxis((axis) => (wraps(model, axis) ? model.shape[axis] : undefined));
   const anchors = nodes.map((node) => formOf(node).anchor!);
   const middle = perAxis((axis) => {
@@ -46,9 +56,14 @@ function isShareable(model: Model, node: Node): boolean {
   const nodes = inOrder([node]);
   // Beyond a wrapped axis lies the grid's other end, where a field that does not wrap has no outside.
   const wrapsAlike = (field: number): boolean =>
-    AXES.every((axis) => !wraps(model, axis) || model.fields[field]!.boundary[axis][0].rule === 'wrap');
+    AXES.every(
+      (axis) => !wraps(model, axis) || model.fields[field]!.boundary[axis][0].rule === 'wrap',
+    );
   const isUneven = (each: Node): boolean => each.kind === 'read' && !wrapsAlike(each.field);
-  return nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= LEAST_SHARED && !nodes.some(isUneven);
+  return (
+    nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= LEAST_SHARED &&
+    !nodes.some(isUneven)
+  );
 }
 
 /** The largest terms that the roots have at several offsets. */
@@ -64,9 +79,13 @@ function termsOf(model: Model, roots: readonly Node[]): Term[] {
     if (!terms.has(number)) {
       const group = alike.get(number)!;
       const isCandidate = group.length > 1 && ['f32', 'f64', 'i32', 'u32'].includes(node.type);
-      terms.set(number, isCandidate && isShareable(model, node) ? termOf(model, group, formOf) : undefined);
+      terms.set(
+        number,
+        isCandidate && isShareable(model, node) ? termOf(model, group, formOf) : undefined,
+      );
     }
-    if (!terms.get(number)?.offsets.has(node)) for (const operand of node.operands) reached.add(operand);
+    if (!terms.get(number)?.offsets.has(node))
+      for (const operand of node.operands) reached.add(operand);
   }
   return [...terms.values()].flatMap((term) => {
     const offsets = [...(term?.offsets ?? [])].filter(([node]) => reached.has(node));
@@ -79,7 +98,13 @@ function fieldFor(model: Model, { type }: Node): Field {
     const face = { rule: wraps(model, axis) ? 'wrap' : 'nearest' } as const;
     return [face, face] as const;
   });
-  return { name: 'term', type: type as FieldType, boundary, init: constant(type, 0), inputRequired: false, isTerm: true };
+  return {
+    name: TERM,
+    type: type as FieldType,
+    boundary,
+    init: constant(type, 0),
+    inputRequired: false,
+  };
 }
 
 interface Split {
@@ -93,19 +118,33 @@ function split(model: Model, stages: readonly Stage[]): Split {
     const roots = stage.updates.map(({ value }) => value);
     const terms = termsOf(model, roots);
     if (terms.length === 0) return [stage];
-    const updates = terms.map(({ value }) => ({ field: fields.push(fieldFor(model, value)) - 1, value }));
+    const updates = terms.map(({ value }) => ({
+      field: fields.push(fieldFor(model, value)) - 1,
+      value,
+    }));
     const reads = new Map(
       terms.flatMap(({ offsets }, index) =>
-        [...offsets].map(([node, offset]) => [node, read(node.type, updates[index]!.field, offset)] as const),
+        [...offsets].map(
+          ([node, offset]) => [node, read(node.type, updates[index]!.field, offset)] as const,
+        ),
       ),
     );
     const overhang = terms
       .flatMap(({ offsets }) => [...offsets.values()])
       .map((offset) => ({ low: perAxis((axis) => -offset[axis]), high: offset }))
       .reduce(widest, NO_REACH);
-    const swapped = foldGraph<Node>(roots, (node, operands) => reads.get(node) ?? rebuild(node, operands));
+    const swapped = foldGraph<Node>(
+      roots,
+      (node, operands) => reads.get(node) ?? rebuild(node, operands),
+    );
     const first: TermStage = { kind: 'stage', updates, overhang };
-    return [first, { ...stage, updates: stage.updates.map(({ field, value }) => ({ field, value: swapped(value) })) }];
+    return [
+      first,
+      {
+        ...stage,
+        updates: stage.updates.map(({ field, value }) => ({ field, value: swapped(value) })),
+      },
+    ];
   });
   return { model: { ...model, fields }, stages: all };
 }
@@ -126,7 +165,11 @@ export function hasSharedTerms(model: Model, stages: readonly Stage[]): boolean 
 }
 
 /** Where terms are shared: the same loads and stores, in a model with a field for each. */
-export function asScheduled(model: Model, pass: Pass, { shareTerms }: Pick<StreamingSchedule, 'shareTerms'>): { model: Model; pass: Pass } {
+export function asScheduled(
+  model: Model,
+  pass: Pass,
+  { shareTerms }: Pick<StreamingSchedule, 'shareTerms'>,
+): { model: Model; pass: Pass } {
   if (!shareTerms) return { model, pass };
   const { model: widened, stages } = splitOf(model, pass.stages);
   const { countsSteps, rounds, destinations } = pass;

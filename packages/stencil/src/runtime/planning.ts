@@ -10,13 +10,14 @@ import { checkShare } from '../plan/in-core/fit.js';
 import { CapacityError } from '../plan/capacity-error.js';
 import { fitsAlone } from '../plan/members.js';
 import { fusedRounds, needsPlain } from '../plan/passes.js';
-import { makePlan, workloadsOf, type Target } from '../plan/planner.js';
+import { makePlan, withPacking, workloadsOf, type Target } from '../plan/planner.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
 import { validated } from '../plan/validate-schedule.js';
 import { chooseSchedule } from '../tune/choose.js';
 import type { Task } from '../tune/workload.js';
 import { Executor, type Assignment, type ExecutorOptions } from './executor.js';
 import type { Collectives } from './ranks/exchange.js';
+import { bandwidthOf } from './trial/bandwidth.js';
 import { withTrial } from './trial/trial.js';
 
 export interface PlanningOptions {
@@ -73,8 +74,13 @@ async function schedulesFor(
 ): Promise<Schedule[]> {
   const { model, device } = target;
   const schedules: Schedule[] = [];
+  const bytes = Math.min(
+    volumeOf(model.shape) * fusionOf(model).storage.working,
+    target.budget.device,
+  );
+  const bandwidth = await bandwidthOf(context, options.times !== 'nothing', bytes);
   for (const [sweep, workload] of workloadsOf(target)) {
-    const task = { ...workload, model, sweep, device };
+    const task = { ...workload, model, sweep, device, bandwidth };
     schedules.push(
       sweep.handWritten || sweep.stages[0]!.points
         ? PLAIN
@@ -161,7 +167,7 @@ export async function planRun(
   }
   const targets = isShared ? await shared(contexts, alone, options, ranks) : alone;
   const chosen = await Promise.all(
-    targets.map((target, index) => schedulesFor(contexts[index]!, target, options)),
+    targets.map((target, index) => schedulesFor(contexts[index]!, withPacking(target), options)),
   );
   const fused = await ranks.greatest(
     fusionOf(model).sweeps.map(({ index }) =>

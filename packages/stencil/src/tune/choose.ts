@@ -9,6 +9,9 @@ import { fastestFirst, type Task } from './workload.js';
 const SEARCH_SHARE = 1 / 15;
 const SEARCH_SECONDS = { least: 4, most: 120 };
 
+/** A GPU builds a few kernels at once, and the best of them gains a tenth. A few runs this long repay that. */
+const HEAT_RUN_SECONDS = 2;
+
 /**
  * @param bench Lets a long run search for its schedule.
  * @param repeats How many such runs share the build.
@@ -30,8 +33,12 @@ export async function chooseSchedule(task: Task, bench?: Bench, repeats = 1): Pr
   const [{ schedule, seconds: roundSeconds } = estimatePlain(task)] = estimated;
   const seconds = searchTimeFor(roundSeconds * task.rounds);
   if (!bench || seconds < SEARCH_SECONDS.least || estimated.length === 1) {
-    await remember(task, 'estimated', schedule);
-    return schedule;
+    const isLong = roundSeconds * task.rounds * repeats >= HEAT_RUN_SECONDS;
+    const holdsHeat = bench && isLong && task.device.type !== 'cpu' && estimated.length > 1;
+    const heat = holdsHeat ? await search(task, estimated, { ...bench, seconds: 0 }) : undefined;
+    const chosen = fastestFirst(heat?.measured ?? [])[0]?.schedule ?? schedule;
+    await remember(task, 'estimated', chosen);
+    return chosen;
   }
   const [best] = fastestFirst((await search(task, estimated, { ...bench, seconds })).measured);
   if (best) await remember(task, 'measured', best.schedule);

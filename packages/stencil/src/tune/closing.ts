@@ -5,10 +5,10 @@
 import { makePass } from '../plan/pass.js';
 import { needsPlain } from '../plan/passes.js';
 import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
-import { exchangeReach } from '../plan/tiling.js';
 import type { Demand } from './demand.js';
-import { demandsOf, rate } from './gpu-candidates.js';
+import { demandsOf, launchWith, rate } from './gpu-candidates.js';
 import { registersLacking } from './gpu-cost.js';
+import { FIT } from './gpu-fit.js';
 import type { Task } from './workload.js';
 
 /** Of an exact sum, which is the dearest reduction. */
@@ -35,8 +35,7 @@ export function closingSchedule(task: Task, schedule: Schedule): StreamingSchedu
   const demandAt = demandsOf(task, schedule, sweep);
   const launchOf = (steps: number, demand: Demand): { groups: number; seconds: number } => {
     const pass = makePass(model, sweep, steps);
-    const reach = exchangeReach(model, pass, schedule.reload);
-    const [rated] = rate(task, { ...schedule, steps }, [{ pass, demand, reach }]);
+    const [rated] = rate(task, { ...schedule, steps }, [launchWith(model, pass, schedule, demand)]);
     return {
       groups: (rated?.schedule ?? schedule).concurrentGroups,
       seconds: steps * (rated?.seconds ?? Infinity),
@@ -49,7 +48,7 @@ export function closingSchedule(task: Task, schedule: Schedule): StreamingSchedu
     const apart =
       launchOf(schedule.steps, demandAt(schedule.steps)).seconds +
       launchOf(rest, reducing(demandAt(rest), schedule)).seconds;
-    if (seconds >= apart || registersLacking(demand, schedule) > 0) return undefined;
+    if (seconds >= apart || registersLacking(demand, schedule) > FIT.doubt) return undefined;
   }
   return { ...schedule, steps: rounds, concurrentGroups: groups };
 }

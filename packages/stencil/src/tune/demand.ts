@@ -13,6 +13,8 @@ export interface Demand {
   readonly exchanged: number;
   /** 32-bit words loaded from global memory. */
   readonly loaded: number;
+  /** The fields that they come from. */
+  readonly inputs: number;
   /** The most registers that hold values at one time, apart from loads in flight. */
   readonly live: number;
   /** The registers that outlive a turn. */
@@ -77,7 +79,7 @@ function mostLive({ terms, copies }: Interior, timing: Timing): number {
   return most;
 }
 
-export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline): Demand {
+export function demandOf({ pass, interior, timing, tiling, publishedBytes }: Pipeline): Demand {
   const total = (count: (term: Term) => number): number =>
     interior.terms.reduce(
       (sum, term) => sum + (term.varies === 'never' || interior.copies.has(term) ? 0 : count(term)),
@@ -100,6 +102,7 @@ export function demandOf({ interior, timing, tiling, publishedBytes }: Pipeline)
       return term.kind === 'shuffle' || term.kind === 'publish' ? wordsPublished(term) : 0;
     }),
     loaded: total((term) => (term.kind === 'load' ? tiling.width * registersOf(term) : 0)),
+    inputs: pass.inputs.length,
     live: mostLive(interior, timing),
     carried: [...timing.carried].reduce((sum, [term, turns]) => sum + turns * registersOf(term), 0),
     publishedBytes,
@@ -115,6 +118,7 @@ export function extrapolate(one: Demand, two: Demand, steps: number): Demand {
     instructions: at('instructions'),
     exchanged: at('exchanged'),
     loaded: at('loaded'),
+    inputs: at('inputs'),
     live: at('live'),
     carried: at('carried'),
     publishedBytes: at('publishedBytes'),

@@ -1,4 +1,5 @@
 /** Remembers schedules on disk, by stencil, shape class, device and driver. */
+import type { DeviceInfo } from '@halocline/core';
 import {
   cacheDirectory,
   makeKey,
@@ -16,7 +17,7 @@ import { validated } from '../plan/validate-schedule.js';
 import { cellsOf, roundsInARow, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
-const GENERATION = 6;
+const GENERATION = 7;
 
 /** More rounds in a row than this leave every depth of fusion open. */
 const MANY_ROUNDS = 32;
@@ -96,4 +97,17 @@ export async function recall(task: Task, origin: Origin): Promise<Schedule | und
 /** Says whether it could. A folder that cannot be written costs time later, and stops no run. */
 export function remember(task: Task, origin: Origin, schedule: Schedule): Promise<boolean> {
   return writeEntry(cacheKeyOf(task, origin), new TextEncoder().encode(JSON.stringify(schedule)));
+}
+
+function bandwidthKeyOf({ name, platform, driverVersion }: DeviceInfo): CacheKey {
+  return makeKey(cacheDirectory(), 'schedules', ['bandwidth', name, platform, driverVersion]);
+}
+
+export async function recallBandwidth(device: DeviceInfo): Promise<number | undefined> {
+  const entry = await readEntry(bandwidthKeyOf(device));
+  return (entry && Number(new TextDecoder().decode(entry))) || undefined;
+}
+
+export function rememberBandwidth(device: DeviceInfo, bandwidth: number): Promise<boolean> {
+  return writeEntry(bandwidthKeyOf(device), new TextEncoder().encode(String(bandwidth)));
 }

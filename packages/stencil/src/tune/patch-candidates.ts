@@ -13,20 +13,14 @@ import {
 import { workItemsOf } from '../codegen/patches/patches.js';
 import type { PatchesSchedule } from '../plan/schedule.js';
 import { instructionsOf } from './demand.js';
-import {
-  BYTES_PER_CLOCK,
-  CLOCK_HERTZ,
-  LAUNCH_SECONDS,
-  queueingSeconds,
-  REGISTER_FILE,
-  WARP,
-} from './gpu-cost.js';
+import { CLOCK_HERTZ, LAUNCH_SECONDS, queueingSeconds, REGISTER_FILE, WARP } from './gpu-cost.js';
 import { cellsOf, fusibleSteps, overlapped, trafficOf, type Rated, type Task } from './workload.js';
 
 /** For each multiprocessor. A larger grid keeps them all busy in a march. */
 const MOST_CELLS = 16_384;
 const MOST_INSTRUCTIONS = 2000;
 const BARRIER_CLOCKS = 70;
+const LOAD_BYTES_PER_CLOCK = 10.5;
 const LOAD_CLOCKS = 1500;
 
 const CELLS = [1, 2, 4, 8, 12];
@@ -88,7 +82,7 @@ function secondsOf(
     BARRIER_CLOCKS * patch.stages.length;
   const { read, written } = trafficOf(task.model, pass);
   // The cache serves what patches share, several times as fast as memory.
-  const loading = LOAD_CLOCKS + (vectors * WARP * (read + written)) / (4 * BYTES_PER_CLOCK);
+  const loading = LOAD_CLOCKS + (vectors * WARP * (read + written)) / (4 * LOAD_BYTES_PER_CLOCK);
   return overlapped(
     queueingSeconds(task, pass),
     LAUNCH_SECONDS + (pass.rounds * round + loading) / CLOCK_HERTZ,

@@ -1,8 +1,8 @@
 /** Finds the fastest schedule by trying them: the cost model's favourites, then the best one's neighbours. */
-import { perRound } from './estimate.js';
 import { BuildError, OutOfMemoryError, UnsupportedError } from '@halocline/core';
 import { ScheduleError } from '../plan/schedule-error.js';
 import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
+import { perRound } from './estimate.js';
 import { fastestFirst, roundsInARow, type Rated, type Task } from './workload.js';
 
 /** Gives the seconds that a round takes, or nothing if the answer is not the plain schedule's. */
@@ -15,7 +15,7 @@ export interface Bench {
 }
 
 export interface SearchOptions extends Bench {
-  /** No further schedule is started after this time. */
+  /** After the first few, no further schedule is started after this time. */
   readonly seconds: number;
   readonly onResult?: ((result: Rated) => void) | undefined;
 }
@@ -40,8 +40,8 @@ const keyOf = (schedule: Schedule): string => JSON.stringify(schedule);
 /** What sets the amount of work. Schedules of one family differ only in how well it overlaps. */
 function familyOf(schedule: Schedule): string {
   if (schedule.kind !== 'streaming') return keyOf(schedule);
-  const { steps, splitStages, lanes, rows, group, reload } = schedule;
-  return JSON.stringify([steps, splitStages, lanes, rows, group[0] * group[1], reload]);
+  const { steps, splitStages, shareTerms, lanes, rows, group, reload } = schedule;
+  return JSON.stringify([steps, splitStages, shareTerms, lanes, rows, group[0] * group[1], reload]);
 }
 
 function favouritesOf(estimated: readonly Rated[]): Schedule[] {
@@ -135,7 +135,7 @@ export async function search(
     fastestFirst(measured)
       .slice(0, 2)
       .flatMap(({ schedule }) => neighboursOf(schedule, task));
-  let hasMore = true;
+  let hasMore = await tryNext(favourites);
   while (hasMore && spent() < 1) {
     hasMore = await tryNext(
       spent() < 0.5 ? [...favourites, ...aroundBest()] : [...aroundBest(), ...favourites],

@@ -11,6 +11,8 @@ export interface Task extends Workload {
   readonly model: Model;
   readonly sweep: Sweep;
   readonly device: DeviceInfo;
+  /** The bytes that a copy on the device reads and writes in a second, if that has been measured. */
+  readonly bandwidth?: number | undefined;
 }
 
 export interface Rated<Kind extends Schedule = Schedule> {

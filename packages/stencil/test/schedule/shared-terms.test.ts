@@ -6,7 +6,20 @@ import { hasSharedTerms } from '../../src/plan/shared-terms.js';
 import { rigOf } from '../rig/backends.js';
 
 const rig = rigOf(opencl);
-const sharing = { kind: 'streaming', shareTerms: true, steps: 1, lanes: 2, rows: 1, group: [16, 1], shuffle: false, reload: true, prefetch: 1, lookahead: 0, unroll: 1, concurrentGroups: 4 };
+const sharing = {
+  kind: 'streaming',
+  shareTerms: true,
+  steps: 1,
+  lanes: 2,
+  rows: 1,
+  group: [16, 1],
+  shuffle: false,
+  reload: true,
+  prefetch: 1,
+  lookahead: 0,
+  unroll: 1,
+  concurrentGroups: 4,
+};
 
 const fluxes = (boundary) => ({
   shape: [37, 21],
@@ -26,17 +39,26 @@ const nested = {
   steps: 2,
   order: 4,
   fields: { u: { init: 'random(0)', boundary: 0 }, k: { init: 'random(1)', boundary: 'nearest' } },
-  update: 'u += 0.1 * (ddx(k * ddx(u) + ddz(u)) + ddy(k * ddy(u) - ddx(u)) + ddz(k * ddz(u) + ddy(u)));',
+  update:
+    'u += 0.1 * (ddx(k * ddx(u) + ddz(u)) + ddy(k * ddy(u) - ddx(u)) + ddz(k * ddz(u) + ddy(u)));',
 };
 
 test.each([
   ['fluxes that wrap', fluxes('wrap'), { lanes: 1, steps: 2, group: [32, 1] }, {}],
-  ['fluxes between walls', fluxes({ 'x-': 'reflect', 'x+': { value: 'y * 0.1' }, 'y-': 'odd', 'y+': 'mirror' }), { reload: false }, { slices: [2, 2] }],
+  [
+    'fluxes between walls',
+    fluxes({ 'x-': 'reflect', 'x+': { value: 'y * 0.1' }, 'y-': 'odd', 'y+': 'mirror' }),
+    { reload: false },
+    { slices: [2, 2] },
+  ],
   ['nested derivatives', nested, { group: [8, 8] }, {}],
-])('%s are computed once, with the bits of the plain schedule', async (_, stencil, settings, cuts) => {
-  const model = await loadModel(stencil);
-  expect(hasSharedTerms(model, fusionOf(model).stages)).toBe(true);
-  await using plain = await rig.run(stencil, { schedule: 'plain' });
-  await using shared = await rig.run(stencil, { schedule: { ...sharing, ...settings }, ...cuts });
-  expect(await shared.read()).toEqual(await plain.read());
-});
+])(
+  '%s are computed once, with the bits of the plain schedule',
+  async (_, stencil, settings, cuts) => {
+    const model = await loadModel(stencil);
+    expect(hasSharedTerms(model, fusionOf(model).stages)).toBe(true);
+    await using plain = await rig.run(stencil, { schedule: 'plain' });
+    await using shared = await rig.run(stencil, { schedule: { ...sharing, ...settings }, ...cuts });
+    expect(await shared.read()).toEqual(await plain.read());
+  },
+);

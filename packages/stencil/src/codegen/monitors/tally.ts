@@ -72,9 +72,14 @@ export function findingsLayoutOf(monitors: readonly Monitor[]): {
   return { places, wordsFor: (groups) => shared + groups * stride };
 }
 
+// A batch reads them for each of its members.
+const knownPlaces = new WeakMap<readonly Monitor[], Place[]>();
+const scratch = new DataView(new ArrayBuffer(8));
+
 /** Each monitor over the cells of the launch that wrote these words. */
 export function readTallies(monitors: readonly Monitor[], words: Uint32Array): Tally[] {
-  const { places } = findingsLayoutOf(monitors);
+  if (!knownPlaces.has(monitors)) knownPlaces.set(monitors, findingsLayoutOf(monitors).places);
+  const places = knownPlaces.get(monitors)!;
   return monitors.map((monitor, index) =>
     (monitor.reduction === 'sum' ? readSum : readExtreme)(monitor, words, places[index]!),
   );
@@ -133,9 +138,7 @@ function extremeOf({ reduction, value: { type } }: Monitor, { total }: Tally): n
   if (type === 'i32') return Number(rising - sign);
 
   const pattern = BigInt.asUintN(bits, rising & sign ? rising ^ sign : ~rising);
-  const value =
-    type === 'f64'
-      ? new Float64Array(BigUint64Array.of(pattern).buffer)[0]!
-      : new Float32Array(Uint32Array.of(Number(pattern)).buffer)[0]!;
+  scratch.setBigUint64(0, pattern, true);
+  const value = type === 'f64' ? scratch.getFloat64(0, true) : scratch.getFloat32(0, true);
   return Number.isNaN(value) ? NaN : value;
 }

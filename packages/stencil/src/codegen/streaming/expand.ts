@@ -82,7 +82,7 @@ class Expander {
     if (!made) return this.loaded(version.field, cell);
     const root = resolveBoundaries(this.model, made);
     const overhangs = overhangOf(made.stage) !== undefined;
-    this.table.keepsPlanesApart = overhangs && !(this.schedule as any).mix;
+    this.table.keepsPlanesApart = overhangs;
     return foldGraph<Use>([root], (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
       if (isComputation(node)) {
@@ -107,7 +107,12 @@ class Expander {
     })(root);
   }
 
-  private computed(node: Computation, operands: readonly Use[], cell: Cell, overhangs: boolean): Use {
+  private computed(
+    node: Computation,
+    operands: readonly Use[],
+    cell: Cell,
+    overhangs: boolean,
+  ): Use {
     const zone = zoneOf(node, this.model.shape, overhangs);
     const along = zone && [this.tiling.x, this.tiling.y][zone.axis];
     const condition =

@@ -88,7 +88,10 @@ export class TermTable {
     const moving = inputs.filter(({ term }) => term.varies !== 'never');
     const plane = moving.length > 0 ? Math.max(...moving.map((input) => input.plane)) : 0;
     const relative = inputs.map((input) => shifted(input, -plane));
-    const own = this.keepsPlanesApart && work.kind === 'compute' && !isOperation(work.node, 'select') ? plane : '';
+    const own =
+      this.keepsPlanesApart && work.kind === 'compute' && !isOperation(work.node, 'select')
+        ? plane
+        : '';
     const key = `${keyOf(work)} ${type} ${own} ${relative.map((input) => `${input.term.id}@${input.plane}`)}`;
     let term = this.terms.get(key);
     if (!term) {

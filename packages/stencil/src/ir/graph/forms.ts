@@ -18,11 +18,20 @@ export const minus = (a: Vector, b: Vector): Vector => perAxis((axis) => a[axis]
 /** What looks only at places passes for any other such. */
 export function formsOf(roots: readonly Node[]): (node: Node) => Form {
   const numbers = new Map<string, number>();
-  const hasPlace = foldGraph<boolean>(roots, (node, operands) => node.kind === 'place' || operands.includes(true));
+  const hasPlace = foldGraph<boolean>(
+    roots,
+    (node, operands) => node.kind === 'place' || operands.includes(true),
+  );
   return foldGraph<Form>(roots, (node, operands) => {
-    const anchor = node.kind === 'read' ? node.offset : operands.find((each) => each.anchor)?.anchor;
-    const parts = operands.map((each) => `${each.number}@${each.anchor ? minus(each.anchor, anchor!) : ''}`);
-    let key = node.kind === 'read' ? `field ${node.field}` : `${keyOf(node)} ${node.type} ${parts.join(' ')}`;
+    const anchor =
+      node.kind === 'read' ? node.offset : operands.find((each) => each.anchor)?.anchor;
+    const parts = operands.map(
+      (each) => `${each.number}@${each.anchor ? minus(each.anchor, anchor!) : ''}`,
+    );
+    let key =
+      node.kind === 'read'
+        ? `field ${node.field}`
+        : `${keyOf(node)} ${node.type} ${parts.join(' ')}`;
     if (!anchor) key = hasPlace(node) ? `places ${node.type}` : `node ${node.id}`;
     if (!numbers.has(key)) numbers.set(key, numbers.size);
     return { number: numbers.get(key)!, anchor };

@@ -9,17 +9,27 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   const uses = useCounts(roots);
   // One expression is decided alike at every cell that it is taken at, so that cells can share it.
   const formOf = formsOf(roots);
-  const keyOf = (sum: Node, index: number): string => `${formOf(sum).anchor ? formOf(sum).number : `#${sum.id}`} ${index}`;
+  const keyOf = (sum: Node, index: number): string =>
+    `${formOf(sum).anchor ? formOf(sum).number : `#${sum.id}`} ${index}`;
   const hasOnlyUse = new Set(
-    inOrder(roots).flatMap((sum) => sum.operands.flatMap((term, index) => (uses.get(term) === 1 ? keyOf(sum, index) : []))),
+    inOrder(roots).flatMap((sum) =>
+      sum.operands.flatMap((term, index) => (uses.get(term) === 1 ? keyOf(sum, index) : [])),
+    ),
   );
   const sizeOf = foldGraph<number>(roots, (node, operands) =>
-    node.isFixed ? 0 : Math.min(LEAST_SHARED, operands.reduce((sum, size) => sum + size, 1)),
+    node.isFixed
+      ? 0
+      : Math.min(
+          LEAST_SHARED,
+          operands.reduce((sum, size) => sum + size, 1),
+        ),
   );
   const alike = groupBy(inOrder(roots), (node) => formOf(node).number);
   // A sum that swallowed it would leave its neighbours nothing to share.
   const isShared = (product: Node): boolean =>
-    sizeOf(product) >= LEAST_SHARED && !!formOf(product).anchor && alike.get(formOf(product).number)!.length > 1;
+    sizeOf(product) >= LEAST_SHARED &&
+    !!formOf(product).anchor &&
+    alike.get(formOf(product).number)!.length > 1;
   const fused = foldGraph<Node>(roots, (node, operands) => {
     if (node.isFixed) return node;
     const isSubtraction = isOperation(node, 'subtract');
@@ -28,7 +38,10 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
     }
     const [left, right] = operands as [Node, Node];
     const isProduct = (side: Node, index: number): boolean =>
-      isOperation(side, 'multiply') && !side.isFixed && hasOnlyUse.has(keyOf(node, index)) && !isShared(operand(node, index));
+      isOperation(side, 'multiply') &&
+      !side.isFixed &&
+      hasOnlyUse.has(keyOf(node, index)) &&
+      !isShared(operand(node, index));
     const signed = (term: Node): Node => (isSubtraction ? operation('negate', term) : term);
     if (isProduct(right, 1)) {
       return operation('fma', signed(operand(right, 0)), operand(right, 1), left);

@@ -146,10 +146,17 @@ export class Trial {
   /** Noise is no state of a gas or a sea, and a root of a negative number takes the slow way. */
   private async buildStart(): Promise<Routine[]> {
     const { model } = this.task;
-    const noisy = range(model.fields.length).filter((field) => valueOf(model.fields[field]!.init) === 0 || model.fields[field]!.inputRequired);
+    const noisy = range(model.fields.length).filter(
+      (field) => valueOf(model.fields[field]!.init) === 0 || model.fields[field]!.inputRequired,
+    );
     const pass = initPass(model, noisy);
     if (pass.outputs.length === 0) return [];
-    return [{ effect: effectOfPass(pass), kernel: await this.builder.build(generatePlain(model, pass, 'init')) }];
+    return [
+      {
+        effect: effectOfPass(pass),
+        kernel: await this.builder.build(generatePlain(model, pass, 'init')),
+      },
+    ];
   }
 
   private async onSlice<Result>(
