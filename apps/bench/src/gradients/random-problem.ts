@@ -5,6 +5,7 @@ import { randomStencil } from '../agreement/random-stencil.js';
 import {
   isReal,
   type FaceSketch,
+  type FieldSketch,
   type Sketch,
   type StageSketch,
   type Term,
@@ -16,15 +17,23 @@ const changed = (term: Term, text: string): Term => ({
   text: text.replace('#', term.text),
 });
 
+const isFrozen = ({ faces, reach }: FieldSketch, shape: readonly number[]): boolean =>
+  faces.some((pair, axis) => {
+    const [low, high] = pair.map((face) =>
+      face.rule === 'fixed' ? (face.layers ?? Math.max(1, reach[axis]!)) : 0,
+    );
+    return low! + high! >= shape[axis]!;
+  });
+
 /**
  * @param linear Makes all that the run shows affine in the unknowns.
- * @returns Undefined for a stencil of integers alone.
+ * @returns Undefined for a stencil of integers alone, or whose first field is fixed throughout.
  */
 export function randomProblem(seed: number, linear: boolean, cells = 40): Check | undefined {
   const options = { extras: true, linear, cells, steps: 1 + (seed % 6) };
   const { sketch, inputs } = randomStencil(seed, options);
   const reals = sketch.fields.filter(isReal);
-  if (reals.length === 0) return undefined;
+  if (reals.length === 0 || isFrozen(sketch.fields[0]!, sketch.shape)) return undefined;
 
   const outside = (term: Term): Term => changed(term, '(# * derived + profile[(x + y + 99) % 3])');
   const faceOf = (face: FaceSketch): FaceSketch => {

@@ -87,7 +87,7 @@ test('checkpoints keep within the memory, recompute the least, and change no bit
   const objective = { of: ['u'], evaluate: () => ({ value: 0, cotangents: {} }) };
   const { memory: all } = await explainGradient(
     wave.definition,
-    await settings({ wrt: ['c'], objective }),
+    await settings({ wrt: ['c'], inputs: wave.inputs, objective }),
   );
   for (const room of [5, 8, 20]) {
     const memory = all - (60 - room) * 32;
@@ -96,7 +96,7 @@ test('checkpoints keep within the memory, recompute the least, and change no bit
     expect(log.deepest).toBeLessThanOrEqual(room);
     const { recomputed } = await explainGradient(
       wave.definition,
-      await settings({ wrt: ['c'], objective, memory }),
+      await settings({ wrt: ['c'], inputs: wave.inputs, objective, memory }),
     );
     expect(log.sweeps).toBeLessThanOrEqual(60 * (1 + recomputed));
     expect(60 * (1 + recomputed)).toBeLessThan(1.02 * fewestSteps(60, room, 2));
@@ -111,6 +111,7 @@ test.each([
   'loops that end on data',
   'sets of sources and probes',
   'a step that follows a monitor',
+  'a wide Laplacian, which is kept in place of its field',
 ])('the least memory changes no bit of the gradient through %s', async (name) => {
   const problem = caseOf(CASES[name]);
   const { gradients, arrays } = await gradientOf(problem, await settings());

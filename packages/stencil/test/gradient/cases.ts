@@ -202,6 +202,13 @@ export const CASES = {
       'u += a * (psi - psi(-1,0)) + a * (u(-1,0) + u(1,0));',
     ],
   },
+  'a wide Laplacian, which is kept in place of its field': {
+    shape: [11, 10],
+    steps: 5,
+    order: 8,
+    fields: { u: { boundary: { x: 0, y: 'wrap' } }, before: {}, c: { input: true } },
+    update: ['u += u - before + 0.1 * c * c * laplace(u); before = u(0,0);', 'u = 0.9 * sin(u);'],
+  },
   'a steady clock': {
     params: { a: 0.3, h: 0.11 },
     time: { end: 0.5, step: 'h', method: 'rk4' },

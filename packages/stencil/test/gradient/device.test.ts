@@ -38,6 +38,7 @@ test('a gradient has the same bits whatever the memory, the schedule and the cut
   const { recomputed } = await explainGradient(shot.definition, {
     context,
     wrt: shot.wrt,
+    inputs: shot.inputs,
     objective,
     memory,
   });

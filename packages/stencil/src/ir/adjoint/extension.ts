@@ -1,6 +1,7 @@
 /** The fields and uniforms that the way back adds to a model's own. */
 import { constant, convert, read, rebuild, uniform } from '../graph/build.js';
 import type { Node } from '../graph/node.js';
+import type { Periods } from '../graph/shift.js';
 import { inOrder } from '../graph/walk.js';
 import {
   labelOf,
@@ -70,6 +71,13 @@ export class Extension {
       ),
       isHidden,
     });
+  }
+
+  periodsOf(field: number): Periods {
+    const { boundary } = this.fields[field]!;
+    return perAxis((axis) =>
+      boundary[axis][0].rule === 'wrap' ? this.forward.shape[axis] : undefined,
+    );
   }
 
   wrappingOf(field: number): string {

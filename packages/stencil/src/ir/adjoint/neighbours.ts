@@ -5,6 +5,8 @@
 import { imageOf, leavingPlaces } from '../boundaries.js';
 import { call, constant, convert, operation, place, select, sizePlus } from '../graph/build.js';
 import { isFloat, isOperation, operand, type Node } from '../graph/node.js';
+import { shifted } from '../graph/shift.js';
+import { inOrder } from '../graph/walk.js';
 import type { Faces, Update } from '../model.js';
 import { ONE } from '../passes/factors.js';
 import { combinations } from '../region.js';
@@ -24,19 +26,38 @@ export interface Debt {
   readonly offsets?: readonly Node[];
 }
 
-/** `factor * rest`, where many debts have the same rest. */
+/** `factor * weight * rest`, where many debts have the same rest. */
 interface Term {
   readonly debt: Debt;
   readonly factor: Node;
+  readonly weight: Node;
   readonly rest: Node;
 }
 
+/** Whether a number is one of some constants, by the cell's place, as where an operator narrows. */
+function isWeight(node: Node): boolean {
+  if (node.kind === 'constant') return Number.isFinite(node.value);
+  if (!isOperation(node, 'select') || !node.operands.slice(1).every(isWeight)) return false;
+  return inOrder([operand(node, 0)]).every(({ kind }) =>
+    ['place', 'size', 'constant', 'operation'].includes(kind),
+  );
+}
+
 function termOf(extension: Extension, debt: Debt, { path, value }: Share): Term {
-  let [factor, rest] = [ONE, value];
+  const { real } = extension.forward;
+  let [factor, weight, rest] = [ONE, constant(real, 1), value];
   const take = (operator: 'multiply' | 'divide', side: number): boolean => {
     const fixed = isOperation(rest, operator) && extension.unlift(operand(rest, side));
     if (!fixed) return false;
     [factor, rest] = [operation(operator, factor, convert('f64', fixed)), operand(rest, 1 - side)];
+    return true;
+  };
+  const takeWeight = (side: number): boolean => {
+    if (!isOperation(rest, 'multiply') || !isWeight(operand(rest, side))) return false;
+    [weight, rest] = [
+      operation('multiply', weight, convert(real, operand(rest, side))),
+      operand(rest, 1 - side),
+    ];
     return true;
   };
   for (;;) {
@@ -44,15 +65,21 @@ function termOf(extension: Extension, debt: Debt, { path, value }: Share): Term 
       [factor, rest] = [operation('negate', factor), operand(rest, 0)];
     else if (isOperation(rest, 'convert') && isFloat(operand(rest, 0).type))
       rest = operand(rest, 0);
-    else if (!(take('multiply', 0) || take('multiply', 1) || take('divide', 1))) break;
+    else if (!(
+      take('multiply', 0) ||
+      take('multiply', 1) ||
+      take('divide', 1) ||
+      takeWeight(0) ||
+      takeWeight(1)
+    ))
+      break;
   }
   if (path.length > 0) {
     // Outside the mask, the factor of a branch that never runs must not be infinite.
-    const { real } = extension.forward;
     const size = call('fabs', real, [convert(real, factor)]);
     factor = select(operation('less', size, constant(real, Infinity)), factor, constant('f64', 0));
   }
-  return { debt, factor, rest: masked({ path, value: convert(extension.forward.real, rest) }) };
+  return { debt, factor, weight, rest: masked({ path, value: convert(real, rest) }) };
 }
 
 /** A cell that a read from elsewhere lands on, along one axis. */
@@ -123,7 +150,7 @@ export function settle(extension: Extension, debts: readonly Debt[], kept: Reach
     return scratch.get(key)!.field;
   };
 
-  const arrivals = terms.flatMap(({ debt, factor, rest }) => {
+  const arrivals = terms.flatMap(({ debt, factor, weight, rest }) => {
     const { field, offsets } = debt;
     const owed = scratchFor(rest, field);
     const codes = offsets && scratchFor(convert(real, codeOf(debt, offsets)), field);
@@ -143,7 +170,11 @@ export function settle(extension: Extension, debts: readonly Debt[], kept: Reach
           codes === undefined
             ? []
             : [operation('equal', extension.read(codes, distance), constant(real, code))];
-        const value = masked({ path, value: extension.read(owed, distance) });
+        const theirs = shifted(weight, distance, extension.periodsOf(field));
+        const value = masked({
+          path,
+          value: operation('multiply', theirs, extension.read(owed, distance)),
+        });
         const isNegated = landings.reduce((product, { sign }) => product * sign, 1) < 0;
         const where = allOf(
           AXES.flatMap((axis) => {

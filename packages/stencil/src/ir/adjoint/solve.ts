@@ -56,10 +56,7 @@ class Neighbours {
         stored.set(root, { field: extension.scratch(stored.size, field, false), value: root });
       return extension.read(stored.get(root)!.field, offset);
     }
-    const { boundary } = extension.fields[field]!;
-    const periods = perAxis((axis) =>
-      boundary[axis][0].rule === 'wrap' ? extension.forward.shape[axis] : undefined,
-    );
+    const periods = extension.periodsOf(field);
     const isInside = AXES.filter((axis) => offset[axis] !== 0 && !periods[axis]).map((axis) =>
       operation(
         'not',

@@ -6,7 +6,7 @@ import type { Stage, Update } from '../model.js';
 import { ROUND_HALF, unrounded } from '../passes/storage.js';
 import type { PointSet } from '../points.js';
 import { volumeOf } from '../region.js';
-import type { Solve } from '../solve/system.js';
+import { graphsOf, type Solve } from '../solve/system.js';
 import { AXES, NO_REACH, perAxis, type Reach } from '../space.js';
 import { cornersOf, type Activity } from './activity.js';
 import { NoDerivativeError } from './errors.js';
@@ -27,6 +27,30 @@ export interface Scatter {
 
 /** Work in order: a scatter, a solve, or stages that may be fused. */
 export type Transpose = readonly (Scatter | Solve | readonly Stage[])[];
+
+export function rootsOf(task: Transpose[number]): Node[] {
+  if ('table' in task) return task.terms.flatMap(({ index, value }) => [index, value]);
+  if ('couplings' in task) return graphsOf(task);
+  return task.flatMap(({ updates }) => updates.map(({ value }) => value));
+}
+
+/** For the transpose of a stage, which has no solve. */
+export function mapRoots(transpose: Transpose, change: (root: Node) => Node): Transpose {
+  return transpose.map((task) => {
+    if ('couplings' in task) return task;
+    if ('table' in task) {
+      const terms = task.terms.map(({ index, value }) => ({
+        index: change(index),
+        value: change(value),
+      }));
+      return { ...task, terms };
+    }
+    return task.map((stage) => ({
+      ...stage,
+      updates: stage.updates.map(({ field, value }) => ({ field, value: change(value) })),
+    }));
+  });
+}
 
 interface Setting {
   readonly points?: readonly PointSet[] | undefined;

@@ -1,20 +1,15 @@
 /** Gathers the sweeps and solves of the way back, and works out what each part of it needs kept. */
 import type { Extension } from '../../ir/adjoint/extension.js';
-import type { Transpose } from '../../ir/adjoint/transpose.js';
+import { withResiduals } from '../../ir/adjoint/residuals.js';
+import { rootsOf, type Transpose } from '../../ir/adjoint/transpose.js';
 import { constant, select } from '../../ir/graph/build.js';
-import type { Node, Table } from '../../ir/graph/node.js';
+import type { Table } from '../../ir/graph/node.js';
 import { cellsIn } from '../../ir/graph/walk.js';
 import type { Loop, Stage } from '../../ir/model.js';
 import { isWithin } from '../../ir/passes/storage.js';
-import { graphsOf, type Solve } from '../../ir/solve/system.js';
-import { accessOf, fusionOf } from '../fusion.js';
+import type { Solve } from '../../ir/solve/system.js';
+import { accessOf, fusionOf, type PlannedSweep } from '../fusion.js';
 import type { Part, Task, Work } from './work.js';
-
-function rootsOf(task: Transpose[number]): Node[] {
-  if ('table' in task) return task.terms.flatMap(({ index, value }) => [index, value]);
-  if ('couplings' in task) return graphsOf(task);
-  return task.flatMap(({ updates }) => updates.map(({ value }) => value));
-}
 
 export class Assembly {
   /** One for each sweep, which keeps it apart from the others. */
@@ -51,6 +46,26 @@ export class Assembly {
       return { ...task, table, access: accessOf({ ...forward, fields }, rootsOf(task)) };
     });
     return { needs: [...read].filter((field) => this.changing.has(field)), back };
+  }
+
+  /** For one of a sweep's stages. */
+  stage(stage: Stage, transpose: Transpose, { stages, rounds, index }: PlannedSweep): Part {
+    const recording = withResiduals(this.extension, stage, transpose, this.changing);
+    if (!recording) {
+      return {
+        ...this.part(transpose, rounds),
+        forward: stages.length > 1 ? this.sweep([stage], rounds) : index,
+      };
+    }
+    const { back } = this.part(recording.transpose, rounds);
+    const read = new Set(cellsIn(transpose.flatMap(rootsOf)).map(({ field }) => field));
+    const madeFrom = [...read].filter((field) => this.changing.has(field));
+    return {
+      back,
+      needs: recording.fields,
+      madeFrom,
+      forward: this.sweep([recording.stage], rounds),
+    };
   }
 
   work<More>(parts: readonly Part[], times: number, more: More): Work & More {

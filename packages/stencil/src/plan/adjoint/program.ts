@@ -74,10 +74,9 @@ export function programOf(forward: Model, question: Question): Program {
     assembly.work([assembly.part(transpose, times)], times, more);
 
   const rounds = fusion.sweeps.map((sweep) => {
-    const parts = sweep.stages.map((stage) => ({
-      ...assembly.part(transposer.ofStage(stage), sweep.rounds),
-      forward: sweep.stages.length > 1 ? assembly.sweep([stage], sweep.rounds) : sweep.index,
-    }));
+    const parts = sweep.stages.map((stage) =>
+      assembly.stage(stage, transposer.ofStage(stage), sweep),
+    );
     return [sweep, assembly.work(parts, sweep.rounds, {})] as const;
   });
   const solves = timesOfSolves(run, steps).map(([solve, times]) => {

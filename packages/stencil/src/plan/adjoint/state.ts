@@ -19,7 +19,8 @@ export function stateOf(
   olds: Program['olds'],
 ): number[] {
   const { run, sweeps, stages, solves } = fusionOf(forward);
-  const needsOf = ({ parts }: Work): number[] => parts.flatMap(({ needs }) => needs);
+  const needsOf = ({ parts }: Work): number[] =>
+    parts.flatMap(({ needs, madeFrom = needs }) => madeFrom);
   const needed = new Set(works.flatMap(needsOf));
   const carried = new Set(works.filter((work) => !rounds.includes(work)).flatMap(needsOf));
   for (const { field, old } of olds) {

@@ -173,14 +173,16 @@ export function describeStorage(program: Program, storage: Storage): string[] {
   const { length, room, bufferBytes, workingBytes } = storage;
   const names = (fields: readonly number[]): string =>
     [...new Set(fields.map((field) => fieldAt(program.model, field).name))].join(', ');
-  const taped = program.works.flatMap(({ parts }) => parts.flatMap(({ needs }) => needs));
+  const taped = program.works.flatMap(({ parts }) =>
+    parts.flatMap(({ needs, madeFrom = needs }) => madeFrom),
+  );
   const memory = `gradient: ${formatBytes(workingBytes)} for the fields and their cotangents`;
   if (length === 0)
     return [memory, 'the way back needs no earlier step, so nothing is kept or recomputed'];
   const share = recomputedShare(storage);
   return [
     `${memory}, and ${formatBytes(room * bufferBytes)} for earlier steps`,
-    `the way back reads ${names(taped)}; ${share === 0 ? 'all of it is kept' : `a checkpoint holds ${names(program.state)}`}`,
+    `the way back depends on ${names(taped)}; ${share === 0 ? 'all of it is kept' : `a checkpoint holds ${names(program.state)}`}`,
     share === undefined
       ? 'recomputed: nothing if the run fits that memory, and else at least one forward run, since its length is not known beforehand'
       : `recomputed: ${share.toFixed(2)} forward runs`,

@@ -14,6 +14,8 @@ export interface Part {
   readonly forward?: number;
   /** The fields that `back` reads as they were before it, of those that steps change. */
   readonly needs: readonly number[];
+  /** Where those are residuals, which `forward` stores: the fields that it makes them from. */
+  readonly madeFrom?: readonly number[];
   /** The fields that it expects them in, if not their own. */
   readonly into?: readonly number[];
   readonly back: readonly Task[];

@@ -2,7 +2,7 @@
 import type { Row } from '../../ir/binding.js';
 import type { Decision } from '../../plan/adjoint/passage.js';
 import type { Program } from '../../plan/adjoint/program.js';
-import type { Work } from '../../plan/adjoint/work.js';
+import type { Part, Work } from '../../plan/adjoint/work.js';
 import { fusionOf, type PlannedSolve, type PlannedSweep } from '../../plan/fusion.js';
 import {
   partOf,
@@ -41,7 +41,7 @@ export class Player {
     private readonly issue: (order: Order) => void,
   ) {}
 
-  /** @param parts How many of them to go through. The last of those is only taped. */
+  /** @param parts How many of them to go through. Of the last of those, only the tape is wanted. */
   play(event: Event, { discarded, saves, tapes }: Decision, parts = Infinity): void {
     const { program } = this;
     const { work, sweep, step, uniforms } = event;
@@ -51,18 +51,20 @@ export class Player {
       const { olds } = program;
       this.move(event, { push: olds.map(({ field }) => field), pop: olds.map(({ old }) => old) });
     }
-    const needs = tapes ? work.parts.map((part) => part.needs) : [];
-    if (parts === Infinity && needs.slice(1).every(({ length }) => length === 0)) {
-      if (needs[0]?.length) this.move(event, { push: needs[0] });
+    const isEarly = ({ needs, madeFrom }: Part, index: number): boolean =>
+      needs.length === 0 || (index === 0 && !madeFrom);
+    if (!tapes || (parts === Infinity && work.parts.every(isEarly))) {
+      if (tapes && work.length > 0) this.move(event, { push: work.parts[0]!.needs });
       if (sweep) this.extend({ kind: 'sweep', sweep, rounds: 1, step, uniforms });
       return;
     }
-    for (const [index, { forward }] of work.parts.slice(0, parts).entries()) {
-      if (needs[index]?.length) this.move(event, { push: needs[index] });
-      if (forward === undefined || index === parts - 1) continue;
+    for (const [index, { forward, needs, madeFrom }] of work.parts.slice(0, parts).entries()) {
+      if (!madeFrom && needs.length > 0) this.move(event, { push: needs });
+      if (forward === undefined || (!madeFrom && index === parts - 1)) continue;
       this.close();
-      const alone = work.parts.length > 1 ? fusionOf(program.model).sweeps[forward]! : sweep!;
+      const alone = forward === sweep!.index ? sweep! : fusionOf(program.model).sweeps[forward]!;
       this.issue({ kind: 'sweep', sweep: alone, rounds: 1, step, uniforms });
+      if (madeFrom) this.move(event, { push: needs });
     }
   }
 
