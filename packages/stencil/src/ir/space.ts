@@ -71,7 +71,10 @@ export function roundDown(value: number, multiple: number): number {
 }
 
 export function range(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
+  // `Array.from` takes several times as long, and planning calls this in its inner loops.
+  const numbers: number[] = [];
+  for (let index = 0; index + 1 <= count; index++) numbers.push(index);
+  return numbers;
 }
 
 /** Node 20 has no `Map.groupBy`. */

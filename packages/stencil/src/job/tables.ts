@@ -6,7 +6,7 @@ import type { TableDefinition } from '../language/file/definition.js';
 import { StencilError } from '../language/file/site.js';
 import { siteOf, type Stencil } from '../language/file/stencil.js';
 
-const MAX_TABLE_LENGTH = 2 ** 24;
+const MAX_TABLE_LENGTH = 2 ** 27;
 
 /** By table: a path, or a grid. */
 export type TableInputs = ReadonlyMap<string, string | ReadableGrid>;

@@ -20,7 +20,8 @@ function sortedBy(order: Uint32Array, keys: Int32Array, limit: number): Uint32Ar
     for (let entry = 0; entry < order.length; entry++)
       starts[((keys[entry]! >> shift) & (DIGITS - 1)) + 1]!++;
     for (let digit = 0; digit < DIGITS; digit++) starts[digit + 1]! += starts[digit]!;
-    for (const entry of order) sorted[starts[(keys[entry]! >> shift) & (DIGITS - 1)]!++] = entry;
+    for (let place = 0, entry = order[0]!; place < order.length; entry = order[++place]!)
+      sorted[starts[(keys[entry]! >> shift) & (DIGITS - 1)]!++] = entry;
     order = sorted;
   }
   return order;
@@ -53,23 +54,22 @@ function invert(sets: readonly PointSet[], shape: Vector): PointCells {
     new Uint32Array(length).map((_, entry) => entry),
   );
 
-  const endsCell = (place: number): boolean => {
-    const [entry, next] = [order[place]!, order[place + 1]];
-    return (
-      next === undefined ||
-      xs[entry] !== xs[next] ||
-      ys[entry] !== ys[next] ||
-      zs[entry] !== zs[next]
-    );
-  };
-  const count = order.reduce((sum, _, place) => sum + Number(endsCell(place)), 0);
+  const ends = new Uint8Array(length);
+  let count = 0;
+  for (let place = 0; place < length; place++) {
+    const entry = order[place]!;
+    const next = order[place + 1] ?? -1;
+    const isLast =
+      next < 0 || xs[entry] !== xs[next] || ys[entry] !== ys[next] || zs[entry] !== zs[next];
+    count += ends[place] = Number(isLast);
+  }
   const [integers, weights] = [new Int32Array(4 * count + 2 * length), new Float64Array(length)];
   for (let place = 0, cell = 0; place < length; place++) {
     const entry = order[place]!;
     integers[4 * count + 2 * place] = owners[entry]!;
     integers[4 * count + 2 * place + 1] = indices[entry]!;
     weights[place] = shares[entry]!;
-    if (endsCell(place)) integers.set([xs[entry]!, ys[entry]!, zs[entry]!, place + 1], 4 * cell++);
+    if (ends[place]) integers.set([xs[entry]!, ys[entry]!, zs[entry]!, place + 1], 4 * cell++);
   }
   return { count, integers, weights };
 }

@@ -2,13 +2,14 @@
 import { arrayTypeOf } from '@halocline/grid';
 import type { Site } from '../file/site.js';
 import { siteOf, type Stencil } from '../file/stencil.js';
-import { fit } from '../../ir/graph/arithmetic.js';
 import type { Table } from '../../ir/graph/node.js';
 import type { TableData } from './bindings.js';
 import type { ShapedTable } from './scope.js';
 
 export function makeTable(name: string, type: Table['type'], values: ArrayLike<number>): Table {
-  const cells = new (arrayTypeOf(type))(values.length) as Table['values'];
+  const Cells = arrayTypeOf(type);
+  if (values instanceof Cells) return { name, type, values: values as Table['values'] };
+  const cells = new Cells(values.length) as Table['values'];
   cells.set(values);
   return { name, type, values: cells };
 }
@@ -23,9 +24,14 @@ export function arraysOf(stencil: Stencil): Map<string, Table> {
   return arrays.get(stencil)!;
 }
 
-function holds(type: Table['type'], value: number): boolean {
-  if (type === 'f32') return Number.isFinite(Math.fround(value)) || !Number.isFinite(value);
-  return type === 'f64' || (Number.isInteger(value) && fit(type, value) === value);
+/** The first value that a table has lost, other than by the rounding of a float. */
+function misfitOf({ type, values }: Table, given: ArrayLike<number>): number | undefined {
+  const isFloat = type === 'f32' || type === 'f64';
+  for (let index = 0; values !== given && index < given.length; index++) {
+    const [held, wanted] = [values[index]!, given[index]!];
+    if (isFloat ? Math.abs(held) === Infinity && held !== wanted : held !== wanted) return wanted;
+  }
+  return undefined;
 }
 
 const flattened = new WeakMap<object, TableData>();
@@ -56,9 +62,9 @@ export function tablesOf(
     shaped.set(data.values, known);
     const key = `${name} ${type}`;
     if (!known.has(key)) {
-      const misfit = Array.from<number>(data.values).find((value) => !holds(type, value));
-      if (misfit !== undefined) throw site.error(`${name} holds ${misfit}, which is no ${type}`);
       const made = { ...makeTable(name, type, data.values), isData: given !== undefined };
+      const misfit = misfitOf(made, data.values);
+      if (misfit !== undefined) throw site.error(`${name} holds ${misfit}, which is no ${type}`);
       known.set(key, { table: made, shape: data.shape });
     }
     return [name, known.get(key)!] as const;

@@ -83,8 +83,12 @@ export function pointSetOf(
       const [anchor, fraction] = [anchors[3 * point + axis]!, fractions[3 * point + axis]!];
       const centre = first + window.low[axis];
       first += widths[axis];
-      if (fraction === 0) weights[centre] = 1;
-      for (let own = radius; fraction > 0; own--) {
+      if (fraction === 0 || radius === 1) {
+        weights[centre] = 1 - fraction;
+        if (fraction > 0) weights[centre + 1] = fraction;
+        continue;
+      }
+      for (let own = radius; ; own--) {
         const images = range(2 * own).map((index) =>
           imageOf(boundary?.[axis], shape[axis], anchor + 1 - own + index),
         );
