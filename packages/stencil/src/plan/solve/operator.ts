@@ -1,20 +1,13 @@
 /** A solve's matrix as the solver stores it: planes of numbers, with a number for each cell in each. */
-import { constant, operation, place, select, sizePlus, valueOf } from '../../ir/graph/build.js';
-import { isOperation, operand, type Node } from '../../ir/graph/node.js';
-import { cellsIn, inOrder, nodesOf } from '../../ir/graph/walk.js';
+import { constant, operation, place, select, sizePlus } from '../../ir/graph/build.js';
+import type { Node } from '../../ir/graph/node.js';
+import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import { bytesOf, outsideValuesOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { matrixGraphsOf, type Solve } from '../../ir/solve/system.js';
 import { absolute, negative, plus, product } from '../../ir/solve/terms.js';
-import {
-  AXES,
-  perAxis,
-  withComponent,
-  ZERO,
-  type Axis,
-  type PerAxis,
-  type Vector,
-} from '../../ir/space.js';
+import { AXES, perAxis, withComponent, ZERO, type PerAxis, type Vector } from '../../ir/space.js';
+import { marginOf, outerScaleOf } from './rows.js';
 
 /** The planes before the weights: what a smoother multiplies a residual by, and the row's sum. */
 export const LEADING_PLANES = 2;
@@ -51,24 +44,6 @@ export function starOf(rank: number): Vector[] {
 
 export const isWide = ({ offsets, rank }: Pattern): boolean => offsets.length > 2 * rank;
 
-/** How far from its face a test of the place looks, if it compares with a face at all. */
-function depthOfTest(test: Node, cell: Node, size: number): number {
-  const other = test.operands.find((each) => each !== cell);
-  if (test.type !== 'bool' || !other) return Infinity;
-  if (other.kind === 'size') return 1;
-  const isFromEnd = isOperation(other, 'add') && operand(other, 0).kind === 'size';
-  const cells = valueOf(isFromEnd ? operand(other, 1) : other);
-  return cells === undefined || Number(cells) > size ? Infinity : Math.abs(Number(cells)) + 1;
-}
-
-function marginOf(roots: readonly Node[], axis: Axis, size: number): number {
-  if (cellsIn(roots).length > 0) return Infinity;
-  const cell = place(axis);
-  return inOrder(roots)
-    .filter(({ operands }) => operands.includes(cell))
-    .reduce((most, test) => Math.max(most, depthOfTest(test, cell, size)), 0);
-}
-
 /** A cell on a `mirror` face is half inside it. With that weight, its row is symmetric with the others. */
 export function shareOfCell(model: Model, { field }: Solve): Node {
   const [half, whole] = [constant(model.real, 0.5), constant(model.real, 1)];
@@ -82,7 +57,7 @@ export function shareOfCell(model: Model, { field }: Solve): Node {
 }
 
 function analyse(model: Model, solve: Solve): Operator {
-  const { real, rank, shape } = model;
+  const { real, rank } = model;
   const [zero, one] = [constant(real, 0), constant(real, 1)];
   const given = new Map(solve.couplings.map((coupling) => [String(coupling.offset), coupling]));
   const star = starOf(rank);
@@ -95,14 +70,14 @@ function analyse(model: Model, solve: Solve): Operator {
   const weights = offsets.map((offset) => negative(given.get(String(offset))?.coefficient ?? zero));
 
   const diagonal = weights.reduce(plus, solve.rowSum);
-  const share = shareOfCell(model, solve);
-  const factor = select(operation('less', diagonal, zero), negative(share), share);
+  const scale = product(shareOfCell(model, solve), outerScaleOf(model, solve));
+  const factor = select(operation('less', diagonal, zero), negative(scale), scale);
   const kept = (value: Node): Node => select(solve.where, value, zero);
   // This is the diagonal of an M-matrix. For any other, it keeps Jacobi's eigenvalues within 2.
   const size = absolute(diagonal);
   const radius = weights.map(absolute).reduce(plus);
   const bound = product(constant(real, 0.5), plus(size, radius));
-  const divisor = product(share, select(operation('less', bound, size), size, bound));
+  const divisor = product(scale, select(operation('less', bound, size), size, bound));
   const inverse = select(
     operation('equal', divisor, zero),
     zero,
@@ -111,7 +86,7 @@ function analyse(model: Model, solve: Solve): Operator {
 
   const roots = matrixGraphsOf(solve);
   const reach = perAxis((axis) => Math.max(...offsets.map((offset) => Math.abs(offset[axis]))));
-  const margins = perAxis((axis) => marginOf(roots, axis, shape[axis]) + reach[axis] + 2);
+  const margins = perAxis((axis) => marginOf(roots, axis) + reach[axis] + 2);
   return {
     real,
     rank,
@@ -119,7 +94,7 @@ function analyse(model: Model, solve: Solve): Operator {
     offsets,
     planes: [inverse, ...[solve.rowSum, ...weights].map((part) => product(factor, part))].map(kept),
     rightSide: kept(product(factor, solve.rightSide)),
-    magnitude: kept(solve.magnitude),
+    magnitude: kept(product(scale, solve.magnitude)),
     reach,
     margins,
     isUniform: margins.every(Number.isFinite) && nodesOf('lookup', roots).length === 0,

@@ -35,8 +35,11 @@ export async function conjugateGradients(iteration: Iteration): Promise<Verdict>
     if (!canStep) return verdict ?? 'stalled';
     if (verdict && verdict !== 'converged') return verdict;
     convergence.iterations++;
+    if (verdict) {
+      matrix.combine(x, 1, alpha, z, alpha * beta, beta === 0 ? z : p);
+      return verdict;
+    }
     grid.run('multigrid', 'conjugate', z, w, p, s, x, r, alpha, beta);
-    if (verdict) return verdict;
     if (convergence.iterations % STEPS_PER_PROJECTION === 0)
       await matrix.nullSpace.remove(r, largestOfA);
     iteration.interrupt?.throwIfAborted();

@@ -173,7 +173,8 @@ export class Solver {
       }
       const { correction } = first!;
       if (round > 1 && !(correction.norm < lastCorrection / 2)) {
-        return failed('rounding', correction.largest / solution.largest);
+        const error = correction.largest / solution.largest;
+        return failed(error < TRUSTED_ROUNDOFFS * ROUNDOFF[real] ? 'rounding' : 'stalled', error);
       }
       lastCorrection = correction.norm;
     }
