@@ -69,7 +69,10 @@ describe('an implicit step', () => {
     const whole = await job('whole.npy', {});
     const checkpoint = { path: at('saved.zarr') };
     await job('half.npy', { steps: 2, checkpoint });
-    const resumed = await job('resumed.npy', { checkpoint: { ...checkpoint, resume: true }, slices: [2, 2] });
+    const resumed = await job('resumed.npy', {
+      checkpoint: { ...checkpoint, resume: true },
+      slices: [2, 2],
+    });
     expect(resumed).toMatchObject({ resumedFrom: 2, u: whole.u, solves: whole.solves });
 
     const { u, members, solves } = await job('batch.npy', { vary: { rate: [1, 20] } });
