@@ -66,7 +66,14 @@ export async function compareFilters(
     hasPeer &&
     (JSON.parse(await runPeer('gpu', 'filters', ...paths, folder)) as Record<string, number>);
   console.log(`${context.device.name}, ${side}³, f32`);
-  for (const [name, options] of Object.entries(ROWS)) {
+  // A simulation that states no steps builds for a long run. A command may find that not worth it.
+  const rows = Object.entries(ROWS).flatMap(([name, options]) => [
+    { name, options, label: name },
+    ...(options.steps
+      ? []
+      : [{ name, options: { ...options, steps: 1 }, label: '  as a command' }]),
+  ]);
+  for (const { name, options, label } of rows) {
     const stencil = fileURLToPath(new URL(`../../kernels/${name.split(',')[0]}.yaml`, benchFolder));
     const inputs = { u, ...(name.endsWith('convolve') && { psf }) };
     await using simulation = await createSimulation(stencil, {
@@ -76,7 +83,7 @@ export async function compareFilters(
       tune: 'never',
     });
     const seconds = await leastSeconds(simulation, (await simulation.run()).seconds);
-    let line = `${name}: ${(1000 * seconds).toPrecision(3)} ms`;
+    let line = `${label}: ${(1000 * seconds).toPrecision(3)} ms`;
     if (theirs) {
       await using sample = await openGrid(join(folder, `${name}.npy`));
       const cells = await simulation.read();
