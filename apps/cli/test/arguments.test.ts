@@ -45,12 +45,13 @@ it('fits steps, speed, time left and monitors on one line', () => {
     steps: 1000,
     seconds: 1,
     cellsPerSecond: 612.3e9,
+    done: 0.25,
     monitors: { change: 1.234e-5 },
   };
-  expect(progressLine(progress, 10, 79)).toBe(
+  expect(progressLine(progress, 0.01, 79)).toBe(
     `${'█'.repeat(5).padEnd(18, '░')}  step 250/1000  612 Gcell/s  1 min 15 s left  change 1.23e-5`,
   );
-  expect(progressLine(progress, 10, 30)).toHaveLength(30);
+  expect(progressLine(progress, 0.01, 30)).toHaveLength(30);
 });
 
 it('prints help and its version on standard output', async () => {
