@@ -11,6 +11,8 @@ import { testPatterns } from '../src/files/test-pattern.js';
 
 const kernels = join(import.meta.dirname, '../../../kernels');
 const pictures = join(import.meta.dirname, '../pictures');
+/** A longer run is drawn as far as it has come. */
+const MOST_SECONDS = 45;
 const SIZE = { width: 400, height: 225 };
 
 async function draw(stencil, context, path) {
@@ -20,7 +22,10 @@ async function draw(stencil, context, path) {
   }
   const isFilter = Object.keys(inputs).length > 0;
   await using simulation = await createSimulation(stencil, { context, inputs, tune: 'never' });
-  await simulation.run();
+  const signal = AbortSignal.timeout(1000 * MOST_SECONDS);
+  await simulation.run({ signal }).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
 
   const [width, height = 1, depth = 1] = simulation.shape;
   const start = (depth >> 1) * width * height;
