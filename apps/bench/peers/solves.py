@@ -1,7 +1,7 @@
 """The peers of `solve`. Prints Halocline's error, and then each peer's time, iterations and error.
 
-A peer's time leaves out forming its matrix. One that iterates gets the loosest tolerance, in steps
-of ten, at which its error is within Halocline's default.
+A peer's time leaves out forming its matrix. One that iterates is told when its error is within
+Halocline's default: pyamg by the loosest power of ten that gets it there, and CuPy by the answer.
 """
 
 import json
@@ -78,11 +78,10 @@ def by_pyamg(matrix, b, tolerance):
     return p, len(residuals) - 1
 
 
-def by_cupy(matrix, b, tolerance):
+def by_cupy(matrix, b, is_done):
     """Conjugate gradients with Jacobi's preconditioner, since CuPy has no multigrid."""
     scale = 1 / matrix.diagonal()
     p, r, direction, last = xp.zeros_like(b), b.copy(), 0, 1
-    goal = tolerance * float(xp.linalg.norm(b))
     for iterations in range(1, 100_000):
         z = scale * r
         product = r @ z
@@ -91,7 +90,7 @@ def by_cupy(matrix, b, tolerance):
         step = product / (direction @ change)
         p += step * direction
         r -= step * change
-        if iterations % 50 == 0 and float(xp.linalg.norm(r)) < goal:
+        if iterations % 50 == 0 and is_done(p, r):
             break
     return p, iterations
 
@@ -112,19 +111,22 @@ def main():
 
     matrix = matrix_of(field("k").astype(np.float64) if "k" in request else xp.ones(SHAPE))
     if IS_GPU:
-        reference = by_cupy(matrix, b, 1e-7)[0]
-    elif len(SHAPE) < 3:
+        reference = by_cupy(matrix, b, lambda p, r: float(r @ r) < 1e-10 * float(b @ b))[0]
+        (p, iterations), seconds = timed(lambda: by_cupy(matrix, b, lambda p, r: error_of(p) <= TOLERANCE))
+        entry = {"solver": "CuPy, Jacobi and CG", "seconds": seconds, "iterations": iterations}
+        return reference, [{**entry, "error": error_of(p)}]
+
+    if len(SHAPE) < 3:
         p, seconds = timed(lambda: splu(matrix.tocsc(), permc_spec="MMD_AT_PLUS_A").solve(b))
         reference = p
         entries.append({"solver": "SciPy's LU", "seconds": seconds})
 
-    name, solve = ("CuPy, Jacobi and CG", by_cupy) if IS_GPU else ("pyamg, classical", by_pyamg)
     for digits in range(1, 10):
-        (p, iterations), seconds = timed(lambda: solve(matrix, b, 10.0**-digits))
+        (p, iterations), seconds = timed(lambda: by_pyamg(matrix, b, 10.0**-digits))
         if error_of(p) <= TOLERANCE:
             break
-    entries.append({"solver": name, "seconds": seconds, "iterations": iterations, "error": error_of(p)})
-    return reference, entries
+    entry = {"solver": "pyamg, classical", "seconds": seconds, "iterations": iterations}
+    return reference, [*entries, {**entry, "error": error_of(p)}]
 
 
 reference, entries = main()

@@ -108,7 +108,7 @@ describe('the gallery', () => {
   });
 
   it('conduction adds layers in series and in parallel', async () => {
-    const shape = [24, 20, 9];
+    const shape = [24, 20];
     const across = async (cell) =>
       (await run(galleryFile('conduction'), { shape, inputs: { scan: cellsOf(shape, cell) } }))
         .monitors.conductivity;

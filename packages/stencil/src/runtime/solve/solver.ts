@@ -119,6 +119,7 @@ export class Solver {
     await kernels.need('multigrid');
     await kernels.building(async () => {
       await measurer.build();
+      for (const block of this.site.blocks) block.reserveSpares([this.solve.field]);
       this.matrix = new Matrix(grid, this.operator);
       this.vectors = Object.fromEntries(
         [...'xrzwps'].map((name) => [name, grid.newVector()]),
