@@ -1,4 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
+import { overwrites } from '../src/index.js';
 import { expectRamp, load, save, workspace } from './fixtures.js';
 import { expectAgreement } from './references.js';
 
@@ -158,4 +159,10 @@ it('writes version 2 for a long axis, and time as the fourth axis', async () => 
     `import nibabel as nib; show([nib.load(name).shape for name in ('long.nii', 'film.nii')])`,
   );
   expect(shapes).toEqual([[40000], [4, 3, 1, 2]]);
+});
+
+it('counts both files of a pair as the input', async () => {
+  expect(await overwrites(at('pair.img'), at('pair.hdr'))).toBe(true);
+  expect(await overwrites(at('pair.hdr'), at('pair.img'))).toBe(true);
+  expect(await overwrites(at('one.nii'), at('pair.img'))).toBe(false);
 });

@@ -118,6 +118,16 @@ for folder, description in [('ome-files', ome(names)), ('ome-companion', '<OME><
     for name, plane in zip(names, volume): write(f'{folder}/{name}', plane, description=description, metadata=None, ome=False)
     for path in [folder, f'{folder}/b.ome.tif']: image_case(path, volume[:3], 'zyx', spacing=[None, None, 2], units=[None, None, 'µm'])
 
+channels = noise((3, 2, 6, 9), 'u2')
+plain = dict(photometric='minisblack', metadata=None)
+for name, text in [('new', dict(software='SI.LINE_FORMAT_VERSION = 1\\nSI.hChannels.channelSave = [1;3]\\nSI.x = 5')), ('old', dict(description='state.acq.numberOfChannelsSave=2'))]:
+    write(f'microscope-{name}.tif', channels, **plain, **text); image_case(f'microscope-{name}.tif', channels, 'zcyx')
+write('scan-stopped.tif', volume[:5], software='SI.hChannels.channelSave = [1 2]', **plain)
+header = np.zeros(1, np.dtype(tifffile.TIFF.MM_HEADER))
+for field, values in dict(Name=[b'X', b'Y', b'Z', b'Ch'], Size=[9, 6, 2, 3]).items(): header['Dimensions'][field][0, :4] = values
+write('microscope-fluoview.tif', channels, extratags=[(34361, 1, header.nbytes, header.tobytes(), True)], **plain)
+image_case('microscope-fluoview.tif', channels, 'czyx')
+
 heights, bands = noise((6, 9), 'i2', 3), noise((6, 9, 2), bits=3)
 keys = lambda raster: (34735, 3, 16, [1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, raster, 3076, 0, 1, 9001])
 for raster, origin in [(1, [1015, 4995, None]), (2, [1000, 5000, None])]:
@@ -156,6 +166,7 @@ it.each([
   ["ImageJ's hyperstacks and calibration", 'imagej'],
   ['a resolution as a spacing only if it is one', 'resolution'],
   ['OME in one file or several', 'ome'],
+  ["ScanImage's channels and FluoView's axes", 'microscope'],
   ["GeoTIFF's and GDAL's tags", 'geo'],
 ])('reads %s', (_, prefix) => expectCases(space, cases, prefix));
 
@@ -185,6 +196,7 @@ it.each([
   ['ome-files/a*', 'is part of an image in 3 files'],
   ['outside.tif', 'outside its folder'],
   ['stopped.tif', 'plane 1 is in no page'],
+  ['scan-stopped.tif', 'has 5 pages, but its ScanImage header calls for 2 × 3'],
   ['cut.tif', 'is cut off'],
   ['garbled.tif', 'garbled.tif cannot be read as TIFF'],
   ['short.tif', 'holds too few pixels'],

@@ -12,7 +12,7 @@ const MAX_GRID_BYTES = 2 ** 49;
 
 /** Puts a stored array's axes in the order x, y, z, and then the rest. */
 export function present(path: string, array: StoredArray, options: OpenOptions): GridFile {
-  const { grid, format, numberType, unlikeSlices, close } = array;
+  const { grid, format, numberType, unlikeSlices, columns, close } = array;
   const bytes = cellCount(grid.shape) * bytesPerCell(grid.type);
   if (bytes >= MAX_GRID_BYTES) {
     throw new GridInputError(
@@ -44,6 +44,7 @@ export function present(path: string, array: StoredArray, options: OpenOptions):
     format,
     numberType,
     ...(unlikeSlices && options.axes === undefined && { unlikeSlices }),
+    ...(columns?.length && { columns }),
     close,
     [Symbol.asyncDispose]: close,
   };

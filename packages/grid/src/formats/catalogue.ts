@@ -35,7 +35,11 @@ const formats: readonly Format[] = [
     reader: () => import('./nifti/read.js'),
     writer: async () => (await import('./nifti/write.js')).gzipWriter,
   },
-  { extensions: ['.hdr', '.img', '.hdr.gz', '.img.gz'], reader: () => import('./nifti/read.js') },
+  {
+    extensions: ['.hdr', '.img', '.hdr.gz', '.img.gz'],
+    namesFiles: true,
+    reader: () => import('./nifti/read.js'),
+  },
   {
     extensions: ['.zarr'],
     hasMembers: true,

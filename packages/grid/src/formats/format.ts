@@ -24,6 +24,7 @@ export interface StoredArray {
   /** The files that hold its cells, in a format that can spread them over several. */
   readonly files?: readonly string[];
   readonly unlikeSlices?: string | undefined;
+  readonly columns?: readonly string[] | undefined;
   close(): Promise<void>;
 }
 

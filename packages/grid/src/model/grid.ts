@@ -64,6 +64,8 @@ export interface GridFile extends ReadableGrid, AsyncDisposable {
   readonly numberType: string;
   /** For a stack: why its files may be separate pictures, unless `axes` or `{z}` has said what they are. */
   readonly unlikeSlices?: string;
+  /** For a text table with a heading: the name of each column. */
+  readonly columns?: readonly string[];
   close(): Promise<void>;
 }
 

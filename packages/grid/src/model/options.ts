@@ -34,7 +34,7 @@ export interface RecordOptions {
   readonly steps: ArrayLike<number>;
   /** The time that a step takes, if all take the same. SEG-Y takes it to be in seconds. */
   readonly timeStep?: number | undefined;
-  /** A probe's points, each with a coordinate for each axis of its grid. */
+  /** A probe's points, each with a coordinate for each axis of its grid. Where a batch's members have their own, those of each in turn. */
   readonly points?: readonly (readonly number[])[] | undefined;
   /** The unit of those coordinates: `cells` if the grid has no spacing, and else any that it has. */
   readonly unit?: string | undefined;

@@ -74,9 +74,13 @@ export const read: Reader = async ({ path, options }) => {
   const headerPath = fileOfPair(path, 'hdr');
   const header = await readHeader(headerPath);
   const array = arrayOf(path, header);
-  const store = await openCells(header.detached ? fileOfPair(path, 'img') : path, array);
+  const cellsPath = header.detached ? fileOfPair(path, 'img') : path;
+  const store = await openCells(cellsPath, array);
   return closingOnFailure(store, async () => {
     const extensions = await extensionsOf(headerPath, header, store, array.start);
-    return niftiArray(store, header, array, extensions, options);
+    return {
+      ...niftiArray(store, header, array, extensions, options),
+      files: [headerPath, cellsPath],
+    };
   });
 };

@@ -34,6 +34,8 @@ const HEADERS_AT_A_TIME = 4096;
 interface Gather {
   readonly name: string;
   readonly samples: number;
+  /** In each field record. */
+  readonly traces: number;
   readonly format: number;
   readonly record: RecordOptions;
   /** In metres, unless they were in feet or in no unit of length. */
@@ -68,7 +70,7 @@ function scalarFor(coordinates: readonly number[]): number {
   return divisor === 1 ? 1 : -divisor;
 }
 
-function fileHeaderOf({ name, samples, format, record, points, interval }: Gather): Uint8Array {
+function fileHeaderOf({ name, samples, traces, format, record, interval }: Gather): Uint8Array {
   const { steps, timeStep, unit } = record;
   const lengthUnit = lengthUnitFor(record);
   const fitsRevision1 =
@@ -78,7 +80,7 @@ function fileHeaderOf({ name, samples, format, record, points, interval }: Gathe
   const revision = fitsRevision1 ? 1 : 2;
   const lines = [
     `Synthetic traces from Halocline, of the probe ${name}`,
-    `${points.length} traces of ${samples} samples in each field record`,
+    `${traces} traces of ${samples} samples in each field record`,
     interval
       ? `Sample interval: ${interval} microseconds, taking dt to be in seconds`
       : 'Sample interval: unknown',
@@ -94,7 +96,7 @@ function fileHeaderOf({ name, samples, format, record, points, interval }: Gathe
     header.set(ebcdic(text).subarray(0, 80), 80 * line);
   }
   setFields(header, fileFields, {
-    tracesInEnsemble: short(points.length),
+    tracesInEnsemble: short(traces),
     interval: shortInterval(interval),
     samples: samples < 2 ** 16 ? samples : 0,
     format,
@@ -116,7 +118,7 @@ async function writeTraceHeaders(
   count: number,
   stride: number,
 ): Promise<void> {
-  const { samples, record, points, interval } = gather;
+  const { samples, traces, record, points, interval } = gather;
   const scalar = scalarFor(points.flat());
   const stored = (value = 0): number => Math.round(scalar < 0 ? value * -scalar : value / scalar);
   // Few readers heed the scalar for times, so the delay is in whole milliseconds.
@@ -128,8 +130,8 @@ async function writeTraceHeaders(
       setFields(bytes, traceFields, {
         numberInLine: trace + 1,
         numberInFile: trace + 1,
-        record: Math.floor(trace / points.length) + 1,
-        numberInRecord: (trace % points.length) + 1,
+        record: Math.floor(trace / traces) + 1,
+        numberInRecord: (trace % traces) + 1,
         kind: 1,
         groupX: stored(x),
         groupY: stored(y),
@@ -174,6 +176,7 @@ export const writer: Writer = {
     const gather: Gather = {
       name: arrayName,
       samples,
+      traces: shape[1] ?? 1,
       format: Number(Object.entries(plainFormats).find(([, plain]) => plain === stored)![0]),
       record,
       points: record.points.map((point) =>

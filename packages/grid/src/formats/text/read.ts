@@ -97,8 +97,8 @@ class Table {
     );
   }
 
-  /** The cells, and how many are in a row. */
-  finish(delimiter: string): { cells: Float64Array; width: number } {
+  /** The cells, how many are in a row, and the names of those, if they have any. */
+  finish(delimiter: string): { cells: Float64Array; width: number; columns: string[] } {
     const { filled, heading } = this;
     if (!this.first) throw new GridInputError(`${this.path} holds no numbers.`);
     const height = this.length / filled.length;
@@ -126,7 +126,7 @@ class Table {
     const cells = this.values
       .subarray(0, this.length)
       .filter((_, index) => index % filled.length >= start && index % filled.length < end);
-    return { cells, width: end - start };
+    return { cells, width: end - start, columns: names.slice(start, end) };
   }
 }
 
@@ -147,9 +147,9 @@ export const read: Reader = async (request) => {
   );
   const table = new Table(path, heading, decimalMarkOf(entries, delimiter));
   forEachRow(path, text, delimiter, (row) => row.line > heading.line && table.add(row));
-  const { cells, width } = table.finish(delimiter);
+  const { cells, width, columns } = table.finish(delimiter);
   const isList = width === 1 || width === cells.length;
   const shape = isList ? [cells.length] : [width, cells.length / width];
   const grid = { ...arrayGrid(cells, shape), name: path };
-  return { grid, format: 'text', numberType: 'f64', close: async () => {} };
+  return { grid, format: 'text', numberType: 'f64', columns, close: async () => {} };
 };

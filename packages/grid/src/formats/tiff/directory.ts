@@ -71,6 +71,8 @@ export async function* directoriesOf(
       if (name) tags[name] ??= await valuesOf(entries.subarray(start, start + entrySize));
     }
     yield { file: store, position, bigEndian, tags };
+    // Microscopes repeat these, which are long, on each of many thousand pages.
+    for (const code of [tagCodes.Software, tagCodes.MM_Header]) names.delete(code);
     position = integerAt(entries, size, word);
   }
 }

@@ -4,6 +4,7 @@ import { unsupported } from '../../model/errors.js';
 import type { Placement, StatedAxis } from '../../model/geometry.js';
 import type { Scaling } from '../rescale.js';
 import type { Directory } from './directory.js';
+import { microscopeAxes } from './microscopes.js';
 import { pageShapeOf, signatureOf } from './page.js';
 import { MASK, REDUCED, type Tags, textOf } from './tags.js';
 
@@ -87,7 +88,8 @@ export function plainSeries(directories: readonly Directory[]): Series {
       'Save it uncompressed.',
     );
   }
-  return { directories, further: [{ length: isStk ? UIC2.length : directories.length }] };
+  const stated = microscopeAxes(directories[0]!, directories.length);
+  return { directories, further: stated ?? [{ length: isStk ? UIC2.length : directories.length }] };
 }
 
 /** The shape and axes that tifffile records, fastest first. */
