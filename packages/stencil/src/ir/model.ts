@@ -203,6 +203,8 @@ export interface Model {
   /** The fields that are sampled at any distance, so that the grid cannot be cut. */
   readonly unbounded?: readonly string[];
   readonly clock?: Clock | undefined;
+  /** The param `dt`, as a fixed graph. With no clock, records take it for the time of a step. */
+  readonly paramDt?: Node | undefined;
   /** What its operators and integrators have become, in words. */
   readonly derivations?: readonly string[];
   readonly guards?: Guards;

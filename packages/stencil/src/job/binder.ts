@@ -48,7 +48,7 @@ export class Binder {
   }
 
   /**
-   * @param params Beyond those of the bindings. Each call names at least those of the one before.
+   * @param params Beyond those of the bindings.
    * @throws {@link StencilError}
    */
   bind(params: ParamValues = {}, listener?: PassListener): Binding {
@@ -68,6 +68,8 @@ export class Binder {
 
   private rebound(params: ParamValues, sizes: [string, number][] = []): Binding | undefined {
     for (const earlier of this.analysed) {
+      // Its graphs no longer hold the stencil's own value for a param that it was given.
+      if (Object.keys(earlier.params).some((name) => !Object.hasOwn(params, name))) continue;
       const changed = Object.entries(params).filter(
         ([name, value]) => !Object.is(value, earlier.params[name]),
       );
@@ -78,7 +80,9 @@ export class Binder {
         { ...model, params: [...model.params, ...sizes.map(([name]) => name)] },
         values,
       );
-      const spacing = perAxis((axis) => values.get(SPACING_NAMES[axis]) ?? model.spacing[axis]);
+      const spacing = perAxis(
+        (axis) => model.spacing[axis] && (values.get(SPACING_NAMES[axis]) ?? model.spacing[axis]),
+      );
       if (row) return { model: earlier.program, row, spacing };
     }
     return undefined;

@@ -36,6 +36,8 @@ export class Checkpoints {
   private savedProgress: number | undefined;
   private opened: Promise<Resumed | undefined> | undefined;
   private inputs: JobState['inputs'];
+  /** Whether the run is resumed before all its members have started. */
+  private needsInputs = false;
 
   constructor(
     private readonly subject: Subject,
@@ -66,6 +68,7 @@ export class Checkpoints {
     const resumed = resume ? await this.open() : undefined;
     this.savedProgress = resumed && progressOf(resumed.states);
     this.inputs = resumed?.inputs;
+    this.needsInputs = !!resumed && this.subject.members.some((_, index) => !resumed.states[index]);
     return resumed;
   }
 
@@ -86,6 +89,13 @@ export class Checkpoints {
     }
     if (!known) return void (this.inputs = Object.fromEntries(given));
 
+    for (const [name, { path }] of this.needsInputs ? Object.entries(known) : []) {
+      if (inputs.some(({ selection }) => selection.name === name)) continue;
+      throw new CheckpointError(
+        `Some members in the checkpoint ${this.settings.path} have yet to start, and their ${name} ` +
+          `comes from ${path}. Resume with the inputs that it began with.`,
+      );
+    }
     for (const [name, { path, fingerprint }] of given) {
       const before = Object.hasOwn(known, name) ? known[name] : undefined;
       if (before?.fingerprint === fingerprint) continue;

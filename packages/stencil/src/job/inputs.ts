@@ -17,7 +17,7 @@ import { fieldAt } from '../ir/reach.js';
 import type { Sources } from '../runtime/partitions.js';
 import type { Cleanup } from './cleanup.js';
 import { agreedMetadata, type Statement } from './geometry.js';
-import { keepingIntegers } from './input-types.js';
+import { refusingMisfits } from './input-types.js';
 import type { InputOptions, StencilOptions } from './options.js';
 import { selectFields, type Selection } from './selection.js';
 import { isTableOf, type TableInputs } from './tables.js';
@@ -202,7 +202,7 @@ export class InputSet {
     const entries = this.inputs.flatMap(({ selection, grid, shape, batch }) =>
       selection.fields.map((field, component) => {
         const index = cellCount(batch) > 1 ? member : component;
-        const exact = keepingIntegers(grid, fieldAt(model, field));
+        const exact = refusingMisfits(grid, fieldAt(model, field));
         return [field, asSource(model, memberOf(exact, shape.length, index))] as const;
       }),
     );

@@ -164,7 +164,7 @@ export class Outputs {
       this.recorded.push(recordOf(model, wanted));
       for (const file of ranks.isLeader ? files : []) {
         const conversion = new Conversion(file.path, 'f64', rescale);
-        const options = { storedType, picture, overwrite, metadata };
+        const options = { storedType, picture, overwrite };
         this.conversions.push(conversion);
         this.records.push(await openRecordOutput(frame.batch, wanted, file, options, conversion));
       }

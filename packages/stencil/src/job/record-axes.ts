@@ -1,11 +1,10 @@
 /** Where and when a record was taken, for the outputs that can say so. */
 import { type Geometry, lengthUnitOf, type RecordOptions } from '@halocline/grid';
-import { isSteady, type Clock } from '../ir/clock.js';
+import { isSteady } from '../ir/clock.js';
 import { evaluate } from '../ir/graph/evaluate.js';
-import { nodesOf } from '../ir/graph/walk.js';
 import type { Model } from '../ir/model.js';
 import { range } from '../ir/space.js';
-import type { Batch } from './batch/members.js';
+import type { Member } from './batch/members.js';
 
 /** A probe's points in the grid's coordinates, or in cells if it has no spacing. */
 function pointsOf(model: Model, name: string, geometry: Geometry): Partial<RecordOptions> {
@@ -32,20 +31,26 @@ function pointsOf(model: Model, name: string, geometry: Geometry): Partial<Recor
   return { points, unit: lengthUnitOf(geometry) };
 }
 
-function steadyStepOf(clock: Clock, varied: readonly string[]): number {
-  const isVaried = nodesOf('param', clock.step ? [clock.step] : []).some(({ name }) =>
-    varied.includes(name),
-  );
-  return isSteady(clock) && !isVaried ? Number(evaluate(clock.step!)) : NaN;
+/** A fixed `time.step`, or else the param `dt`. */
+function timeStepOf({ model: { clock, paramDt }, params }: Member): number {
+  const step = clock ? isSteady(clock) && clock.step : paramDt;
+  const varied = new Map(Object.entries(params));
+  return step
+    ? Number(evaluate(step, (node) => (node.kind === 'param' ? varied.get(node.name) : undefined)))
+    : NaN;
 }
 
-/** All that describes a record but its steps. The time of a step is a fixed `time.step`, or else the param `dt`. */
+/** All that describes some members' record but its steps. */
 export function recordAxes(
-  { model, varied }: Batch,
+  members: readonly Member[],
   name: string,
   geometry: Geometry,
 ): Omit<RecordOptions, 'steps'> {
-  const stated = varied.includes('dt') ? NaN : Number(model.identity['params.dt']);
-  const dt = model.clock ? steadyStepOf(model.clock, varied) : stated;
-  return { ...pointsOf(model, name, geometry), timeStep: dt > 0 ? dt : undefined };
+  const [dt = NaN, ...others] = new Set(members.map(timeStepOf));
+  const timeStep = dt > 0 && others.length === 0 ? dt : undefined;
+  const models = new Set(members.map(({ model }) => model));
+  const placed = new Map([...models].map((model) => [model, pointsOf(model, name, geometry)]));
+  const first = placed.get(members[0]!.model)!;
+  if (!first.points || models.size === 1) return { ...first, timeStep };
+  return { ...first, points: members.flatMap(({ model }) => placed.get(model)!.points!), timeStep };
 }

@@ -51,11 +51,8 @@ export interface RecordOutput {
 export async function openRecordOutput(
   batch: Batch,
   name: string,
-  { path, further, places }: MemberFile,
-  {
-    metadata = {},
-    ...options
-  }: Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite' | 'metadata'>,
+  { path, further, places, metadata }: MemberFile,
+  options: Pick<CreateOptions, 'storedType' | 'picture' | 'overwrite'>,
   conversion: Conversion,
 ): Promise<RecordOutput> {
   const { model } = batch;
@@ -85,7 +82,7 @@ export async function openRecordOutput(
 
   // The count of rows is known only at the end.
   const type = record === MONITORS ? 'f64' : model.real;
-  const axes = recordAxes(batch, name, metadata);
+  const axes = recordAxes(members, name, metadata);
   const create = (shape: number[], steps: number[] = [0]): ReturnType<typeof createGrid> =>
     createGrid(path, { ...options, shape, type, arrayName: name, record: { ...axes, steps } });
   let output = await create([1, 1]);

@@ -1,6 +1,13 @@
 /** The contents of a stencil's tables: from the files that it names, or from inputs that replace them. */
 import { resolve } from '@halocline/core/internal';
-import { cellCount, formatShape, openGrid, readAll, type ReadableGrid } from '@halocline/grid';
+import {
+  cellCount,
+  formatShape,
+  openGrid,
+  readAll,
+  type GridFile,
+  type ReadableGrid,
+} from '@halocline/grid';
 import type { TableData } from '../language/analysis/bindings.js';
 import type { TableDefinition } from '../language/file/definition.js';
 import { StencilError } from '../language/file/site.js';
@@ -26,7 +33,8 @@ async function readTable(source: string | ReadableGrid): Promise<TableData | und
     return await readTable(grid);
   }
   if (cellCount(source.shape) > MAX_TABLE_LENGTH) return undefined;
-  return { shape: source.shape, values: await readAll(source, 'f64') };
+  const { shape, columns } = source as GridFile;
+  return { shape, values: await readAll(source, 'f64'), columns };
 }
 
 /** Stands in for a table that must be given, so that the code can be checked. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { findDevices, openContext } from '@halocline/core';
+import { openGrid } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
 import { explainStencil, runJob } from '../../src/index.js';
@@ -215,4 +216,58 @@ test('the last wave need not be full', async () => {
   expect(members.map(({ steps }) => steps)).toEqual([12, 6, 4, 3, 2]);
   const { cells } = await load(at('five.npy'));
   expect(rate.map((_, member) => cells[member * 256 * 128])).toEqual([24, 18, 16, 15, 14]);
+});
+
+test("each member's files have its own spacing, times and places", async () => {
+  const stencil = {
+    shape: [8, 4],
+    spacing: [10, 10],
+    params: { speed: 1000, dt: '0.2 * dx / speed', far: 0 },
+    fields: { u: {} },
+    update: 'u += dt;',
+    probes: { line: { value: 'u', from: ['far', 1], to: ['far + 2', 1], count: 3 } },
+    steps: 2,
+  };
+  const context = await rig.context();
+  await runJob(stencil, {
+    context,
+    vary: { dx: [10, 20], far: [0, 4] },
+    outputs: [{ path: at('u_{dx}.nrrd') }, { name: 'line', path: at('line_{dx}.sgy') }],
+  });
+  for (const dx of [10, 20]) {
+    await using field = await openGrid(at(`u_${dx}.nrrd`));
+    expect(field.metadata.spacing.slice(0, 2)).toEqual([dx, 10]);
+    // SEG-Y's own places for the interval, and for each trace's record, scale and x.
+    const file = readFileSync(at(`line_${dx}.sgy`));
+    expect(file.readInt16BE(3216)).toBe(200 * dx);
+    const traces = [0, 1, 2, 3, 4, 5].map((trace) => file.subarray(3600 + 248 * trace));
+    expect(traces.map((trace) => trace.readInt32BE(8))).toEqual([1, 1, 1, 2, 2, 2]);
+    expect(traces.map((trace) => trace.readInt32BE(80) / Math.abs(trace.readInt16BE(70)))).toEqual(
+      [0, 1, 2, 4, 5, 6].map((cell) => cell * dx),
+    );
+  }
+});
+
+test('a resumed run needs the inputs that still bear on it', async () => {
+  const path = await save(at('start.nrrd'), new Float32Array(32), [8, 4], {
+    spacing: [1, 1],
+    origin: [-2, 0, 0],
+  });
+  const [context, inputs] = [await rig.context(), [{ path }]];
+  const stop = new AbortController();
+  const sweep = {
+    context,
+    vary: { far: [1, 2] },
+    checkpoint: { path: at('part.zarr'), resume: true },
+  };
+  const onProgress = () => stop.abort(new Error('enough'));
+  await expect(
+    runJob(climb, { ...sweep, inputs, signal: stop.signal, onProgress }),
+  ).rejects.toThrow('enough');
+  await expect(runJob(climb, sweep)).rejects.toThrow('have yet to start');
+
+  const placed = { ...climb, probes: { corner: { value: 'u', position: [1, 1] } } };
+  const lone = { context, checkpoint: { path: at('placed.zarr'), resume: true } };
+  await runJob(placed, { ...lone, inputs, steps: 1, requireConverged: false });
+  await expect(runJob(placed, lone)).rejects.toThrow('origin is gone');
 });

@@ -171,3 +171,25 @@ onEachBackend('a wide window', (rig) => {
     );
   });
 });
+
+test('a set that was refused leaves no trace in the next', async () => {
+  const stencil = {
+    ...drift,
+    params: { ...drift.params, points: 2 },
+    probes: { line: { value: 'u', from: [0, 0], to: [4, 0], count: 'points' } },
+  };
+  await using sim = await rig.run(stencil, { inputs: { u: start }, schedule: 'plain' });
+  await expect(sim.set({ points: 3 })).rejects.toThrow('another number of points');
+  await sim.set({ gain: 5 });
+  await sim.step();
+  expect(await valuesOf(sim)).toEqual(drifted(drifted(start, 1, 1), 1, 5));
+});
+
+test('NaN that a program writes is a missing cell, which one step may spread', async () => {
+  const stencil = { shape: [8], fields: { u: { boundary: 0 } }, update: 'u += u(1);' };
+  await using sim = await rig.run(stencil, { schedule: 'plain' });
+  await sim.write('u', [NaN], { origin: [5], size: [1] });
+  await sim.step();
+  expect(await valuesOf(sim)).toEqual([0, 0, 0, 0, NaN, NaN, 0, 0]);
+  await expect(sim.step()).rejects.toThrow('the input for u');
+});

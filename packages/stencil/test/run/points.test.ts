@@ -1,10 +1,13 @@
+import { writeFileSync } from 'node:fs';
 import { arrayGrid } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
 import { checkStencil, explainStencil } from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { cellsOf, largestDifference } from '../rig/cells.js';
+import { temporaryFolder } from '../rig/folder.js';
 
+const at = temporaryFolder();
 const rig = rigOf(opencl);
 const lastRow = (sim, name) => {
   const { columns, values } = sim.history(name);
@@ -160,4 +163,31 @@ test.each([
   await expect(
     checkStencil({ ...stencil, probes: { p: { value: 'u', ...place } } }),
   ).rejects.toThrow(message);
+});
+
+test('sinc weights narrow beside a face with a slope', async () => {
+  await using sim = await rig.run({
+    shape: [12],
+    fields: { u: { init: 'x', boundary: { gradient: 1 } } },
+    update: 'u = 0.5 * (u(-1) + u(1));',
+    probes: { near: { value: 'u', at: [0.5], weights: 'sinc' } },
+  });
+  expect(lastRow(sim, 'near')).toEqual([0.5]);
+});
+
+test('a heading must not name the axes in another order', async () => {
+  const check = (heading) => {
+    writeFileSync(at('spots.csv'), `${heading}\n1,2\n3,4\n`);
+    return checkStencil({
+      shape: [8, 8],
+      tables: { spots: at('spots.csv') },
+      fields: { u: {} },
+      update: 'u += 1;',
+      probes: { p: { value: 'u', at: 'spots' } },
+    });
+  };
+  await expect(check('Y (px),X (px)')).rejects.toThrow(
+    'headed Y (px), X (px), but a point is x first',
+  );
+  for (const heading of ['x,z', 'zone,x']) await expect(check(heading)).resolves.toBeDefined();
 });

@@ -185,3 +185,10 @@ test('a CPU flushes subnormal results, on every schedule', async () => {
     expect(await sim.read()).toEqual(new Float32Array(160));
   }
 });
+
+test('an f16 field refuses an input that it would make infinite', async () => {
+  const u = start.with(5, -65520);
+  await expect(rig.run(halves, { inputs: { u } })).rejects.toThrow(
+    'holds -65520, but the f16 field u',
+  );
+});

@@ -65,9 +65,24 @@ export function memberFiles(
   return groups.map(([path, group]) => ({
     path,
     further,
-    metadata: own,
+    metadata: withSpacingOf(group, axes, own),
     places: new Map(group.map(({ index }, place) => [index, place])),
   }));
+}
+
+/** A batch whose spacing is varied states none, but the members in one of its files may agree. */
+function withSpacingOf(
+  members: readonly Member[],
+  axes: string,
+  metadata: GridMetadata,
+): GridMetadata {
+  const spacing = [...axes].map((letter, index) => {
+    const [first, ...others] = new Set(
+      members.map((member) => member.spacing['xyz'.indexOf(letter)]),
+    );
+    return metadata.spacing?.[index] ?? (others.length > 0 ? null : (first ?? null));
+  });
+  return spacing.some((step) => step !== null) ? { ...metadata, axes, spacing } : metadata;
 }
 
 /** For a figure that has been asked to hold several members. */

@@ -21,7 +21,7 @@ import type { Batch, Member } from '../batch/members.js';
 import { Cleanup } from '../cleanup.js';
 import type { Communicator } from '../communicator.js';
 import { contextsOf } from '../execution.js';
-import { keepingIntegers } from '../input-types.js';
+import { refusingMisfits } from '../input-types.js';
 import { limitsOf } from '../limits.js';
 import type { JobOptions } from '../options.js';
 import { pathsWritten } from '../paths.js';
@@ -97,7 +97,7 @@ export class HandOver implements AsyncDisposable {
   sourceOf(member: Member): ReadableGrid {
     const { model } = member;
     const source = this.sourceAt(this.indices.get(this.keyOf(member))!);
-    return keepingPlace(model, asSource(model, keepingIntegers(source, fieldAt(model, 0))), source);
+    return keepingPlace(model, asSource(model, refusingMisfits(source, fieldAt(model, 0))), source);
   }
 
   [Symbol.asyncDispose](): Promise<void> {

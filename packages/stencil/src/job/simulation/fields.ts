@@ -12,7 +12,7 @@ import { fieldAt } from '../../ir/reach.js';
 import { wholeRegion } from '../../ir/region.js';
 import { placeIn } from '../../plan/layout.js';
 import type { Driver } from '../../runtime/drive/driver.js';
-import { keepingIntegers } from '../input-types.js';
+import { refusingMisfits } from '../input-types.js';
 import type { Selection } from '../selection.js';
 import { asSource, asTarget, memberOf, unpaddedShape } from '../views.js';
 import { gridOf, placedAt, regionOf } from './values.js';
@@ -36,7 +36,7 @@ export class FieldAccess {
 
   async write(selection: Selection, values: CellArray, box?: Box): Promise<void> {
     await this.collect();
-    await this.upload(selection, values, box);
+    await this.upload(selection, values, box, !values.every(Number.isFinite));
     for (const each of this.lent) await this.copy(each, 'out');
   }
 
@@ -87,14 +87,19 @@ export class FieldAccess {
   }
 
   /** With no box, the padding is filled too, as it is from an input. */
-  private async upload(selection: Selection, values: CellArray, box?: Box): Promise<void> {
+  private async upload(
+    selection: Selection,
+    values: CellArray,
+    box?: Box,
+    hasMissing = false,
+  ): Promise<void> {
     const [driver, { shape }] = [this.driver(), this];
     const { model } = driver;
     const size = box?.size ?? shape;
     if (values.length === 0 && cellCount(size) === 0) return;
     // Converted at once, so that a value which the field cannot hold changes nothing.
     const cells = new (this.typeOf(selection))(values.length);
-    const given = keepingIntegers(
+    const given = refusingMisfits(
       gridOf(selection, values, size),
       fieldAt(model, selection.fields[0]!),
     );
@@ -106,6 +111,7 @@ export class FieldAccess {
     await driver.write(
       new Map(sources),
       box ? regionOf(model, shape, box) : wholeRegion(model.shape),
+      hasMissing,
     );
   }
 

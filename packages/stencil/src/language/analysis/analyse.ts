@@ -18,7 +18,7 @@ import { Domain } from './domain.js';
 import { identityOf } from './identity.js';
 import { monitoringOf, scalarsOf, scalarUniformsOf } from './monitors.js';
 import { chunkKernelPhase, completed, guardUpdate, phasesOf, type Reaches } from './phases.js';
-import { Places } from './points/places.js';
+import { frameIdentityOf, Places } from './points/places.js';
 import { probeOf } from './points/probes.js';
 import { sourcesOf } from './points/sources.js';
 import { withSolvesCompleted } from './solve.js';
@@ -218,6 +218,8 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     probes,
     run: { kind: 'loop', rounds, body, ...monitoring },
     clock,
+    paramDt:
+      definition.params?.dt === undefined ? undefined : constants.globals.constants.get('dt'),
     unbounded: [...context.globals.findings.unbounded],
     derivations: [
       ...context.globals.findings.operators,
@@ -225,6 +227,10 @@ function modelOf(context: Context, bindings: Bindings, rules: readonly Rule[]): 
     ],
     guards: { rules, field: isKept ? stated.length : undefined },
     rank: context.domain.rank,
-    identity: { ...identityOf(context), ...(reversed && { reversed }) },
+    identity: {
+      ...identityOf(context),
+      ...frameIdentityOf(context, bindings),
+      ...(reversed && { reversed }),
+    },
   };
 }

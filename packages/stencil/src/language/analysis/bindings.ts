@@ -8,6 +8,8 @@ import type { FieldType } from '../../ir/model.js';
 export interface TableData {
   readonly shape: readonly number[];
   readonly values: ArrayLike<number>;
+  /** From a file's heading. */
+  readonly columns?: readonly string[] | undefined;
 }
 
 export interface Bindings {

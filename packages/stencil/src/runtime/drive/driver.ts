@@ -58,6 +58,8 @@ export class Driver {
   private members: readonly Member[] = [];
   /** Undefined once a program has changed the run, which can then not be replayed. */
   private origin: (() => Promise<Start>) | undefined;
+  /** What the fields were loaded from, or a program has since put missing cells in. */
+  private sources: Sources = new Map();
   private lastGoodStep = 0;
   /** Defined while steps are timed: the time spent stepping, up to this moment. */
   private clock: (() => number) | undefined;
@@ -101,6 +103,7 @@ export class Driver {
     const members = await this.load();
     const { stepper, watch } = this;
     this.lastGoodStep = stepper.step;
+    this.sources = members[0]!.sources;
     stepper.guards.checkInits(this.queue, stepper.moment, (field) =>
       members[0]!.sources.has(field),
     );
@@ -167,10 +170,22 @@ export class Driver {
     this.stepper.review();
   }
 
-  async write(sources: Sources, within: Region): Promise<void> {
+  /** @param hasMissing Some values are not finite. They are meant, as those of an input are. */
+  async write(sources: Sources, within: Region, hasMissing = false): Promise<void> {
+    const watch = hasMissing ? this.watch : undefined;
+    // They must not excuse what the run itself has made.
+    if (watch) await this.check();
     this.forgetOrigin();
     await this.executor.write(sources, within);
-    await this.stepper.planStep();
+    const { stepper } = this;
+    if (watch) {
+      this.sources = new Map([...this.sources, ...sources]);
+      watch.checkStart(stepper.moment, [{ sources: this.sources, row: stepper.members[0]!.row }]);
+      await this.queue.flush();
+      watch.allow(stepper.moment);
+      stepper.allowSpread();
+    }
+    await stepper.planStep();
   }
 
   /** For when the fields have been changed, or what they started from is gone. */

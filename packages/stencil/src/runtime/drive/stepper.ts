@@ -69,6 +69,8 @@ export class Stepper {
   private readonly solves: SolveWatch;
   /** The inner loops whose first round has been allowed to spread missing cells. */
   private readonly entered = new Set<PlannedLoop>();
+  /** The step that sets how far missing cells may spread. */
+  private spreadStep = 0;
 
   constructor(
     private readonly model: Model,
@@ -124,6 +126,12 @@ export class Stepper {
     this.review();
   }
 
+  /** Lets the next step spread missing cells, as a run's first may. */
+  allowSpread(): void {
+    this.spreadStep = this.step;
+    this.entered.clear();
+  }
+
   /** The last look of a run that has no steps. */
   async endAtOnce(): Promise<void> {
     await this.measureAsItIs(this.fusion.run.monitors);
@@ -147,7 +155,7 @@ export class Stepper {
       const watch = this.spreadWatch;
       const stops = intervals.map((every) => nextMultiple(this.step, every));
       const steady = running.reduce((least, member) => Math.min(least, member.steadyUntil), end);
-      const stop = watch ? 1 : Math.min(steady, limit, ...stops);
+      const stop = watch ? this.step + 1 : Math.min(steady, limit, ...stops);
       const isDue = isMultiple(stop, run.every) || (isLast && stop === end);
       const isLook = isDue || running.some((member) => member.arrivesAt(stop));
       const group = isLook ? run.monitors : fusion.steering;
@@ -205,10 +213,10 @@ export class Stepper {
     await this.queue.flush();
   }
 
-  /** In the first step, which sets how far missing cells may spread, if there are any. */
+  /** In the step that sets how far missing cells may spread, if there are any. */
   private get spreadWatch(): FiniteWatch | undefined {
     const { watch } = this.options;
-    return this.step === 0 && watch?.counts ? watch : undefined;
+    return this.step === this.spreadStep && watch?.counts ? watch : undefined;
   }
 
   /** Each member takes as many attempts at a step as it needs, and rests while others take more. */

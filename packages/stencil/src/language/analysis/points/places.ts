@@ -16,7 +16,32 @@ const MOST_POINTS = 1_000_000;
 /** Positions come from files of floats, and are rounded on their way to cells. */
 const POSITION_SLACK = 1e-4;
 
+const UNTURNED = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+
 type Unit = 'at' | 'position';
+
+/** Tools for images list a point's coordinates as z, y, x, and say so in the heading. */
+function checkColumnOrder(table: string, columns: readonly string[], site: Site): void {
+  const letters = columns.flatMap((name) => /^[xyz](?![a-z])/.exec(name.toLowerCase()) ?? []);
+  if (`${letters}` === `${letters.toSorted()}`) return;
+  throw site.error(
+    `the columns of ${table} are headed ${columns.join(', ')}, but a point is x first`,
+    `Put them in the order ${letters.toSorted().join(', ')}.`,
+  );
+}
+
+/** What places a `position`, as a run's identity has it. */
+export function frameIdentityOf(
+  { stencil }: Context,
+  { origin, direction }: Bindings,
+): Record<string, string> {
+  const { sources = [], probes = {} } = stencil.definition;
+  if (![...sources, ...Object.values(probes)].some((stated) => 'position' in stated)) return {};
+  return {
+    ...(origin?.some(Boolean) && { origin: AXES.map((axis) => origin[axis] ?? 0).join(', ') }),
+    ...(direction && `${direction}` !== `${UNTURNED}` && { direction: direction.join(', ') }),
+  };
+}
 
 export class Places {
   constructor(
@@ -104,7 +129,7 @@ export class Places {
   /** The cell's place along one axis is `offset + slopes · (position - origin) / spacing`. */
   private frameOf(axis: Axis): { slopes: number[]; offset: number; spacing: Node } {
     const { bindings, context } = this;
-    const { direction = [1, 0, 0, 0, 1, 0, 0, 0, 1], reversed = '' } = bindings;
+    const { direction = UNTURNED, reversed = '' } = bindings;
     const isReversed = reversed.includes(AXIS_NAMES[axis]);
     context.globals.findings.used.add(SPACING_NAMES[axis]);
     return {
@@ -170,6 +195,7 @@ export class Places {
         'Give it a row for each point, x first.',
       );
     if (rest.length > 0 || rank > 1) this.checkRank(columns, `each row of ${name}`, site);
+    checkColumnOrder(name, this.bindings.tables?.get(name)?.columns ?? [], site);
     const count = values.length / rank;
     if (count > MOST_POINTS)
       throw site.error(`${name} has ${count} points, and the limit is ${MOST_POINTS}`);

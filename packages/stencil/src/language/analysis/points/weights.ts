@@ -41,8 +41,8 @@ function imageOf(
   if (face?.rule === 'wrap') return { cell, sign: 1 };
   if (face?.rule === 'value' && face.value.kind === 'constant' && face.value.value === 0)
     return { cell: edge, sign: 0 };
-  if (!face || !/odd|reflect|mirror/.test(face.rule) || ('about' in face && face.about))
-    return undefined;
+  if (!face || !/odd|reflect|mirror/.test(face.rule)) return undefined;
+  if (('about' in face && face.about) || ('rise' in face && face.rise)) return undefined;
   const image = 2 * edge - cell + (face.rule.endsWith('mirror') ? 0 : outwards);
   return image >= 0 && image < size
     ? { cell: image, sign: face.rule.startsWith('odd') ? -1 : 1 }
