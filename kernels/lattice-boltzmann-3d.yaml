@@ -16,9 +16,11 @@ functions: |
   constant int cz[] = {0, 0, 1, 0, 0, 1, -1, 1, -1,   0, 0, -1, 0, 0, -1, 1, -1, 1,   0};
 
   real equilibrium(int i, real excess, real3 v) {
-    real w = i == 18 ? 1.0 / 3 : i % 9 < 3 ? 1.0 / 18 : 1.0 / 36;
-    real along = cx[i] * v.x + cy[i] * v.y + cz[i] * v.z;
-    return w * (excess + (1 + excess) * (along * (3 + 4.5 * along) - 1.5 * dot(v, v)));
+    real still = excess - 1.5 * (1 + excess) * dot(v, v);
+    if (i == 18) return 1.0 / 3 * still;
+    real speeds[] = {v.x, v.y, v.z, v.x + v.y, v.x - v.y, v.x + v.z, v.x - v.z, v.y + v.z, v.y - v.z};
+    real along = speeds[i % 9], odd = 3 * (1 + excess) * along, even = still + 1.5 * odd * along;
+    return (i % 9 < 3 ? 1.0 / 18 : 1.0 / 36) * (i < 9 ? even + odd : even - odd);
   }
 fields:
   speed: {} # only to look at
@@ -30,12 +32,15 @@ fields:
     init: 'solid ? 0 : equilibrium(component, 0, (real3)(flow, 0, 0))'
     boundary: wrap
 update: |
-  real in[19], excess = 0;
+  real in[19];
+  for (int i = 0; i < 19; i++) in[i] = f[i](-cx[i], -cy[i], -cz[i]);
+  real excess = in[18];
   real3 momentum = 0;
-  for (int i = 0; i < 19; i++) {
-    in[i] = f[i](-cx[i], -cy[i], -cz[i]);
-    excess += in[i];
-    momentum += (real3)(cx[i], cy[i], cz[i]) * in[i];
+  for (int i = 0; i < 9; i++) {
+    excess += in[i] + in[i + 9];
+    if (cx[i]) momentum.x += cx[i] * (in[i] - in[i + 9]);
+    if (cy[i]) momentum.y += cy[i] * (in[i] - in[i + 9]);
+    if (cz[i]) momentum.z += cz[i] * (in[i] - in[i + 9]);
   }
   real3 v = momentum * (1 / (1 + excess));
   // A solid cell sends all that arrives back the way it came.

@@ -11,7 +11,7 @@ params:
   dt: '0.5 * fmin(dx, dy) / fastest'
   frequency: '150 / fmax(dx, dy)' # Hz; ten cells to a wavelength in water
   layer: { type: i32, value: 40 } # cells
-  damping: 0.15 # the share of its velocity that a cell at the outer edge loses in a step
+  damping: 0.08 # the share of its velocity that a cell at the outer edge loses in a step
   source: 0.5 * (nx - 1) # its x, in cells
   depth: 2 # of the source and the receivers, in cells
 functions: |

@@ -1,9 +1,20 @@
 /** What a level computes at one x of a band, in four forms that differ in their boundary code. */
 import { constant, operation, read, specialise } from '../../ir/graph/build.js';
-import type { Node } from '../../ir/graph/node.js';
+import { isOperation, type Node } from '../../ir/graph/node.js';
+import { inOrder } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
-import { perAxis, range, widest, type Axis, type Reach, type Vector } from '../../ir/space.js';
+import {
+  perAxis,
+  range,
+  widest,
+  withComponent,
+  ZERO,
+  type Axis,
+  type Reach,
+  type Vector,
+} from '../../ir/space.js';
 import { resolveBoundaries } from '../boundaries.js';
+import { marchAxis } from '../places.js';
 import { awayFromFaces } from '../zones.js';
 import { withEvenDifferences } from './differences.js';
 import type { Level, MadeVersion } from './levels.js';
@@ -30,6 +41,8 @@ export interface Form {
 export interface BandGraphs extends Readonly<Record<Span, Record<Stretch, readonly Result[]>>> {
   /** How far from each face the forms without its boundary code hold. */
   readonly depth: Reach;
+  /** Tests for the few planes that sources touch. Those go row by row, so that no band pays for them. */
+  readonly sourceTests: readonly Node[];
 }
 
 /** The rows of a band, along y first. */
@@ -58,13 +71,41 @@ export function resultsOver(
   );
 }
 
+const isFixed = ({ kind }: Node): boolean => kind === 'uniform' || kind === 'constant';
+
+/** `(uint)(place - low) <= more`, by which a source picks its planes, or in two dimensions its rows. */
+function isSourceTest(node: Node, axis: Axis): boolean {
+  if (!isOperation(node, 'lessEqual')) return false;
+  const [unsigned, more] = node.operands as [Node, Node];
+  if (unsigned.type !== 'u32' || !isOperation(unsigned, 'convert') || !isFixed(more)) return false;
+  const distance = unsigned.operands[0]!;
+  if (!isOperation(distance, 'subtract')) return false;
+  const [place, low] = distance.operands as [Node, Node];
+  return place.kind === 'place' && place.axis === axis && isFixed(low);
+}
+
+const sourceTestsIn = (model: Model, values: readonly Node[]): Node[] =>
+  inOrder(values).filter((node) => isSourceTest(node, marchAxis(model)));
+
+/** The values where none of the tests holds. */
+const without = (tests: readonly Node[], values: readonly Node[]): Node[] =>
+  values.map((value) =>
+    specialise(value, (node) => (tests.includes(node) ? constant('bool', 0) : undefined)),
+  );
+
 export function bandGraphsOf(model: Model, { versions, reach }: Level, band: Vector): BandGraphs {
   const resolved = versions.map(({ made }) => resolveBoundaries(model, made));
-  const awayFrom = (axes: readonly Axis[], rows: Vector): Result[] =>
-    resultsOver(rows, versions, awayFromFaces(resolved, model.shape, axes).values);
+  const tests = sourceTestsIn(model, resolved);
+  const awayFrom = (axes: readonly Axis[], rows: Vector, values: readonly Node[]): Result[] =>
+    resultsOver(rows, versions, awayFromFaces(values, model.shape, axes).values);
+  const [quiet, row] = [without(tests, resolved), [1, 1, 1] as const];
+  const march = marchAxis(model);
   return {
-    band: { inner: awayFrom([0, 1, 2], band), edge: awayFrom([1, 2], band) },
-    row: { inner: awayFrom([0], [1, 1, 1]), edge: awayFrom([], [1, 1, 1]) },
+    band: { inner: awayFrom([0, 1, 2], band, quiet), edge: awayFrom([1, 2], band, quiet) },
+    row: { inner: awayFrom([0], row, resolved), edge: awayFrom([], row, resolved) },
     depth: widest(awayFromFaces(resolved, model.shape).depth, reach),
+    sourceTests: range(band[march]).flatMap((along) =>
+      tests.map((test) => movedTo(withComponent(ZERO, march, along), test)),
+    ),
   };
 }

@@ -15,7 +15,7 @@ import { bandGraphsOf, type BandGraphs, type Form, type Span } from './band.js';
 import type { Level } from './levels.js';
 import type { TilePlan } from './plan.js';
 import { UNPACK_LAUNCH } from './print-support.js';
-import { printVectors, type Statements } from './print-vectors.js';
+import { printTest, printVectors, type Statements } from './print-vectors.js';
 import { Rows, type Parameter } from './rows.js';
 
 export interface LevelFunction {
@@ -139,6 +139,7 @@ class LevelPrinter {
     const ownership = [`(${this.ownsBand()})`, ...(this.fillsRing ? isForeign : [])];
     return [
       ...isInner,
+      ...this.graphs.sourceTests.map((test) => `!${printTest(this.plan, test)}`),
       ...(this.readsMemory ? ['is_held && has_room'] : []),
       ...(this.writesMemory ? [`(${ownership.join('\n    || ')})`] : []),
     ];

@@ -1,8 +1,8 @@
 /** Graphs as straight statements on vectors of cells. Where those lie is the caller's to say. */
 import type { Node, NodeOf, Table } from '../../ir/graph/node.js';
-import { inOrder } from '../../ir/graph/walk.js';
+import { foldGraph, inOrder } from '../../ir/graph/walk.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
-import { isComputation, printComputation } from '../expression.js';
+import { isComputation, printComputation, type Computation } from '../expression.js';
 import { fieldName, tableName } from '../signature.js';
 import { wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, range, type Axis } from '../../ir/space.js';
@@ -63,6 +63,15 @@ function printNode(plan: TilePlan, node: Node, operands: Operand[], memory: Memo
     default:
       throw new TypeError(`The tiles schedule cannot run a ${node.kind} node.`);
   }
+}
+
+/** A test of places, as one expression for a band's first row. */
+export function printTest({ model }: TilePlan, test: Node): string {
+  return foldGraph<string>([test], (node, operands) =>
+    node.kind === 'place'
+      ? printPlace(model, node.axis, `first_${AXIS_NAMES[node.axis]}`)
+      : `(${printComputation(node as Computation, operands, () => '')})`,
+  )(test);
 }
 
 /** Each result is stored as soon as it is known, to free its register. */
