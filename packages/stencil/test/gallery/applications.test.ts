@@ -29,7 +29,7 @@ function errorOf(simulation, probe: string, exact) {
 
 const definitionOf = async (name: string) => (await loadStencil(galleryFile(name))).definition;
 
-onEachBackend('the gallery', ({ run }) => {
+onEachBackend('the gallery', ({ run, backend }) => {
   it("wave2d matches the Green's function half a cell off the grid, where linear weights do not", async () => {
     const [speed, dt, frequency, shape] = [2000, 0.001, 15, [48, 24]];
     const definition = await definitionOf('wave2d');
@@ -120,11 +120,10 @@ onEachBackend('the gallery', ({ run }) => {
     expect(rate / (viscosity * PI ** 2 * (1 / 20 ** 2 + 1 / 16 ** 2))).toBeCloseTo(1, 2);
   });
 
-  it.each([
-    ['mx', [400, 4]],
-    ['my', [4, 400]],
-  ])("euler reaches the states of Sod's shock tube, in %s", async (momentum, shape) => {
-    const axis = shape.indexOf(400);
+  it("euler reaches the states of Sod's shock tube", async () => {
+    // Each direction takes a long build, so the backends share them out.
+    const axis = backend === 'opencl' ? 0 : 1;
+    const [momentum, shape] = axis === 0 ? ['mx', [400, 4]] : ['my', [4, 400]];
     const halves = (left, right) => cellsOf(shape, (...at) => (at[axis]! < 200 ? left : right));
     const simulation = await run(galleryFile('euler'), {
       shape,

@@ -184,7 +184,9 @@ class LevelPrinter {
       ...indent([...edge.scalars, ...edge.vectors]),
       '}',
     ];
-    const spilled = pointers.length + prefetches.length - POINTER_REGISTERS;
+    // Known pitches spare all but one pointer into each buffer.
+    const spared = pointers.length - this.rows.parameters.size;
+    const spilled = Math.min(spared, pointers.length + prefetches.length - POINTER_REGISTERS);
     return { lines, lacksRegisters: spilled >= body.length * COSTLY_SHARE };
   }
 
