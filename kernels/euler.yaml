@@ -1,8 +1,8 @@
 # The Euler equations of a gas, with WENO5: two shear layers roll up into billows
 #
 # Finite volumes with Jiang and Shu's weights and Rusanov's flux, in a periodic box.
-shape: { x: 400, y: 400 }
-spacing: { x: 0.0025, y: 0.0025 }
+shape: { x: 250, y: 250 }
+spacing: { x: 0.004, y: 0.004 }
 params:
   duration: 1.5
   gamma: 1.4

@@ -127,7 +127,7 @@ onEachBackend('the gallery', ({ run, backend }) => {
     const halves = (left, right) => cellsOf(shape, (...at) => (at[axis]! < 200 ? left : right));
     const simulation = await run(galleryFile('euler'), {
       shape,
-      params: { duration: 0.12 },
+      params: { dx: 0.0025, dy: 0.0025, duration: 0.12 },
       inputs: {
         density: halves(1, 0.125),
         energy: halves(2.5, 0.25),
