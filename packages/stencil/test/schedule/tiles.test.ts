@@ -150,3 +150,27 @@ test('a source that depends on time alone is computed once for each row', async 
   expect(innerLoops.filter((loop) => loop.includes('sin('))).toEqual([]);
   expect(source).toMatch(/= sin\(t\d+\);/);
 });
+
+test('a damping layer is kept as a row, and only the planes of a source compute it', async () => {
+  const stencil = {
+    ...star([70, 14, 13], 'f32'),
+    steps: 4,
+    update: `
+      real depth = max(max(max(5 - y, y - 9), max(20 - x, x - 50)), max(max(4 - z, z - 8), 0));
+      u = (u(-1,0,0) + u(0,1,0) + u(0,0,-1)) * exp(-1 - 0.01 * depth * depth) + sin(0.1 * (x + z * t));`,
+    sources: [{ field: 'u', at: [33.5, 6, 6.25], add: '100 * cosh(0.1 * t)' }],
+  };
+  const schedule = { kind: 'tiles', steps: 2, tile: [48, 8], planes: 2 };
+  const [tiled, plain] = [
+    await rig.run(stencil, { schedule }),
+    await rig.run(stencil, { schedule: 'plain' }),
+  ];
+  expect(await tiled.read()).toEqual(await plain.read());
+
+  const options = { context: await rig.context(), schedule };
+  const { source } = (await explainStencil(stencil, options)).sweeps[0].kernels[0];
+  const [inBand, inRow] = source.match(/for \(; x < inner_high;[^}]*/g);
+  expect(inBand).toContain('profile0[');
+  expect(inBand).not.toMatch(/max\(|uint8/);
+  expect(inRow).toMatch(/uint8/);
+});

@@ -18,6 +18,7 @@ import { marchAxis } from '../places.js';
 import { awayFromFaces } from '../zones.js';
 import { withEvenDifferences } from './differences.js';
 import type { Level, MadeVersion } from './levels.js';
+import { withExtremesGathered } from './profiles.js';
 
 /** A version's vector in one row, which is counted from the band's first. */
 export interface Result {
@@ -65,7 +66,7 @@ export function resultsOver(
   versions: readonly MadeVersion[],
   values: readonly Node[],
 ): Result[] {
-  const shared = withEvenDifferences(values);
+  const shared = withEvenDifferences(values).map(withExtremesGathered);
   return rowsOf(band).flatMap((row) =>
     versions.map((version, index) => ({ version, row, value: movedTo(row, shared[index]!) })),
   );

@@ -14,6 +14,7 @@ import { sizeName } from '../expression.js';
 import { bandGraphsOf, type BandGraphs, type Form, type Span } from './band.js';
 import type { Level } from './levels.js';
 import type { TilePlan } from './plan.js';
+import { NO_PROFILES, printProfiles, type ProfileCode } from './print-profiles.js';
 import { UNPACK_LAUNCH } from './print-support.js';
 import { printTest, printVectors, type Statements } from './print-vectors.js';
 import { Rows, type Parameter } from './rows.js';
@@ -21,6 +22,8 @@ import { Rows, type Parameter } from './rows.js';
 export interface LevelFunction {
   readonly parameters: readonly Parameter[];
   readonly body: readonly string[];
+  /** What the kernel declares for it. */
+  readonly arrays: readonly string[];
 }
 
 const POINTER_REGISTERS = 12;
@@ -32,6 +35,7 @@ const all = (conditions: readonly string[]): string => conditions.join('\n    &&
 class LevelPrinter {
   private readonly rows: Rows;
   private readonly graphs: BandGraphs;
+  private readonly profiles: ProfileCode;
   /** The axes along which bands lie. */
   private readonly axes: readonly Axis[];
   private readonly readsMemory: boolean;
@@ -46,6 +50,7 @@ class LevelPrinter {
     const versions = new Set<unknown>(level.versions);
     this.rows = new Rows(plan, level);
     this.graphs = bandGraphsOf(plan.model, level, plan.band);
+    this.profiles = printProfiles(plan, level, this.graphs.band.inner);
     this.axes = plan.march === 2 ? [1, 2] : [1];
     this.readsMemory = level.sources.some(({ version }) => !version.made);
     this.writesMemory = plan.pass.outputs.some(({ version }) => versions.has(version));
@@ -80,8 +85,9 @@ class LevelPrinter {
       ),
       ...pass.uniforms.map((node) => passedOn(`${C_TYPES[node.type]} `, uniformName(node))),
       ...this.prefetches,
+      ...this.profiles.parameters,
     ];
-    return { parameters, body };
+    return { parameters, body, arrays: this.profiles.arrays };
   }
 
   /** Where the band lies in the block, and whether loads beyond its rows' ends stay in the buffer. */
@@ -145,9 +151,9 @@ class LevelPrinter {
     ];
   }
 
-  private printForm(form: Form): Statements {
+  private printForm(form: Form, { known } = NO_PROFILES): Statements {
     const results = this.graphs[form.span][form.stretch];
-    return printVectors(this.plan, results, this.rows.memoryFor(form));
+    return printVectors(this.plan, results, this.rows.memoryFor(form), known);
   }
 
   /** The stretch of a row that needs no boundary code along x, and whose vectors are stored whole. */
@@ -167,7 +173,10 @@ class LevelPrinter {
     const prefetches = this.prefetches.map(
       (_, index) => `PREFETCH(ahead${index} + (x - origin_x));`,
     );
-    const inner = this.printForm({ span, stretch: 'inner' });
+    const inner = this.printForm(
+      { span, stretch: 'inner' },
+      span === 'band' ? this.profiles : NO_PROFILES,
+    );
     const body = [...prefetches, ...inner.vectors];
     const edge = this.printForm({ span, stretch: 'edge' });
     const pointers = this.rows.takePointers();
@@ -215,6 +224,7 @@ class LevelPrinter {
     const { lines, lacksRegisters } = this.printAlongX('band');
     return [
       'const int y = first_y, z = first_z;',
+      ...this.profiles.refresh,
       ...(this.writesMemory
         ? [`const bool is_own = ${this.fillsRing ? this.ownsBand() : 'true'};`]
         : []),

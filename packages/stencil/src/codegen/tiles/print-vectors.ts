@@ -16,17 +16,18 @@ import {
   type Operand,
 } from './vector-expression.js';
 
-export interface Memory {
+export interface Memory<Target = Result> {
   /** Whether the vector may lie at or beyond the end of a row. */
   readonly isAtEdge: boolean;
   load(read: NodeOf<'read'>): string;
-  store(result: Result, value: string): string[];
+  store(result: Target, value: string): string[];
 }
 
 export interface Statements {
   /** These hold for a whole row. A compiler would not move a call such as `sin(t)` out of the loop. */
   readonly scalars: readonly string[];
   readonly vectors: readonly string[];
+  nameOf(node: Node): string;
 }
 
 const scalar = (text: string): Operand => ({ text, isVector: false });
@@ -44,7 +45,12 @@ function printPlaces({ model, lanes, march }: TilePlan, axis: Axis, isAtEdge: bo
   };
 }
 
-function printNode(plan: TilePlan, node: Node, operands: Operand[], memory: Memory): Operand {
+function printNode(
+  plan: TilePlan,
+  node: Node,
+  operands: Operand[],
+  memory: Memory<never>,
+): Operand {
   if (isComputation(node)) {
     const nameOf = (table: Table): string => tableName(plan.pass, table);
     if (operands.some(({ isVector }) => isVector)) {
@@ -74,16 +80,25 @@ export function printTest({ model }: TilePlan, test: Node): string {
   )(test);
 }
 
-/** Each result is stored as soon as it is known, to free its register. */
-export function printVectors(
+/**
+ * Each result is stored as soon as it is known, to free its register.
+ * @param known Vectors that need not be computed.
+ */
+export function printVectors<Target extends Pick<Result, 'value'>>(
   plan: TilePlan,
-  results: readonly Result[],
-  memory: Memory,
+  results: readonly Target[],
+  memory: Memory<Target>,
+  known: ReadonlyMap<Node, string> = new Map(),
 ): Statements {
   const { model, lanes } = plan;
   const scalars: string[] = [];
   const vectors: string[] = [];
   const spellings = new Map<Node, Operand>();
+  for (const [node, text] of known) spellings.set(node, { text, isVector: true });
+  const needed = new Set(results.map(({ value }) => value));
+  for (const node of inOrder(needed).reverse()) {
+    if (needed.has(node) && !known.has(node)) for (const each of node.operands) needed.add(each);
+  }
   const declare = (node: Node): Operand => {
     const operands = node.operands.map((each) => spellings.get(each)!);
     const { text, isVector } = printNode(plan, node, operands, memory);
@@ -99,9 +114,9 @@ export function printVectors(
   for (const result of results) {
     const { value } = result;
     for (const node of inOrder([value])) {
-      if (!spellings.has(node)) spellings.set(node, declare(node));
+      if (needed.has(node) && !spellings.has(node)) spellings.set(node, declare(node));
     }
     vectors.push(...memory.store(result, asVector(spellings.get(value)!, value.type, lanes)));
   }
-  return { scalars, vectors };
+  return { scalars, vectors, nameOf: (node) => spellings.get(node)!.text };
 }

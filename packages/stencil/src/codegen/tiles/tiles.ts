@@ -29,12 +29,14 @@ const listed = (head: string, items: readonly string[], tail: string): string[] 
 ];
 
 /** The levels' distinct functions, and one turn's calls of them. */
-function printLevels(plan: TilePlan): { functions: string[]; calls: string[] } {
+function printLevels(plan: TilePlan): Record<'functions' | 'arrays' | 'calls', string[]> {
   const names = new Map<string, string>();
   const functions: string[] = [];
+  const arrays: string[] = [];
   const prefetches = prefetchesOf(plan);
   const calls = plan.levels.flatMap((level, index) => {
-    const { parameters, body } = printLevel(plan, level, prefetches[index]!);
+    const { parameters, body, arrays: own } = printLevel(plan, level, prefetches[index]!);
+    arrays.push(...own);
     const place = [plus('turn_y', -level.lag[1]), plus('turn_z', -level.lag[2])];
     const common: Parameter = {
       declaration:
@@ -55,7 +57,7 @@ function printLevels(plan: TilePlan): { functions: string[]; calls: string[] } {
       ');',
     );
   });
-  return { functions, calls };
+  return { functions, arrays, calls };
 }
 
 /** The cells of a level that the tile needs. */
@@ -125,7 +127,7 @@ function printTurns(plan: TilePlan, calls: readonly string[]): string[] {
 
 function printKernel(name: string, plan: TilePlan): string {
   const { model, pass } = plan;
-  const { functions, calls } = printLevels(plan);
+  const { functions, arrays, calls } = printLevels(plan);
   const ending = plan.bypassesCache ? ['FINISH_BYPASSING();'] : [];
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
@@ -135,7 +137,7 @@ function printKernel(name: string, plan: TilePlan): string {
     ...functions,
     '__attribute__((reqd_work_group_size(1, 1, 1)))',
     ...printHead(name, model, pass, { extras: TILE_PARAMETERS }),
-    ...indent([...printTile(plan), ...printTurns(plan, calls), ...ending]),
+    ...indent([...printTile(plan), ...arrays, ...printTurns(plan, calls), ...ending]),
     '}',
     '',
   ].join('\n');
