@@ -15,11 +15,15 @@ function isWithin(path: string, folders: ReadonlySet<string>): boolean {
 /**
  * Whether an output would replace any part of an input, under whatever name.
  *
- * @param output As `createGrid` or `createSeries` takes it.
+ * @param output As `createGrid` or `createSeries` takes it, or a list of such.
  * @param input As `openGrid` takes it.
  */
-export async function overwrites(output: string, input: string): Promise<boolean> {
-  const replaced = new Set(await realPaths(await existingOutputs(output)));
+export async function overwrites(
+  output: string | readonly string[],
+  input: string,
+): Promise<boolean> {
+  const existing = await Promise.all([output].flat().map(existingOutputs));
+  const replaced = new Set(await realPaths(existing.flat()));
   if (replaced.size === 0) return false;
   const read = new Set(await realPaths(await filesOfInput(input)));
   return (

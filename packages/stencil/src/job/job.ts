@@ -68,13 +68,24 @@ export async function runChain(
   options.signal?.throwIfAborted();
   const links = linksOf(chain, options);
   const overwritten = new Set<string>();
-  for (const { source, stencil } of chain) {
-    for (const path of await overwrittenInputs(source, stencil, options)) overwritten.add(path);
-  }
+  const guardInputs = async (outputs: JobOptions['outputs']): Promise<void> => {
+    for (const { source, stencil } of chain) {
+      for (const path of await overwrittenInputs(source, stencil, { ...options, outputs }))
+        overwritten.add(path);
+    }
+  };
+  await guardInputs(options.outputs);
 
   await using cleanup = new Cleanup();
   const ranks = new Communicator(options.exchange);
-  const job = { ranks, cleanup, overwritten, reuse, ...interruption(options, cleanup) };
+  const job = {
+    ranks,
+    cleanup,
+    overwritten,
+    guardInputs,
+    reuse,
+    ...interruption(options, cleanup),
+  };
   const runs: StencilRun[] = [];
   for (const link of links) runs.push(await prepareRun(link, job, runs.at(-1)));
   const execute = (): Promise<Outcome[]> => executeAll(runs, options, ranks);

@@ -49,15 +49,15 @@ export async function overwrittenInputs(
   options: JobOptions,
 ): Promise<Set<string>> {
   const lost = new Set<string>();
+  const outputs = pathsWritten(options);
   for (const input of pathsRead(source, stencil, options)) {
-    for (const output of pathsWritten(options)) {
+    if (!(await overwrites(outputs, input))) continue;
+    lost.add(input);
+    for (const output of options.overwrite ? [] : outputs) {
       if (!(await overwrites(output, input))) continue;
-      if (!options.overwrite) {
-        throw new StencilError(
-          `Writing ${output} would destroy the input ${input}. Choose another path, or use \`overwrite: true\`.`,
-        );
-      }
-      lost.add(input);
+      throw new StencilError(
+        `Writing ${output} would destroy the input ${input}. Choose another path, or use \`overwrite: true\`.`,
+      );
     }
   }
   return lost;

@@ -6,6 +6,7 @@ import { StencilError } from '../language/file/site.js';
 import { isMultiple, nextMultiple } from '../runtime/drive/pace.js';
 import { recordColumns } from '../runtime/drive/recorder.js';
 import type { RunState } from '../runtime/state.js';
+import { memberFiles } from './batch/member-files.js';
 import { batchOf, type Batch, type Member } from './batch/members.js';
 import { Runner, type TargetsOf } from './batch/runner.js';
 import { hasEnded } from './batch/waves.js';
@@ -23,7 +24,7 @@ import { outputMetadata } from './geometry.js';
 import { imageIn, refuseDoubtfulStack, type Image } from './images.js';
 import { InputSet, openInputs, type Input, type Known } from './inputs.js';
 import { binderOf, warn } from './load.js';
-import type { ParamValues, RunResult } from './options.js';
+import type { NamedPath, ParamValues, RunResult } from './options.js';
 import { Outputs } from './outputs.js';
 import { checkRecordsFit } from './record-limit.js';
 import { selectFields } from './selection.js';
@@ -37,6 +38,8 @@ export interface Job {
   protect(): void;
   /** The paths of the job's own inputs that it will write over. */
   readonly overwritten: ReadonlySet<string>;
+  /** Adds those that more outputs would replace. Without `overwrite`, one is an error. */
+  guardInputs(outputs: readonly NamedPath[]): Promise<void>;
   readonly reuse: Reuse | undefined;
 }
 
@@ -126,6 +129,13 @@ export async function prepareRun(link: Link, job: Job, before?: StencilRun): Pro
   const batch = following(await batchFor(link, inputs, reuse), before?.batch);
   const { model, members } = batch;
   inputs.checkRequired(model);
+  const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
+  const metadata = await outputMetadata(batch, inputs.metadata, shape, options.like);
+  // Only now is it known which files a path with {member} or a param's name stands for.
+  const named = (options.outputs ?? []).flatMap(({ path }) =>
+    memberFiles(path, batch, shape.length, metadata).filter((file) => file.path !== path),
+  );
+  if (named.length > 0) await job.guardInputs(named);
 
   const checkpoints = checkpoint && new Checkpoints(batch, ranks, checkpoint);
   cleanup.defer(async () => checkpoints?.close());
@@ -135,8 +145,6 @@ export async function prepareRun(link: Link, job: Job, before?: StencilRun): Pro
     grid,
   }));
   await checkpoints?.checkInputs([...earlier, ...files], job.overwritten);
-  const shape = userShape(model, inputs.shape ?? options.shape ?? outline.shape);
-  const metadata = await outputMetadata(batch, inputs.metadata, shape, options.like);
   const first = outline.fields[0]!.name;
   const image = before ? before.image && { ...before.image, field: first } : imageIn(files);
   const formats = { storedType, picture, rescale, overwrite };

@@ -3,7 +3,7 @@ import { findDevices, openContext } from '@halocline/core';
 import { openGrid } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
-import { explainStencil, runJob } from '../../src/index.js';
+import { explainStencil, runEach, runJob } from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { cellsOf } from '../rig/cells.js';
 import { load, save } from '../rig/files.js';
@@ -270,4 +270,22 @@ test('a resumed run needs the inputs that still bear on it', async () => {
   const lone = { context, checkpoint: { path: at('placed.zarr'), resume: true } };
   await runJob(placed, { ...lone, inputs, steps: 1, requireConverged: false });
   await expect(runJob(placed, lone)).rejects.toThrow('origin is gone');
+});
+
+test("a member's file must not replace an input", async () => {
+  const cells = cellsOf([8, 4], (x) => x);
+  const each = [
+    await save(at('kept.npy'), cells, [8, 4]),
+    await save(at('kept_1.npy'), cells, [8, 4]),
+  ];
+  const sweep = { context: await rig.context(), vary: { rate: [1, 2] } };
+  for (const name of ['kept_{rate}.npy', 'kept_{member}.npy']) {
+    await expect(
+      runJob(climb, { ...sweep, inputs: [{ path: each[1] }], outputs: [{ path: at(name) }] }),
+    ).rejects.toThrow('kept_1.npy would destroy the input');
+  }
+  await expect(
+    runEach(climb, { ...sweep, each, outputs: [{ path: at('{name}_{rate}.npy') }] }),
+  ).rejects.toThrow('would destroy an input');
+  expect((await load(each[1])).cells).toEqual([...cells]);
 });

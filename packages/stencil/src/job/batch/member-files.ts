@@ -85,6 +85,17 @@ function withSpacingOf(
   return spacing.some((step) => step !== null) ? { ...metadata, axes, spacing } : metadata;
 }
 
+/** The first of some paths that a pattern may stand for, with any number in each placeholder's place. */
+export function firstMatchOf(pattern: string, paths: Iterable<string>): string | undefined {
+  const [start = '', ...rest] = pattern.replace(PLACEHOLDER, '\0').split('\0');
+  if (rest.length === 0) return undefined;
+  const escaped = rest.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
+  const matcher = new RegExp(`^${escaped.map((text) => `-?\\d[\\d.e+-]*${text}`).join('')}$`);
+  return [...paths].find(
+    (path) => path.startsWith(start) && matcher.test(path.slice(start.length)),
+  );
+}
+
 /** For a figure that has been asked to hold several members. */
 export function tooManyToShow(path: string, count: number): StencilError {
   const example = path.replace(/(\.\w+)$/, '_{member}$1');

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { GridInputError, listGrids, overwrites, type ListedGrid } from '@halocline/grid';
 import { StencilError } from '../../language/file/site.js';
+import { firstMatchOf } from '../batch/member-files.js';
 import type { EachOptions, JobOptions, NamedPath } from '../options.js';
 import { pathsWritten } from '../paths.js';
 
@@ -55,7 +56,8 @@ export async function filesOf(options: EachOptions): Promise<ListedGrid[]> {
       }
       owners.set(resolve(output), file.path);
       const isOwn = await overwrites(output, file.path);
-      if (isOwn ? options.overwrite : !inputs.has(resolve(output))) continue;
+      const isAnother = inputs.has(resolve(output)) || firstMatchOf(resolve(output), inputs);
+      if (isOwn ? options.overwrite : !isAnother) continue;
       throw new StencilError(
         `Writing ${output} would destroy an input. Choose another folder` +
           (isOwn ? ', or use `overwrite: true`.' : '.'),
