@@ -1,4 +1,5 @@
 // The gallery's wave3d, from noise: in place, with ghost cells, in blocks of rows.
+// BY_HAND goes beyond the stencil file: it tabulates the damping, and uses that the spacings are equal.
 #include "laps.h"
 
 enum { SIZE = N - 2 * PADDING, BLOCK = 16, ROW = (N + 31) / 16 * 16, PLANE = ROW * (N + 9) };
@@ -6,6 +7,7 @@ enum { SIZE = N - 2 * PADDING, BLOCK = 16, ROW = (N + 31) / 16 * 16, PLANE = ROW
 
 static const float weight[] = {-205.0 / 72, 8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560}, dt = 8e-4;
 static float *u, *before, *speed, keptAt[N], shot[SIZE];
+static volatile float scale[] = {6.4e-9, 6.4e-9, 6.4e-9}; // (dt / dx)², which a model's file gives
 
 static void start(void) {
   u = zeros(AT(0, 0, N + 5)), before = zeros(AT(0, 0, N + 6)) + 272, speed = zeros(AT(0, 0, N + 6)) + 544;
@@ -20,14 +22,22 @@ static void start(void) {
       }
 }
 
-static void advanceRow(const float *restrict u, float *restrict next, const float *restrict speed, float keptInRow) {
+static inline int larger(int a, int b) { return a > b ? a : b; }
+static inline int beyond(int place) { return larger(PADDING - place, place - (N - 1 - PADDING)); }
+
+static void advanceRow(const float *restrict u, float *restrict next, const float *restrict speed, int y, int z) {
+  const float sx = scale[0], sy = scale[1], sz = scale[2], keptInRow = fminf(keptAt[y], keptAt[z]);
 #pragma omp simd
-  for (long x = 0; x < N; x++) {
-    float laplacian = 3 * weight[0] * u[x];
+  for (int x = 0; x < N; x++) {
+    float laplacian = weight[0] * (BY_HAND ? 3 : sx + sy + sz) * u[x];
 #pragma GCC unroll 4
-    for (long k = 1; k <= 4; k++)
-      laplacian += weight[k] * (u[x - k] + u[x + k] + u[x - k * ROW] + u[x + k * ROW] + u[x - k * PLANE] + u[x + k * PLANE]);
-    next[x] = u[x] + fminf(keptAt[x], keptInRow) * (u[x] - next[x]) + dt * dt / 100 * speed[x] * speed[x] * laplacian;
+    for (long k = 1; k <= 4; k++) {
+      float inX = u[x - k] + u[x + k], inY = u[x - k * ROW] + u[x + k * ROW], inZ = u[x - k * PLANE] + u[x + k * PLANE];
+      laplacian += BY_HAND ? weight[k] * (inX + inY + inZ) : weight[k] * sx * inX + weight[k] * sy * inY + weight[k] * sz * inZ;
+    }
+    float inLayer = larger(larger(beyond(y), beyond(x)), larger(beyond(z), 0));
+    float kept = BY_HAND ? fminf(keptAt[x], keptInRow) : 1 - 0.2f / (PADDING * PADDING) * inLayer * inLayer;
+    next[x] = u[x] + kept * (u[x] - next[x]) + (BY_HAND ? sx : 1) * speed[x] * speed[x] * laplacian;
   }
 }
 
@@ -36,7 +46,7 @@ static void step(int t) {
   for (int first = 0; first < N; first += BLOCK)
     for (int z = 0; z < N; z++)
       for (int y = first; y < first + BLOCK && y < N; y++)
-        advanceRow(u + AT(0, y, z), before + AT(0, y, z), speed + AT(0, y, z), fminf(keptAt[y], keptAt[z]));
+        advanceRow(u + AT(0, y, z), before + AT(0, y, z), speed + AT(0, y, z), y, z);
   float *next = before;
   before = u, u = next;
 

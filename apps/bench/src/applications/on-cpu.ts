@@ -20,10 +20,10 @@ const OPTIONS = {
   only: { type: 'string', default: `${SHOT.name},${D3Q19.name}` },
   /** Divides every side. */
   shrink: { type: 'string', default: '2' },
-  laps: { type: 'string', default: '8' },
+  laps: { type: 'string', default: '5' },
 } as const;
 
-const LAP = 12;
+const LAP = 48;
 const FLAGS = ['-O3', '-march=native', '-ffast-math', '-fopenmp'];
 
 interface Runner extends AsyncDisposable {
@@ -32,10 +32,15 @@ interface Runner extends AsyncDisposable {
   finish(): Promise<number[]>;
 }
 
-function inC({ name, folder, grid, padding = 0 }: Trial): Runner {
+function inC({ name, folder, grid, padding = 0 }: Trial, byHand: boolean): Runner {
   const source = fileURLToPath(new URL(`peers/applications/${name}.c`, benchFolder));
-  const program = join(folder, name);
-  const sizes = [`-DN=${grid[0]}`, `-DPADDING=${padding}`, `-DLAP=${LAP}`];
+  const program = join(folder, `${name}-${byHand}`);
+  const sizes = [
+    `-DN=${grid[0]}`,
+    `-DPADDING=${padding}`,
+    `-DLAP=${LAP}`,
+    `-DBY_HAND=${Number(byHand)}`,
+  ];
   execFileSync('gcc', [...FLAGS, ...sizes, source, '-o', program, '-lm']);
   // A thread that spins while it waits would count against C.
   const child = spawn(program, { env: { ...process.env, OMP_WAIT_POLICY: 'passive' } });
@@ -84,26 +89,30 @@ export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
   await using context = await openContext({ backends: [opencl], device: 'cpu' });
   const folder = await mkdtemp(join(tmpdir(), 'halocline-bench-'));
-  console.log(`| ${context.device.name}, Gcell for a CPU second | Halocline | C | ÷ C |`);
-  console.log('| --- | --- | --- | --- |');
+  console.log(
+    `| ${context.device.name}, Gcell for a CPU second | Halocline | C | Halocline from rest | C, tuned by hand |`,
+  );
+  console.log('| --- | --- | --- | --- | --- |');
   try {
     for (const application of [SHOT, D3Q19]) {
       if (!values.only.split(',').includes(application.name)) continue;
       const trial = await setUp(application, folder, Number(values.shrink));
       const { definition } = await loadStencil(application.file);
-      await using theirs = inC(trial);
+      const isShot = application === SHOT;
       await using mine = await ours(context, trial.stencil, trial);
-      await using fromRest = trial.noise && (await ours(context, definition, trial));
-      const runners = [theirs, mine, ...(fromRest ? [fromRest] : [])];
-      const [inPeer = 0, ...times] = await race(runners, Number(values.laps));
-      requireAgreement(trial, { field: await mine.finish() }, { field: await theirs.finish() });
-      const speed = (seconds: number): string => giga((cellsIn(trial.grid) * LAP) / seconds);
-      for (const [index, seconds] of times.entries()) {
-        const title = `${trial.title}, ${trial.grid[0]}³${index > 0 ? ', from rest' : ''}`;
-        console.log(
-          `| ${title} | ${speed(seconds)} | ${speed(inPeer)} | ${(inPeer / seconds).toFixed(2)} |`,
-        );
+      await using theirs = inC(trial, false);
+      await using fromRest = isShot ? await ours(context, definition, trial) : undefined;
+      await using byHand = isShot ? inC(trial, true) : undefined;
+      const runners = [mine, theirs, fromRest, byHand].filter((runner) => runner !== undefined);
+      const speeds = (await race(runners, Number(values.laps))).map((seconds) =>
+        giga((cellsIn(trial.grid) * LAP) / seconds),
+      );
+      const field = await mine.finish();
+      for (const peer of [theirs, byHand]) {
+        if (peer) requireAgreement(trial, { field }, { field: await peer.finish() });
       }
+      const cells = Array.from({ length: 4 }, (_, column) => speeds[column] ?? '');
+      console.log(`| ${trial.title}, ${trial.grid[0]}³ | ${cells.join(' | ')} |`);
     }
   } finally {
     await rm(folder, { recursive: true, force: true });
