@@ -10,7 +10,7 @@ import { measureCopy } from '../speed/copy-limit.js';
 import { startPeer } from '../speed/peers.js';
 import { giga } from '../speed/report.js';
 import { APPLICATIONS, type Application } from './applications.js';
-import { sampleOurs, timeOurs } from './ours.js';
+import { acquaint, sampleOurs, timeOurs } from './ours.js';
 import { printHead, printRow, type Row } from './report.js';
 import { requireAgreement, type Samples } from './samples.js';
 import { setUp, type Trial } from './trial.js';
@@ -110,6 +110,7 @@ export async function run(args: string[]): Promise<void> {
     await using context = await openContext({ backends: [backend], device: values.device });
     const bytes = await measureCopy(context, (768 / shrink) ** 3);
     console.log(`Copy on ${context.device.name}, ${backend.name}: ${giga(bytes / 4)} Gcell/s`);
+    await acquaint(context.device, shrink).catch(reportFailure);
     devices.push(context.device);
     copied = Math.max(copied, bytes);
   }

@@ -16,6 +16,13 @@ export interface Timing {
   readonly chunks: number;
 }
 
+const optionsFor = ({ backend, name }: Device): string[] => [
+  '--backend',
+  backend,
+  '--device',
+  name,
+];
+
 /** @param patience In seconds. */
 export async function timeOurs(
   trial: Trial,
@@ -24,7 +31,7 @@ export async function timeOurs(
   more: readonly string[] = [],
 ): Promise<Timing> {
   const args = [
-    ...[cliPath, 'run', trial.file, '--backend', device.backend, '--device', device.name],
+    ...[cliPath, 'run', trial.file, ...optionsFor(device)],
     ...['--shape', trial.shape.join('x'), '--steps', String(trial.steps), '--no-require-converged'],
     ...[...(trial.flags ?? []), ...more, '--json'],
   ];
@@ -37,6 +44,17 @@ export async function timeOurs(
   const { steps, seconds, chunks } = JSON.parse(stdout) as Record<string, number>;
   if (steps !== trial.steps) throw new Error(`The run ended after ${steps} steps.`);
   return { cellsPerSecond: updatesIn(trial) / seconds!, chunks: chunks! };
+}
+
+/** A first large run measures the device's bandwidth, and keeps that. It must have the device to itself. */
+export async function acquaint(device: Device, shrink: number): Promise<void> {
+  const shape = Array(3)
+    .fill(Math.ceil(512 / shrink))
+    .join('x');
+  await promisify(execFile)(process.execPath, [
+    ...[cliPath, 'run', 'heat3d', ...optionsFor(device)],
+    ...['--shape', shape, '--steps', '1'],
+  ]);
 }
 
 async function takeSamples(path: string): Promise<number[]> {
