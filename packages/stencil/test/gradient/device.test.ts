@@ -3,7 +3,7 @@ import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
 import { expect, test } from 'vitest';
 import { errorOf, gradientOf } from '../../../../apps/bench/src/gradients/check.js';
-import { explainGradient } from '../../src/index.js';
+import { explainGradient, gradient } from '../../src/index.js';
 import { rigOf } from '../rig/backends.js';
 import { largestDifference } from '../rig/cells.js';
 import { caseOf, wavy } from './cases.js';
@@ -72,6 +72,23 @@ test('WebGPU gives the gradient that OpenCL does, within rounding', async () => 
     const largest = cells.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
     expect(largestDifference(actual.arrays[name], cells) / largest, name).toBeLessThan(1e-4);
   }
+});
+
+test('the gamma functions have the derivatives of their closed forms', async () => {
+  const { arrays } = await gradient(
+    {
+      shape: [3],
+      steps: 0,
+      fields: { u: { type: 'f64', init: 'x == 0 ? 1 : 1.5 - x' } },
+      update: 'u = 0;',
+      monitors: { total: { sum: 'lgamma(u) + tgamma(u)' } },
+    },
+    { context: await native.context(), of: ['total'], wrt: ['u'] },
+  );
+  const [euler, root] = [0.5772156649015329, Math.sqrt(Math.PI)];
+  const half = -euler - 2 * Math.LN2;
+  const expected = [-2 * euler, half * (1 + root), (half + 2) * (1 - 2 * root)];
+  expect([...arrays.u]).toEqual(expected.map((slope) => expect.closeTo(slope, 13)));
 });
 
 test.each([

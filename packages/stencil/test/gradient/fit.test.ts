@@ -192,7 +192,6 @@ test.each([
   [MASKED, { wrt: ['mask'] }, 'mask holds integers'],
   [MASKED, {}, 'only through mask, which holds integers'],
   [{ probes: { middle: { value: 'u', at: ['rate / 3'] } } }, {}, 'built into the program'],
-  [{ update: 'u = lgamma(u * rate);' }, {}, 'derivative of lgamma'],
   [{ update: 'u = as_double(as_long(u * rate) | 1L);' }, {}, 'bits of another'],
 ])('what has no gradient is an error: %#', async (changes, options, message) => {
   const call = gradient(

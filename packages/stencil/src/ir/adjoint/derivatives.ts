@@ -1,5 +1,5 @@
 /** The derivative of each operator and built-in, as a table. */
-import { call, constant, convert, operation, valueOf } from '../graph/build.js';
+import { call, constant, convert, operation, select, valueOf } from '../graph/build.js';
 import { isFloat, operand, type Node, type Operator } from '../graph/node.js';
 import { ROUND_HALF, unrounded } from '../passes/storage.js';
 
@@ -97,6 +97,23 @@ const acos = inverse((a) => negative(of('sqrt', complement(a))));
 const atan = inverse((a) => plus(square(a), 1));
 const bell = (a: Node): Node => times(of('exp', negative(square(a))), 2 / Math.sqrt(Math.PI));
 
+/** B(2n) / 2n, from n = 6 down. From 10 on, these give the digamma function to double precision. */
+const STIRLING = [-691 / 32760, 1 / 132, -1 / 240, 1 / 252, -1 / 120, 1 / 12];
+const STIRLING_FROM = 10;
+
+function digamma(a: Node): Node {
+  const [one, isReflected] = [like(a, 1), isBelow(a, 0)];
+  const positive = select(isReflected, minus(one, a), a);
+  const far = plus(positive, STIRLING_FROM);
+  const small = over(one, square(far));
+  const series = STIRLING.reduce((sum, term) => times(plus(sum, term), small), like(a, 0));
+  let result = minus(minus(of('log', far), over(like(a, 0.5), far)), series);
+  for (let shift = STIRLING_FROM - 1; shift >= 0; shift--)
+    result = minus(result, over(one, plus(positive, shift)));
+  const turn = times(over(of('cospi', a), of('sinpi', a)), Math.PI);
+  return select(isReflected, minus(result, turn), result);
+}
+
 const OPERATORS: Readonly<{ [Key in Operator]?: Rule }> = {
   add: (_, a, b) => [kept(a), kept(b)],
   subtract: (_, a, b) => [kept(a), negated(b)],
@@ -142,6 +159,7 @@ const BUILT_INS: Readonly<Record<string, Rule>> = {
   fmod: leftOver,
   hypot: (result, a, b) => [a, b].map((side) => scaled(side, over(side, result), isOff(result, 0))),
   ldexp: (_, a, b) => [{ operand: a, apply: (value) => of('ldexp', value, b) }],
+  lgamma: slope((_, a) => digamma(a)),
   log: inverse((a) => a),
   log10: inverse((a) => times(a, Math.LN10)),
   log1p: inverse((a) => plus(a, 1)),
@@ -169,6 +187,7 @@ const BUILT_INS: Readonly<Record<string, Rule>> = {
   tan: slope((result) => plus(square(result), 1)),
   tanh: slope(complement),
   tanpi: slope((result) => times(plus(square(result), 1), Math.PI)),
+  tgamma: slope((result, a) => times(result, digamma(a))),
   trunc: flat,
 };
 
