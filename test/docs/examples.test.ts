@@ -2,7 +2,8 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { openGrid, readAll } from '@halocline/grid';
-import { beforeAll, describe, expect, test } from 'vitest';
+import sharp from 'sharp';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { libraries, root } from '../../scripts/workspace.js';
 import { environment, run, scratchFolder, tool, typecheck } from '../shell.js';
 import { blocksOf, pages } from './pages.js';
@@ -32,11 +33,23 @@ function fileNameOf({ text, language, number }) {
 
 const folderOf = (page) => join(project, page.replaceAll('/', '-'));
 
+const resultOf = (page, name) => JSON.parse(readFileSync(join(folderOf(page), name), 'utf8'));
+
 function save(page, block) {
   const path = join(folderOf(page), fileNameOf(block));
   mkdirSync(folderOf(page), { recursive: true });
   writeFileSync(path, `${block.text}\n`);
   return path;
+}
+
+/** Each picture that a page shows as `images/NAME.webp` is the `NAME.png` that its examples wrote. */
+async function keepPictures(page) {
+  const text = readFileSync(join(root, page), 'utf8');
+  for (const [, name] of text.matchAll(/images\/([\w-]+)\.webp/g)) {
+    await sharp(join(folderOf(page), `${name}.png`))
+      .webp({ quality: 80 })
+      .toFile(join(root, 'docs/images', `${name}.webp`));
+  }
 }
 
 beforeAll(() => {
@@ -81,12 +94,25 @@ for (const page of pages) {
       for (const block of blocks.filter(({ language }) => language === 'c')) save(page, block);
     });
 
+    if (process.env.HALOCLINE_DRAW) afterAll(() => keepPictures(page));
+
     test.for(examples)('block $number, in $language, ends with status 0', async (block) => {
       const command = commands[block.language](save(page, block));
       await expect(run(folderOf(page), command, env)).resolves.toBeTypeOf('string');
     });
   });
 }
+
+test('the square plate of docs/first-simulation.md settles just below 25', () => {
+  const { mean } = resultOf('docs/first-simulation.md', 'square.json').monitors;
+  expect(mean).toBeGreaterThan(24.5);
+  expect(mean).toBeLessThan(25);
+});
+
+test('the median of docs/filtering.md leaves no speck', async () => {
+  await using grid = await openGrid(join(folderOf('docs/filtering.md'), 'clean.png'));
+  expect(new Set(await readAll(grid))).toEqual(new Set([70, 190]));
+});
 
 test('the inversions of docs/gradients.md find what made their data', async () => {
   const at = (name) => join(folderOf('docs/gradients.md'), name);
@@ -99,6 +125,6 @@ test('the inversions of docs/gradients.md find what made their data', async () =
   expect(Math.abs((await cellOf('velocity.npy', 4, 16)) - 2000)).toBeLessThan(20);
   expect(await cellOf('conductivity.npy', 9, 11)).toBeGreaterThan(2);
   expect(await cellOf('conductivity.npy', 26, 11)).toBeCloseTo(1, 1);
-  const { params } = JSON.parse(readFileSync(at('rates.json'), 'utf8'));
+  const { params } = resultOf('docs/gradients.md', 'rates.json');
   expect(params).toEqual({ feed: expect.closeTo(0.034, 5), kill: expect.closeTo(0.057, 5) });
 });
