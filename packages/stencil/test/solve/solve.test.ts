@@ -68,7 +68,20 @@ describe('solve agrees with SciPy', () => {
   });
 
   it('in f64, on a line', async () => {
-    expect((await solved(onOpenCl, LINE, 'line')).error).toBeLessThan(1e-8);
+    const { error, iterations } = await solved(onOpenCl, LINE, 'line');
+    expect(error).toBeLessThan(1e-8);
+    expect(iterations).toBeLessThanOrEqual(20);
+  });
+
+  it('in as few iterations where every level ends in a sliver', async () => {
+    const shape = [513, 257];
+    const f = cellsOf(shape, (x, y) => Number(x === 3 && y === 0));
+    await using simulation = await createSimulation(GENERAL, {
+      context: await onOpenCl.context(),
+      shape,
+      inputs: { f },
+    });
+    expect((await simulation.run()).solves.p.iterations).toBeLessThanOrEqual(9);
   });
 
   it('at a tolerance near the rounding of f32', async () => {

@@ -114,8 +114,8 @@ function printFaces(axis: Axis): string[] {
       `  anchor += near${side};`,
       `  near${side} = 0;`,
       `} else if (here.size_${name} > 1 && (!halves || is_alone || ${child} % 2 == ${side})) {`,
-      `  const bool is_short = is_alone || (fine.size_${name} % 2 == 1 && ${place} == fine.size_${name} - 1);`,
-      `  face${own} += across(near${side}, fine_weight${back}[other], !halves ? 1 : is_short ? (real)2 / 3 : (real)1 / 2, is_symmetric);`,
+      `  const real factor = halves ? weakening(${child}, ${place}, fine.size_${name}, last_${name}) : 1;`,
+      `  face${own} += across(near${side}, fine_weight${back}[other], factor, is_symmetric);`,
       '}',
     ];
   };
@@ -134,7 +134,14 @@ function printFaces(axis: Axis): string[] {
   ];
 }
 
-export const ACROSS = `/* Diffusion weakens with the distance between centres. Flow does not, and is taken upwind if need be. */
+export const ACROSS = `/* The distance between two fine cells, over that between their coarse ones. The last may be narrow. */
+static inline real weakening(int cell, int other, int size, real last) {
+  const int later = max(cell, other);
+  if (later / 2 < (size - 1) / 2) return (real)1 / 2;
+  return (later == size - 1 ? 1 + last : 2) / (size % 2 == 1 ? 2 + last : 3 + last);
+}
+
+/* Diffusion weakens with the distance between centres. Flow does not, and is taken upwind if need be. */
 static inline real across(real weight, real back, real factor, int is_symmetric) {
   const real flow = is_symmetric ? 0 : (weight - back) / 2;
   return fmax((weight + back) / 2 * factor, fabs(flow)) + flow;
@@ -156,6 +163,7 @@ export function coarsenKernel({ rank }: Dialect): KernelText {
     isOnMatrix: true,
     parameters: [
       'Level fine, global const real *fine_matrix, global real *matrix, int is_symmetric',
+      'real last_x, real last_y, real last_z',
     ],
     before: [
       ...printPlanes('fine_matrix', 'fine.', faces.length, 'fine_'),

@@ -59,6 +59,9 @@ export const TRANSFER_KERNELS: readonly KernelText[] = [
   },
 ];
 
+/** On the way down, and again on the way up. `f64` has twice as many digits to gain. */
+export const SWEEPS = { f32: 2, f64: 4 } as const;
+
 export const BOTTOM_GROUP = { cpu: 1, gpu: 256 } as const;
 
 /** Its levels lie one after another in each buffer. The last is one cell, which one sweep solves. */
@@ -75,21 +78,32 @@ export function printBottom(dialect: Dialect): string {
       ${statement}
     }
     barrier(CLK_GLOBAL_MEM_FENCE);`;
+  const omegas = range(SWEEPS[dialect.real]).map((sweep) => `omega${sweep}`);
+  const smooth = (weights: readonly string[]): string =>
+    weights
+      .map((omega, sweep) => {
+        const [from, to] = sweep % 2 ? ['spare', 'v'] : ['v', 'spare'];
+        return each(
+          'here',
+          `relax_at(&here, matrix, ${from}, b, ${to}, ${RELAX.smoothed}, ${omega}, x, y, z);`,
+        );
+      })
+      .join('\n    ');
   return `kernel void bottom(global const Level *levels, global const real *matrix, global real *b, global real *v,
-                   global real *spare, int count, real omega, real next_omega) {
+                   global real *spare, int count, real ${omegas.join(', real ')}) {
   for (int depth = 0; depth < count; depth++) {
     const Level here = levels[depth], coarse = levels[min(depth + 1, count - 1)];
     const bool is_last = depth == count - 1;
-    ${each('here', 'start_at(&here, matrix, b, v, is_last ? 1 : omega, is_last ? 0 : next_omega, x, y, z);')}
+    ${each('here', 'start_at(&here, matrix, b, v, is_last ? 1 : omega0, is_last ? 0 : omega1, x, y, z);')}
     if (is_last) break;
+    ${smooth(omegas.slice(2))}
     ${each('here', `relax_at(&here, matrix, v, b, spare, ${RELAX.residual}, 0, x, y, z);`)}
     ${each('coarse', 'restrict_at(&coarse, &here, spare, b, x, y, z);')}
   }
   for (int depth = count - 2; depth >= 0; depth--) {
     const Level here = levels[depth], coarse = levels[depth + 1];
     ${each('here', 'prolong_at(&here, &coarse, matrix, v, v, x, y, z);')}
-    ${each('here', `relax_at(&here, matrix, v, b, spare, ${RELAX.smoothed}, next_omega, x, y, z);`)}
-    ${each('here', `relax_at(&here, matrix, spare, b, v, ${RELAX.smoothed}, omega, x, y, z);`)}
+    ${smooth(omegas.toReversed())}
   }
 }
 `;

@@ -18,6 +18,8 @@ export interface Level {
   readonly wraps: PerAxis<boolean>;
   /** How many cells of the level above make one of these, along each axis: 1 or 2. */
   readonly ratio: Vector;
+  /** The width of the last cell along each axis, where the others' is 1. */
+  readonly lastWidths: Vector;
   /** With one part, every device holds all of the level, and computes it for itself. */
   readonly cuts: Cuts;
   /** As `Operator.margins`. Rows that are alike are stored once. */
@@ -50,6 +52,10 @@ function coarser(fine: Level, ratio: Vector): Level {
     shape,
     wraps: fine.wraps,
     ratio,
+    lastWidths: perAxis((axis) => {
+      const joins = ratio[axis] === 2 && fine.shape[axis] % 2 === 0;
+      return (fine.lastWidths[axis] + Number(joins)) / ratio[axis];
+    }),
     cuts: isWhole ? cutByCount(shape, [1, 1, 1]) : cuts,
     // Parts make their own rows of the coarse matrix, so none is skipped along an axis that is cut.
     margins: perAxis((axis) =>

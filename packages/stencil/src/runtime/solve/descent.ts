@@ -83,6 +83,7 @@ export class Descent {
         matrix[from]!,
         result[to]!,
         Number(isSymmetric),
+        ...fine.level.lastWidths,
       ]);
     }
     if (gathering) await ship(fine.kernels, fine.team, gathering.matrix, result, planes);

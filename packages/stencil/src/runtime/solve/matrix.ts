@@ -118,7 +118,15 @@ export class Matrix {
     grid.run('wide', 'compact', this.planes, rows);
     await grid.exchangeMatrix(rows, count);
     const descriptors = grid.parts.map(({ descriptor }) => descriptor);
-    grid.run('multigrid', 'coarsen', descriptors, rows, averaged, Number(!this.has('asymmetry')));
+    grid.run(
+      'multigrid',
+      'coarsen',
+      descriptors,
+      rows,
+      averaged,
+      Number(!this.has('asymmetry')),
+      ...grid.level.lastWidths,
+    );
     await grid.exchangeMatrix(averaged, count);
     return averaged;
   }

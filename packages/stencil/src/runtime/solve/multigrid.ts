@@ -1,8 +1,9 @@
-/** The preconditioner: a V-cycle, with two sweeps of weighted Jacobi on the way down and two on the way up. */
+/** The preconditioner: a V-cycle, with the same sweeps of weighted Jacobi on the way down and up. */
 import type { DeviceBuffer } from '@halocline/core';
+import { SWEEPS } from '../../codegen/solve/cycle.js';
 import { RELAX } from '../../codegen/solve/smoothers.js';
 import { LEVEL_MEMBERS } from '../../codegen/solve/source.js';
-import type { Vector } from '../../ir/space.js';
+import { range, type Vector } from '../../ir/space.js';
 import { partCount } from '../../plan/cuts.js';
 import { isBottom, type Level } from '../../plan/solve/levels.js';
 import { LEADING_PLANES } from '../../plan/solve/operator.js';
@@ -10,11 +11,17 @@ import { Descent } from './descent.js';
 import { Grid, type Buffers } from './grid.js';
 import type { Call } from './kernels.js';
 
-/** The reciprocals of Chebyshev's two points between 0.4 and 2, where the rough waves' eigenvalues lie. */
-const SYMMETRIC_WEIGHTS = [1, -1].map((side) => 1 / (1.2 + (side * 0.8) / Math.SQRT2));
+/** The reciprocals of Chebyshev's points among the rough waves' eigenvalues, which reach up to 2. */
+function chebyshevWeights(count: number): number[] {
+  const least = count === 2 ? 0.4 : 0.15;
+  const [middle, radius] = [(2 + least) / 2, (2 - least) / 2];
+  return range(count).map(
+    (point) => 1 / (middle + radius * Math.cos((Math.PI * (point + 0.5)) / count)),
+  );
+}
 
 /** Flow gives complex eigenvalues, which those weights would amplify. */
-const OTHER_WEIGHTS = [0.8, 0.8];
+const WEIGHT_WITH_FLOW = 0.8;
 
 const STAR_REACH: Vector = [1, 1, 1];
 
@@ -37,7 +44,7 @@ export class Multigrid {
   /** The bottom levels' descriptors, matrices and vectors. */
   private readonly shared: readonly DeviceBuffer[];
   private matrix: Buffers = [];
-  private weights = SYMMETRIC_WEIGHTS;
+  private weights: readonly number[] = [];
 
   constructor(
     private readonly finest: Grid,
@@ -88,7 +95,10 @@ export class Multigrid {
   /** @param matrix A star with no negative weight, and with its halos filled. */
   async setUp(matrix: Buffers, isSymmetric: boolean): Promise<void> {
     this.matrix = matrix;
-    this.weights = isSymmetric ? SYMMETRIC_WEIGHTS : OTHER_WEIGHTS;
+    const sweeps = SWEEPS[this.finest.kernels.dialect.real];
+    this.weights = isSymmetric
+      ? chebyshevWeights(sweeps)
+      : range(sweeps).map(() => WEIGHT_WITH_FLOW);
     let fine = matrix;
     for (const { descent, matrix: result } of this.coarse) {
       await descent.coarsen(fine, result, this.planes, isSymmetric);
@@ -110,7 +120,7 @@ export class Multigrid {
     index: number,
     { grid, matrix, b, v, spare }: Omit<Coarse, 'descent'>,
   ): Promise<void> {
-    const [first, second] = this.weights as [number, number];
+    const { weights } = this;
     const below = this.coarse[index]!;
     const relax = async (
       from: Buffers,
@@ -121,14 +131,20 @@ export class Multigrid {
       await grid.exchange(from);
       grid.run('multigrid', 'relax', matrix, from, b, to, gives, omega);
     };
+    const smooth = async (omegas: readonly number[]): Promise<void> => {
+      for (let sweep = 0; sweep < omegas.length; sweep += 2) {
+        await relax(v, spare, RELAX.smoothed, omegas[sweep]!);
+        await relax(spare, v, RELAX.smoothed, omegas[sweep + 1]!);
+      }
+    };
     await grid.exchange(b);
-    grid.run('multigrid', 'start', matrix, b, v, first, second);
+    grid.run('multigrid', 'start', matrix, b, v, weights[0]!, weights[1]!);
+    await smooth(weights.slice(2));
     await relax(v, spare, RELAX.residual, 0);
     await below.descent.restrict(spare, below.b);
     if (index < this.firstBottom) await this.cycleAbove(index + 1, below);
-    else this.bottom.launch([...this.shared, this.coarse.length - index, first, second]);
+    else this.bottom.launch([...this.shared, this.coarse.length - index, ...weights]);
     await below.descent.prolong(matrix, below.v, v);
-    await relax(v, spare, RELAX.smoothed, second);
-    await relax(spare, v, RELAX.smoothed, first);
+    await smooth(weights.toReversed());
   }
 }

@@ -68,7 +68,14 @@ export class Solver {
     const { type } = fieldAt(model, solve.field);
     const { cuts } = plan.partitioning;
     const { wraps, margins } = operator;
-    const level = { shape: model.shape, wraps, ratio: [1, 1, 1], cuts, margins } as const;
+    const level = {
+      shape: model.shape,
+      wraps,
+      ratio: [1, 1, 1],
+      lastWidths: [1, 1, 1],
+      cuts,
+      margins,
+    } as const;
     this.model = model;
     this.kernels = new SolverKernels(
       context,
