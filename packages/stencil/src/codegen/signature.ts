@@ -16,7 +16,7 @@ import { AXIS_NAMES, type Region, type Vector } from '../ir/space.js';
 import { printCpuFunctions } from './cpu-functions.js';
 import { indent, plainName, uniformName } from './expression.js';
 import { elementOf, printStorageFunctions } from './storage.js';
-import { printUnpacking, takesUniformBuffer } from './uniforms.js';
+import { printUnpacking, takesUniformBuffer, uniformArgumentsOf } from './uniforms.js';
 import { C_TYPES } from '../ir/graph/literals.js';
 import { memberPitchOf, type Layout } from '../plan/layout.js';
 import type { KernelData } from '../plan/pass.js';
@@ -50,6 +50,8 @@ export interface GeneratedKernel {
   workSize(region: Region, limits: GroupLimits): WorkSize;
   /** Where it finds something: the 32-bit words that it writes, from the offset that is its second argument. */
   wordsFor?(size: WorkSize): number;
+  /** Those words are monitors. */
+  readonly measures?: boolean;
   /** Or else the words that it adds to, which last from launch to launch. */
   readonly sums?: Table;
 }
@@ -163,7 +165,7 @@ export function printHead(
     ...(model.members > 1 ? [ints(['groups_z', 'member_pitch', 'member_words'])] : []),
     ...(extras.length > 0 ? [ints(extras)] : []),
     'int first_step',
-    ...(inBuffer ? [] : ports.uniforms).map((node) => `${C_TYPES[node.type]} ${uniformName(node)}`),
+    ...uniformArgumentsOf(model, ports).map((node) => `${C_TYPES[node.type]} ${uniformName(node)}`),
   ];
   const last = parameters.length - 1;
   return [

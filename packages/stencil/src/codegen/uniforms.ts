@@ -1,5 +1,6 @@
-/** Uniforms in a buffer, where arguments will not do: for several members, or very many. */
+/** Uniforms in a buffer, where arguments will not do: for several members, very many, or steering. */
 import type { Row } from '../ir/binding.js';
+import type { NodeOf } from '../ir/graph/node.js';
 import type { Model } from '../ir/model.js';
 import { C_TYPES } from '../ir/graph/literals.js';
 import type { KernelData } from '../plan/pass.js';
@@ -11,18 +12,43 @@ const MOST_ARGUMENTS = 64;
 /** Each has room for a double. */
 const WORDS_PER_UNIFORM = 2;
 
-export function takesUniformBuffer({ members }: Model, { uniforms }: KernelData): boolean {
-  return uniforms.length > (members > 1 ? 0 : MOST_ARGUMENTS);
+/** The rest are in the buffer, which costs each a register. */
+export function uniformArgumentsOf(model: Model, { uniforms }: KernelData): NodeOf<'uniform'>[] {
+  if (model.members > 1 || uniforms.length > MOST_ARGUMENTS) return [];
+  return uniforms.filter(({ index }) => !model.isSteered || index >= model.scalars.length);
 }
 
-export const wordsPerRow = ({ uniforms }: Model): number => WORDS_PER_UNIFORM * uniforms.length;
+export function takesUniformBuffer(model: Model, ports: KernelData): boolean {
+  return !!model.isSteered || uniformArgumentsOf(model, ports).length < ports.uniforms.length;
+}
 
-export function printUnpacking(model: Model, { uniforms }: KernelData): string[] {
-  const values = uniforms.map((node) => {
-    const [type, word] = [C_TYPES[node.type], WORDS_PER_UNIFORM * node.index];
-    const bits = node.type === 'f64' ? `vload2(0, uniforms + ${word})` : `uniforms[${word}]`;
-    return `${type} ${uniformName(node)} = as_${type}(${bits});`;
-  });
+/**
+ * Where a uniform lies, in its own type. A steered row goes on with them all as doubles, and ends with
+ * a word that is set once the device has halted.
+ */
+export function wordsOf(
+  { uniforms }: Model,
+  index: number,
+): { typed: number; precise: number; halt: number } {
+  const [typed, all] = [WORDS_PER_UNIFORM * index, WORDS_PER_UNIFORM * uniforms.length];
+  return { typed, precise: all + typed, halt: 2 * all };
+}
+
+export function wordsPerRow(model: Model): number {
+  const { precise, halt } = wordsOf(model, 0);
+  return model.isSteered ? halt + WORDS_PER_UNIFORM : precise;
+}
+
+export function printUnpacking(model: Model, ports: KernelData): string[] {
+  const passed = uniformArgumentsOf(model, ports);
+  const values = ports.uniforms
+    .filter((node) => !passed.includes(node))
+    .map((node) => {
+      const [type, word] = [C_TYPES[node.type], wordsOf(model, node.index).typed];
+      const bits = node.type === 'f64' ? `vload2(0, uniforms + ${word})` : `uniforms[${word}]`;
+      return `${type} ${uniformName(node)} = as_${type}(${bits});`;
+    });
+  if (model.isSteered) return [`if (uniforms[${wordsOf(model, 0).halt}] != 0u) return;`, ...values];
   return model.members > 1 ? [`uniforms += member * ${wordsPerRow(model)};`, ...values] : values;
 }
 
@@ -38,5 +64,6 @@ export function packUniforms(model: Model, rows: readonly Row[]): Uint32Array {
       else words[type][WORDS_PER_UNIFORM * slot++] = row[index]!;
     }
   }
+  if (model.isSteered) doubles.set(rows[0]!, slot);
   return u32;
 }

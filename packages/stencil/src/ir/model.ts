@@ -193,6 +193,8 @@ export interface Model {
   readonly builtIn: readonly Node[];
   /** It has the way back of a gradient, which keeps earlier steps on the devices. */
   readonly goesBack?: boolean;
+  /** Its kernels find the scalars on the device, which may halt them. The plan decides that. */
+  readonly isSteered?: boolean;
   /** How many grids of a batch lie side by side, each with uniforms of its own. */
   readonly members: number;
   /** The uniform that is 0 for a member that rests while others go on, if any can. */

@@ -5,7 +5,7 @@ import { checkHandWritten } from '../runtime/kernels/hand-written-signature.js';
 import { describePlan } from '../plan/describe.js';
 import { wholeRegion } from '../ir/region.js';
 import { bufferLengthOf, layoutOf } from '../plan/layout.js';
-import { packed } from '../plan/packing.js';
+import { modelOnDevice } from '../plan/planner.js';
 import { makePass } from '../plan/pass.js';
 import { expectedSteps } from '../ir/clock.js';
 import { dump } from '../ir/dump.js';
@@ -82,7 +82,7 @@ export async function explainStencil(
   const { context, plan } = (
     await planRun(sharesMembers ? [contexts[0]] : contexts, model, planning, ranks)
   )[0]!;
-  const stored = plan.isPacked ? packed(model) : model;
+  const stored = modelOnDevice(model, plan);
   const { sweeps: all, storage } = fusionOf(stored);
   const generated = all.filter(({ handWritten }) => !handWritten);
   const sweeps = generated

@@ -87,9 +87,16 @@ function describeOutOfCore(
 export function describePlan(
   device: DeviceInfo,
   model: Model,
-  { partitioning, schedules }: Plan,
+  { partitioning, schedules, isSteered }: Plan,
 ): string[] {
+  const steering = isSteered
+    ? 'scalars: advanced on the device, which does not wait for the host'
+    : 'scalars: advanced on the host, which each step waits for';
   return partitioning.kind === 'in-core'
-    ? [...describeInCore(model, partitioning), ...describeSolves(model)]
+    ? [
+        ...describeInCore(model, partitioning),
+        ...(fusionOf(model).steering ? [steering] : []),
+        ...describeSolves(model),
+      ]
     : describeOutOfCore(device, model, demandOf(model, schedules), partitioning);
 }

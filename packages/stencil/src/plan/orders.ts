@@ -40,6 +40,14 @@ export interface MeasureOrder extends Moment {
   readonly group: MonitorGroup;
 }
 
+/** Has the device advance the scalars by the monitors just taken, and halt if the host is needed. */
+export interface SteerOrder extends Moment {
+  readonly kind: 'steer';
+  readonly group: MonitorGroup;
+  /** Whether `until` counts after this step. */
+  readonly isLook: boolean;
+}
+
 export interface SampleOrder extends Moment {
   readonly kind: 'sample';
   readonly probe: Probe;
@@ -67,7 +75,8 @@ export interface ScatterOrder extends Moment {
   readonly scatter: PlannedScatter;
 }
 
-export type Order = SweepOrder | KeepOrder | MeasureOrder | SampleOrder | StackOrder | ScatterOrder;
+export type Order =
+  SweepOrder | KeepOrder | MeasureOrder | SteerOrder | SampleOrder | StackOrder | ScatterOrder;
 
 /** An order that is carried out with the plain schedule on a few cells, and leaves the grid as it was. */
 export interface PreviewOrder {

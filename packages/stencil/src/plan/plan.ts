@@ -66,6 +66,8 @@ export interface Plan {
   readonly partitioning: Partitioning;
   /** Whether fields with `within` are stored only there. */
   readonly isPacked?: boolean;
+  /** Whether the device advances the scalars, so that it need not wait after each step. */
+  readonly isSteered?: boolean;
 }
 
 /** How much of a sweep a device will do, which is what its schedule is chosen for. */

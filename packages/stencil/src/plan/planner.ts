@@ -15,6 +15,7 @@ import { packed } from './packing.js';
 import { fusedRounds } from './passes.js';
 import type { Partitioning, Plan, Workload } from './plan.js';
 import { PLAIN, type Schedule } from './schedule.js';
+import { canSteer } from './steering.js';
 
 /** What a plan is made for. */
 export interface Target {
@@ -110,15 +111,19 @@ export function makePlan(
 ): Plan {
   try {
     const compact = withPacking(target);
-    return {
-      schedules,
-      partitioning: partition(compact, schedules, fused),
-      isPacked: compact !== target,
-    };
+    const partitioning = partition(compact, schedules, fused);
+    const isSteered = canSteer(target.model, partitioning);
+    return { schedules, partitioning, isPacked: compact !== target, isSteered };
   } catch (error) {
     if (!(error instanceof CapacityError) || isForced || target.sharing) throw error;
     return plainPlan(target);
   }
+}
+
+/** The model that a plan's kernels are generated from. */
+export function modelOnDevice(model: Model, { isPacked, isSteered }: Plan): Model {
+  const stored = isPacked ? packed(model) : model;
+  return isSteered ? { ...stored, isSteered } : stored;
 }
 
 /** The count of steps whose multiples waste no launch, exchange or visit. */

@@ -3,10 +3,9 @@ import type { Model } from '../ir/model.js';
 import type { Region } from '../ir/space.js';
 import { partCount } from '../plan/cuts.js';
 import type { PlannedSolve } from '../plan/fusion.js';
-import type { Moment, Order } from '../plan/orders.js';
-import { packed } from '../plan/packing.js';
+import type { Moment, Order, SteerOrder } from '../plan/orders.js';
 import type { Plan } from '../plan/plan.js';
-import { strideOf } from '../plan/planner.js';
+import { modelOnDevice, strideOf } from '../plan/planner.js';
 import { Findings } from './findings.js';
 import { InCorePartitions } from './in-core/partitions.js';
 import { BuildWatch } from './kernels/build-watch.js';
@@ -43,6 +42,8 @@ export class Executor {
   readonly isOutOfCore: boolean;
   /** `perform` may be called while a `store` is under way, and does not change what that writes. */
   readonly storesInBackground: boolean;
+  /** It takes orders to steer. */
+  readonly isSteered: boolean;
   /** The part of the time in `perform` that went on building kernels. */
   buildSeconds = 0;
   private readonly transports: readonly Transport[];
@@ -60,16 +61,12 @@ export class Executor {
     this.chunks = partCount(plan.partitioning.cuts);
     this.stride = strideOf(model, plan);
     this.isOutOfCore = plan.partitioning.kind === 'out-of-core';
+    this.isSteered = plan.isSteered ?? false;
     this.storesInBackground =
       plan.partitioning.kind === 'in-core' && plan.partitioning.storesInBackground;
     this.transports = ranks.size > 1 ? [ranks.exchange!] : localTransports(assignments.length);
     this.devices = assignments.map(({ context, plan }, index) => {
-      const kernels = new DeviceKernels(
-        context,
-        plan.isPacked ? packed(model) : model,
-        plan,
-        builds,
-      );
+      const kernels = new DeviceKernels(context, modelOnDevice(model, plan), plan, builds);
       return plan.partitioning.kind === 'in-core'
         ? new InCorePartitions(kernels, plan.partitioning, this.transports[index]!)
         : new OutOfCorePartitions(kernels, plan.partitioning, options);
@@ -133,6 +130,11 @@ export class Executor {
       for (const data of all.toSpliced(ranks.rank, 1)) findings.merge(data);
     }
     return findings;
+  }
+
+  /** Goes back to the order at which the device has halted. */
+  haltAt(order: SteerOrder): void {
+    this.whole!.haltAt(order);
   }
 
   /** A plan that has a solve keeps its partitions on their devices. */

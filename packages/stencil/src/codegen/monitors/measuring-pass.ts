@@ -96,7 +96,12 @@ export function generateMeasuring(
   const reductions = reductionsOf(monitors);
   try {
     const kernel = generateStreaming(widened, pass, schedule, device, reductions);
-    return { ...kernel, ports: pass, wordsFor: (size) => reductions.wordsFor(groupsOf(size)) };
+    return {
+      ...kernel,
+      ports: pass,
+      measures: true,
+      wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
+    };
   } catch (error) {
     if (error instanceof ScheduleError) return undefined;
     throw error;

@@ -174,6 +174,7 @@ export function generateMonitors(
     source: lines.join('\n'),
     ports,
     workSize: (region, limits) => workSizeOf(geometry, region, limits),
+    measures: true,
     wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
   };
 }

@@ -16,7 +16,7 @@ export const EMPTY_TALLY: Tally = { total: 0n, specials: 0 };
 
 export const SPECIAL = { nan: 1, above: 2, below: 4 } as const;
 
-const FLOAT_FORMATS = {
+export const FLOAT_FORMATS = {
   f32: { fractionBits: 23, exponentBits: 8, smallestExponent: -149 },
   f64: { fractionBits: 52, exponentBits: 11, smallestExponent: -1074 },
 } as const;

@@ -2,7 +2,7 @@ import { generateKernel } from '../../codegen/generate.js';
 import { dump } from '../../ir/dump.js';
 import { describeStorage, recomputedShare } from '../../plan/adjoint/storage.js';
 import { fusionOf } from '../../plan/fusion.js';
-import { packed } from '../../plan/packing.js';
+import { modelOnDevice } from '../../plan/planner.js';
 import { fusedRounds, passesOf } from '../../plan/passes.js';
 import { storageOn } from '../../runtime/adjoint/reversal.js';
 import { planRun } from '../../runtime/planning.js';
@@ -52,7 +52,7 @@ export async function explainGradient(
   const contexts = (await sharesMembers(problem, ranks)) ? [all[0]] : all;
   const planning = { ...planningOptionsOf(forward, options), times: 'nothing' } as const;
   const { context, plan } = (await planRun(contexts, program.model, planning, ranks))[0]!;
-  const model = plan.isPacked ? packed(program.model) : program.model;
+  const model = modelOnDevice(program.model, plan);
   const storage = storageOn(context, program, plan, planning);
   const tasks = works.flatMap(({ parts }) => parts.flatMap(({ back }) => back)).toReversed();
   const sweeps = tasks

@@ -10,7 +10,7 @@ import { bufferKindOf } from '../effect.js';
 import { fusionOf } from '../fusion.js';
 import { heldRegions } from '../in-core/fit.js';
 import { layoutOf } from '../layout.js';
-import { packed } from '../packing.js';
+import { modelOnDevice } from '../planner.js';
 import type { InCore, Plan } from '../plan.js';
 import type { Target } from '../planner.js';
 import { solverBytesOf } from '../solve/operator.js';
@@ -104,7 +104,7 @@ export function storageOf(
   }: { tableBytes: number; isLimited: boolean; most?: number },
 ): Storage {
   const { forward, works } = program;
-  const model = plan.isPacked ? packed(program.model) : program.model;
+  const model = modelOnDevice(program.model, plan);
   const binomial = binomialOf(program);
   const length = works.reduce((sum, work) => sum + work.length * work.times, 0);
   const { loops } = fusionOf(forward);

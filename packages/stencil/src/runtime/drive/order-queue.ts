@@ -2,7 +2,7 @@ import type { Executor } from '../executor.js';
 import type { Findings } from '../findings.js';
 import type { Outcome } from '../solve/failure.js';
 import type { PlannedSolve } from '../../plan/fusion.js';
-import type { Moment, Order } from '../../plan/orders.js';
+import type { Moment, Order, SteerOrder } from '../../plan/orders.js';
 
 /** Bounds the host memory that one list of orders and its findings take. */
 const MOST_WEIGHT = 8192;
@@ -17,8 +17,13 @@ export class OrderQueue {
   private orders: Order[] = [];
   private readers: ((findings: Findings) => void)[] = [];
   private weight = 0;
+  private hasHalted = false;
 
   constructor(private readonly executor: Executor) {}
+
+  get canSteer(): boolean {
+    return this.executor.isSteered;
+  }
 
   get isFull(): boolean {
     return this.weight >= MOST_WEIGHT;
@@ -30,8 +35,14 @@ export class OrderQueue {
   }
 
   /** Readers are called in order, at the next `flush`. */
-  whenDone(reader: (findings: Findings) => void): void {
-    this.readers.push(reader);
+  whenDone(reader: ((findings: Findings) => void) | undefined): void {
+    if (reader) this.readers.push(reader);
+  }
+
+  /** For a reader that finds that the device has halted there. The later readers have nothing to read. */
+  haltAt(order: SteerOrder): void {
+    this.executor.haltAt(order);
+    this.hasHalted = true;
   }
 
   /** After all the orders so far. */
@@ -46,6 +57,7 @@ export class OrderQueue {
     [this.orders, this.readers, this.weight] = [[], [], 0];
 
     const findings = await this.executor.perform(orders);
-    for (const reader of readers) reader(findings);
+    this.hasHalted = false;
+    for (const reader of readers) if (!this.hasHalted) reader(findings);
   }
 }

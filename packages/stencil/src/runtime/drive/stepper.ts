@@ -4,7 +4,7 @@
  */
 import type { Row } from '../../ir/binding.js';
 import type { Node } from '../../ir/graph/node.js';
-import type { Model } from '../../ir/model.js';
+import type { Model, Probe } from '../../ir/model.js';
 import { GUARD } from '../../ir/rules.js';
 import {
   fusionOf,
@@ -13,7 +13,8 @@ import {
   type PlannedLoop,
   type PlannedSolve,
 } from '../../plan/fusion.js';
-import type { MeasureOrder, Moment, Order, SampleOrder } from '../../plan/orders.js';
+import type { MeasureOrder, Moment, Order, SampleOrder, SteerOrder } from '../../plan/orders.js';
+import { haltOf } from '../../plan/steering.js';
 import type { Outcome } from '../solve/failure.js';
 import type { MemberStart } from '../state.js';
 import type { FiniteWatch } from './finite.js';
@@ -27,6 +28,9 @@ import { SolveWatch } from './solves.js';
 
 /** Each shortens the step by up to ten times. */
 const MOST_ATTEMPTS = 40;
+
+/** A wait is lost among so many, and few launches are wasted after a halt. */
+const MOST_STEPS_AHEAD = 64;
 
 /** Follows a run of one member, for the way back. */
 export interface Witness {
@@ -66,6 +70,8 @@ export class Stepper {
   private running: readonly Member[] = [];
   private uniforms: readonly Row[] = [];
   private readonly fusion: Fusion;
+  /** Those that are recorded. */
+  private readonly probes: readonly Probe[];
   private readonly solves: SolveWatch;
   /** The inner loops whose first round has been allowed to spread missing cells. */
   private readonly entered = new Set<PlannedLoop>();
@@ -84,6 +90,7 @@ export class Stepper {
     );
     this.step = this.members.reduce((most, { step }) => Math.max(most, step), 0);
     this.fusion = fusionOf(model);
+    this.probes = model.probes.filter(({ name }) => record.includes(name));
     this.guards = new GuardWatch(model);
     this.solves = new SolveWatch(model, queue, this.guards, options.watch);
     this.review();
@@ -136,7 +143,7 @@ export class Stepper {
   async endAtOnce(): Promise<void> {
     await this.measureAsItIs(this.fusion.run.monitors);
     for (const { recorder } of this.running) recorder.forget(MONITORS, this.step);
-    this.recordMonitors(this.running);
+    this.queue.whenDone(this.recorderOf(this.running));
     await this.queue.flush();
   }
 
@@ -144,44 +151,91 @@ export class Stepper {
   async advance(end: number, isLast = false): Promise<void> {
     const { model, fusion, queue } = this;
     const { run } = fusion;
-    const probes = model.probes.filter(({ name }) => this.options.record?.includes(name));
-    const intervals = [fusion.interval, ...probes.map(({ every }) => every)];
-    const hasScalars = model.scalars.length > 0;
+    const intervals = [fusion.interval, ...this.probes.map(({ every }) => every)];
     while (this.step < end && !this.hasStopped) {
       const { running } = this;
       const stuck = running.find(({ fault }) => fault);
       if (stuck) return this.giveUp(stuck.fault!);
       const limit = this.guards.limit(this.step);
       const watch = this.spreadWatch;
+      const ahead = Math.min(end - Number(isLast), limit, this.step + MOST_STEPS_AHEAD);
+      if (
+        queue.canSteer &&
+        !watch &&
+        ahead > this.step + 1 &&
+        !running[0]!.arrivesAt(this.step + 1)
+      ) {
+        await this.runAhead(ahead);
+        continue;
+      }
+
       const stops = intervals.map((every) => nextMultiple(this.step, every));
       const steady = running.reduce((least, member) => Math.min(least, member.steadyUntil), end);
       const stop = watch ? this.step + 1 : Math.min(steady, limit, ...stops);
       const isDue = isMultiple(stop, run.every) || (isLast && stop === end);
       const isLook = isDue || running.some((member) => member.arrivesAt(stop));
-      const group = isLook ? run.monitors : fusion.steering;
-      await this.orderRounds(run, this.step, stop - this.step, group);
-      this.step = stop;
-      for (const member of running) member.step = stop;
-      watch?.allow(this.moment);
-
-      for (const probe of probes.filter(({ every }) => isMultiple(stop, every))) {
-        const order: SampleOrder = { kind: 'sample', probe, ...this.moment, step: stop - 1 };
-        this.guards.checkSample(queue, order, running);
-        this.issue(order);
-        queue.whenDone((findings) => {
-          for (const { recorder, index } of running)
-            recorder.add(probe.name, stop, findings.pointsOf(order, index));
-        });
-      }
+      await this.orderSteps(stop, isLook ? run.monitors : fusion.steering, watch);
       const decides = isLook && run.until !== undefined;
       if (decides || fusion.steering || queue.isFull) await this.flush();
-      if (hasScalars) for (const member of running) member.advanceScalars(stop - 1);
-      const looking = isDue ? running : running.filter((member) => member.hasArrived);
-      if (isLook) this.recordMonitors(looking);
-      if (decides) for (const member of looking) member.converged = member.meets(run, stop - 1);
-      if (hasScalars || !running.every((member) => this.goesOn(member))) this.review();
+      const looking = this.conclude(stop, isDue, isLook);
+      if (isLook) queue.whenDone(this.recorderOf(looking));
+      if (model.scalars.length > 0 || !running.every((member) => this.goesOn(member)))
+        this.review();
     }
     this.guards.checkStages(queue, this.moment);
+  }
+
+  /** Has the device steer itself through some steps, and then follows it as far as it has come. */
+  private async runAhead(end: number): Promise<void> {
+    const { queue, running, uniforms } = this;
+    const { run, steering } = this.fusion;
+    const member = running[0]!;
+    const halts = [false, true].map((isLook) => ({ until: haltOf(this.model, isLook) }));
+    while (this.step < end && !queue.isFull) {
+      const { step } = this;
+      const isLook = isMultiple(step + 1, run.every);
+      const group = (isLook ? run.monitors : steering)!;
+      await this.orderSteps(step + 1, group);
+      const order: SteerOrder = { kind: 'steer', group, isLook, step, uniforms };
+      queue.issue(order);
+      queue.whenDone(() => {
+        this.step = member.step = step + 1;
+        this.conclude(step + 1, isLook, isLook);
+        if (isLook) this.recorderOf(running)?.();
+        if (member.meets(halts[Number(isLook)]!, step)) queue.haltAt(order);
+      });
+    }
+    await this.flush();
+    this.review();
+  }
+
+  /** Up to a stop, with the monitors and the probes that are due there. */
+  private async orderSteps(stop: number, group?: MonitorGroup, watch?: FiniteWatch): Promise<void> {
+    const { queue, running } = this;
+    await this.orderRounds(this.fusion.run, this.step, stop - this.step, group);
+    this.step = stop;
+    for (const member of running) member.step = stop;
+    watch?.allow(this.moment);
+
+    for (const probe of this.probes.filter(({ every }) => isMultiple(stop, every))) {
+      const order: SampleOrder = { kind: 'sample', probe, ...this.moment, step: stop - 1 };
+      this.guards.checkSample(queue, order, running);
+      this.issue(order);
+      queue.whenDone((findings) => {
+        for (const { recorder, index } of running)
+          recorder.add(probe.name, stop, findings.pointsOf(order, index));
+      });
+    }
+  }
+
+  /** The host's part of a step, once it has the monitors. Gives the members that look at theirs. */
+  private conclude(stop: number, isDue: boolean, isLook: boolean): readonly Member[] {
+    const { running, model } = this;
+    if (model.scalars.length > 0) for (const member of running) member.advanceScalars(stop - 1);
+    const looking = isDue ? running : running.filter((member) => member.hasArrived);
+    if (isLook && model.run.until)
+      for (const member of looking) member.converged = member.meets(model.run, stop - 1);
+    return looking;
   }
 
   /** A grid that has turned non-finite is the better explanation, and is left for the driver to give. */
@@ -338,18 +392,18 @@ export class Stepper {
     });
   }
 
-  private recordMonitors(running: readonly Member[]): void {
+  /** What adds a row to the record of monitors, with the scalars as they are now. */
+  private recorderOf(running: readonly Member[]): (() => void) | undefined {
     const { step, model } = this;
-    if (!this.options.record?.includes(MONITORS)) return;
+    if (!this.options.record?.includes(MONITORS)) return undefined;
     const scalars = running.map((member) =>
       member.scalars.filter((_, index) => !model.scalars[index]!.isHidden),
     );
-    this.queue.whenDone(() =>
+    return () =>
       running.forEach(({ monitors, recorder }, place) => {
         const values = model.run.monitors.map(({ name }) => monitors.get(name)!);
         recorder.add(MONITORS, step, [...values, ...scalars[place]!]);
-      }),
-    );
+      });
   }
 
   private async flush(): Promise<void> {

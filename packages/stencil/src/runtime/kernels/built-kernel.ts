@@ -15,7 +15,12 @@ import {
   type GeneratedKernel,
   type Placement,
 } from '../../codegen/signature.js';
-import { packUniforms, takesUniformBuffer, wordsPerRow } from '../../codegen/uniforms.js';
+import {
+  packUniforms,
+  takesUniformBuffer,
+  uniformArgumentsOf,
+  wordsPerRow,
+} from '../../codegen/uniforms.js';
 import { groupLimitsOf, type GroupLimits } from '../../codegen/work-group.js';
 import type { Table } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
@@ -26,6 +31,13 @@ import { Readback } from '../memory/readback.js';
 import type { Cycle, Launch, Launchable } from './launch.js';
 
 type Argument = DeviceBuffer | number;
+
+/** Where a launch leaves what it finds. */
+export interface Room {
+  readonly buffer: DeviceBuffer;
+  readonly first: number;
+  readonly words: number;
+}
 
 /** No cells at all, for a launch that only makes the driver finish its build. */
 export const NOWHERE: Region = { low: [2 ** 16, 2 ** 16, 2 ** 16], high: ZERO };
@@ -50,7 +62,7 @@ export class BuiltKernel implements Launchable {
   ) {
     this.limits = groupLimitsOf(kernel, builder.queue.device);
     this.takesBuffer = takesUniformBuffer(builder.model, generated.ports);
-    this.uniforms = this.takesBuffer ? [] : generated.ports.uniforms.map(({ index }) => index);
+    this.uniforms = uniformArgumentsOf(builder.model, generated.ports).map(({ index }) => index);
   }
 
   enqueue(launch: Launch, cycle: Cycle, layout: Layout, region: Region): void {
@@ -62,9 +74,11 @@ export class BuiltKernel implements Launchable {
     const [first, stride] = generated.ignoresStep ? [0, 0] : [moment.step, launch.stride];
     // The last time's arguments are those that stay set.
     const buffers = cycle[(times - 1) % cycle.length]!;
-    const room = generated.sums
+    const room: [DeviceBuffer, number] | undefined = generated.sums
       ? [this.builder.bufferOf(generated.sums), 0]
       : generated.wordsFor && readback.reserve(members * placement.words, read);
+    if (room && generated.measures)
+      this.builder.lastTallies = { buffer: room[0], first: room[1], words: placement.words };
     this.setAll(room ? [...room, ...buffers] : buffers, placement, moment);
     this.set(this.stepIndex, first + stride * (times - 1));
 
@@ -131,6 +145,8 @@ export function buildOptionsFor({ type }: DeviceInfo): BuildOptions {
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
   readonly readback: Readback;
+  /** Of the last launch that took monitors. */
+  lastTallies: Room | undefined;
   /** By source: stages that differ only in their buffers and uniforms share one. */
   private readonly programs = new Map<string, Promise<Program>>();
   private readonly built = new Set<Program>();
@@ -148,15 +164,20 @@ export class KernelBuilder {
 
   async build(generated: GeneratedKernel): Promise<BuiltKernel> {
     const { name, source, ports } = generated;
+    const kernel = await this.kernelOf(name, source, withoutNames(this.model, generated));
+    const tables = ports.tables.map((table) => this.bufferOf(table));
+    return new BuiltKernel(generated, kernel, tables, this);
+  }
+
+  /** @param key Equal for sources that may stand for each other. */
+  async kernelOf(name: string, source: string, key = source): Promise<Kernel> {
     const { programs, context, built } = this;
     const options = buildOptionsFor(context.device);
-    const key = withoutNames(this.model, generated);
     if (!programs.has(key))
       programs.set(key, context.build({ name: `${name}.cl`, text: source }, options));
     const program = await programs.get(key)!;
     built.add(program);
-    const tables = ports.tables.map((table) => this.bufferOf(table));
-    return new BuiltKernel(generated, program.kernel(name), tables, this);
+    return program.kernel(name);
   }
 
   /** The buffer from which launches that are queued from now on get these values. */

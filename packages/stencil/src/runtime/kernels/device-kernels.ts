@@ -52,6 +52,7 @@ import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
 import { launchOf, type Launch, type Routine } from './launch.js';
 import { sparseRoutine } from './sparse.js';
+import { steeringRoutine } from './steering.js';
 
 /** An order that may need a kernel. */
 type Work = Exclude<Order, StackOrder>;
@@ -237,6 +238,7 @@ export class DeviceKernels {
     const at = (subject: object, index: number): { ready?: Routine[] } =>
       this.routines.at(subject, index, () => ({}));
     if (order.kind === 'sample') return at(order.probe, 0);
+    if (order.kind === 'steer') return at(this.model.scalars, Number(order.isLook));
     if (order.kind === 'scatter') return at(order.scatter, 0);
     if (order.kind !== 'sweep') return at(order.group, order.kind === 'keep' ? 0 : 1);
     return order.measures
@@ -248,6 +250,7 @@ export class DeviceKernels {
     const { model, context } = this;
     const { device } = context;
     if (order.kind === 'keep') return [{ effect: effectOfKeeping(model, order.group) }];
+    if (order.kind === 'steer') return [await steeringRoutine(this.builder, order)];
     if (order.kind === 'measure') {
       const generated = generateMonitors(model, order.group, device);
       const current = generated.ports.outputs.map(({ field }) => field);

@@ -4,7 +4,7 @@ import type { Model } from '../../ir/model.js';
 import type { Region } from '../../ir/space.js';
 import { fieldOfSlot, typeOfSlot, type Effect, type Slot } from '../../plan/effect.js';
 import { bufferLengthOf, type Layout } from '../../plan/layout.js';
-import type { StackMoves } from '../../plan/orders.js';
+import type { Moment, StackMoves } from '../../plan/orders.js';
 import { timesOf, type Launch } from '../kernels/launch.js';
 import { BufferPool } from './buffer-pool.js';
 import { BufferStack } from './buffer-stack.js';
@@ -30,6 +30,7 @@ export class Block {
   private readonly staging: Staging;
   private readonly queue: Queue;
   private readonly held = new Set<HeldField>();
+  private readonly atHalts = new WeakMap<Moment, Slots>();
   private beforePreview: { readonly branch: object; readonly slots: Slots } | undefined;
 
   /** @param layout May be replaced between launches by any that fits the buffers. */
@@ -80,6 +81,7 @@ export class Block {
       this.slots = this.beforePreview?.slots ?? this.slots;
       this.beforePreview = preview && { branch: preview.branch, slots: this.slots };
     }
+    if (effect.mayHalt) this.atHalts.set(launch.moment, this.slots);
     if (effect.isSparse) {
       const outputs = effect.writes.map((slot) => this.unshared(slot));
       const cycle = [[...effect.reads.map((slot) => this.buffer(slot)), ...outputs]];
@@ -104,6 +106,11 @@ export class Block {
       kernel?.enqueue(timesOf(launch, done, 1), [buffers], this.layout, region);
       turns.push({ slots, buffers });
     }
+  }
+
+  /** The launches since that moment have written nothing, so its buffers still hold the fields. */
+  haltAt(moment: Moment): void {
+    this.slots = this.atHalts.get(moment)!;
   }
 
   /** Allocates now what a launch that writes these slots would. */

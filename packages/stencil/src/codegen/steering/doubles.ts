@@ -1,0 +1,119 @@
+/** IEEE doubles in integer arithmetic, so that every device has them, and rounds as the host does. */
+export const DOUBLES = `#define SIGN 0x8000000000000000UL
+#define INFINITE 0x7ff0000000000000UL
+#define NO_NUMBER 0x7ff8000000000000UL
+
+bool is_nan(ulong a) { return (a & ~SIGN) > INFINITE; }
+bool is_infinite(ulong a) { return (a & ~SIGN) == INFINITE; }
+bool is_zero(ulong a) { return (a & ~SIGN) == 0UL; }
+
+// The bits of digits * 2^power, in a format whose smallest step is 2^least. The lowest digit is sticky.
+ulong rounded_to(ulong digits, int power, int fraction_bits, int least, ulong infinite) {
+  if (digits == 0UL) return 0UL;
+  const int zeros = (int)clz(digits);
+  digits <<= zeros;
+  power -= zeros;
+  const int dropped = max(63 - fraction_bits, least - power);
+  if (dropped > 64) return 0UL;
+  const ulong kept = digits >> 1 >> (dropped - 1), rest = digits << (64 - dropped);
+  const ulong field = (ulong)(power + dropped - least);
+  if (field >= infinite >> fraction_bits) return infinite;
+  const bool goes_up = rest > SIGN || (rest == SIGN && (kept & 1UL) != 0UL);
+  return min((field << fraction_bits) + kept + (ulong)goes_up, infinite);
+}
+
+ulong rounded(ulong digits, int power) { return rounded_to(digits, power, 52, -1074, INFINITE); }
+
+// Its top digit is 2^62, unless it is zero.
+typedef struct { ulong digits; int power; } Parts;
+
+Parts parts_of(ulong a) {
+  const int field = (int)(a >> 52) & 0x7ff;
+  const ulong digits = (a & 0xfffffffffffffUL) | (field > 0 ? 0x10000000000000UL : 0UL);
+  const int shift = (int)clz(digits) - 1;
+  Parts parts = {digits << shift, max(field, 1) - 1075 - shift};
+  return parts;
+}
+
+ulong double_of_long(long value) {
+  return (value < 0 ? SIGN : 0UL) | rounded(abs(value), 0);
+}
+
+ulong double_of_float(uint bits) {
+  const ulong sign = (ulong)(bits >> 31) << 63;
+  const int field = (int)(bits >> 23) & 0xff;
+  const uint fraction = bits & 0x7fffffu;
+  if (field == 0xff) return fraction != 0u ? NO_NUMBER : sign | INFINITE;
+  return sign | rounded((ulong)(fraction | (field > 0 ? 0x800000u : 0u)), max(field, 1) - 150);
+}
+
+uint float_of_double(ulong a) {
+  if (is_nan(a)) return 0x7fc00000u;
+  const Parts parts = parts_of(a);
+  return (uint)(a >> 63) << 31 | (uint)rounded_to(parts.digits, parts.power, 23, -149, 0x7f800000UL);
+}
+
+long rank_of(ulong a) { return (a & SIGN) != 0UL ? -(long)(a & ~SIGN) : (long)a; }
+bool double_less(ulong a, ulong b) { return !is_nan(a) && !is_nan(b) && rank_of(a) < rank_of(b); }
+bool double_equal(ulong a, ulong b) { return !is_nan(a) && rank_of(a) == rank_of(b); }
+ulong double_min(ulong a, ulong b) { return double_less(b, a) || is_nan(a) ? b : a; }
+ulong double_max(ulong a, ulong b) { return double_less(a, b) || is_nan(a) ? b : a; }
+
+ulong double_add(ulong first, ulong second) {
+  const bool is_swapped = (first & ~SIGN) < (second & ~SIGN);
+  const ulong a = is_swapped ? second : first, b = is_swapped ? first : second;
+  if (is_nan(a) || (is_infinite(a) && (a ^ b) == SIGN)) return NO_NUMBER;
+  if (is_zero(a)) return a & b;
+  if (is_infinite(a) || is_zero(b)) return a;
+  if ((a ^ b) == SIGN) return 0UL;
+  const Parts large = parts_of(a), small = parts_of(b);
+  const int shift = min(large.power - small.power, 63);
+  const ulong aligned = small.digits >> shift | (ulong)(small.digits << 1 << (63 - shift) != 0UL);
+  const ulong digits = ((a ^ b) & SIGN) != 0UL ? large.digits - aligned : large.digits + aligned;
+  return (a & SIGN) | rounded(digits, large.power);
+}
+
+ulong double_multiply(ulong a, ulong b) {
+  const ulong sign = (a ^ b) & SIGN;
+  if (is_nan(a) || is_nan(b)) return NO_NUMBER;
+  if (is_infinite(a) || is_infinite(b)) return is_zero(a) || is_zero(b) ? NO_NUMBER : sign | INFINITE;
+  const Parts x = parts_of(a), y = parts_of(b);
+  const ulong digits = mul_hi(x.digits, y.digits) | (ulong)(x.digits * y.digits != 0UL);
+  return sign | rounded(digits, x.power + y.power + 64);
+}
+
+ulong double_divide(ulong a, ulong b) {
+  const ulong sign = (a ^ b) & SIGN;
+  const bool is_indeterminate = (is_zero(a) && is_zero(b)) || (is_infinite(a) && is_infinite(b));
+  if (is_nan(a) || is_nan(b) || is_indeterminate) return NO_NUMBER;
+  if (is_infinite(a) || is_zero(b)) return sign | INFINITE;
+  if (is_infinite(b)) return sign;
+  const Parts x = parts_of(a), y = parts_of(b);
+  ulong digits = 0UL, rest = x.digits;
+  for (int digit = 0; digit < 57; digit++) {
+    const bool fits = rest >= y.digits;
+    digits = digits << 1 | (ulong)fits;
+    rest = (fits ? rest - y.digits : rest) << 1;
+  }
+  return sign | rounded(digits | (ulong)(rest != 0UL), x.power - y.power - 56);
+}
+
+ulong double_sqrt(ulong a) {
+  if (is_zero(a) || a == INFINITE) return a;
+  if (a > INFINITE) return NO_NUMBER;
+  const Parts parts = parts_of(a);
+  const int odd = parts.power & 1;
+  ulong digits = 0UL, rest = 0UL, pairs = parts.digits << odd;
+  for (int digit = 0; digit < 56; digit++) {
+    rest = rest << 2 | pairs >> 62;
+    pairs <<= 2;
+    const ulong trial = digits << 2 | 1UL;
+    const bool fits = rest >= trial;
+    digits = digits << 1 | (ulong)fits;
+    rest = fits ? rest - trial : rest;
+  }
+  return rounded(digits | (ulong)(rest != 0UL), (parts.power - odd) / 2 - 24);
+}
+
+ulong wide_at(global const uint *words) { return (ulong)words[1] << 32 | words[0]; }
+`;

@@ -1,0 +1,127 @@
+import { expect, test } from 'vitest';
+import { DOUBLES } from '../../src/codegen/steering/doubles.js';
+import { createSimulation, explainStencil } from '../../src/index.js';
+import { onEachBackend } from '../rig/backends.js';
+
+const AWKWARD = [0, 1, 3, 0.1, Infinity, NaN, Number.MIN_VALUE, Number.MAX_VALUE, 2 ** -1022];
+const TIES = [2 ** -53, 1 + 2 ** -52, 1 + 2 ** -24, 1 + 3 * 2 ** -24, 2 ** -150, 2 ** 128];
+
+function pairsOfDoubles() {
+  let seed = 7;
+  const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+  const some = (spread) =>
+    (random() - 0.5 + random() * 2 ** -32) * 2 ** Math.round(spread * (2 * random() - 1));
+  const special = [...AWKWARD, ...TIES].flatMap((value) => [value, -value]);
+  return [
+    ...special.flatMap((a) => special.map((b) => [a, b])),
+    ...[1, 30, 150, 1070].flatMap((spread) =>
+      Array.from({ length: 500 }, () => [some(spread), some(spread)]),
+    ),
+  ];
+}
+
+const OPERATIONS = {
+  'double_add(a, b)': (a, b) => a + b,
+  'double_multiply(a, b)': (a, b) => a * b,
+  'double_divide(a, b)': (a, b) => a / b,
+  'double_sqrt(a)': Math.sqrt,
+  'double_of_float(float_of_double(a))': Math.fround,
+  'double_of_long((long)double_less(a, b) - 2 * (long)double_equal(a, b))': (a, b) =>
+    Number(a < b) - 2 * Number(a === b),
+};
+
+/** Powers of two keep the cells exact, so that a plain loop has their bits on any backend. */
+const cooling = {
+  shape: [5, 3],
+  steps: 500,
+  params: { last: 9 },
+  fields: { u: { init: 'x - 1 + 0.5 * y' }, v: { init: 0 } },
+  update: 'v = pace; u = t % 8 == 7 ? 0.5 * u : u;',
+  monitors: {
+    most: { max: 'u' },
+    least: { min: 'u' },
+    total: { sum: '-u' },
+    column: { min: 'x - t' },
+  },
+  scalars: {
+    pace: { init: 0.25, next: '0.1 + sqrt(most) / (3 - least) * fabs(total) * 1e-2' },
+    elapsed: { init: 0, next: 'elapsed + pace + column * 1e-5' },
+  },
+  every: 3,
+  until: 'elapsed >= last',
+  probes: { corner: { value: 'v', at: [0, 0] } },
+};
+
+function coolingByHand(last) {
+  let [pace, elapsed, scale] = [0.25, 0, 1];
+  const seen = [];
+  for (let t = 0; t % 3 > 0 || elapsed < last; t++) {
+    seen.push([t + 1, Math.fround(pace)]);
+    if (t % 8 === 7) scale /= 2;
+    elapsed = elapsed + pace + -t * 1e-5;
+    pace = 0.1 + (Math.sqrt(4 * scale) / (3 + scale)) * (22.5 * scale) * 1e-2;
+  }
+  return { steps: seen.length, scalars: { pace, elapsed }, seen, scale };
+}
+
+onEachBackend('scalars on the device', (rig) => {
+  test('have the arithmetic of doubles', async () => {
+    const context = await rig.context();
+    const [pairs, count] = [pairsOfDoubles(), Object.keys(OPERATIONS).length];
+    const stores = Object.keys(OPERATIONS).map(
+      (call, index) => `results[i * ${count} + ${index}] = ${call};`,
+    );
+    using program = await context.build(`${DOUBLES}
+      kernel void all_of(global const ulong *pairs, global ulong *results) {
+        const int i = get_global_id(0);
+        const ulong a = pairs[2 * i], b = pairs[2 * i + 1];
+        ${stores.join('\n')}
+      }`);
+    using input = context.buffer(new BigUint64Array(Float64Array.from(pairs.flat()).buffer));
+    using output = context.buffer(BigUint64Array, count * pairs.length);
+    const kernel = program.kernel('all_of');
+    [input, output].forEach((buffer, index) => kernel.set(index, buffer));
+    kernel.launch({ global: [pairs.length] });
+    const results = new Float64Array((await output.read()).buffer);
+    const wrong = pairs.flatMap(([a, b], pair) =>
+      Object.entries(OPERATIONS)
+        .filter(([, apply], index) => !Object.is(apply(a, b), results[pair * count + index]))
+        .map(([call]) => `${call} of ${a} and ${b}`),
+    );
+    expect(wrong.slice(0, 5)).toEqual([]);
+  });
+
+  test('follow a plain loop, halt where until holds, and go on from there', async () => {
+    const options = { context: await rig.context(), schedule: 'plain' };
+    expect((await explainStencil(cooling, { context: options.context })).plan).toContain(
+      'scalars: advanced on the device, which does not wait for the host',
+    );
+    await using simulation = await createSimulation(cooling, options);
+    for (const last of [9, 20.3]) {
+      const { steps, scalars, seen, scale } = coolingByHand(last);
+      await simulation.set({ last });
+      expect(await simulation.step(400)).toMatchObject({ steps, scalars, stopped: 'until' });
+      expect([...simulation.history('corner').values]).toEqual(seen.flat());
+      expect((await simulation.read('u'))[14]).toBe(4 * scale);
+    }
+  });
+
+  test('end at the time of a clock, with the bits of a run in chunks', async () => {
+    const burgers = {
+      shape: [48, 40],
+      fields: { u: { init: 'sin(0.2 * x) + 0.02 * y', boundary: 'wrap' } },
+      time: { end: 30, method: 'euler', step: '0.3 / fastest' },
+      update: [{ evolve: { u: '0.3 * laplace(u) - advect(u, u, 0)' } }],
+      monitors: { fastest: { max: 'fabs(u)' }, change: { sum: 'fabs(u - old(u))' } },
+    };
+    const { plan } = await explainStencil(burgers, { context: await rig.context() });
+    expect(plan.join()).toContain('advanced on the device');
+    await using whole = await rig.run(burgers, { schedule: 'plain' });
+    await using cut = await rig.run(burgers, { schedule: 'plain', chunk: [48, 20] });
+    const [ours, theirs] = [await whole.run(), await cut.run()];
+    expect(ours).toMatchObject({ time: 30, stopped: 'time', steps: theirs.steps });
+    expect(ours.steps).toBeGreaterThan(64);
+    expect(ours.monitors).toEqual(theirs.monitors);
+    expect(await whole.read()).toEqual(await cut.read());
+  });
+});
