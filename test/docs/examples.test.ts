@@ -109,6 +109,12 @@ test('the square plate of docs/first-simulation.md settles just below 25', () =>
   expect(mean).toBeLessThan(25);
 });
 
+test('the errors of docs/solve.md are those of five points, π²h²/12', () => {
+  const errorOf = (name) => resultOf('docs/solve.md', name).monitors.error;
+  expect(errorOf('coarse.json')).toBeCloseTo((Math.PI / 16) ** 2 / 12, 4);
+  expect(errorOf('fine.json')).toBeCloseTo((Math.PI / 32) ** 2 / 12, 4);
+});
+
 test('the median of docs/filtering.md leaves no speck', async () => {
   await using grid = await openGrid(join(folderOf('docs/filtering.md'), 'clean.png'));
   expect(new Set(await readAll(grid))).toEqual(new Set([70, 190]));

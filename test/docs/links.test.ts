@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/workspace.js';
 import { anchorsOf, linksOf, pages } from './pages.js';
@@ -25,4 +25,10 @@ test.each(pages)('the links of %s lead to files and headings', (page) => {
 test('the README links to every page under docs/', () => {
   const linked = linksOf('README.md').map((link) => targetOf('README.md', link).path);
   expect(pages.filter((page) => page.startsWith('docs/') && !linked.includes(page))).toEqual([]);
+});
+
+test('the gallery has a picture of each stencil that ships', () => {
+  const shipped = readdirSync(join(root, 'kernels')).filter((file) => file.endsWith('.yaml'));
+  const shown = linksOf('docs/gallery.md').filter((link) => link.endsWith('.webp'));
+  expect(shown.map((link) => `${basename(link, '.webp')}.yaml`).sort()).toEqual(shipped.sort());
 });

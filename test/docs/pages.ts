@@ -26,7 +26,9 @@ export function blocksOf(page) {
 }
 
 export function linksOf(page) {
-  return tokensOf(page, 'link', 'image').map(({ href }) => href);
+  return tokensOf(page, 'link', 'image', 'html').flatMap(
+    ({ href, text }) => href ?? /<img src="([^"]+)"/.exec(text)?.[1] ?? [],
+  );
 }
 
 export function anchorsOf(page) {
