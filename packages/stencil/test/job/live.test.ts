@@ -193,3 +193,18 @@ test('NaN that a program writes is a missing cell, which one step may spread', a
   expect(await valuesOf(sim)).toEqual([0, 0, 0, 0, NaN, NaN, 0, 0]);
   await expect(sim.step()).rejects.toThrow('the input for u');
 });
+
+test('a step that follows a monitor fits what a program has put in a buffer', async () => {
+  await using sim = await createSimulation(
+    {
+      shape: [4],
+      fields: { u: { init: 1 } },
+      time: { end: 9, step: '1 / peak', method: 'euler' },
+      update: [{ evolve: { u: '-0.5 * u' } }],
+      monitors: { peak: { max: 'u' } },
+    },
+    { context: await rig.context() },
+  );
+  await (await sim.buffer('u')).fill(8);
+  expect((await sim.step()).time).toBe(1 / 8);
+});

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { arrayGrid } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
-import { checkStencil, explainStencil } from '../../src/index.js';
+import { checkStencil, createSimulation, explainStencil } from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { cellsOf, largestDifference } from '../rig/cells.js';
 import { temporaryFolder } from '../rig/folder.js';
@@ -190,4 +190,23 @@ test('a heading must not name the axes in another order', async () => {
     'headed Y (px), X (px), but a point is x first',
   );
   for (const heading of ['x,z', 'zone,x']) await expect(check(heading)).resolves.toBeDefined();
+});
+
+test('points are picked by column from a list with names', async () => {
+  writeFileSync(at('sites.csv'), 'site,y,x\nnorth,1,2\nsouth,3,4\n');
+  const open = async (spots) =>
+    createSimulation(
+      {
+        shape: [8, 8],
+        tables: { spots },
+        fields: { u: { init: 'x + 10 * y' } },
+        update: 'u += 100;',
+        probes: { p: { value: 'u', at: 'spots' } },
+      },
+      { context: await rig.context() },
+    );
+  await expect(open(at('sites.csv'))).rejects.toThrow(/pick columns, as in .*sites.csv:y,x/);
+  await using sim = await open(at('sites.csv:x,y'));
+  await sim.step();
+  expect(lastRow(sim, 'p')).toEqual([112, 134]);
 });

@@ -9,8 +9,8 @@ export interface Heading {
   readonly line: number;
   /** Empty if there is no heading. */
   readonly names: readonly string[];
-  /** The column that was asked for. */
-  readonly column?: number;
+  /** The columns that were asked for, in that order. */
+  readonly picked?: readonly number[];
   /** Whether the first column labels the rows, as pandas' index and R's row names do. */
   readonly hasIndex: boolean;
 }
@@ -54,13 +54,13 @@ export function mayNumberColumns(rows: readonly (readonly string[])[]): boolean 
   return !rest.slice(0, 2).every(goesOn);
 }
 
-function namedColumn({ path, member }: ReadRequest, rows: readonly Row[], start: number): Heading {
+function namedColumn(path: string, member: string, rows: readonly Row[], start: number): Heading {
   // Case counts only where it is needed: t and T may both be columns.
   const isExact = rows.some(({ entries }) =>
-    entries.some((e) => e.normalize() === member!.normalize()),
+    entries.some((e) => e.normalize() === member.normalize()),
   );
   const keyOf = (text: string): string => (isExact ? text : text.toLowerCase()).normalize();
-  const name = keyOf(member!);
+  const name = keyOf(member);
   const holdsName = ({ entries }: Row): boolean => entries.some((e) => keyOf(e) === name);
   // Names may be numbers, such as years, and so look like the first row of the table.
   const heading =
@@ -93,9 +93,20 @@ function namedColumn({ path, member }: ReadRequest, rows: readonly Row[], start:
   return {
     line: Math.max(heading.line, rows[start - 1]?.line ?? 0),
     names,
-    column,
+    picked: [column],
     hasIndex: false,
   };
+}
+
+/** Commas part several names, unless one column's name has them. */
+function namedColumns(path: string, member: string, rows: readonly Row[], start: number): Heading {
+  const isOne = rows.some(({ entries }) =>
+    entries.some((e) => e.toLowerCase() === member.toLowerCase()),
+  );
+  const each = (isOne ? [member] : member.split(',')).map((name) =>
+    namedColumn(path, name.trim(), rows, start),
+  );
+  return { ...each[0]!, picked: each.flatMap(({ picked }) => picked!) };
 }
 
 /** Refuses a first row that could be names as well as numbers. */
@@ -158,7 +169,7 @@ export function headingOf(request: ReadRequest, rows: readonly Row[], delimiter:
     throw new GridInputError(`${path} holds no numbers.`);
   }
   const start = rows.some(valuesIn) ? preambleOf(rows) : rows.findIndex((row) => !isWords(row));
-  if (member !== undefined) return namedColumn(request, rows, Math.max(0, start));
+  if (member !== undefined) return namedColumns(path, member, rows, Math.max(0, start));
   if (start < 0) throw new GridInputError(`${path} holds no numbers.`);
 
   const table = rows.slice(start).filter(widthOf);

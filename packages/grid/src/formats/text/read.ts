@@ -52,7 +52,7 @@ class Table {
   }
 
   private append({ line, entries }: Row): void {
-    const { column: only, hasIndex } = this.heading;
+    const { picked, hasIndex } = this.heading;
     const { entries: model } = this.first!;
     // A delimiter at the end of some rows and not of others means nothing.
     if (entries.length !== model.length) {
@@ -69,18 +69,19 @@ class Table {
       larger.set(this.values);
       this.values = larger;
     }
-    const [start, end] = only === undefined ? [Number(hasIndex), model.length] : [only, only + 1];
-    for (let column = start; column < end; column++) {
+    const count = picked?.length ?? model.length - Number(hasIndex);
+    for (let place = 0; place < count; place++) {
+      const column = picked?.[place] ?? place + Number(hasIndex);
       const entry = entries[column] ?? '';
       const value = numberIn(entry, this.mark);
       if (value === undefined) throw this.fault(line, this.complaint(entry, column));
       this.values[this.length++] = value;
-      this.filled[column - start] = (this.filled[column - start] ?? 0) + (entry ? 1 : 0);
+      this.filled[place] = (this.filled[place] ?? 0) + (entry ? 1 : 0);
     }
   }
 
   private complaint(entry: string, column: number): string {
-    const { names, column: only } = this.heading;
+    const { names, picked } = this.heading;
     const subject = `${quoted(entry)} in column ${column + 1}`;
     if (this.mark === undefined && hasTwoReadings(entry)) {
       const [fraction, whole] = [entry.replace(',', '.'), entry.replace(/[.,]/, '')];
@@ -89,11 +90,13 @@ class Table {
     if (isValue(entry)) {
       return `${subject} does not fit the decimal ${this.mark === ',' ? 'comma' : 'point'} of other numbers. Write them all as in 1234.5.`;
     }
-    const other = names.find((name, at) => name && isValue(this.first!.entries[at] ?? 'none of'));
-    const choice = only === undefined && names.length > 1 && other;
+    const others = names.filter(
+      (name, at) => name && isValue(this.first!.entries[at] ?? 'none of'),
+    );
+    const choice = !picked && names.length > 1 && others.slice(0, 3).join();
     return (
       `${subject} is not a number. Write numbers as in -1234.5 or 1e-3, and nan for a missing value` +
-      (choice ? `, or pick one column, as in ${this.path}:${other}.` : '.')
+      (choice ? `, or pick columns, as in ${this.path}:${choice}.` : '.')
     );
   }
 
@@ -102,7 +105,9 @@ class Table {
     const { filled, heading } = this;
     if (!this.first) throw new GridInputError(`${this.path} holds no numbers.`);
     const height = this.length / filled.length;
-    const names = heading.names.slice(heading.column ?? Number(heading.hasIndex));
+    const names =
+      heading.picked?.map((column) => heading.names[column]!) ??
+      heading.names.slice(Number(heading.hasIndex));
     const isUsed = filled.map((count, at) => count > 0 || !!names[at] || filled.length === 1);
     const [start, end] = [isUsed.indexOf(true), isUsed.lastIndexOf(true) + 1];
     if (delimiter === '\t' && height > 1 && isUsed.slice(start, end).includes(false)) {
@@ -130,7 +135,7 @@ class Table {
   }
 }
 
-/** Lines of words above the numbers are skipped. A member, as in `a.csv:depth`, picks a column. */
+/** Lines of words above the numbers are skipped. A member, as in `a.csv:x,y`, picks columns. */
 export const read: Reader = async (request) => {
   const { path } = request;
   const store = await openBytes(path);
@@ -143,7 +148,9 @@ export const read: Reader = async (request) => {
   const { delimiter, rows } = sampleOf(text);
   const heading = headingOf(request, rows, delimiter);
   const entries = rows.flatMap((row) =>
-    row.line > heading.line ? row.entries.filter((_, at) => at === (heading.column ?? at)) : [],
+    row.line > heading.line
+      ? row.entries.filter((_, at) => heading.picked?.includes(at) ?? true)
+      : [],
   );
   const table = new Table(path, heading, decimalMarkOf(entries, delimiter));
   forEachRow(path, text, delimiter, (row) => row.line > heading.line && table.add(row));

@@ -141,5 +141,6 @@ export class FieldAccess {
       else field.copyRegionTo(buffer, { size, source: held, target: dense });
     }
     await this.context.queue.finish();
+    if (way === 'in') await driver.planStep();
   }
 }

@@ -185,7 +185,12 @@ export class Driver {
       watch.allow(stepper.moment);
       stepper.allowSpread();
     }
-    await stepper.planStep();
+    await this.planStep();
+  }
+
+  /** For when the fields have been changed, so that a step which follows monitors fits them. */
+  planStep(): Promise<void> {
+    return this.stepper.planStep();
   }
 
   /** For when the fields have been changed, or what they started from is gone. */

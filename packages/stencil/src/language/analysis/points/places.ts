@@ -26,7 +26,7 @@ function checkColumnOrder(table: string, columns: readonly string[], site: Site)
   if (`${letters}` === `${letters.toSorted()}`) return;
   throw site.error(
     `the columns of ${table} are headed ${columns.join(', ')}, but a point is x first`,
-    `Put them in the order ${letters.toSorted().join(', ')}.`,
+    `Put them in the order ${letters.toSorted().join(', ')}, or pick them so, as in FILE:${columns.toSorted().join()}.`,
   );
 }
 
