@@ -1,6 +1,6 @@
 // Draws the gallery's picture of each shipped stencil that has none: its first field, after its run.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { openContext } from '@halocline/core';
 import { arrayGrid, arrayTypeOf } from '@halocline/grid';
 import { colourAt, fractionsIn, scaleFor } from '@halocline/grid/internal-web';
@@ -13,15 +13,22 @@ const kernels = join(import.meta.dirname, '../../../kernels');
 const pictures = join(import.meta.dirname, '../pictures');
 /** A longer run is drawn as far as it has come. */
 const MOST_SECONDS = 45;
+/** These are drawn before their end, by when the pulse has left the grid. */
+const STEPS = { waveguide: 400 };
 const SIZE = { width: 400, height: 225 };
 
-async function draw(stencil, context, path) {
+async function draw(stencil, context, path, steps) {
   const inputs = {};
   for (const { target, cells, type, shape } of testPatterns(stencil.definition)) {
     inputs[target] = arrayGrid(new (arrayTypeOf(type))(await cells.arrayBuffer()), shape);
   }
   const isFilter = Object.keys(inputs).length > 0;
-  await using simulation = await createSimulation(stencil, { context, inputs, tune: 'never' });
+  await using simulation = await createSimulation(stencil, {
+    context,
+    inputs,
+    steps,
+    tune: 'never',
+  });
   const signal = AbortSignal.timeout(1000 * MOST_SECONDS);
   await simulation.run({ signal }).catch((error) => {
     if (!signal.aborted) throw error;
@@ -49,8 +56,9 @@ async function draw(stencil, context, path) {
 mkdirSync(pictures, { recursive: true });
 await using context = await openContext({ backends: [opencl] });
 for (const file of readdirSync(kernels).filter((name) => name.endsWith('.yaml'))) {
-  const path = join(pictures, file.replace(/yaml$/, 'webp'));
+  const name = basename(file, '.yaml');
+  const path = join(pictures, `${name}.webp`);
   if (existsSync(path)) continue;
-  await draw(await loadStencil(join(kernels, file)), context, path);
+  await draw(await loadStencil(join(kernels, file)), context, path, STEPS[name]);
   console.log(path);
 }
