@@ -84,6 +84,12 @@ describe('solve agrees with SciPy', () => {
     expect((await simulation.run()).solves.p.iterations).toBeLessThanOrEqual(9);
   });
 
+  it('step after step, where the solution floats and no longer changes', async () => {
+    const { error, iterations } = await solved(onOpenCl, PERIODIC, 'periodic', { steps: 40 });
+    expect(error).toBeLessThan(1e-5);
+    expect(iterations).toBeLessThan(60);
+  });
+
   it('at a tolerance near the rounding of f32', async () => {
     expect(
       (await solved(onOpenCl, GENERAL, 'inclusion', { params: { accuracy: 1e-6 } })).error,

@@ -160,9 +160,10 @@ export class Solver {
       if (round === 0 && right.isZero && (await this.triesZero())) return { iterations };
       await this.findResidual(round === 0 ? TAKES.field : TAKES.solution);
       const { x, r } = this.vectors;
-      const isBordered = !isSymmetric && !matrix.nullSpace.isEmpty;
+      // From a good start, the residual is mostly rounding, which has a mean of its own.
       const unmet =
-        isBordered && (await matrix.nullSpace.remove(r, (await measurer.sizeOf(r)).largest));
+        !matrix.nullSpace.isEmpty &&
+        (await matrix.nullSpace.remove(r, (await measurer.sizeOf(r)).largest));
 
       const convergence = new Convergence(tolerance, round > 0 || matrix.isEasy ? 1 : DOUBT);
       const verdict = await this.iterate(convergence, isSymmetric);
@@ -176,7 +177,7 @@ export class Solver {
         TRUSTED_ROUNDOFFS * ROUNDOFF[real] * Math.max(solution.largest, first!.solution.largest);
       const isTrusted = isSymmetric && noise <= tolerance * solution.largest;
       if (isCentred && (isTrusted || convergence.wasThere)) {
-        const hasNone = unmet && (await isInsoluble(unmet));
+        const hasNone = !isSymmetric && unmet && (await isInsoluble(unmet));
         return hasNone ? failed('no solution', unmet.norm / right.size.norm) : { iterations };
       }
       const { correction } = first!;
