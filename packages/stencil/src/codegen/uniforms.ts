@@ -3,22 +3,25 @@ import type { Row } from '../ir/binding.js';
 import type { NodeOf } from '../ir/graph/node.js';
 import type { Model } from '../ir/model.js';
 import { C_TYPES } from '../ir/graph/literals.js';
-import type { KernelData } from '../plan/pass.js';
 import { uniformName } from './expression.js';
+import type { Ports } from './signature.js';
 
-/** OpenCL promises 1024 bytes for all arguments. */
-const MOST_ARGUMENTS = 64;
+/** OpenCL promises 1024 bytes for all arguments. The rest are for sizes, places and findings. */
+const MOST_BYTES = 860;
 
 /** Each has room for a double. */
 const WORDS_PER_UNIFORM = 2;
 
-/** The rest are in the buffer, which costs each a register. */
-export function uniformArgumentsOf(model: Model, { uniforms }: KernelData): NodeOf<'uniform'>[] {
-  if (model.members > 1 || uniforms.length > MOST_ARGUMENTS) return [];
+/** The rest are in the buffer. There each costs a GPU a register, while an argument costs nothing. */
+export function uniformArgumentsOf(model: Model, ports: Ports): NodeOf<'uniform'>[] {
+  const { inputs, outputs, tables, uniforms } = ports;
+  const pointers = inputs.length + outputs.length + tables.length;
+  const bytes = 8 * pointers + uniforms.length * (uniforms.some(({ type }) => type === 'f64') ? 8 : 4);
+  if (model.members > 1 || bytes > MOST_BYTES) return [];
   return uniforms.filter(({ index }) => !model.isSteered || index >= model.scalars.length);
 }
 
-export function takesUniformBuffer(model: Model, ports: KernelData): boolean {
+export function takesUniformBuffer(model: Model, ports: Ports): boolean {
   return !!model.isSteered || uniformArgumentsOf(model, ports).length < ports.uniforms.length;
 }
 
@@ -39,7 +42,7 @@ export function wordsPerRow(model: Model): number {
   return model.isSteered ? halt + WORDS_PER_UNIFORM : precise;
 }
 
-export function printUnpacking(model: Model, ports: KernelData): string[] {
+export function printUnpacking(model: Model, ports: Ports): string[] {
   const passed = uniformArgumentsOf(model, ports);
   const values = ports.uniforms
     .filter((node) => !passed.includes(node))

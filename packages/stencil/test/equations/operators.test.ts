@@ -188,3 +188,10 @@ test("the author's own names hide operators, and a stencil with no shape finds i
   const { reach } = await checkStencil({ order: 4, fields, update: 'u = laplace(u);' });
   expect(reach.low).toEqual([2, 2]);
 });
+
+test("a macro may paste an operator's name together", async () => {
+  const functions = '#define D(axis, E) dd##axis(E)';
+  const more = { shape: [5, 4], functions, fields: { u: { init: '3 * y', boundary: 'nearest' } } };
+  await using simulation = await exact.run(storing({ slope: 'D(y, u)' }, more));
+  expect((await simulation.read('slope'))[7]).toBe(3);
+});

@@ -61,8 +61,10 @@ export function operatorsIn(
   hidden: ReadonlySet<string>,
 ): string[] {
   const words = new Set(text.match(/\w+/g));
+  // A macro may paste a name together.
+  const mayHave = (name: string): boolean => words.has(name) || text.includes('##');
   return [...OPERATORS.keys()].filter(
-    (name) => words.has(name) && !hidden.has(name) && (kinds.get(name) ?? 'monitor') === 'monitor',
+    (name) => mayHave(name) && !hidden.has(name) && (kinds.get(name) ?? 'monitor') === 'monitor',
   );
 }
 
