@@ -47,6 +47,8 @@ export interface TilesSchedule {
   readonly steps: number;
   /** Launch the stages one by one. Then `steps` is 1. */
   readonly splitStages?: boolean;
+  /** Compute each term that cells have in common once, and keep it in a ring. */
+  readonly shareTerms?: boolean;
   /** The most cells of a tile along x and, in three dimensions, along y. */
   readonly tile: readonly [x: number, y: number];
   /** Rows along y that are computed together, and share loads and partial sums. By default 1. */

@@ -12,10 +12,16 @@ import type { Field, FieldType, Model, Stage } from '../ir/model.js';
 import { wraps } from '../ir/reach.js';
 import { AXES, groupBy, NO_REACH, perAxis, widest, type Reach, type Vector } from '../ir/space.js';
 import { makePass, type Pass } from './pass.js';
-import type { StreamingSchedule } from './schedule.js';
+import type { Schedule } from './schedule.js';
 
 /** The name of a term's field. No author's can have a space. */
 const TERM = 'shared term';
+
+/** A CPU takes a term from its cache with one load, so smaller ones pay there. */
+const LEAST_IN_TILES = 10;
+
+const leastFor = (kind: Schedule['kind'] | undefined): number =>
+  kind === 'tiles' ? LEAST_IN_TILES : LEAST_SHARED;
 
 export const isTerm = ({ name }: Field): boolean => name === TERM;
 
@@ -52,7 +58,7 @@ function termOf(
   return offsets.length > 1 ? { value, offsets: new Map(offsets) } : undefined;
 }
 
-function isShareable(model: Model, node: Node): boolean {
+function isShareable(model: Model, node: Node, least: number): boolean {
   const nodes = inOrder([node]);
   // Beyond a wrapped axis lies the grid's other end, where a field that does not wrap has no outside.
   const wrapsAlike = (field: number): boolean =>
@@ -61,13 +67,13 @@ function isShareable(model: Model, node: Node): boolean {
     );
   const isUneven = (each: Node): boolean => each.kind === 'read' && !wrapsAlike(each.field);
   return (
-    nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= LEAST_SHARED &&
+    nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= least &&
     !nodes.some(isUneven)
   );
 }
 
 /** The largest terms that the roots have at several offsets. */
-function termsOf(model: Model, roots: readonly Node[]): Term[] {
+function termsOf(model: Model, roots: readonly Node[], least: number): Term[] {
   const formOf = formsOf(roots);
   const nodes = inOrder(roots).filter((node) => formOf(node).anchor);
   const alike = groupBy(nodes, (node) => formOf(node).number);
@@ -81,7 +87,7 @@ function termsOf(model: Model, roots: readonly Node[]): Term[] {
       const isCandidate = group.length > 1 && ['f32', 'f64', 'i32', 'u32'].includes(node.type);
       terms.set(
         number,
-        isCandidate && isShareable(model, node) ? termOf(model, group, formOf) : undefined,
+        isCandidate && isShareable(model, node, least) ? termOf(model, group, formOf) : undefined,
       );
     }
     if (!terms.get(number)?.offsets.has(node))
@@ -112,11 +118,11 @@ interface Split {
   readonly stages: readonly Stage[];
 }
 
-function split(model: Model, stages: readonly Stage[]): Split {
+function split(model: Model, stages: readonly Stage[], least: number): Split {
   const fields = [...model.fields];
   const all = stages.flatMap((stage): Stage[] => {
     const roots = stage.updates.map(({ value }) => value);
-    const terms = termsOf(model, roots);
+    const terms = termsOf(model, roots, least);
     if (terms.length === 0) return [stage];
     const updates = terms.map(({ value }) => ({
       field: fields.push(fieldFor(model, value)) - 1,
@@ -149,29 +155,30 @@ function split(model: Model, stages: readonly Stage[]): Split {
   return { model: { ...model, fields }, stages: all };
 }
 
-const known = new WeakMap<Model, WeakMap<Stage, Map<number, Split>>>();
+const known = new WeakMap<Model, WeakMap<Stage, Map<string, Split>>>();
 
-function splitOf(model: Model, stages: readonly Stage[]): Split {
+function splitOf(model: Model, stages: readonly Stage[], least: number): Split {
   if (!known.has(model)) known.set(model, new WeakMap());
   const byFirst = known.get(model)!;
-  const byLength = byFirst.get(stages[0]!) ?? new Map<number, Split>();
-  byFirst.set(stages[0]!, byLength);
-  if (!byLength.has(stages.length)) byLength.set(stages.length, split(model, stages));
-  return byLength.get(stages.length)!;
+  const splits = byFirst.get(stages[0]!) ?? new Map<string, Split>();
+  byFirst.set(stages[0]!, splits);
+  const key = `${stages.length} ${least}`;
+  if (!splits.has(key)) splits.set(key, split(model, stages, least));
+  return splits.get(key)!;
 }
 
-export function hasSharedTerms(model: Model, stages: readonly Stage[]): boolean {
-  return splitOf(model, stages).stages.length > stages.length;
+export function hasSharedTerms(model: Model, stages: readonly Stage[], kind?: Schedule['kind']): boolean {
+  return splitOf(model, stages, leastFor(kind)).stages.length > stages.length;
 }
 
 /** Where terms are shared: the same loads and stores, in a model with a field for each. */
 export function asScheduled(
   model: Model,
   pass: Pass,
-  { shareTerms }: Pick<StreamingSchedule, 'shareTerms'>,
+  { shareTerms, kind }: { readonly shareTerms?: boolean; readonly kind?: Schedule['kind'] },
 ): { model: Model; pass: Pass } {
   if (!shareTerms) return { model, pass };
-  const { model: widened, stages } = splitOf(model, pass.stages);
+  const { model: widened, stages } = splitOf(model, pass.stages, leastFor(kind));
   const { countsSteps, rounds, destinations } = pass;
   return { model: widened, pass: makePass(widened, { stages, countsSteps }, rounds, destinations) };
 }

@@ -4,6 +4,7 @@ import { hasLiteralSize } from '../codegen/signature.js';
 import { roundUp } from '../ir/space.js';
 import { passesOf } from '../plan/passes.js';
 import type { TilesSchedule } from '../plan/schedule.js';
+import { asScheduled, hasSharedTerms } from '../plan/shared-terms.js';
 import { levelsOf } from '../codegen/tiles/levels.js';
 import { planTiles, type TilePlan } from '../codegen/tiles/plan.js';
 import { bandWorkOf, tilesSeconds } from './cpu-cost.js';
@@ -53,15 +54,16 @@ function codeSizeOf(plan: TilePlan): number {
   return (2 * all * Math.min(rounds, 3)) / rounds;
 }
 
-function tilesWith(task: Task, steps: number, splitStages: boolean): Rated[] {
+function tilesWith(task: Task, steps: number, splitStages: boolean, shareTerms: boolean): Rated[] {
   const { model, sweep, device } = task;
-  const fusion = { kind: 'tiles', steps, splitStages } as const;
+  const fusion = { kind: 'tiles', steps, splitStages, ...(shareTerms && { shareTerms }) } as const;
   const passes = passesOf(model, sweep, { ...fusion, tile: [1, 1] }, steps)
     .filter((pass) => pass.outputs.length > 0)
-    .map((pass) => ({ pass, levels: levelsOf(model, pass) }));
+    .map((pass) => asScheduled(model, pass, fusion))
+    .map((each) => ({ ...each, levels: levelsOf(each.model, each.pass) }));
   if (passes.length === 0) return [];
   const plansOf = (schedule: TilesSchedule): TilePlan[] =>
-    passes.map(({ pass, levels }) => planTiles(model, pass, levels, schedule, device));
+    passes.map(({ model, pass, levels }) => planTiles(model, pass, levels, schedule, device));
   const total = (plans: readonly TilePlan[], measure: (plan: TilePlan) => number): number =>
     plans.reduce((sum, plan) => sum + measure(plan), 0);
 
@@ -85,8 +87,9 @@ function tilesWith(task: Task, steps: number, splitStages: boolean): Rated[] {
 
 export function cpuCandidates(task: Task): Rated[] {
   const depths = task.model.rank === 3 ? [1, 2, 3, 4, 5, 6, 8] : [1, 2, 3, 4, 6, 8, 12];
-  return [
-    ...fusibleSteps(task, depths).flatMap((steps) => tilesWith(task, steps, false)),
-    ...(task.sweep.stages.length > 1 ? tilesWith(task, 1, true) : []),
-  ];
+  const { stages } = task.sweep;
+  return (hasSharedTerms(task.model, stages, 'tiles') ? [false, true] : [false]).flatMap((shares) => [
+    ...fusibleSteps(task, depths).flatMap((steps) => tilesWith(task, steps, false, shares)),
+    ...(stages.length > 1 ? tilesWith(task, 1, true, shares) : []),
+  ]);
 }

@@ -21,6 +21,8 @@ const sharing = {
   concurrentGroups: 4,
 };
 
+const tiles = { kind: 'tiles', shareTerms: true, steps: 2, tile: [16, 6], rows: 2 };
+
 const fluxes = (boundary) => ({
   shape: [37, 21],
   steps: 4,
@@ -58,7 +60,9 @@ test.each([
     const model = await loadModel(stencil);
     expect(hasSharedTerms(model, fusionOf(model).stages)).toBe(true);
     await using plain = await rig.run(stencil, { schedule: 'plain' });
-    await using shared = await rig.run(stencil, { schedule: { ...sharing, ...settings }, ...cuts });
-    expect(await shared.read()).toEqual(await plain.read());
+    for (const schedule of [{ ...sharing, ...settings }, tiles]) {
+      await using shared = await rig.run(stencil, { schedule, ...cuts });
+      expect(await shared.read()).toEqual(await plain.read());
+    }
   },
 );

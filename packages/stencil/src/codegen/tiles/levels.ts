@@ -1,6 +1,8 @@
 /** A pass as a tile sees it: levels, each of which trails those that it reads. */
 import { nodesOf } from '../../ir/graph/walk.js';
 import { versionOf, type Definition, type Pass, type Version } from '../../plan/pass.js';
+import { overhangOf } from '../../plan/shared-terms.js';
+import { resolveBoundaries } from '../boundaries.js';
 import type { Model } from '../../ir/model.js';
 import { reachOfRead } from '../../ir/reach.js';
 import {
@@ -42,7 +44,10 @@ export function levelsOf(model: Model, pass: Pass): Level[] {
   const trailing = orders.map((order) => {
     const versions = all.filter(({ made }) => made.order === order);
     const [{ made }] = versions as [MadeVersion];
-    const values = versions.map((version) => version.made.value);
+    // Beyond a face, a term finds its cells further in than any cell of the grid would.
+    const values = versions.map(({ made }) =>
+      overhangOf(made.stage) ? resolveBoundaries(model, made) : made.value,
+    );
     const sources = nodesOf('read', values).map((read) => ({
       version: versionOf(made.before, read.field),
       reach: reachOfRead(model, read),

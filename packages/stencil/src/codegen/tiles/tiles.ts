@@ -9,11 +9,12 @@ import { usesDoubles, type Pass } from '../../plan/pass.js';
 import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
-import { AXES, AXIS_NAMES, type Axis } from '../../ir/space.js';
+import { AXES, AXIS_NAMES, NO_REACH, type Axis } from '../../ir/space.js';
 import { plus } from '../places.js';
 import { sizeName } from '../expression.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { TilesSchedule } from '../../plan/schedule.js';
+import { asScheduled, overhangOf } from '../../plan/shared-terms.js';
 import { levelsOf, type Level } from './levels.js';
 import { planTiles, type TilePlan } from './plan.js';
 import { prefetchesOf } from './prefetch.js';
@@ -61,14 +62,15 @@ function printLevels(plan: TilePlan): Record<'functions' | 'arrays' | 'calls', s
 }
 
 /** The cells of a level that the tile needs. */
-function printNeeded({ model }: TilePlan, { surplus }: Level, index: number): string {
+function printNeeded({ model }: TilePlan, { surplus, made }: Level, index: number): string {
+  const overhang = overhangOf(made.stage) ?? NO_REACH;
   const low = AXES.map((axis) => {
     const place = plus(`own_low_${AXIS_NAMES[axis]}`, -surplus.low[axis]);
-    return wraps(model, axis) ? place : `max(${place}, 0)`;
+    return wraps(model, axis) ? place : `max(${place}, ${-overhang.low[axis]})`;
   });
   const high = AXES.map((axis) => {
     const place = plus(`own_high_${AXIS_NAMES[axis]}`, surplus.high[axis]);
-    return wraps(model, axis) ? place : `min(${place}, ${sizeName(axis)})`;
+    return wraps(model, axis) ? place : `min(${place}, ${plus(sizeName(axis), overhang.high[axis])})`;
   });
   return `const Box needed${index} = { ${[...low, ...high].join(', ')} };`;
 }
@@ -144,11 +146,12 @@ function printKernel(name: string, plan: TilePlan): string {
 }
 
 export function generateTiles(
-  model: Model,
-  pass: Pass,
+  stated: Model,
+  ports: Pass,
   schedule: TilesSchedule,
   device: DeviceInfo,
 ): GeneratedKernel {
+  const { model, pass } = asScheduled(stated, ports, schedule);
   const plan = planTiles(model, pass, levelsOf(model, pass), schedule, device);
   if (plan.ringBytes > device.limits.localMemory) {
     throw new ScheduleError(schedule, device, `it needs ${plan.ringBytes} bytes of local memory`);
@@ -156,7 +159,7 @@ export function generateTiles(
   const name = 'tiles';
   return {
     name,
-    ports: pass,
+    ports,
     source: printKernel(name, plan),
     workSize: (region) => workSizeOf(plan, region, device.computeUnits),
   };
