@@ -13,8 +13,9 @@ const decoders = readdirSync('src', { recursive: true, encoding: 'utf8' })
 async function copyPlugIns(): Promise<void> {
   const source = dirname(createRequire(import.meta.url).resolve('h5wasm-plugins'));
   cpSync(join(source, 'plugins'), 'dist/hdf5-plugins', { recursive: true });
-  for (const file of ['LICENSE', 'COPYING'])
-    cpSync(join(source, file), join('dist/hdf5-plugins', file));
+  // pnpm leaves the root's LICENSE out of a package that has any file of that name.
+  cpSync(join(source, 'LICENSE'), 'dist/hdf5-plugins/NOTICE');
+  cpSync(join(source, 'COPYING'), 'dist/hdf5-plugins/COPYING');
 }
 
 export default defineConfig([

@@ -9,6 +9,8 @@ export async function besideDrivers<Loaded>(
   load: () => Promise<Loaded>,
 ): Promise<Loaded> {
   if (backend === 'webgpu') return load();
+  // PoCL would compile each kernel again for its work-group, which makes none of ours faster.
+  process.env.POCL_WORK_GROUP_SPECIALIZATION ??= '0';
   const opencl = await import('@halocline/opencl/internal').catch(() => undefined);
   const [, loaded] = await Promise.all([opencl?.startDrivers(), load()]);
   opencl?.skipTeardown();

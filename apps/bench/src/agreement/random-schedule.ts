@@ -17,7 +17,14 @@ export function randomSchedule(
   const fusion = { steps, splitStages: steps === 1 && random.chance(0.5) };
   if (kind === 'tiles') {
     const tile = [random.pick([8, 24, 64]), random.pick([2, 5, 16])] as const;
-    return { kind, ...fusion, tile, rows: random.pick([1, 2, 3]), planes: random.pick([1, 2]), shareTerms: true };
+    return {
+      kind,
+      ...fusion,
+      tile,
+      rows: random.pick([1, 2, 3]),
+      planes: random.pick([1, 2]),
+      shareTerms: true,
+    };
   }
   if (kind === 'patches') {
     const group = (

@@ -157,6 +157,17 @@ function randomInput(random: Random, field: FieldSketch, cells: number): CellArr
   return array;
 }
 
+/** A stencil whose fields can never change is refused, so the first keeps some cells free. */
+function thaw({ faces, reach }: FieldSketch, shape: readonly number[]): void {
+  for (const [axis, both] of faces.entries()) {
+    const layers = both.map((face) =>
+      face.rule === 'fixed' ? (face.layers ?? Math.max(1, reach[axis]!)) : 0,
+    );
+    if (layers[0]! + layers[1]! >= shape[axis]!)
+      Object.assign(both, [{ rule: 'nearest' }, { rule: 'nearest' }]);
+  }
+}
+
 /** The same seed and options always give the same stencil. */
 export function randomStencil(seed: number, options: RandomOptions = {}): RandomStencil {
   const { f64 = false, extras = false, dataLoops = false, cells = 3000 } = options;
@@ -211,6 +222,7 @@ export function randomStencil(seed: number, options: RandomOptions = {}): Random
         },
       }),
   };
+  thaw(fields[0]!, shape);
   const inputs = fields
     .filter(({ init }) => !init)
     .map((field) => [field.name, randomInput(random, field, cellCount(shape))] as const);

@@ -142,11 +142,16 @@ export class DirectiveReader {
   }
 
   #pragma({ span, operands }: Directive, file: SourceFile): void {
-    const [first] = operands;
+    const [first, second, extension] = operands;
     if (first?.text === 'once') this.#includedOnce.add(file.name);
     const quoted = operands.find(({ kind }) => kind === 'string')?.text.slice(1, -1);
     if (quoted && first?.text === 'push_macro') this.state.macros.push(quoted);
     if (quoted && first?.text === 'pop_macro') this.state.macros.pop(quoted);
+    // Correct code may enable an extension that it never uses, but not one that cannot exist.
+    if (second?.text === 'EXTENSION' && extension && !/^(all$|cl)/.test(extension.text)) {
+      const message = `there is no extension ${extension.text}`;
+      this.warnings.push({ severity: 'warning', span: extension.span, message });
+    }
     this.#pendingTokens = pragmaTokens(operands, span).reverse();
   }
 

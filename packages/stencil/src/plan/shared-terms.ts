@@ -167,7 +167,11 @@ function splitOf(model: Model, stages: readonly Stage[], least: number): Split {
   return splits.get(key)!;
 }
 
-export function hasSharedTerms(model: Model, stages: readonly Stage[], kind?: Schedule['kind']): boolean {
+export function hasSharedTerms(
+  model: Model,
+  stages: readonly Stage[],
+  kind?: Schedule['kind'],
+): boolean {
   return splitOf(model, stages, leastFor(kind)).stages.length > stages.length;
 }
 

@@ -88,8 +88,10 @@ function tilesWith(task: Task, steps: number, splitStages: boolean, shareTerms: 
 export function cpuCandidates(task: Task): Rated[] {
   const depths = task.model.rank === 3 ? [1, 2, 3, 4, 5, 6, 8] : [1, 2, 3, 4, 6, 8, 12];
   const { stages } = task.sweep;
-  return (hasSharedTerms(task.model, stages, 'tiles') ? [false, true] : [false]).flatMap((shares) => [
-    ...fusibleSteps(task, depths).flatMap((steps) => tilesWith(task, steps, false, shares)),
-    ...(stages.length > 1 ? tilesWith(task, 1, true, shares) : []),
-  ]);
+  return (hasSharedTerms(task.model, stages, 'tiles') ? [false, true] : [false]).flatMap(
+    (shares) => [
+      ...fusibleSteps(task, depths).flatMap((steps) => tilesWith(task, steps, false, shares)),
+      ...(stages.length > 1 ? tilesWith(task, 1, true, shares) : []),
+    ],
+  );
 }

@@ -162,7 +162,10 @@ const updating = (update: string, more = {}): StencilDefinition => ({
 test.each([
   [updating('u = laplace(bare);'), /bare is read off its own cell, but has no boundary/],
   [updating('u = ddz(u);'), /ddz is along z, but the grid has two axes/],
-  [updating('u = advect(u, 1);'), /takes three arguments on a grid of two axes[^]*advect\(E, vx, vy\)/],
+  [
+    updating('u = advect(u, 1);'),
+    /takes three arguments on a grid of two axes[^]*advect\(E, vx, vy\)/,
+  ],
   [updating('u = laplace(u, u);'), /laplace takes one argument/],
   [updating('u = shift(u, x, 0);'), /offset that is not constant/],
   [updating('u = sample(2 * u, x, y);'), /sample reads a field, by its name/],

@@ -10,6 +10,9 @@ import {
 } from '../../src/index.js';
 import { metering, type Meter } from './metering.js';
 
+// As the command line does. It spares PoCL a third of each build.
+process.env.POCL_WORK_GROUP_SPECIALIZATION ??= '0';
+
 export type Options = Omit<SimulationOptions, 'context'>;
 
 export interface Rig {

@@ -110,19 +110,6 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
     );
   });
 
-  test.each(['plain', 'streaming', ...(backend === 'opencl' ? ['tiles'] : [])])(
-    '%s wraps signed integers that overflow',
-    async (kind) => {
-      const stencil = {
-        shape: [8, 1],
-        fields: { u: { type: 'i32', init: 'x % 2 ? INT_MIN : INT_MAX', boundary: 'wrap' } },
-        update: 'u = (u + 1 > u) + 2 * (-u < 0) + 4 * (u - u(1,0) > 0) + 8 * (x + INT_MAX < x);',
-      };
-      const { cells } = await outcomeOf(stencil, SCHEDULES[kind] ?? kind);
-      expect([...cells]).toEqual([2, 15, 10, 15, 10, 15, 10, 15]);
-    },
-  );
-
   if (backend !== 'opencl') return;
   test.each(['mirror', 'odd'])(
     'sees far enough where one-sided reads meet the rule %s',

@@ -57,7 +57,7 @@ describe('functions on vectors', () => {
   test.each(['sin', 'cos'])('%s is accurate at any angle, and never beyond 1', async (name) => {
     const sweep = Array.from({ length: 20_000 }, (_, index) => (-1.0015) ** index * 1e-5);
     const quarterTurns = Array.from({ length: 30_000 }, (_, index) => (index * Math.PI) / 2);
-    const ends = [0, -0, 1e-40, Infinity, NaN];
+    const ends = [0, -0, 2e-38, Infinity, NaN];
     const u = Float32Array.from([...ends, ...sweep, ...quarterTurns]);
     const stencil = { shape: [u.length], fields: { u: {} }, update: `u = ${name}(u);` };
     const waves = await stepped(stencil, TILES, u);

@@ -18,7 +18,7 @@ const ARMS = [-3, -2, -1, 1, 2, 3].flatMap((far) => [
 ]);
 
 /** One step of a wide star, in which each arm has a weight of its own. */
-const star = (shape, type = 'i32') => ({
+const star = (shape, type = 'u32') => ({
   shape,
   steps: 1,
   fields: { u: { type, init: '(x * 7 + y * 31 + z * 57) % 101', boundary: 'nearest' } },
@@ -123,7 +123,7 @@ describe('stores that bypass the cache', () => {
 
 test("a wide stencil's tiles are as tall as a core's share of the cache allows", async () => {
   const { device: real } = await rig.context();
-  const model = await loadModel(star([384, 384, 384], 'f32'));
+  const model = await loadModel({ ...star([384, 384, 384], 'f32'), steps: 1000 });
   const task = {
     model,
     sweep: fusionOf(model).sweeps[0],

@@ -70,7 +70,9 @@ function printNeeded({ model }: TilePlan, { surplus, made }: Level, index: numbe
   });
   const high = AXES.map((axis) => {
     const place = plus(`own_high_${AXIS_NAMES[axis]}`, surplus.high[axis]);
-    return wraps(model, axis) ? place : `min(${place}, ${plus(sizeName(axis), overhang.high[axis])})`;
+    return wraps(model, axis)
+      ? place
+      : `min(${place}, ${plus(sizeName(axis), overhang.high[axis])})`;
   });
   return `const Box needed${index} = { ${[...low, ...high].join(', ')} };`;
 }

@@ -148,7 +148,7 @@ export class KernelBuilder {
   /** Of the last launch that took monitors. */
   lastTallies: Room | undefined;
   /** By source: stages that differ only in their buffers and uniforms share one. */
-  private readonly programs = new Map<string, Promise<Program>>();
+  private readonly programs = new Map<string, { program: Promise<Program>; name: string }>();
   private readonly built = new Set<Program>();
   private uniforms: { readonly buffer: DeviceBuffer; rows?: Moment['uniforms'] } | undefined;
   private readonly tables = new Map<Table, DeviceBuffer>();
@@ -171,13 +171,31 @@ export class KernelBuilder {
 
   /** @param key Equal for sources that may stand for each other. */
   async kernelOf(name: string, source: string, key = source): Promise<Kernel> {
-    const { programs, context, built } = this;
-    const options = buildOptionsFor(context.device);
-    if (!programs.has(key))
-      programs.set(key, context.build({ name: `${name}.cl`, text: source }, options));
-    const program = await programs.get(key)!;
-    built.add(program);
-    return program.kernel(name);
+    const { programs } = this;
+    if (!programs.has(key)) programs.set(key, { program: this.programOf(name, source), name });
+    const entry = programs.get(key)!;
+    return (await entry.program).kernel(entry.name);
+  }
+
+  /**
+   * Starts one build for kernels that are about to be asked for, if their sources begin alike. A CPU
+   * driver builds one program at a time, and spends longer on its own headers than on a small kernel.
+   */
+  buildTogether(kernels: readonly GeneratedKernel[]): void {
+    const { programs, model } = this;
+    const { type, backend } = this.context.device;
+    if (type !== 'cpu' || backend !== 'opencl') return;
+    const byKey = new Map(kernels.map((each) => [withoutNames(model, each), each]));
+    const parts = [...byKey]
+      .filter(([key]) => !programs.has(key))
+      .map(([key, { name, source }], index) => {
+        const [head, body] = source.split(`kernel void ${name}(`);
+        return { key, head, body, name: `${name}${index}` };
+      });
+    if (parts.length < 2 || parts.some(({ head }) => head !== parts[0]!.head)) return;
+    const bodies = parts.map(({ name, body }) => `kernel void ${name}(${body}`);
+    const program = this.programOf(kernels[0]!.name, parts[0]!.head + bodies.join('\n'));
+    for (const { key, name } of parts) programs.set(key, { program, name });
   }
 
   /** The buffer from which launches that are queued from now on get these values. */
@@ -200,6 +218,16 @@ export class KernelBuilder {
   /** For a table whose values have been changed. */
   async refresh(table: Table): Promise<void> {
     await this.tables.get(table)?.write(table.values, { queue: this.queue });
+  }
+
+  private async programOf(name: string, text: string): Promise<Program> {
+    const { context } = this;
+    const program = await context.build(
+      { name: `${name}.cl`, text },
+      buildOptionsFor(context.device),
+    );
+    this.built.add(program);
+    return program;
   }
 
   bufferOf(table: Table): DeviceBuffer {

@@ -300,11 +300,15 @@ export class DeviceKernels {
       return [sparseRoutine(model, pass, kernel!, isWhole ? undefined : await this.copier())];
     }
     const schedule = wanted ?? this.plan.schedules[sweep.index]!;
+    const launches = passesOf(model, sweep, schedule, rounds).map((pass) => ({
+      effect: effectOfPass(pass),
+      generated: pass.outputs.length > 0 && generateKernel(model, pass, schedule, device),
+    }));
+    if (schedule.kind === 'plain')
+      this.builder.buildTogether(launches.flatMap(({ generated }) => generated || []));
     return Promise.all(
-      passesOf(model, sweep, schedule, rounds).map((pass) =>
-        pass.outputs.length > 0
-          ? this.routineOf(effectOfPass(pass), generateKernel(model, pass, schedule, device))
-          : { effect: effectOfPass(pass) },
+      launches.map(({ effect, generated }) =>
+        generated ? this.routineOf(effect, generated) : { effect },
       ),
     );
   }

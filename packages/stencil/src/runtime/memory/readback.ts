@@ -1,7 +1,7 @@
 import type { Context, DeviceBuffer, Queue } from '@halocline/core';
 import { roundUp } from '../../ir/space.js';
 
-const PAGE_WORDS = 2 ** 18;
+const PAGE_WORDS = 2 ** 16;
 
 type Reader = (words: Uint32Array) => void;
 
@@ -36,7 +36,7 @@ export class Readback {
   async flush(): Promise<void> {
     const { queue } = this;
     for (const page of this.pages.filter(usedWords)) {
-      const length = usedWords(page);
+      const length = page.entries.at(-1)!.end;
       const entries = page.entries.splice(0);
       const reading = page.buffer.read({ length, queue });
       page.buffer.fill(0, { length, queue });
@@ -50,9 +50,9 @@ export class Readback {
   }
 
   private addPage(words: number): Page {
-    const buffer = this.context.buffer(Uint32Array, Math.max(roundUp(4 * words, 2), PAGE_WORDS), {
-      zeroed: false,
-    });
+    const fitting = Math.floor(this.context.device.limits.maxBinding / 4);
+    const length = Math.max(words, Math.min(Math.max(4 * words, PAGE_WORDS), fitting));
+    const buffer = this.context.buffer(Uint32Array, length, { zeroed: false });
     buffer.fill(0, { queue: this.queue });
     this.pages.push({ buffer, entries: [] });
     return this.pages.at(-1)!;
