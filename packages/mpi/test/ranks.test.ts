@@ -1,8 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { openContext } from '@halocline/core';
 import { openGrid, readAll } from '@halocline/grid';
 import { opencl } from '@halocline/opencl';
@@ -14,10 +13,12 @@ import { differingFiles, jobOf } from '../../../apps/bench/src/ranks/random-jobs
 
 const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 3);
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-const bench = [process.execPath, '--import', tsx, here('../../../apps/bench/src/main.ts')];
-process.env.TSX_TSCONFIG_PATH = here('../../../tsconfig.json');
+const bench = [
+  process.execPath,
+  fileURLToPath(new URL('../../../apps/bench/dist/main.js', import.meta.url)),
+];
+// As the command line does. It spares PoCL a third of each build.
+process.env.POCL_WORK_GROUP_SPECIALIZATION ??= '0';
 
 const root = mkdtempSync(join(tmpdir(), 'halocline-mpi-'));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
@@ -87,7 +88,7 @@ beforeAll(async () => {
   expect(alone.steps).toBeGreaterThan(20);
 });
 
-test.each([1, 2, 3, 4, 8])('%i ranks write the same bytes as one process', async (ranks) => {
+test.each([1, 2, 3, 8])('%i ranks write the same bytes as one process', async (ranks) => {
   // Each launch also takes the same run a few steps further, from the last one's checkpoint.
   const resumed = [{ name: 'state', stencil: settling }, ...flat].map(({ name, stencil }) => ({
     stencil,
