@@ -4,7 +4,7 @@ import type {
   Command,
   Context,
   DeviceBuffer,
-  DeviceInfo,
+  Device,
   Kernel,
   Program,
   Queue,
@@ -134,12 +134,14 @@ export class BuiltKernel implements Launchable {
   }
 }
 
-export function buildOptionsFor({ type }: DeviceInfo): BuildOptions {
+export function buildOptionsFor({ backend, type }: Device): BuildOptions {
   // A driver may otherwise round a division differently from one schedule to the next.
   // Its warnings are of generated code, and PoCL counts them on the user's terminal.
   // A subnormal takes a CPU a hundred times as long, and every wave's front is made of them.
   const flushing = type === 'cpu' ? ' -cl-denorms-are-zero' : '';
-  return { correctlyRoundedDivideSqrt: true, options: `-w${flushing}` };
+  // A browser's software GPU has no fma, and takes minutes to build a kernel full of exact stand-ins.
+  const fusing = type === 'cpu' && backend === 'webgpu' ? ' -cl-mad-enable' : '';
+  return { correctlyRoundedDivideSqrt: true, options: `-w${flushing}${fusing}` };
 }
 
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
