@@ -1,7 +1,11 @@
-import type { Device, DeviceLimits, Kernel } from '@halocline/core';
+import type { Device, DeviceInfo, DeviceLimits, Kernel } from '@halocline/core';
 import { perAxis, roundUp, type Vector } from '../ir/space.js';
 
 export type GroupLimits = Pick<DeviceLimits, 'maxWorkGroupSize' | 'maxWorkItemSizes'>;
+
+/** A software driver that runs work-items as lanes of a subgroup has a GPU's rules at a CPU's speed. */
+export const imitatesGpu = (device: DeviceInfo): boolean =>
+  device.type === 'cpu' && device.subgroupSize !== undefined;
 
 /** A kernel's own limit may be below its device's. */
 export function groupLimitsOf(kernel: Kernel, device: Device): GroupLimits {

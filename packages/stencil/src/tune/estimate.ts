@@ -1,4 +1,4 @@
-import type { DeviceInfo } from '@halocline/core';
+import { imitatesGpu } from '../codegen/work-group.js';
 import { reachOfProbe } from '../ir/reach.js';
 import { chained, roundUp, sizeOf, times } from '../ir/space.js';
 import { coneOf } from '../plan/fuse-probes.js';
@@ -11,10 +11,6 @@ import { gpuCandidates } from './gpu-candidates.js';
 import { gpuPlainSeconds } from './gpu-cost.js';
 import { patchCandidates } from './patch-candidates.js';
 import { fastestFirst, roundsInARow, type Rated, type Task } from './workload.js';
-
-/** A software driver that runs work-items as lanes of a subgroup has a GPU's rules at a CPU's speed. */
-const imitatesGpu = (device: DeviceInfo): boolean =>
-  device.type === 'cpu' && device.subgroupSize !== undefined;
 
 export function estimatePlain(task: Task): Rated {
   const seconds = task.device.type === 'cpu' ? cpuPlainSeconds(task) : gpuPlainSeconds(task);

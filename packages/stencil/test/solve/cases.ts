@@ -58,3 +58,9 @@ export const LINE: StencilDefinition = {
   },
   update: [{ solve: '-div_grad(k, p) == f', for: 'p' }],
 };
+
+export const PLATE: StencilDefinition = {
+  params: { dx: '1.0 / nx', dy: '1.0 / ny', accuracy: 1e-4 },
+  fields: { p: { boundary: 'odd' }, f: {} },
+  update: [{ solve: 'laplace(laplace(p)) == f', for: 'p', tolerance: 'accuracy' }],
+};

@@ -138,3 +138,18 @@ save("centred", solution(wide + 3 * slope, f), f=f)
 shape = (1009,)
 f, k = noise(shape), (1 + 9 * random.random(shape)).astype(np.float32)
 save("line", solution(transport(shape, [[("value", 2), ("reflect", 0)]], k), f), f=f, k=k)
+
+# Problems on which an iteration's own estimate of its error is far too low.
+shape = (67, 49)
+x, y = places(shape)
+radius, zeros = np.hypot(x - 0.45, y - 0.52), np.zeros(x.shape, np.float32)
+general("barrier", shape, np.where(abs(radius - 0.24) > 0.02, 1e6, 1))
+general("islands", shape, np.where((x * 67 // 9 + y * 49 // 9) % 2, 1e6, 1))
+general("hopeless", shape, np.where(abs(radius - 0.24) > 0.02, 1e9, 1))
+k = np.where(radius < 0.24, 1000, 1)
+save("rough", solution(transport(shape, WALLS, k), zeros), k=k, p=noise(shape))
+
+shape = (70, 63)
+f = noise(shape)
+laplacian = transport(shape, [[("odd", 0)] * 2] * 2, np.ones(f.shape), spacing=np.float32(1) / shape)
+save("plate", solution(laplacian, solution(laplacian, f)), f=f)

@@ -11,7 +11,7 @@ import { rigOf } from '../rig/backends.js';
 import { cellsOf, largestDifference } from '../rig/cells.js';
 import { temporaryFolder } from '../rig/folder.js';
 import { posingAsGpu } from '../run/posing-as-gpu.js';
-import { FACES, GENERAL, LINE, PERIODIC, WIDE } from './cases.js';
+import { FACES, GENERAL, LINE, PERIODIC, PLATE, WIDE } from './cases.js';
 
 const at = temporaryFolder();
 const [onOpenCl, onWebGpu] = [rigOf(opencl), rigOf(webgpu)];
@@ -36,6 +36,7 @@ async function solved(rig, stencil, name, options = {}) {
     context: await rig.context(),
     shape: grid.shape,
     inputs,
+    tune: 'never',
     ...options,
   });
   const { solves, chunks } = await simulation.run();
@@ -50,13 +51,17 @@ describe('solve agrees with SciPy', () => {
     ['prime', GENERAL, {}, 12],
     ['thin', GENERAL, {}, 12],
     ['inclusion', GENERAL, {}, 20],
-    ['random', GENERAL, {}, 30],
+    ['random', GENERAL, {}, 40],
     ['stretched', GENERAL, { dx: 10 }, 12],
     ['implicit', GENERAL, { mass: 0.3 }, 12],
     ['tiny', GENERAL, {}, 12],
     ['electrodes', GENERAL, {}, 12],
     ['convection', GENERAL, {}, 20],
     ['pores', GENERAL, {}, 300],
+    ['barrier', GENERAL, {}, 80],
+    ['islands', GENERAL, {}, 200],
+    ['rough', GENERAL, {}, 25],
+    ['plate', PLATE, {}, 300],
     ['periodic', PERIODIC, {}, 16],
     ['faces', FACES, {}, 12],
     ['wide', WIDE, {}, 12],
@@ -96,7 +101,7 @@ describe('solve agrees with SciPy', () => {
     ).toBeLessThan(1e-6);
   });
 
-  it.each(['inclusion', 'convection', 'pores'])('on WebGPU, on the case %s', async (name) => {
+  it.each(['barrier', 'convection', 'pores'])('on WebGPU, on the case %s', async (name) => {
     expect((await solved(onWebGpu, GENERAL, name)).error).toBeLessThan(1e-4);
   });
 
@@ -164,6 +169,16 @@ describe('a solve that cannot succeed', () => {
     expect(message).toMatch(
       /stalled after \d+ iterations, at an estimated error of [\d.]+e-[78] .*use f64/s,
     );
+  });
+
+  it('blames rounding where it spoils the weights of a fourth derivative', async () => {
+    await expect(solved(onOpenCl, PLATE, 'plate', { params: { accuracy: 2e-5 } })).rejects.toThrow(
+      /estimated error of 0.0000[5-9].*use f64/s,
+    );
+  });
+
+  it('blames a contrast that f32 cannot hold', async () => {
+    await expect(solved(onOpenCl, GENERAL, 'hopeless')).rejects.toThrow(/span more than f32/);
   });
 
   it('blames a sign that makes the equation indefinite', async () => {

@@ -22,11 +22,17 @@ export const FOUND = {
   negativeWeight: 32,
   negativeSum: 64,
   notFinite: 128,
+  /** Its weights cancel on a parabola, as those of a fourth derivative do. */
+  cancellation: 256,
 } as const;
 
-/** A survey's work-items spread over this many records: the bits, and a total for each axis. */
+/** A survey's work-items spread over this many records: the bits, then words for each axis. */
 export const SURVEY_RECORDS = 64;
-export const SURVEY_WORDS = 1 + 3 * TOTAL_WORDS;
+
+/** A total, then the exponents of its strongest link and of its weakest one's reciprocal, plus the bias. */
+export const AXIS_WORDS = TOTAL_WORDS + 2;
+export const EXPONENT_BIAS = 2048;
+export const SURVEY_WORDS = 1 + 3 * AXIS_WORDS;
 
 /** Weights that differ by no more than this are one number, worked out in two ways. */
 const SAME_WEIGHT = { f32: '1e-5f', f64: '1e-12' };
@@ -41,6 +47,17 @@ function printHasNeighbour(index: number): string {
 /** Sums each axis's share of the cells' coupling, as whole numbers, so that order does not matter. */
 export function surveyKernel({ offsets, rank, real }: Dialect): KernelText {
   const axes = AXES.slice(0, rank);
+  const moment = (term: (weight: string) => string): string =>
+    offsets
+      .map(([i, j, k], index) => `${i * i + j * j + k * k} * ${term(`weight${index}[entry]`)}`)
+      .join(' + ');
+  const findCancellation = `if (256 * fabs(${moment(String)}) < ${moment((weight) => `fabs(${weight})`)}) found |= ${FOUND.cancellation}u;`;
+  // A cell's own anchor makes up for a weak link.
+  const measureLink = (axis: number): string[] => [
+    'const real link = fmax(fabs(weight), fabs(back)), hold = fmax(link, fabs(sum[entry]));',
+    `weakest${axis} = strongest${axis} > 0 ? fmin(weakest${axis}, hold) : hold;`,
+    `strongest${axis} = fmax(strongest${axis}, link);`,
+  ];
   const lookAt = (offset: (typeof offsets)[number], index: number): string[] => {
     const opposite = offsets.findIndex((other) =>
       other.every((cells, axis) => cells === -offset[axis]!),
@@ -53,6 +70,7 @@ export function surveyKernel({ offsets, rank, real }: Dialect): KernelText {
         `const real back = ${opposite < 0 ? 0 : `weight${opposite}[other]`};`,
         'if (inverse[other] == 0) is_anchored = true;',
         `else if (fabs(weight - back) > ${SAME_WEIGHT[real]} * fabs(weight)) found |= ${FOUND.asymmetry}u;`,
+        ...(index < 2 * rank ? measureLink(index >> 1) : []),
         `if (weight < 0) found |= ${FOUND.negativeWeight}u;`,
         ...axes.filter((each) => offset[each] !== 0).map((each) => `along${each} += fabs(weight);`),
       ]),
@@ -68,6 +86,7 @@ export function surveyKernel({ offsets, rank, real }: Dialect): KernelText {
       ...printPlanes('matrix', 'here.', offsets.length),
       'uint found = 0u;',
       ...axes.map((axis) => `int share${axis} = 0;`),
+      ...axes.map((axis) => `real strongest${axis} = 0, weakest${axis} = 0;`),
     ],
     each: [
       'const int entry = entry_at(level, x, y, z);',
@@ -77,6 +96,7 @@ export function surveyKernel({ offsets, rank, real }: Dialect): KernelText {
       ...indent([
         ...offsets.flatMap(lookAt),
         `found |= is_anchored ? ${FOUND.anchored}u : ${FOUND.unanchored}u;`,
+        ...(offsets.length > 2 * rank ? [findCancellation] : []),
         `if (sum[entry] < 0) found |= ${FOUND.negativeSum}u;`,
       ]),
       `} else found |= ${FOUND.held}u;`,
@@ -89,9 +109,16 @@ export function surveyKernel({ offsets, rank, real }: Dialect): KernelText {
     after: [
       `global uint *record = records + first_word + (y + z) % ${SURVEY_RECORDS} * ${SURVEY_WORDS};`,
       'if (found != 0u) atomic_or(record, found);',
-      ...axes.map(
-        (axis) => `add_to_total(record + ${1 + axis * TOTAL_WORDS}, (long)share${axis} * copies);`,
-      ),
+      ...axes.flatMap((axis) => {
+        const first = 1 + axis * AXIS_WORDS;
+        return [
+          `add_to_total(record + ${first}, (long)share${axis} * copies);`,
+          `if (strongest${axis} > 0) {`,
+          `  atomic_max(record + ${first + TOTAL_WORDS}, ${EXPONENT_BIAS}u + (uint)ilogb(strongest${axis}));`,
+          `  atomic_max(record + ${first + TOTAL_WORDS + 1}, ${EXPONENT_BIAS}u - (uint)ilogb(weakest${axis}));`,
+          '}',
+        ];
+      }),
     ],
   };
 }

@@ -3,6 +3,7 @@ import type { DeviceInfo } from '@halocline/core';
 import type { FieldType } from '../../ir/model.js';
 import { isWide, starOf, type Pattern } from '../../plan/solve/operator.js';
 import { STORAGE_TYPES } from '../storage.js';
+import { imitatesGpu } from '../work-group.js';
 import { ACROSS, coarsenKernel, compactKernel, surveyKernel } from './coarsen.js';
 import { printBottom, printTransfers, TRANSFER_KERNELS } from './cycle.js';
 import { linksKernel, REGION_KERNELS } from './regions.js';
@@ -13,7 +14,9 @@ import { COMBINE_KERNEL, fieldKernels, STEP_KERNEL } from './vectors.js';
 export type ProgramName = 'multigrid' | 'wide' | 'regions';
 
 export function dialectOf({ real, rank, wraps, offsets }: Pattern, device: DeviceInfo): Dialect {
-  return { real, rank, wraps, offsets, isCpu: device.type === 'cpu' };
+  const isSoftwareGpu = imitatesGpu(device);
+  const isCpu = device.type === 'cpu' && !isSoftwareGpu;
+  return { real, rank, wraps, offsets, isCpu, hasBottom: !isSoftwareGpu };
 }
 
 /** @param type That of the unknown. */
@@ -44,7 +47,7 @@ export function generateSolver(
       ...printRelax(star),
       ...printStart(star),
       printTransfers(star),
-      printBottom(star),
+      ...(star.hasBottom ? [printBottom(star)] : []),
     ],
     [
       surveyKernel(star),

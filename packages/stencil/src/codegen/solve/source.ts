@@ -11,7 +11,10 @@ import { indent } from '../expression.js';
 
 /** A pattern, and the kind of device that kernels are printed for. */
 export interface Dialect extends Pattern {
+  /** A work-item is a core's whole thread, and takes a row in wide vectors. */
   readonly isCpu: boolean;
+  /** One kernel does all the smallest levels. A software GPU would take minutes to build it. */
+  readonly hasBottom: boolean;
 }
 
 /** Cells in a vector. */

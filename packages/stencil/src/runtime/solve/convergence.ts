@@ -7,7 +7,8 @@ const PATIENCE = 400;
 /** It diverges if its error grows so many times. */
 const BLOW_UP = 1e10;
 
-export type Verdict = 'converged' | 'stalled' | 'diverged' | 'not finite';
+/** An iteration is `lost` once rounding has made its directions useless. It may start again. */
+export type Verdict = 'converged' | 'lost' | 'stalled' | 'diverged' | 'not finite';
 
 /**
  * Multigrid nearly inverts the matrix, so what it makes of the residual is nearly the error. It falls
@@ -20,14 +21,20 @@ export class Convergence {
   /** At the first look, and at the last. */
   first: { readonly correction: Size; readonly solution: Size } | undefined;
   solution: Size = { norm: 0, largest: 0 };
-  /** Whether the first look was the last. */
-  wasThere = false;
+  /** The largest cell of any correction. */
+  peak = 0;
+  /** The most that the iteration has shown the gain to be. */
+  gain = 1;
   private best = { norm: Infinity, iterations: 0 };
 
-  /** @param doubt What the gain is taken to be at first, until iterations have told more. */
+  /**
+   * @param doubt What the gain is taken to be at first, until iterations have told more.
+   * @param leastGain What it may be without their ever telling.
+   */
   constructor(
     private readonly tolerance: number,
     private readonly doubt: number,
+    private readonly leastGain: number,
   ) {}
 
   /** Undefined while the iteration should go on. */
@@ -37,9 +44,10 @@ export class Convergence {
     this.first ??= { correction, solution };
     this.solution = solution;
     const ratio = Math.max(correction.norm / solution.norm, correction.largest / solution.largest);
-    const factor = Math.max(gain, LEAST_GAIN, this.doubt / 2 ** this.iterations);
+    const factor = Math.max(gain, LEAST_GAIN, this.leastGain, this.doubt / 2 ** this.iterations);
     this.error = correction.largest === 0 ? 0 : factor * ratio;
-    this.wasThere = this.iterations === 0;
+    this.peak = Math.max(this.peak, correction.largest);
+    this.gain = Math.max(this.gain, gain);
     if (this.error <= this.tolerance) return 'converged';
     if (correction.norm > BLOW_UP * this.first.correction.norm) return 'diverged';
     if (correction.norm < this.best.norm / 2)
@@ -49,7 +57,7 @@ export class Convergence {
 }
 
 /** An eigenvalue's estimate comes down from above, so it is never trusted in full. */
-const LEAST_GAIN = 1.5;
+export const LEAST_GAIN = 1.5;
 
 /** The tridiagonal matrix that conjugate gradients build on their way, as Lanczos's method would. */
 export class Lanczos {

@@ -31,7 +31,13 @@ export async function conjugateGradients(iteration: Iteration): Promise<Verdict>
     const beta = gamma / lastGamma;
     [lastGamma, alpha] = [gamma, gamma / (delta - (beta * gamma) / alpha)];
     const canStep = Number.isFinite(alpha) && alpha !== 0;
-    const verdict = convergence.judge(b, d, canStep ? lanczos.gainAfter(alpha, beta) : 1);
+    const isLost = alpha < 0 && matrix.isMonotone;
+    const verdict = convergence.judge(
+      b,
+      d,
+      canStep && !isLost ? lanczos.gainAfter(alpha, beta) : 1,
+    );
+    if (isLost) return verdict ?? 'lost';
     if (!canStep) return verdict ?? 'stalled';
     if (verdict && verdict !== 'converged') return verdict;
     convergence.iterations++;

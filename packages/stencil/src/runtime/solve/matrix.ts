@@ -1,5 +1,11 @@
 /** A solve's matrix on one device, with all that follows from it alone. */
-import { FOUND, SURVEY_RECORDS, SURVEY_WORDS } from '../../codegen/solve/coarsen.js';
+import {
+  AXIS_WORDS,
+  EXPONENT_BIAS,
+  FOUND,
+  SURVEY_RECORDS,
+  SURVEY_WORDS,
+} from '../../codegen/solve/coarsen.js';
 import { RELAX } from '../../codegen/solve/smoothers.js';
 import { TOTAL_WORDS } from '../../codegen/solve/source.js';
 import { AXES, perAxis, type Vector } from '../../ir/space.js';
@@ -13,6 +19,8 @@ import { Totals } from './totals.js';
 export class Matrix {
   readonly planes: Buffers;
   readonly nullSpace: NullSpace;
+  /** About how many times the strongest link along an axis outweighs the weakest. */
+  contrast = 1;
   private found = 0;
   private multigrid: Multigrid | undefined;
   /** Where multigrid cannot take the matrix itself: a star that is like it, before and after averaging. */
@@ -33,11 +41,14 @@ export class Matrix {
     return (this.found & FOUND[finding]) !== 0;
   }
 
+  /** Whether it is symmetric with nothing negative, and so has no eigenvalue below 0. */
+  get isMonotone(): boolean {
+    return !this.has('asymmetry') && !this.has('negativeWeight') && !this.has('negativeSum');
+  }
+
   /** Whether multigrid is known to invert it closely, as it does Poisson's. */
   get isEasy(): boolean {
-    const isPlain =
-      !this.has('asymmetry') && !this.has('negativeWeight') && !this.has('negativeSum');
-    return isPlain && this.operator.isUniform && this.program === 'multigrid';
+    return this.isMonotone && this.operator.isUniform && this.program === 'multigrid';
   }
 
   /** Call it whenever the planes have changed. */
@@ -95,17 +106,30 @@ export class Matrix {
   private async survey(): Promise<Vector> {
     const { grid } = this;
     const totals = new Totals(AXES.length);
+    const extremes = AXES.map(() => [0, 0]);
     let found = 0;
     const room = grid.kernels.readback.reserve(SURVEY_RECORDS * SURVEY_WORDS, (words) => {
       for (let first = 0; first < words.length; first += SURVEY_WORDS) {
         found |= words[first]!;
-        for (const axis of AXES) totals.add(axis, words, first + 1 + axis * TOTAL_WORDS);
+        for (const axis of AXES) {
+          const at = first + 1 + axis * AXIS_WORDS;
+          totals.add(axis, words, at);
+          extremes[axis] = extremes[axis]!.map((most, end) =>
+            Math.max(most, words[at + TOTAL_WORDS + end]!),
+          );
+        }
       }
     });
     grid.run(this.program, 'survey', this.planes, ...room);
     await grid.kernels.readback.flush();
-    const all = await grid.team.gather({ found, words: totals.words });
+    const all = await grid.team.gather({ found, extremes, words: totals.words });
     this.found = all.reduce((bits, each) => bits | each.found, 0);
+    const spans = AXES.map((axis) => {
+      const most = (end: number): number =>
+        Math.max(...all.map((each) => each.extremes[axis]![end]!));
+      return most(0) + most(1) - 2 * EXPONENT_BIAS;
+    });
+    this.contrast = 2 ** Math.max(0, ...spans);
     const shares = Totals.valuesOf(all.map(({ words }) => words));
     return perAxis((axis) => shares[axis]! / Math.max(1, ...shares));
   }

@@ -38,11 +38,11 @@ interface Coarse {
 export class Multigrid {
   private readonly coarse: Coarse[] = [];
   private readonly planes: number;
-  /** The index of the first level that the bottom kernel does. */
+  /** The index of the first level that the bottom kernel does, if there is one. */
   private readonly firstBottom: number;
-  private readonly bottom: Call;
+  private readonly bottom: Call | undefined;
   /** The bottom levels' descriptors, matrices and vectors. */
-  private readonly shared: readonly DeviceBuffer[];
+  private readonly shared: readonly DeviceBuffer[] = [];
   private matrix: Buffers = [];
   private weights: readonly number[] = [];
 
@@ -52,7 +52,7 @@ export class Multigrid {
   ) {
     const { kernels, team } = finest;
     const planes = (this.planes = LEADING_PLANES + 2 * kernels.dialect.rank);
-    this.firstBottom = levels.findIndex(isBottom);
+    this.firstBottom = kernels.dialect.hasBottom ? levels.findIndex(isBottom) : Infinity;
     const ends = { vector: 0, matrix: 0 };
     const grids = levels.map((level, index) => {
       const offsets = index >= this.firstBottom ? { ...ends } : undefined;
@@ -67,18 +67,20 @@ export class Multigrid {
       }
       return grid;
     });
-    const descriptors = grids.slice(this.firstBottom).map(({ parts }) => parts[0]!.descriptor);
-    const members = descriptors.flatMap((descriptor) =>
-      LEVEL_MEMBERS.map((name) => descriptor[name]!),
-    );
-    const lengths = [ends.matrix, ends.vector, ends.vector, ends.vector];
-    const arenas = lengths.map((length) => kernels.allocate(length));
-    this.shared = [kernels.context.buffer(Int32Array.from(members)), ...arenas];
-    this.bottom = kernels.callOf('multigrid', 'bottom', descriptors[0]!);
+    if (kernels.dialect.hasBottom) {
+      const descriptors = grids.slice(this.firstBottom).map(({ parts }) => parts[0]!.descriptor);
+      const members = descriptors.flatMap((descriptor) =>
+        LEVEL_MEMBERS.map((name) => descriptor[name]!),
+      );
+      const lengths = [ends.matrix, ends.vector, ends.vector, ends.vector];
+      const arenas = lengths.map((length) => kernels.allocate(length));
+      this.shared = [kernels.context.buffer(Int32Array.from(members)), ...arenas];
+      this.bottom = kernels.callOf('multigrid', 'bottom', descriptors[0]!);
+    }
     for (const [index, grid] of grids.entries()) {
       const [matrix, b, v, spare] = (
         index >= this.firstBottom
-          ? arenas.map((arena) => [arena])
+          ? this.shared.slice(1).map((arena) => [arena])
           : [grid.newMatrix(planes), grid.newVector(), grid.newVector(), grid.newVector()]
       ) as [Buffers, Buffers, Buffers, Buffers];
       this.coarse.push({
@@ -121,7 +123,9 @@ export class Multigrid {
     { grid, matrix, b, v, spare }: Omit<Coarse, 'descent'>,
   ): Promise<void> {
     const { weights } = this;
-    const below = this.coarse[index]!;
+    const below = this.coarse[index];
+    // The last level is one cell, which one sweep solves.
+    if (!below) return grid.run('multigrid', 'start', matrix, b, v, 1, 0);
     const relax = async (
       from: Buffers,
       to: Buffers,
@@ -143,7 +147,7 @@ export class Multigrid {
     await relax(v, spare, RELAX.residual, 0);
     await below.descent.restrict(spare, below.b);
     if (index < this.firstBottom) await this.cycleAbove(index + 1, below);
-    else this.bottom.launch([...this.shared, this.coarse.length - index, ...weights]);
+    else this.bottom!.launch([...this.shared, this.coarse.length - index, ...weights]);
     await below.descent.prolong(matrix, below.v, v);
     await smooth(weights.toReversed());
   }

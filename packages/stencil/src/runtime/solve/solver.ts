@@ -24,6 +24,7 @@ import { conjugateGradients, stabilisedBiconjugateGradients, type Vectors } from
 import { Matrix } from './matrix.js';
 import { Measurer, type Size } from './products.js';
 import type { Team } from './team.js';
+import { driftOf, floorOf, hiddenGainOf, TRUSTED_ROUNDOFFS } from './trust.js';
 
 export interface Site {
   readonly kernels: DeviceKernels;
@@ -33,14 +34,13 @@ export interface Site {
   readonly interrupt?: AbortSignal | undefined;
 }
 
-/** Within this many roundoffs of the start's size, an iteration's own account of its error may be wrong. */
-const TRUSTED_ROUNDOFFS = 200;
-
 /** Roundoffs of its terms' sizes by which a right side may be off. */
 const RIGHT_SIDE_ROUNDOFFS = 8;
 
 /** The gain of a matrix that is not known to be easy. See {@link Convergence}. */
 const DOUBT = 32;
+
+const MOST_RESTARTS = 8;
 
 export class Solver {
   readonly kernels: SolverKernels;
@@ -149,7 +149,7 @@ export class Solver {
     };
     if (matrix.has('notFinite')) return failed('not finite', NaN);
 
-    for (let round = 0, lastCorrection = Infinity; ; round++) {
+    for (let round = 0, gain = 1, lastDrift = Infinity; ; round++) {
       const right = await this.loadRightSide(moment);
       if (!Number.isFinite(right.size.norm)) return failed('not finite', NaN);
       const isInsoluble = async ({ norm }: Size): Promise<boolean> =>
@@ -165,27 +165,37 @@ export class Solver {
         !matrix.nullSpace.isEmpty &&
         (await matrix.nullSpace.remove(r, (await measurer.sizeOf(r)).largest));
 
-      const convergence = new Convergence(tolerance, round > 0 || matrix.isEasy ? 1 : DOUBT);
+      const convergence = new Convergence(
+        tolerance,
+        round > 0 || matrix.isEasy ? 1 : DOUBT,
+        Math.max(gain, hiddenGainOf(matrix, model)),
+      );
       const verdict = await this.iterate(convergence, isSymmetric);
       const { first, solution } = convergence;
       iterations += convergence.iterations;
-      if (verdict !== 'converged') return failed(verdict, convergence.error);
+      if (verdict === 'lost' && round < MOST_RESTARTS) {
+        lastDrift = Infinity;
+        continue;
+      }
+      if (verdict !== 'converged')
+        return failed(verdict === 'lost' ? 'stalled' : verdict, convergence.error);
+      gain = Math.max(gain, convergence.gain);
+      const floor = floorOf(matrix, model, gain);
+      if (floor > tolerance) return failed('rounding', floor);
 
       const bound = Math.max(solution.largest, first!.correction.largest);
-      const isCentred = (await matrix.nullSpace.remove(x, bound)).largest <= solution.largest / 2;
-      const noise =
-        TRUSTED_ROUNDOFFS * ROUNDOFF[real] * Math.max(solution.largest, first!.solution.largest);
-      const isTrusted = isSymmetric && noise <= tolerance * solution.largest;
-      if (isCentred && (isTrusted || convergence.wasThere)) {
+      const mean = (await matrix.nullSpace.remove(x, bound)).largest;
+      // Beside a large mean, the error was measured against the wrong size.
+      const drift = mean > solution.largest / 2 ? bound : driftOf(matrix, model, convergence);
+      if (drift <= tolerance * solution.largest) {
         const hasNone = !isSymmetric && unmet && (await isInsoluble(unmet));
         return hasNone ? failed('no solution', unmet.norm / right.size.norm) : { iterations };
       }
-      const { correction } = first!;
-      if (round > 1 && !(correction.norm < lastCorrection / 2)) {
-        const error = correction.largest / solution.largest;
+      if (round > 1 && !(drift < lastDrift / 2)) {
+        const error = drift / solution.largest;
         return failed(error < TRUSTED_ROUNDOFFS * ROUNDOFF[real] ? 'rounding' : 'stalled', error);
       }
-      lastCorrection = correction.norm;
+      lastDrift = drift;
     }
   }
 
