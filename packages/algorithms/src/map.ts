@@ -4,7 +4,13 @@ import {
   type TypedArray,
   type TypedArrayType,
 } from '@halocline/core';
-import { checkArray, checkTarget, type DeviceArray } from './arguments/arrays.js';
+import {
+  checkApart,
+  checkArray,
+  checkTarget,
+  overlap,
+  type DeviceArray,
+} from './arguments/arrays.js';
 import { checkOptions } from './arguments/checks.js';
 import { elementOf } from './arguments/elements.js';
 import { checkInputs, type InputOptions, type Inputs } from './arguments/inputs.js';
@@ -69,11 +75,14 @@ export async function map(
   const operands = checkInputs('map', expression.text, inputs, options, type, into);
   const { context, length } = operands;
   if (into) checkTarget(into, 'map', { context, type: array, length });
-  const clash = operands.list.find(({ kind, value }) => kind === 'whole' && value === into);
-  if (clash) {
-    throw new ArgumentError(
-      `map cannot write into ${clash.name} while it reads all of it. Leave out into, or give another array.`,
-    );
+  for (const { kind, name, value } of operands.list) {
+    if (!into || kind === 'scalar') continue;
+    if (kind === 'whole' && overlap(into, value)) {
+      throw new ArgumentError(
+        `map cannot write into ${name} while it reads all of it. Leave out into, or give another array.`,
+      );
+    }
+    checkApart(into, 'The into of map', value, name);
   }
   const preamble = preambleSources(options.preamble, 'map');
   const through = type.array === Uint8ClampedArray ? CLAMPED : undefined;

@@ -1,6 +1,6 @@
 import { ArgumentError, BuildError } from '@halocline/core';
 import { expect, test, vi } from 'vitest';
-import { compact, map, reduce, scan, whole } from '../src/index.js';
+import { compact, map, reduce, scan, sort, whole } from '../src/index.js';
 import { bothBackends, onEach } from './devices.js';
 
 /** The line that an error shows, from its caret on. */
@@ -54,6 +54,13 @@ onEach(bothBackends, (rig) => {
     expect(await list(map(Float32Array, text, inputs))).toEqual([1010.5, 1120.5, 1010.5]);
   });
 
+  test('an infinite neutral value is the limit of an integer type', async () => {
+    const x = rig.context.buffer(Int32Array, [-3, -5, 2]);
+    expect(await reduce({ combine: 'min(a, b)', neutral: 'INFINITY' }, { x })).toBe(-5);
+    const peaks = scan(x, { combine: 'max(a, b)', neutral: '-INFINITY', exclusive: true });
+    expect(await list(peaks)).toEqual([-(2 ** 31), -3, -3]);
+  });
+
   test("reduce keeps a map's fractions, and leaves a preamble its names", async () => {
     const preamble = '#define V float\nV merge(V a, V b) { return a + b; }';
     const halves = {
@@ -69,6 +76,21 @@ onEach(bothBackends, (rig) => {
 });
 
 onEach({ opencl: bothBackends.opencl }, (rig) => {
+  test('arrays that overlap in part are refused, and views of the same elements are not', async () => {
+    const all = rig.context.buffer(Float32Array.from({ length: 3072 }, () => 1));
+    const [x, into, last] = [0, 1024, 1024].map((offset) =>
+      all.subBuffer({ offset, length: 2048 }),
+    );
+    await expect(scan(x, { into })).rejects.toThrow('overlaps the scanned array in part');
+    await expect(map(Float32Array, 'x', { x }, { into })).rejects.toThrow('overlaps x in part');
+    await expect(map(Float32Array, 'x[i]', { x: whole(last) }, { into })).rejects.toThrow(
+      'all of it',
+    );
+    await expect(sort(x, { values: into })).rejects.toThrow('overlap');
+    await map(Float32Array, 'a * x + y', { a: 2, x: last, y: last }, { into });
+    expect([...(await all.read({ offset: 1023, length: 2 }))]).toEqual([1, 3]);
+  });
+
   test('statements are refused, with the way out', async () => {
     const call = map(Float32Array, 'float y = x; y', { x: rig.context.buffer(Float32Array, 1) });
     await expect(call).rejects.toThrow(ArgumentError);

@@ -41,6 +41,27 @@ export function checkLength(array: DeviceArray, what: string, length: number, ot
   );
 }
 
+export function overlap(a: DeviceArray, b: DeviceArray): boolean {
+  return a === b || (!('lend' in a || 'lend' in b) && a.overlaps(b));
+}
+
+/** Work-items would read what others have written. */
+export function checkApart(
+  target: DeviceArray,
+  what: string,
+  input: DeviceArray,
+  name: string,
+): void {
+  if ('lend' in target || 'lend' in input || target === input || !overlap(target, input)) return;
+  // Views of all the same memory, in elements of one size, are as good as one array.
+  const isSame = (a: DeviceBuffer, b: DeviceBuffer): boolean => {
+    using first = a.subBuffer({ length: 1 });
+    return a.byteLength === b.byteLength && a.length === b.length && first.overlaps(b);
+  };
+  if (isSame(target, input) && isSame(input, target)) return;
+  throw new ArgumentError(`${what} overlaps ${name} in part. Give arrays that lie apart.`);
+}
+
 /** An array that takes a result. */
 export function checkTarget(
   into: DeviceArray,

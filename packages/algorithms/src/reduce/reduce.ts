@@ -87,7 +87,7 @@ export async function reduce(reduction: Reduction, inputs: Inputs = {}): Promise
       width: 1,
       neutral: 'user_neutral()',
       code: OPERATOR,
-      user: defineOperator(type.name, ...operator),
+      user: defineOperator(type, ...operator),
     }),
   );
   if (stated || typeof result === 'number') return result!;

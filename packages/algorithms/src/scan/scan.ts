@@ -4,7 +4,7 @@ import {
   type TypedArray,
   type TypedArrayType,
 } from '@halocline/core';
-import { checkArray, checkTarget, type DeviceArray } from '../arguments/arrays.js';
+import { checkApart, checkArray, checkTarget, type DeviceArray } from '../arguments/arrays.js';
 import { checkFlag, checkOptions, withArticle } from '../arguments/checks.js';
 import { elementOf, INT, rangeOf, UINT, type Element } from '../arguments/elements.js';
 import { Job } from '../device/job.js';
@@ -90,6 +90,7 @@ export async function scan(x: DeviceArray, options: ScanOptions = {}): Promise<D
     'The type of scan',
   );
   if (into) checkTarget(into, 'scan', { context, type: type.array, length });
+  if (into) checkApart(into, 'The into of scan', x, 'the scanned array');
   checkHolds(type, input);
 
   return Job.run(context, async (job) => {

@@ -63,7 +63,7 @@ function build(
       tuning.mayWait ? defineLookBack(type, tuning) : '',
       SCAN_KERNEL,
     ].join('\n'),
-    user: operator && defineOperator(type.name, ...operator),
+    user: operator && defineOperator(type, ...operator),
   }));
 }
 

@@ -1,5 +1,5 @@
 import { ArgumentError } from '@halocline/core';
-import { checkArray, checkLength, type DeviceArray } from '../arguments/arrays.js';
+import { checkArray, checkLength, overlap, type DeviceArray } from '../arguments/arrays.js';
 import { checkOptions } from '../arguments/checks.js';
 import { bitsOf, elementOf } from '../arguments/elements.js';
 import { Job, type Window } from '../device/job.js';
@@ -78,8 +78,10 @@ export async function sort(keys: DeviceArray, options: SortOptions = {}): Promis
   if (values !== undefined) {
     checkArray(values, 'The array of values of sort', keys.context);
     checkLength(values, 'The array of values of sort', keys.length, 'that of keys');
-    if (values === keys)
-      throw new ArgumentError('The values of sort are its keys. Leave out values.');
+    if (overlap(values, keys))
+      throw new ArgumentError(
+        'The values of sort are its keys, or overlap them. Leave out values.',
+      );
   }
   const arrays = values ? [keys, values] : [keys];
   const types = arrays.map(({ type }) => elementOf(type));

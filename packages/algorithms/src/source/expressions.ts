@@ -1,6 +1,7 @@
 /** A user's text becomes a source of its own, so that a compiler's errors point into it. */
 import { ArgumentError } from '@halocline/core';
 import { show } from '../arguments/checks.js';
+import type { Element } from '../arguments/elements.js';
 import { headers, type Source } from '../headers/headers.js';
 
 /** An expression, and what errors call it. */
@@ -32,11 +33,11 @@ export function checkExpression(
 }
 
 /** A function that returns the expression. An unfinished one is blamed on its own line. */
-export function defineFunction(head: string, { role, text }: Expression): Source[] {
+export function defineFunction(head: string, { role, text }: Expression, after = ''): Source[] {
   return [
     { name: `<before ${role}>`, text: `${head} { return` },
     { name: `<${role}>`, text: `${text};` },
-    { name: `<after ${role}>`, text: ';}' },
+    { name: `<after ${role}>`, text: `;}${after}` },
   ];
 }
 
@@ -57,11 +58,21 @@ export function preambleSources(preamble: unknown, call: string): Source[] {
   return [...included, { name: '<preamble>', text }];
 }
 
-/** `user_combine(a, b)` and `user_neutral()`. */
-export function defineOperator(type: string, combine: Expression, neutral: Expression): Source[] {
+const FLOATING = /\b(INFINITY|MAXFLOAT|HUGE_VALF?|(FLT|DBL)_MAX)\b|\b\d+(\.|[eE][+-]?\d)/;
+
+/**
+ * `user_combine(a, b)` and `user_neutral()`. Among integers, a neutral value such as `INFINITY` is
+ * the nearest one. C leaves that conversion undefined, and a driver may then build code that crashes.
+ */
+export function defineOperator(type: Element, combine: Expression, neutral: Expression): Source[] {
+  const { name } = type;
+  const head = `${name} user_neutral(void)`;
+  const saturated = `${head} { return convert_${name}_sat(floating_neutral()); }`;
   return [
-    ...defineFunction(`${type} user_combine(${type} a, ${type} b)`, combine),
-    ...defineFunction(`${type} user_neutral(void)`, neutral),
+    ...defineFunction(`${name} user_combine(${name} a, ${name} b)`, combine),
+    ...(type.kind !== 'float' && FLOATING.test(neutral.text)
+      ? defineFunction('float floating_neutral(void)', neutral, saturated)
+      : defineFunction(head, neutral)),
   ];
 }
 

@@ -3,7 +3,7 @@
  * by `uint` or `ulong`. Qualifiers belong to variables and pointers, not to these types.
  *
  * Scalars, vectors and records are unique objects, so `===` compares them. Pointers and arrays are
- * not: use {@link sameType}.
+ * not: use `sameType`.
  */
 export type Type =
   | VoidType

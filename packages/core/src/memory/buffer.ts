@@ -179,6 +179,12 @@ export class DeviceBuffer<T extends TypedArray = TypedArray> extends Resource<Ba
     );
   }
 
+  /** Whether the two share any memory, as views of one buffer may. */
+  overlaps(other: DeviceBuffer): boolean {
+    const end = Math.min(this.#byteAt(this.length), other.#byteAt(other.length));
+    return this.#root === other.#root && Math.max(this.byteOffset, other.byteOffset) < end;
+  }
+
   /** @internal Has its own event, so that another queue need wait for no more than the zeroing. */
   startZeroing(): void {
     if (this.length === 0) return;
