@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import {
   runEach,
   runJob,
@@ -65,6 +66,8 @@ export async function run(names: readonly string[], flags: RunFlags): Promise<Re
   const hasUnsaved = (): boolean =>
     !!options.checkpoint && (hasStepped || !!options.exchange?.rank);
   if (each) {
+    // Pixels that come and go would have V8 sweep its small heap for nearly every file.
+    setFlagsFromString('--heap-growing-percent=400');
     const onFile = ({ input }: FileResult, done: number, count: number): void =>
       showStatus(`${done}/${count} files  ${input}`);
     const result = await interruptibly(

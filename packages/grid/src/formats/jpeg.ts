@@ -41,13 +41,25 @@ export function inspect(path: string, bytes: Buffer): Plane {
   };
 }
 
+/** Our own pixels need no guard, so libvips takes them as they lie, on a thread of this process. */
+async function encode(
+  pixels: Uint8Array,
+  raw: { readonly width: number; readonly height: number; readonly channels: 1 | 3 },
+): Promise<Uint8Array> {
+  const { default: sharp } = await import('sharp');
+  return sharp(pixels, { raw, limitInputPixels: false })
+    .toColourspace(raw.channels === 1 ? 'b-w' : 'srgb')
+    .jpeg({ quality: 95, chromaSubsampling: '4:4:4', optimiseCoding: false })
+    .toBuffer();
+}
+
 const pixelWriter = cellWriter(({ name }, { width, height, channels, type }) => {
   const refusal = (reason: string): Error =>
     new GridInputError(`Cannot write ${name}: JPEG holds ${reason}. Write a .png or .tif file.`);
   if (channels !== 1 && channels !== 3) throw refusal(`1 or 3 channels, and not ${channels}`);
   if (type !== 'u8') throw refusal('8 bits, and these pixels have 16');
   if (Math.max(width, height) > MAX_SIDE) throw refusal(`at most ${MAX_SIDE} pixels along a side`);
-  return (cells) => vips('encodeJpeg', cells as Uint8Array, { width, height, channels });
+  return (cells) => encode(cells as Uint8Array, { width, height, channels });
 });
 
 export function writerFor(options: CreateOptions): Writer {
@@ -55,6 +67,6 @@ export function writerFor(options: CreateOptions): Writer {
   return pictureWriter(async (request, { width, height, pixels, palette }) => {
     const colours = new Uint8Array(3 * pixels.length);
     pixels.forEach((entry, pixel) => colours.set(palette[entry]!.slice(0, 3), 3 * pixel));
-    await saveBytes(request, await vips('encodeJpeg', colours, { width, height, channels: 3 }));
+    await saveBytes(request, await encode(colours, { width, height, channels: 3 }));
   });
 }

@@ -7,18 +7,12 @@ import {
   type IntegerRange,
   integerRangeOf,
 } from './element-type.js';
+import { type Axis, rowCopier } from './rows.js';
 
 /** Cells of a box in a typed array. */
 export interface Region {
   readonly cells: CellArray;
   readonly layout: Layout;
-}
-
-/** A stretch of cells that is evenly spaced in both of two layouts. */
-interface Axis {
-  length: number;
-  readonly fromStride: number;
-  readonly toStride: number;
 }
 
 /** Drops axes of one cell, and joins those that continue each other in both layouts. */
@@ -65,9 +59,6 @@ export function forEachRun(
   forEachStart(axes, from.offset, to.offset, (source, target) => visit(source, target, length));
 }
 
-/** Below this many cells, a loop beats making a subarray. */
-const SHORT_RUN = 32;
-
 /** Copies a box's cells. Integer targets round to nearest even and saturate. */
 export function copyRegion(size: Shape, source: Region, target: Region): void {
   if (cellCount(size) === 0) return;
@@ -81,23 +72,14 @@ export function copyRegion(size: Shape, source: Region, target: Region): void {
   );
   const [row = { length: 1, fromStride: 1, toStride: 1 }, ...outer] = axes;
   const { length, fromStride, toStride } = row;
-  const inBlocks = !range && fromStride === 1 && toStride === 1 && length >= SHORT_RUN;
+  const copyRow = range ? undefined : rowCopier(from, to, row);
   forEachStart(outer, source.layout.offset, target.layout.offset, (read, write) => {
-    if (inBlocks) return to.set(from.subarray(read, read + length), write);
-    if (!range) return copyRow(from, read, to, write, row);
+    if (!range) return copyRow!(read, write);
     for (let step = 0; step < length; step++) {
       const value = from[read + step * fromStride]!;
       to[write + step * toStride] = Math.min(range.max, Math.max(range.min, roundToEven(value)));
     }
   });
-}
-
-/** Apart from the loop that rounds, so that the engine compiles it for fewer types. */
-function copyRow(from: CellArray, read: number, to: CellArray, write: number, row: Axis): void {
-  const { length, fromStride, toStride } = row;
-  for (let step = 0; step < length; step++, read += fromStride, write += toStride) {
-    to[write] = from[read]!;
-  }
 }
 
 /** The range of `to`, if it is an integer type that cannot hold every value of `from`. */

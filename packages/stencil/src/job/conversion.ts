@@ -9,6 +9,7 @@ import {
   shiftLayout,
   slabsOf,
   wholeBox,
+  type CellArray,
   type ElementType,
   type WritableGrid,
 } from '@halocline/grid';
@@ -65,14 +66,21 @@ export class Conversion {
     if (!this.rescale && (to === this.from || to === 'f64')) return grid;
     this.to = to;
     const write: WritableGrid['write'] = async (box, source, layout = denseLayout(box.size)) => {
-      const room = Math.min(SLAB_CELLS, cellCount(box.size));
-      const [wide, narrow] = [new Float64Array(room), new (arrayTypeOf(to))(room)];
+      const narrow = new (arrayTypeOf(to))(Math.min(SLAB_CELLS, cellCount(box.size)));
       for (const slab of slabsOf(box, SLAB_CELLS)) {
-        const cells = wide.subarray(0, cellCount(slab.size));
         const from = shiftLayout(layout, originWithin(box, slab));
-        await arrayGrid(cells, slab.size).write(wholeBox(slab.size), source, from);
-        this.convert(cells, to);
-        narrow.set(cells);
+        const count = cellCount(slab.size);
+        const { strides } = denseLayout(slab.size);
+        const isDense = slab.size.every(
+          (size, axis) => size === 1 || from.strides[axis] === strides[axis],
+        );
+        const own = isDense ? source.subarray(from.offset, from.offset + count) : undefined;
+        if (!own || !this.roundPlainly(own, narrow, to)) {
+          const cells = new Float64Array(count);
+          await arrayGrid(cells, slab.size).write(wholeBox(slab.size), source, from);
+          this.convert(cells, to);
+          narrow.set(cells);
+        }
         await grid.write(slab, narrow);
       }
     };
@@ -103,23 +111,41 @@ export class Conversion {
     return `In ${path}, ${losses.join('; ')}. The values are ${span}: choose another \`outType\`${offer}.`;
   }
 
+  /** The usual case, in one pass: a picture whose values all fit. Says whether it was that case. */
+  private roundPlainly(cells: CellArray, narrow: CellArray, to: ElementType): boolean {
+    const { tally } = this;
+    if (this.rescale || !isInteger(to)) return false;
+    const [lowest, highest] = rangeOf(to);
+    let { least, most } = tally;
+    for (let at = 0; (at = roundWithin(cells, narrow, at, least, most)) < cells.length;) {
+      for (const end = Math.min(cells.length, at + 4); at < end; at++) {
+        const value = cells[at]!;
+        if (!(value > lowest - 0.5 && value < highest + 0.5)) return false;
+        least = Math.min(least, value);
+        most = Math.max(most, value);
+        narrow[at] = value + TO_EVEN - TO_EVEN;
+      }
+    }
+    const isPlain = least > lowest - 0.5 && most < highest + 0.5 && most - least > FLAT_SPAN;
+    if (isPlain) Object.assign(tally, { cells: tally.cells + cells.length, least, most });
+    return isPlain;
+  }
+
   /** Leaves in each cell what the type will hold of it. */
   private convert(cells: Float64Array, to: ElementType): void {
     const { tally, rescale } = this;
     const [lowest, highest] = rangeOf(to);
-    const [least, most, odd] = spanOf(cells);
     tally.cells += cells.length;
-    tally.least = Math.min(tally.least, least);
-    tally.most = Math.max(tally.most, most);
-    const isPlain = !rescale && odd === 0 && least >= lowest && most <= highest;
-    if (isInteger(to) && isPlain && tally.most - tally.least > FLAT_SPAN) return roundAll(cells);
-
     const [low, high] = rescale ?? [0, 1];
     const isWhole = isInteger(to);
     for (let index = 0; index < cells.length; index++) {
       const value = cells[index]!;
       if (Number.isNaN(value)) tally.missing++;
       if (Number.isNaN(value) || !(isWhole || Number.isFinite(value))) continue;
+      if (Number.isFinite(value)) {
+        tally.least = Math.min(tally.least, value);
+        tally.most = Math.max(tally.most, value);
+      }
       const scaled = rescale ? lowest + ((value - low) / (high - low)) * (highest - lowest) : value;
       const kept = isWhole ? scaled + TO_EVEN - TO_EVEN : Math.fround(scaled);
       if (kept < lowest || kept > highest) tally.clipped++;
@@ -129,24 +155,29 @@ export class Conversion {
   }
 }
 
-/** Of the finite values, and how many others there are. */
-function spanOf(cells: Float64Array): [least: number, most: number, odd: number] {
-  let least = Infinity;
-  let most = -Infinity;
-  let odd = 0;
-  for (let index = 0; index < cells.length; index++) {
-    const value = cells[index]!;
-    if (value >= least && value <= most) continue;
-    if (!Number.isFinite(value)) odd++;
-    else {
-      least = Math.min(least, value);
-      most = Math.max(most, value);
-    }
+/** Rounds four cells at a time, while all four lie within a span. Gives where it stopped. */
+function roundWithin(
+  from: CellArray,
+  to: CellArray,
+  at: number,
+  low: number,
+  high: number,
+): number {
+  // The signs let the engine keep these as doubles.
+  const least = +low,
+    most = +high,
+    toEven = +TO_EVEN;
+  for (const end = from.length - 3; at < end; at += 4) {
+    const a = from[at]!,
+      b = from[at + 1]!,
+      c = from[at + 2]!,
+      d = from[at + 3]!;
+    if (!(a >= least && b >= least && c >= least && d >= least)) break;
+    if (a > most || b > most || c > most || d > most) break;
+    to[at] = a + toEven - toEven;
+    to[at + 1] = b + toEven - toEven;
+    to[at + 2] = c + toEven - toEven;
+    to[at + 3] = d + toEven - toEven;
   }
-  return [least, most, odd];
-}
-
-function roundAll(cells: Float64Array): void {
-  for (let index = 0; index < cells.length; index++)
-    cells[index] = cells[index]! + TO_EVEN - TO_EVEN;
+  return at;
 }

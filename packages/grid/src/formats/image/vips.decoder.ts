@@ -34,13 +34,3 @@ export async function decodeImage(file: Uint8Array, format: PixelFormat): Promis
     (_, index) => samples[2 * index - (index % half) + half]!,
   );
 }
-
-export function encodeJpeg(
-  pixels: Uint8Array,
-  raw: { readonly width: number; readonly height: number; readonly channels: 1 | 3 },
-): Promise<Uint8Array> {
-  return sharp(pixels, { raw, limitInputPixels: false })
-    .toColourspace(raw.channels === 1 ? 'b-w' : 'srgb')
-    .jpeg({ quality: 95, chromaSubsampling: '4:4:4' })
-    .toBuffer();
-}
