@@ -1,16 +1,9 @@
-import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import { workspace } from './fixtures.js';
 
-const { at, halocline, json } = workspace({
+const { at, halocline, json, without } = workspace({
   'one.yaml':
     'shape: { x: 8, y: 8 }\nfields: { u: { boundary: wrap } }\nupdate: u = u(1, 0) + 1;\nmonitors: { total: { sum: u } }\n',
-  // Has Node answer as it does when the WebGPU package is not installed.
-  'absent-hooks.mjs': `export const resolve = (name, context, next) => {
-    if (!/(@halocline|packages).webgpu/.test(name)) return next(name, context);
-    throw Object.assign(new Error("Cannot find package '@halocline/webgpu'"), { code: 'ERR_MODULE_NOT_FOUND' });
-  };`,
-  'absent.mjs': `import { register } from 'node:module'; register('./absent-hooks.mjs', import.meta.url);`,
 });
 
 const noOpencl = { OCL_ICD_VENDORS: at('no-drivers') };
@@ -48,8 +41,7 @@ it('falls back on WebGPU where OpenCL has no driver', async () => {
 });
 
 it('says how to install a backend that is absent', async () => {
-  const absent = { NODE_OPTIONS: `--import ${pathToFileURL(at('absent.mjs'))}` };
-  const { devices, problems } = await json('devices', absent);
+  const { devices, problems } = await json('devices', without('@halocline/webgpu'));
   expect(devices[0].backend).toBe('opencl');
   expect(problems).toEqual([
     { backend: 'webgpu', problem: expect.stringContaining('npm install @halocline/webgpu') },

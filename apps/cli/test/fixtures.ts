@@ -1,17 +1,13 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-
-/** The command that users know as `halocline`, from source. */
-export const commandLine = [process.execPath, '--import', tsx, here('../src/main.ts')];
+/** The command that users know as `halocline`, as scripts/setup builds it. */
+const commandLine = [process.execPath, fileURLToPath(new URL('../dist/main.js', import.meta.url))];
 
 /** A folder in which to run the program and Python, as a user would. */
 export function workspace(files = {}) {
@@ -21,7 +17,6 @@ export function workspace(files = {}) {
   for (const [name, text] of Object.entries(files)) writeFileSync(at(name), text);
   const environment = {
     ...process.env,
-    TSX_TSCONFIG_PATH: here('../../../tsconfig.json'),
     HALOCLINE_BACKEND: undefined,
     HALOCLINE_DEVICE: undefined,
   };
@@ -56,5 +51,18 @@ export function workspace(files = {}) {
     return output.trim() ? JSON.parse(output) : undefined;
   }
 
-  return { at, start, halocline, json, python, entries: () => readdirSync(folder) };
+  /** An environment in which Node answers as it does when a package is not installed. */
+  function without(name) {
+    writeFileSync(
+      at('without.cjs'),
+      `const Module = require('node:module'), resolve = Module._resolveFilename;
+      Module._resolveFilename = (name, ...rest) => {
+        if (name !== '${name}') return resolve(name, ...rest);
+        throw Object.assign(new Error("Cannot find module '${name}'"), { code: 'MODULE_NOT_FOUND' });
+      };`,
+    );
+    return { NODE_OPTIONS: `--require "${at('without.cjs')}"` };
+  }
+
+  return { at, without, start, halocline, json, python, entries: () => readdirSync(folder) };
 }

@@ -71,7 +71,8 @@ it("loads a format's libraries only for a file that needs them", async () => {
     const folder = at(`scripts-of-${name}`);
     await json(`view ${name} --no-picture`, { NODE_V8_COVERAGE: folder });
     const scripts = readdirSync(folder)
-      .map((file) => readFileSync(`${folder}/${file}`, 'utf8'))
+      .flatMap((file) => JSON.parse(readFileSync(`${folder}/${file}`, 'utf8')).result)
+      .map(({ url }) => url)
       .join();
     return Object.keys(dependencies).filter((library) =>
       scripts.includes(`node_modules/${library}/`),

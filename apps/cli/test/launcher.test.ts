@@ -3,18 +3,11 @@ import { expect, it, vi } from 'vitest';
 import { ON_THIS_MACHINE } from '../../bench/src/ranks/launch.js';
 import { workspace } from './fixtures.js';
 
-const withoutMpi = `
-export function resolve(specifier, context, next) {
-  return next(specifier === '@halocline/mpi' ? '@halocline/not-installed' : specifier, context);
-}`;
-
-const { at, start, halocline, python, entries } = workspace({
+const { at, start, halocline, python, entries, without } = workspace({
   'shift.yaml': 'fields: { u: { type: u8, boundary: wrap } }\nupdate: u = u(-1);\n',
   'short.yaml': 'fields: { u: {} }\nupdate: u *= 200;\nuntil: t > 5\n',
   'add.yaml':
     'params: { a: 0 }\nfields: { u: {} }\nupdate: u += a;\nmonitors: { total: { sum: u } }\n',
-  'hooks.mjs': withoutMpi,
-  'without-mpi.mjs': "(await import('node:module')).register('./hooks.mjs', import.meta.url);",
 });
 python(
   'np.save("in.npy", np.arange(8.0)); np.save("bad.npy", np.where(np.arange(64) == 44, 7.5, 0))',
@@ -112,17 +105,10 @@ it('neither hangs nor leaves an output when a rank is killed', async () => {
 
 it('gives the install command under a launcher when the package is missing', async () => {
   const launched = { OMPI_COMM_WORLD_SIZE: '4', OMPI_COMM_WORLD_RANK: '0' };
-  const hookLast = [
-    'sh',
-    '-c',
-    'node=$1 flag=$2 tsx=$3; shift 3; exec "$node" $flag "$tsx" --import ./without-mpi.mjs "$@"',
-    'sh',
-  ];
-  const { code, stderr } = await halocline(
-    `${SHIFT} --in in.npy --out alone.npy`,
-    launched,
-    hookLast,
-  );
+  const { code, stderr } = await halocline(`${SHIFT} --in in.npy --out alone.npy`, {
+    ...launched,
+    ...without('@halocline/mpi'),
+  });
   expect(code).toBe(1);
   expect(stderr).toContain('npm install @halocline/mpi');
   expect(existsSync(at('alone.npy'))).toBe(false);
