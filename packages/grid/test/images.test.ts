@@ -140,6 +140,25 @@ it.each([
   expectInputError(save(at(name), options), message),
 );
 
+it('writes a mask of one bit in one bit, for as long as its values fit', async () => {
+  python(`from PIL import Image; Image.fromarray(ramp(3, 11) % 3 == 0).save('mask.png')`);
+  const { shape, metadata, values } = await load(at('mask.png'));
+  const options = { shape, metadata, storedType: 'u8' };
+  await save(at('same-mask.png'), options, values);
+  await save(
+    at('no-mask.png'),
+    options,
+    values.map((value) => 2 * value),
+  );
+  expect(
+    python(`from PIL import Image
+show([[image.mode, np.asarray(image).astype(int).ravel()] for image in map(Image.open, ['same-mask.png', 'no-mask.png'])])`),
+  ).toEqual([
+    ['1', values],
+    ['L', values.map((value) => 2 * value)],
+  ]);
+});
+
 it('keeps all 16 bits of a colour image that was computed in floats', async () => {
   const values = ramp([12]).map((value) => value * 5000);
   await save(

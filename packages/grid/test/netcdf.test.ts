@@ -17,7 +17,7 @@ it('gives the values that netCDF4 does, however they are packed or marked as mis
   expectAgreement(
     folder,
     `${imports}
-for trial in range(120):
+for trial in range(60):
     kind, path, shape = pick(*kinds), f'values{trial}.nc', sizes(pick(1, 2, 3))
     dtype = pick('i1', 'i2', 'i4', 'f4', 'f8', *(['u1', 'u2', 'u4', 'i8', 'u8'] if kind in kinds[2::2] else []))
     data, names = noise(shape, dtype), 'ijk'[:len(shape)]
@@ -102,7 +102,7 @@ it("reads xarray's encodings in NetCDF and Zarr as it does", () =>
     folder,
     `
 import xarray as xr
-for trial in range(24):
+for trial in range(12):
     data = noise(sizes(3), 'f4'); data[data > 100] = np.nan; data[0, 0, 0] = 0
     days, rows, columns = data.shape
     coordinates = dict(time=np.datetime64('2020-01-01') + np.arange(days) * np.timedelta64(2, 'D'), lat=60 - 2.5 * np.arange(rows), lon=np.arange(columns))

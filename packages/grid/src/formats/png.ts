@@ -96,6 +96,7 @@ export function inspect(path: string, bytes: Buffer): Plane {
     type,
     exif: contentOf('eXIf'),
     stated: statedBy(contentOf('sCAL')),
+    isBilevel: depth === 1 && !palette,
     decode,
   };
 }
@@ -109,11 +110,10 @@ function scaleChunksOf(geometry: Geometry): Buffer[] {
 
 export function writerFor(options: CreateOptions): Writer {
   if (holdsCells(options)) {
-    return cellWriter(
-      ({ metadata }, size) =>
-        (cells) =>
-          encodeCells(cells, size, scaleChunksOf(metadata)),
-    );
+    return cellWriter(({ metadata }, size) => {
+      const { isBilevel = false } = Object(metadata.headers?.png) as { isBilevel?: boolean };
+      return (cells) => encodeCells(cells, size, scaleChunksOf(metadata), isBilevel);
+    });
   }
   return pictureWriter(async (request, { width, height, pixels, palette }) => {
     const { encode } = await import('fast-png');

@@ -21,7 +21,7 @@ import { tooManyToShow, type MemberFile } from './batch/member-files.js';
 import type { Batch, Member } from './batch/members.js';
 import type { Communicator } from './communicator.js';
 import { Conversion } from './conversion.js';
-import { imageTypeOf, type Image } from './images.js';
+import { imageTypeOf, keptOpaque, type Image } from './images.js';
 import type { JobOptions } from './options.js';
 import type { Selection } from './selection.js';
 import { asTarget, memberOf } from './views.js';
@@ -104,10 +104,10 @@ function layoutOf(frame: Frame, selection: Selection, file: MemberFile): Layout 
 /** @param output On the leader. The other ranks join it. */
 async function fieldOutputOf(
   frame: Frame,
-  { selection: { fields }, file, options, conversion }: Layout,
+  { selection: { base, fields }, file, options, conversion }: Layout,
   output: GridOutput | undefined,
 ): Promise<FieldOutput> {
-  const { ranks, shape } = frame;
+  const { ranks, shape, image, picture } = frame;
   const share = await shareGrid(ranks, output).catch(async (error: unknown) => {
     await output?.abort();
     throw error;
@@ -115,13 +115,21 @@ async function fieldOutputOf(
   const whole = isFigure(file.path, options)
     ? share.grid
     : conversion.into(share.grid, options.storedType ?? share.grid.type);
+  const holdsImage =
+    image?.field === base &&
+    options.storedType === image.type &&
+    imageTypeOf(image, file.path, shape, picture) !== undefined;
   return {
     conversion,
-    targets({ model, index }) {
+    targets({ model, index, input }) {
       const place = file.places.get(index);
       if (place === undefined) return [];
       return fields.map((field, component) => {
-        const grid = memberOf(whole, shape.length, place * fields.length + component);
+        const at = place * fields.length + component;
+        const grid =
+          holdsImage && input === image.opaque
+            ? keptOpaque(memberOf(share.grid, shape.length, at), image)
+            : memberOf(whole, shape.length, at);
         return [field, asTarget(model, grid)];
       });
     },

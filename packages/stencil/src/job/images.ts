@@ -1,20 +1,45 @@
 /** What follows from an input being an image. */
-import type { ElementType, GridFile, PictureOptions, Shape } from '@halocline/grid';
+import {
+  arrayTypeOf,
+  cellCount,
+  statisticsOf,
+  type ElementType,
+  type GridFile,
+  type PictureOptions,
+  type Shape,
+  type WritableGrid,
+} from '@halocline/grid';
 import { StencilError } from '../language/file/site.js';
 import type { Input } from './inputs.js';
+import { memberOf } from './views.js';
 
 /** A field that starts from an image, and that image's type. */
 export interface Image {
   readonly field: string;
   readonly type: 'u8' | 'u16';
+  /** Which member is its alpha channel, if it has one that hides nothing. */
+  readonly opaque: number | undefined;
 }
 
-export function imageIn(inputs: readonly Input[]): Image | undefined {
-  return inputs.flatMap(({ selection, grid }) => {
-    const { format, type } = grid as GridFile;
-    const isImage = /PNG|JPEG|TIFF/.test(format) && (type === 'u8' || type === 'u16');
-    return isImage ? { field: selection.base, type } : [];
-  })[0];
+const TOP = { u8: 255, u16: 65535 };
+
+export async function imageIn(inputs: readonly Input[]): Promise<Image | undefined> {
+  for (const { selection, grid } of inputs) {
+    const { format, type, shape, metadata } = grid as GridFile;
+    if (!/PNG|JPEG|TIFF/.test(format) || (type !== 'u8' && type !== 'u16')) continue;
+    const last = shape.at(-1)! - 1;
+    const hasAlpha = metadata.axes === 'xyc' && [1, 3].includes(last) && !metadata.headers?.colours;
+    const isOpaque = hasAlpha && (await statisticsOf(memberOf(grid, 2, last))).min === TOP[type];
+    return { field: selection.base, type, opaque: isOpaque ? last : undefined };
+  }
+  return undefined;
+}
+
+/** An opaque picture stays so. Its edges, for one, would else be wholly transparent. */
+export function keptOpaque(alpha: WritableGrid, { type }: Image): WritableGrid {
+  const write: WritableGrid['write'] = (box) =>
+    alpha.write(box, new (arrayTypeOf(type))(cellCount(box.size)).fill(TOP[type]));
+  return { ...alpha, write };
 }
 
 /** An image in gives an image out, unless the colours of a figure are asked for. */

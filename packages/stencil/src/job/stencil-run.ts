@@ -146,7 +146,7 @@ export async function prepareRun(link: Link, job: Job, before?: StencilRun): Pro
   }));
   await checkpoints?.checkInputs([...earlier, ...files], job.overwritten);
   const first = outline.fields[0]!.name;
-  const image = before ? before.image && { ...before.image, field: first } : imageIn(files);
+  const image = before ? before.image && { ...before.image, field: first } : await imageIn(files);
   const formats = { storedType, picture, rescale, overwrite };
   const frame = { model, ranks, shape, batch, metadata, image, ...formats };
   const outputs = await Outputs.open(frame, outline, options, cleanup, resumed);

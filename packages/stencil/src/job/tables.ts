@@ -27,14 +27,17 @@ function pathOf({ directory }: Stencil, table: TableDefinition): string | undefi
   return file && resolve(directory, file);
 }
 
-async function readTable(source: string | ReadableGrid): Promise<TableData | undefined> {
+async function readTable(
+  source: string | ReadableGrid,
+): Promise<(TableData & { isColour: boolean }) | undefined> {
   if (typeof source === 'string') {
     await using grid = await openGrid(source);
     return await readTable(grid);
   }
   if (cellCount(source.shape) > MAX_TABLE_LENGTH) return undefined;
-  const { shape, columns } = source as GridFile;
-  return { shape, values: await readAll(source, 'f64'), columns };
+  const { shape, columns, format, metadata } = source as GridFile;
+  const isColour = /PNG|JPEG|TIFF/.test(format) && !!metadata.axes?.includes('c');
+  return { shape, values: await readAll(source, 'f64'), columns, isColour };
 }
 
 /** Stands in for a table that must be given, so that the code can be checked. */
@@ -77,7 +80,14 @@ export async function loadTables(
         'Data of the size of the grid belongs in a field.',
       );
     }
-    const shaped = rank === undefined ? data : withRank(data, rank);
+    const { isColour, ...numbers } = data;
+    if (isColour && rank !== undefined) {
+      throw new StencilError(
+        `${file} has colour channels, which the table ${name} would take for one of its axes. ` +
+          'Save it in grey, or as a .npy file.',
+      );
+    }
+    const shaped = rank === undefined ? numbers : withRank(numbers, rank);
     if (!shaped) {
       throw site.error(
         `${name} has at most ${rank} axes, but ${file} is ${formatShape(data.shape)}`,

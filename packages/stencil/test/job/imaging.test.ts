@@ -159,6 +159,28 @@ test.each([
   expect(await load(output.name)).toEqual({ shape, cells: both(cells, 1, 2) });
 });
 
+test('an opaque picture stays opaque, and any other alpha is filtered', async () => {
+  const alphaFrom = async (alpha, output) => {
+    const inputs = [
+      { path: await photo('alpha.png', Uint8Array.of(...ramp(15), ...alpha), [5, 3, 2]) },
+    ];
+    await job(scale, { inputs, outputs: files(output), params: { gain: 0 } });
+    return new Set((await load(at(output))).cells.slice(15));
+  };
+  const opaque = Array(15).fill(255);
+  expect(await alphaFrom(opaque, 'opaque.png')).toEqual(new Set([255]));
+  expect(await alphaFrom(opaque, 'numbers.npy')).toEqual(new Set([0]));
+  expect(await alphaFrom(opaque.with(7, 254), 'sheer.png')).toEqual(new Set([0]));
+});
+
+test('the colours of a picture do not pass for the depth of a table', async () => {
+  const path = await photo('colour.png', ramp(45), [5, 3, 3]);
+  const stencil = { tables: { psf: { rank: 3 } }, fields: { u: {} }, update: 'u *= psf[0][0][0];' };
+  await expect(job(stencil, { inputs: [{ path }, { name: 'psf', path }] })).rejects.toThrow(
+    'has colour channels',
+  );
+});
+
 test('a picture of a batch is refused, unless each member has a file', async () => {
   const inputs = [{ path: await photo('colour.png', ramp(45), [5, 3, 3]) }];
   const sweep = (...paths) =>

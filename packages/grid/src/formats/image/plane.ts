@@ -25,6 +25,7 @@ export interface Plane extends PlaneSize {
   readonly exif?: Uint8Array | undefined;
   readonly stated?: readonly StatedAxis[];
   readonly colours?: Colours | undefined;
+  readonly isBilevel?: boolean;
   /** Its samples, those of a pixel side by side. */
   decode(): Promise<Uint8Array>;
 }

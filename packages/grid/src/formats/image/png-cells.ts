@@ -35,18 +35,38 @@ function filtered(bytes: Uint8Array, height: number): Uint8Array {
   return rows;
 }
 
-/** @param cells Those of a pixel side by side. */
+/** Eight pixels to a byte, and each row in whole bytes. */
+function packedBits(cells: Uint8Array, width: number, height: number): Uint8Array {
+  const pitch = Math.ceil(width / 8);
+  const bytes = new Uint8Array(pitch * height);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      bytes[y * pitch + (x >> 3)]! |= cells[y * width + x]! << (~x & 7);
+  }
+  return bytes;
+}
+
+/**
+ * @param cells Those of a pixel side by side.
+ * @param wasBilevel They come from a mask of one bit, which would look all black in eight.
+ */
 export async function encodeCells(
   cells: Uint8Array | Uint16Array,
   { width, height, channels }: PlaneSize,
   chunks: readonly Buffer[],
+  wasBilevel: boolean,
 ): Promise<Uint8Array> {
   const isDeep = cells instanceof Uint16Array;
-  const bytes = isDeep ? Buffer.from(cells.slice().buffer).swap16() : cells;
+  const isBilevel = wasBilevel && !isDeep && channels === 1 && cells.every((cell) => cell < 2);
+  const bytes = isDeep
+    ? Buffer.from(cells.slice().buffer).swap16()
+    : isBilevel
+      ? packedBits(cells, width, height)
+      : cells;
   // Differences seldom repeat but in runs, and to look for other matches takes ten times as long.
   const options = { strategy: constants.Z_RLE, chunkSize: 2 ** 20 };
   const packed = await promisify(deflate)(filtered(bytes, height), options);
-  const format = Buffer.of(isDeep ? 16 : 8, COLOUR_TYPES[channels - 1]!, 0, 0, 0);
+  const format = Buffer.of(isDeep ? 16 : isBilevel ? 1 : 8, COLOUR_TYPES[channels - 1]!, 0, 0, 0);
   const parts = [
     SIGNATURE,
     chunkOf('IHDR', Buffer.concat([words(width, height), format])),

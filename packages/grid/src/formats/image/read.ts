@@ -28,7 +28,7 @@ export function planeReader(named: keyof typeof planeFormats): Reader {
     const format = bytes.toString('hex', 0, 2) === planeFormats[other].start ? other : named;
     const { inspect } = await planeFormats[format].load();
     const plane = await decoding(path, format, () => inspect(path, bytes));
-    const { channels, type, stated = [], colours } = plane;
+    const { channels, type, stated = [], colours, isBilevel } = plane;
     const size = checkedShape(path, [plane.width, plane.height]);
     const [shape, axes] = channels > 1 ? [[channels, ...size], 'cxy'] : [size, 'xy'];
     const byteCount = cellCount(shape) * bytesPerCell(type);
@@ -39,12 +39,14 @@ export function planeReader(named: keyof typeof planeFormats): Reader {
       ),
       ...{ yDown: true, pixelType: type },
       ...(colours && { headers: { colours } }),
+      ...(isBilevel && { headers: { png: { isBilevel } } }),
     };
     const stored = tiledGrid({ name: path, shape, type, metadata }, shape, () =>
       decoding(path, format, async () => {
         const samples = await plane.decode();
         if (samples.length !== byteCount) throw new Error('its pixels do not fit its header');
-        return { cells: decode({ stored: type }, aligned(samples)), layout: denseLayout(shape) };
+        const cells = decode({ stored: type }, type === 'u8' ? samples : aligned(samples));
+        return { cells, layout: denseLayout(shape) };
       }),
     );
     const grid = upright(stored, await exifOrientation(plane.exif));
