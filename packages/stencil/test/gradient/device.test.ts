@@ -3,7 +3,7 @@ import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
 import { expect, test } from 'vitest';
 import { errorOf, gradientOf } from '../../../../apps/bench/src/gradients/check.js';
-import { explainGradient, gradient } from '../../src/index.js';
+import { explainGradient, fit, gradient } from '../../src/index.js';
 import { rigOf } from '../rig/backends.js';
 import { largestDifference } from '../rig/cells.js';
 import { caseOf, wavy } from './cases.js';
@@ -56,6 +56,19 @@ test('a gradient has the same bits whatever the memory, the schedule and the cut
   expect(answerOf(await gradientOf(shot, shared))).toEqual(expected);
 });
 
+test('devices that take members of their own each pull back their own cotangents', async () => {
+  const contexts = [await native.context(), (await native.metered()).context];
+  const evaluate = ({ line }, { index }) => ({
+    value: 0,
+    cotangents: { line: wavy([line.length], index) },
+  });
+  const { definition, wrt, inputs } = shot;
+  const options = { wrt, inputs, vary: { seed: [1, 2] }, objective: { of: ['line'], evaluate } };
+  const on = async (context) =>
+    answerOf(await gradient(definition, { ...options, context, schedule: 'plain' }));
+  expect(await on(contexts)).toEqual(await on(contexts[0]));
+});
+
 test('WebGPU gives the gradient that OpenCL does, within rounding', async () => {
   const fields = Object.entries(shot.definition.fields).map(([name, field]) => [
     name,
@@ -91,30 +104,40 @@ test('the gamma functions have the derivatives of their closed forms', async () 
   expect([...arrays.u]).toEqual(expected.map((slope) => expect.closeTo(slope, 13)));
 });
 
+const solving = (boundary, solve, tables) =>
+  caseOf({
+    shape: [9, 8],
+    steps: 2,
+    params: { a: 0.4 },
+    tables,
+    fields: { u: { boundary }, k: { input: true, boundary: { x: 'wrap', y: 'reflect' } } },
+    update: [{ ...solve, for: 'u', tolerance: 1e-12 }],
+  });
+
+const drifting = solving(
+  { x: { value: 'a' }, y: 'mirror' },
+  {
+    solve: 'u + k * layers[y % 2] * (advect(u, 1, a) - laplace(u)) == old(u) * old(u)',
+    where: 'x != 3 || y > 4',
+  },
+  { layers: [1, 1.5] },
+);
+
 test.each([
-  [
-    'that is not symmetric, and holds some cells',
-    { x: { value: 'a' }, y: 'mirror' },
-    {
-      solve: 'u + k * (advect(u, 1, a) - laplace(u)) == old(u) * old(u)',
-      where: 'x != 3 || y > 4',
-    },
-  ],
+  ['that is not symmetric, and holds some cells', drifting],
   [
     'that is fixed only up to a constant',
-    { x: 'wrap', y: 'reflect' },
-    { solve: 'div_grad(k, u) == a * (k(1,0) - k)' },
+    solving({ x: 'wrap', y: 'reflect' }, { solve: 'div_grad(k, u) == a * (k(1,0) - k)' }),
   ],
-])(
-  'the gradient through a solve %s agrees with central differences',
-  async (_, boundary, solve) => {
-    const problem = caseOf({
-      shape: [9, 8],
-      steps: 2,
-      params: { a: 0.4 },
-      fields: { u: { boundary }, k: { input: true, boundary: { x: 'wrap', y: 'reflect' } } },
-      update: [{ ...solve, for: 'u', tolerance: 1e-12 }],
-    });
-    expect(await errorOf(problem, 1e-4, { context: await native.context() })).toBeLessThan(1e-6);
-  },
-);
+])('the gradient through a solve %s agrees with central differences', async (_, problem) => {
+  expect(await errorOf(problem, 1e-4, { context: await native.context() })).toBeLessThan(1e-6);
+});
+
+test("a solve sees each trial's values of a table", async () => {
+  const { definition, wrt, inputs } = drifting;
+  const options = { context: await native.context(), wrt, fit: { u: wavy([9, 8], 5) } };
+  const { value, params, arrays } = await fit(definition, { ...options, inputs, iterations: 1 });
+  expect(arrays.layers).not.toEqual(inputs.layers);
+  const anew = await gradient(definition, { ...options, params, inputs: arrays });
+  expect(value).toBeCloseTo(anew.value, 10);
+});

@@ -17,6 +17,7 @@ export class Executor {
   buildSeconds = 0;
   stack = [];
   sums = new Map();
+  overwritten = new Map();
 
   constructor(model, [{ context, plan }]) {
     this.model = model;
@@ -26,7 +27,15 @@ export class Executor {
       Math.floor(cell / width) % height,
       Math.floor(cell / width / height),
     ]);
-    this.kernels = [{ context, plan, refresh() {}, takeSums: (words) => this.takeSums(words) }];
+    this.kernels = [
+      {
+        context,
+        plan,
+        refresh() {},
+        overwrite: (table, values) => this.overwritten.set(table, values),
+        takeSums: (words) => this.takeSums(words),
+      },
+    ];
     Object.assign(log, { sweeps: 0, deepest: 0 });
   }
 
@@ -87,7 +96,10 @@ export class Executor {
       gather: ({ operands }) => at(cellsIn([operands[3]])[0], operands.slice(0, 3).map(value)),
       point: ({ part, operands }) =>
         part === 'total' ? point.totals[operands[0].field][this.indexOf(place)] : point[part],
-      lookup: ({ table, operands }) => table.values[Math.max(0, Math.min(...operands.map(value)))],
+      lookup: ({ table, operands }) =>
+        (this.overwritten.get(table) ?? table.values)[
+          Math.max(0, Math.min(...operands.map(value)))
+        ],
       operation: ({ operator, type, operands }) =>
         applyOperator(operator, operands[0].type, type, operands.map(value)),
       call: ({ name, type, operands }) => applyBuiltIn(name, type, operands.map(value)),

@@ -226,10 +226,12 @@ export class WayBack {
     if (this.turns.get(work) === turn) return;
     this.turns.set(work, turn);
     await this.queue.flush();
-    const [record, { values }] = [this.seeds.probes.get(probe.name)!, seeds];
+    const record = this.seeds.probes.get(probe.name)!;
+    // Devices that take members of their own share the table, so its own values stay as they are.
+    const values = seeds.values.slice();
     for (let entry = 0; entry < values.length; entry++)
       values[entry] = record[turn * values.length + entry] ?? 0;
-    await Promise.all(this.setting.executor.kernels.map((kernels) => kernels.refresh(seeds)));
+    await Promise.all(this.setting.executor.kernels.map((own) => own.overwrite(seeds, values)));
   }
 
   /** Waits for the device a few times a second. All ranks do so at the same event. */

@@ -164,10 +164,14 @@ export class KernelBuilder {
     this.readback = new Readback(context, queue);
   }
 
-  async build(generated: GeneratedKernel): Promise<BuiltKernel> {
+  /** @param owner Holds the tables, so that they are on the device once, and change there for all kernels. */
+  async build(
+    generated: GeneratedKernel,
+    owner: Pick<KernelBuilder, 'bufferOf'> = this,
+  ): Promise<BuiltKernel> {
     const { name, source, ports } = generated;
     const kernel = await this.kernelOf(name, source, withoutNames(this.model, generated));
-    const tables = ports.tables.map((table) => this.bufferOf(table));
+    const tables = ports.tables.map((table) => owner.bufferOf(table));
     return new BuiltKernel(generated, kernel, tables, this);
   }
 

@@ -1,4 +1,4 @@
-import { UnsupportedError, type Context, type Queue } from '@halocline/core';
+import { UnsupportedError, type Context, type DeviceBuffer, type Queue } from '@halocline/core';
 import { generateKernel } from '../../codegen/generate.js';
 import { GroupRefusedError } from '../../codegen/group-limits.js';
 import { generateMeasuring, type MeasuringKernel } from '../../codegen/monitors/measuring-pass.js';
@@ -190,6 +190,15 @@ export class DeviceKernels {
   /** For a table whose values have been changed. */
   refresh(table: Table): Promise<void> {
     return this.builder.refresh(table);
+  }
+
+  bufferOf(table: Table): DeviceBuffer {
+    return this.builder.bufferOf(table);
+  }
+
+  /** Gives a table other values on this device alone. */
+  async overwrite(table: Table, values: Table['values']): Promise<void> {
+    await this.bufferOf(table).write(values, { queue: this.queue });
   }
 
   /** What scatters have added to some words, which are zeros again afterwards. */

@@ -33,6 +33,7 @@ export class Assembler {
     private readonly operator: Operator,
     private readonly grid: Grid,
     private readonly blocks: readonly Block[],
+    private readonly tables: Pick<KernelBuilder, 'bufferOf'>,
   ) {
     this.builder = new KernelBuilder(
       grid.kernels.context,
@@ -86,6 +87,10 @@ export class Assembler {
       margins: perAxis((axis) => (skipped[axis] > 0 ? grid.level.margins[axis] : 0)),
       skipped,
     }));
-    return { kernel: await builder.build(generated), inputs: generated.ports.inputs, destinations };
+    return {
+      kernel: await builder.build(generated, this.tables),
+      inputs: generated.ports.inputs,
+      destinations,
+    };
   }
 }

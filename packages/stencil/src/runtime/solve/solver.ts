@@ -85,7 +85,7 @@ export class Solver {
       site.builds,
     );
     this.grid = new Grid(this.kernels, site.team, level, { reach: operator.reach, isShared: true });
-    this.assembler = new Assembler(model, operator, this.grid, site.blocks);
+    this.assembler = new Assembler(model, operator, this.grid, site.blocks, site.kernels);
     this.measurer = new Measurer(model, this.grid);
     this.fields = site.blocks.map(({ layout }) => describeLevel(level, layout.held, layout));
     this.uniforms = dataOf(model, operator.planes).uniforms.map(({ index }) => index);
