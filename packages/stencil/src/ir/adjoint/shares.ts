@@ -2,6 +2,7 @@
 import { constant, operation, select, valueOf } from '../graph/build.js';
 import { isOperation, operand, type Node } from '../graph/node.js';
 import { groupBy } from '../space.js';
+import { collected } from './like-terms.js';
 
 export interface Share {
   /** Conditions, outermost first. Unless all hold, the share is 0 whatever its value. */
@@ -61,7 +62,7 @@ function sumFrom(shares: readonly Share[], depth: number): Share {
     }
   }
   const unsure = [...branches.values()];
-  const value = sumOf([...sure, ...unsure.map(masked)]);
+  const value = sumOf([...collected(sure, sumOf), ...unsure.map(masked)]);
   if (sure.length > 0) return { path: common, value };
   const any = unsure.map(({ path }) => allOf(path)).reduce((a, b) => operation('or', a, b));
   return { path: [...common, any], value };

@@ -1,10 +1,12 @@
 /** A model with the way back added: what undoes each thing that a run does, and what that needs kept. */
 import { Activity, type Question } from '../../ir/adjoint/activity.js';
+import { withDeferral } from '../../ir/adjoint/deferred.js';
 import { Extension } from '../../ir/adjoint/extension.js';
 import { transposeMonitors, transposeProbe } from '../../ir/adjoint/observers.js';
 import { transposeSolve } from '../../ir/adjoint/solve.js';
 import {
   paramSumName,
+  rootsOf,
   scalarSumName,
   Transposer,
   type Transpose,
@@ -12,8 +14,8 @@ import {
 import { expectedSteps } from '../../ir/clock.js';
 import { constant, current } from '../../ir/graph/build.js';
 import type { Table } from '../../ir/graph/node.js';
-import { nodesOf } from '../../ir/graph/walk.js';
-import type { Model, Monitor, Phase } from '../../ir/model.js';
+import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
+import type { Model, Monitor, Phase, Stage, Update } from '../../ir/model.js';
 import type { Solve } from '../../ir/solve/system.js';
 import { fusionOf, monitorGroupOf, type MonitorGroup, type PlannedSweep } from '../fusion.js';
 import { shareOfCell } from '../solve/operator.js';
@@ -59,6 +61,18 @@ function timesOfSolves(phase: Phase, times: number): [Solve, number][] {
   );
 }
 
+/** The fields that a stage writes, and that nothing else in a step reads or writes. */
+function fieldsOnlyOf(forward: Model, stage: Stage): number[] {
+  const { stages, solves } = fusionOf(forward);
+  const others = stages.toSpliced(stages.indexOf(stage), 1).flatMap(({ updates }) => updates);
+  const roots = [...others, ...forward.probes, ...forward.run.monitors].map(({ value }) => value);
+  const shared = new Set([
+    ...[...others, ...cellsIn(roots)].map(({ field }) => field),
+    ...solves.flatMap(({ solve, access }) => [solve.field, ...access.reads]),
+  ]);
+  return stage.updates.map(({ field }) => field).filter((field) => !shared.has(field));
+}
+
 /** @throws {@link NoDerivativeError} */
 export function programOf(forward: Model, question: Question): Program {
   const { real, run } = forward;
@@ -73,10 +87,16 @@ export function programOf(forward: Model, question: Question): Program {
   const single = <More>(transpose: Transpose, times: number, more: More): Work & More =>
     assembly.work([assembly.part(transpose, times)], times, more);
 
+  const overdue: Update[] = [];
   const rounds = fusion.sweeps.map((sweep) => {
-    const parts = sweep.stages.map((stage) =>
-      assembly.stage(stage, transposer.ofStage(stage), sweep),
-    );
+    const parts = sweep.stages.map((stage) => {
+      const own = fieldsOnlyOf(forward, stage).filter(
+        (field) => cotangents.has(field) && !question.observed.fields.includes(field),
+      );
+      const deferral = withDeferral(extension, transposer.ofStage(stage), own, assembly.changing);
+      overdue.push(...deferral.overdue);
+      return assembly.stage(stage, deferral.transpose, sweep);
+    });
     return [sweep, assembly.work(parts, sweep.rounds, {})] as const;
   });
   const solves = timesOfSolves(run, steps).map(([solve, times]) => {
@@ -102,8 +122,14 @@ export function programOf(forward: Model, question: Question): Program {
     .map((field) =>
       transposer.seed(forward.fields[field]!.init, extension.read(cotangents.get(field)!)),
     );
+  const starts = inits.flatMap((seed) => transposer.of([seed]));
+  const wanted = [
+    ...cellsIn(starts.flatMap(rootsOf)).map(({ field }) => field),
+    ...question.unknowns.fields.map((field) => cotangents.get(field)),
+  ];
+  const updates = overdue.filter(({ field }) => wanted.includes(field));
   const init = single(
-    inits.flatMap((seed) => transposer.of([seed])),
+    updates.length > 0 ? [[{ kind: 'stage', updates }], ...starts] : starts,
     1,
     {},
   );
