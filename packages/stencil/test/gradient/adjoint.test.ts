@@ -38,6 +38,31 @@ test.each(Object.keys(CASES))(
   },
 );
 
+test.each([
+  [2, 5],
+  [5, 9],
+])(
+  'a source that lies on the cell %d has the slope %d, towards the next cell that there is',
+  async (where, slope) => {
+    const stencil = {
+      shape: [6],
+      params: { where },
+      fields: { u: { type: 'f64' } },
+      update: 'u = 0;',
+      sources: [{ field: 'u', at: ['where'], add: 1 }],
+      monitors: { moment: { sum: 'x * x * u' } },
+    };
+    const result = await gradient(stencil, await settings({ of: ['moment'], wrt: ['where'] }));
+    expect(result).toMatchObject({ value: where ** 2, gradients: { where: slope } });
+  },
+);
+
+test('sinc weights are the same whether or not an unknown moves them', async () => {
+  const problem = caseOf(CASES['sources that move, with sinc weights and beside faces']);
+  const { value } = await gradientOf({ ...problem, wrt: ['a'] }, await settings());
+  expect((await gradientOf(problem, await settings())).value).toBeCloseTo(value, 12);
+});
+
 test('the steps that rk45 chose are held fixed, and those that it rejected leave no trace', async () => {
   // The pulse makes it reject steps. With w = 1 / u, the equation is w' = rate.
   const rate = '(a + 40 * exp(-400 * (time - 0.5) * (time - 0.5)))';

@@ -127,6 +127,25 @@ export const CASES = {
     update: HEAT,
     sources: [{ field: 'u', at: ['where', '0.5 * where'], add: 'sin(f0 * (t + 1))' }],
   },
+  'sources that move, with sinc weights and beside faces': {
+    shape: [12, 11],
+    params: { a: 0.05, where: 5.00001 },
+    fields: { u: { boundary: { x: 'wrap', 'y-': 'odd', 'y+': 'nearest' } } },
+    tables: { spot: [0.7, 1.2] },
+    update: HEAT,
+    sources: [
+      { field: 'u', at: ['where', 'where + 2.6'], weights: 'sinc', add: 'u + t' },
+      { field: 'u', at: ['spot[0]', 'spot[1]'], weights: 'sinc', add: 'a * u' },
+    ],
+  },
+  'earlier steps whose cotangents are moved': {
+    params: { a: 0.3 },
+    steps: 4,
+    fields: { one: { input: true }, two: { init: 'a * one' }, c: { input: true } },
+    update: 'u = sin(u(1,0)) + (x < 3 ? c : a) * one - a * two; one = u(0,0); two = one(0,0);',
+    probes: { there: { value: 'u', at: [2.5, 1] } },
+    of: ['there'],
+  },
   'tables by value, by place and by step': {
     params: { a: 0.05, scale: 'curve[1] * curve[2]' },
     tables: { curve: [0.5, 0.9, 1.4, 1.1, 0.7], layers: [1, 2, 3, 2, 1], pulse: [0.1, 0.3, 0.2] },

@@ -100,7 +100,8 @@ function partialsOfLoop(
   if (inside.some((node) => isMoving(node) && isVaried(node))) {
     throw new NoDerivativeError(
       'A loop that is not unrolled reads a field or a table that the gradient goes through',
-      'Give the loop constant bounds and fewer reads, or repeat a stage with an inner loop.',
+      'Give it constant bounds, with at most 128 rounds and 160 reads of fields. A large convolution can be a ' +
+        'stage for each axis, or a loop for each part of its kernel.',
     );
   }
   const inner: Roles = {

@@ -81,7 +81,11 @@ export class Problem {
       ),
     );
     const tableInputs: TableInputs = new Map([...(inputs.bindings.tableInputs ?? []), ...tables]);
-    const binder = await binderOf(stencil, options, { ...inputs.bindings, tableInputs });
+    const binder = await binderOf(stencil, options, {
+      ...inputs.bindings,
+      tableInputs,
+      unknowns: wrt,
+    });
     const batch = batchOf(binder, inputs.batch, { ...options, inputs: [] });
     const { model } = batch;
     inputs.checkRequired(model);
@@ -156,7 +160,11 @@ export class Problem {
           tableInputs.set(unknown.name, arrayGrid(sliceOf(at!, unknown), unknown.shape));
       }
       const stated = { ...options, params: { ...options.params, ...Object.fromEntries(params) } };
-      const binder = await binderOf(stencil, stated, { ...inputs.bindings, tableInputs });
+      const binder = await binderOf(stencil, stated, {
+        ...inputs.bindings,
+        tableInputs,
+        unknowns: options.wrt,
+      });
       row = rowIn((compiled = this.compile(binder.bind().model)))!;
     }
     this.compiled.set(member, (this.latest = compiled));
@@ -241,7 +249,7 @@ function refuseBuiltIn({ activity }: Program, condition: Node): void {
   if (!unknown) return;
   throw new NoDerivativeError(
     `There is no derivative by ${nameOf(unknown)}, since its value is built into the program`,
-    'That is so where it gives the place of a probe, of many sources or of one with sinc weights, the end ' +
-      'of the time, or an entry of a long array. A spacing must be stated.',
+    'That is so where it gives the place of a probe, the end of the time, or an entry of a long array. ' +
+      'A source can move only if there are at most four, each at one point. A spacing must be stated.',
   );
 }

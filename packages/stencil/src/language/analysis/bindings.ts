@@ -22,6 +22,8 @@ export interface Bindings {
   readonly steps?: number | undefined;
   /** Numbers, or expressions as in the file. Besides params, `dx`, `dy`, `dz` and `seed`. */
   readonly params?: Readonly<Record<string, number | string>> | undefined;
+  /** What a gradient is taken by. The program then keeps a form that has those derivatives. */
+  readonly unknowns?: readonly string[] | undefined;
   /** An input's spacing, x first. */
   readonly spacing?: readonly (number | null)[] | undefined;
   /** Where an input's first cell lies, and its axes' unit vectors as the columns of a 3×3 matrix. */

@@ -99,6 +99,7 @@ export class Context {
       real: this.real,
       isOnHost: false,
       grid: this.grid,
+      unknowns: bindings.unknowns,
       constants: this.constants.roundedTo(this.real),
       tables: tablesOf(stencil, bindings.tables, this.real),
       fields: this.fields,

@@ -46,6 +46,8 @@ export interface Globals {
   /** The names that the author has defined under keys, each with its kind, such as "field". */
   readonly kinds: ReadonlyMap<string, string>;
   readonly findings: Findings;
+  /** What a gradient is taken by, in code that runs for a cell. */
+  readonly unknowns?: readonly string[] | undefined;
   /** For operators, in code that runs for a cell. */
   readonly grid?: Grid;
 }

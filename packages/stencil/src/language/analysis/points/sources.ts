@@ -28,6 +28,7 @@ import type { Piece } from '../audit.js';
 import { refuseNeighbours, type Context } from '../context.js';
 import { makeTable } from '../tables.js';
 import { merged, patternOf } from './alike.js';
+import { isMoving, movingSpread, type Spread } from './moving.js';
 import type { Places } from './places.js';
 import { extentOf } from './probes.js';
 import { ON_CELL, pointSetOf, RADIUS } from './weights.js';
@@ -52,6 +53,14 @@ export interface Sources {
   readonly all: readonly Source[];
   /** Where they need a stage of their own. */
   readonly points?: readonly PointSet[];
+}
+
+/** A source of one point, whose place is a fixed graph. */
+interface Lone {
+  readonly stated: SourceDefinition;
+  readonly site: Site;
+  readonly point: PerAxis<Node>;
+  readonly radius: number;
 }
 
 /** In a stage of sources, a field's cell as earlier points have left it. */
@@ -121,41 +130,40 @@ function sourceOf(
   };
 }
 
-/** The cell at or below a coordinate, in the padded grid, and the next cell's weight. */
-function straddle(context: Context, coordinate: Node, axis: Axis): { low: Node; fraction: Node } {
-  const position = add(coordinate, like(coordinate, context.padding.low[axis]));
-  const low = call('floor', 'f64', [add(position, like(position, ON_CELL))]);
-  const rest = subtract(position, low);
-  const fraction = select(operation('less', like(rest, ON_CELL), rest), rest, like(rest, 0));
-  return { low: convert('i32', low), fraction };
+/** The code is the same wherever the point lies. */
+function linearSpread({ padding, real }: Context, coordinate: Node, axis: Axis): Spread {
+  const position = add(coordinate, like(coordinate, padding.low[axis]));
+  const below = call('floor', 'f64', [add(position, like(position, ON_CELL))]);
+  const rest = subtract(position, below);
+  const far = select(operation('less', like(rest, ON_CELL), rest), rest, like(rest, 0));
+  const [low, more] = [convert('i32', below), convert('u32', convert('bool', far))];
+  const near = subtract(like(far, 1), far);
+  return {
+    isNear: operation('lessEqual', convert('u32', subtract(place(axis), low)), more),
+    bounds: both(
+      operation('lessEqual', low, place(axis)),
+      operation('lessEqual', place(axis), add(low, convert('i32', more))),
+    ),
+    weight: select(operation('equal', place(axis), low), convert(real, near), convert(real, far)),
+  };
 }
 
-/** The code is the same wherever the point lies. */
 function compiled(
   context: Context,
-  stated: SourceDefinition,
-  site: Site,
-  point: PerAxis<Node>,
+  fields: readonly Field[],
+  { stated, site, point, radius }: Lone,
 ): Source {
-  const { real } = context;
   const field = fieldOf(context, stated, site);
-  let isNear = constant('bool', 1);
-  let bounds = isNear;
-  let weight = constant(real, 1);
-  for (const axis of AXES.slice(0, context.domain.rank)) {
-    const { low, fraction } = straddle(context, point[axis], axis);
-    const more = convert('u32', convert('bool', fraction));
-    const distance = convert('u32', subtract(place(axis), low));
-    isNear = both(isNear, operation('lessEqual', distance, more));
-    const high = add(low, convert('i32', more));
-    bounds = both(bounds, operation('lessEqual', low, place(axis)));
-    bounds = both(bounds, operation('lessEqual', place(axis), high));
-    const [near, far] = [subtract(like(fraction, 1), fraction), fraction];
-    const isLow = operation('equal', place(axis), low);
-    weight = multiply(weight, select(isLow, convert(real, near), convert(real, far)));
-  }
+  const spreads = AXES.slice(0, context.domain.rank).map((axis) => {
+    const moves = isMoving(context, [point[axis]]);
+    return radius === RADIUS.linear && !moves
+      ? linearSpread(context, point[axis], axis)
+      : movingSpread(context, point[axis], axis, radius, fields[field]!.boundary[axis]);
+  });
   const { amount, piece } = amountOf(context, stated, site, int(0));
-  piece.extents = [{ where: bounds, isMovable: true }];
+  piece.extents = [{ where: spreads.map(({ bounds }) => bounds).reduce(both), isMovable: true }];
+  const isNear = spreads.map((spread) => spread.isNear).reduce(both);
+  const weight = spreads.map((spread) => spread.weight).reduce((a, b) => multiply(a, b));
   return sourceOf(context, field, isNear, weight, amount, piece.guard);
 }
 
@@ -216,15 +224,15 @@ function asData(
 
 export function sourcesOf(context: Context, places: Places, fields: readonly Field[]): Sources {
   const list = context.stencil.definition.sources ?? [];
-  const siteAt = (number: number): Site => context.site.at('sources', number);
-  const areFew =
-    list.length <= MOST_COMPILED &&
-    list.every((stated) => places.radiusOf(stated) === RADIUS.linear);
-  const lone = areFew
-    ? list.map((stated, number) => places.live(`source ${number}`, stated, siteAt(number)))
-    : [undefined];
-  if (!lone.every((point) => point !== undefined)) return asData(context, places, fields, list);
-  return {
-    all: lone.map((point, number) => compiled(context, list[number]!, siteAt(number), point)),
-  };
+  const lone = (list.length <= MOST_COMPILED ? list : []).flatMap((stated, number): Lone | [] => {
+    const [site, radius] = [context.site.at('sources', number), places.radiusOf(stated)];
+    const mayCompile = radius === RADIUS.linear || context.globals.unknowns;
+    const point = mayCompile && places.live(`source ${number}`, stated, site);
+    return point ? { stated, site, point, radius } : [];
+  });
+  const gains =
+    lone.every(({ radius }) => radius === RADIUS.linear) ||
+    lone.some(({ point }) => isMoving(context, point));
+  if (lone.length < list.length || !gains) return asData(context, places, fields, list);
+  return { all: lone.map((source) => compiled(context, fields, source)) };
 }

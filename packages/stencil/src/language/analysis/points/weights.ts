@@ -9,7 +9,7 @@ export const ON_CELL = 1e-9;
 export const RADIUS = { linear: 1, sinc: 4 } as const;
 
 /** By radius, for waves of four cells or more (Hicks, Geophysics 67, 2002). */
-const KAISER_SHAPES = [0, 0, 2.94, 4.53, 6.31];
+export const KAISER_SHAPES = [0, 0, 2.94, 4.53, 6.31];
 
 function besselI0(x: number): number {
   let [sum, term] = [1, 1];
@@ -29,12 +29,13 @@ function weightsAt(fraction: number, radius: number): number[] {
   return windowed.map((weight) => weight / sum);
 }
 
+interface Image {
+  readonly cell: number;
+  readonly sign: number;
+}
+
 /** What a cell beyond a face stands for, if that is a multiple of one inside. */
-function imageOf(
-  faces: Faces | undefined,
-  size: number,
-  cell: number,
-): { cell: number; sign: number } | undefined {
+function imageOf(faces: Faces | undefined, size: number, cell: number): Image | undefined {
   if (cell >= 0 && cell < size) return { cell, sign: 1 };
   const face = faces?.[cell < 0 ? 0 : 1];
   const [edge, outwards] = cell < 0 ? [0, -1] : [size - 1, 1];
@@ -47,6 +48,21 @@ function imageOf(
   return image >= 0 && image < size
     ? { cell: image, sign: face.rule.startsWith('odd') ? -1 : 1 }
     : undefined;
+}
+
+/** Those of the widest window around an anchor, up to a radius, whose cells all have one. */
+export function imagesAround(
+  faces: Faces | undefined,
+  size: number,
+  anchor: number,
+  radius: number,
+): Image[] {
+  const images = range(2 * radius).map((index) =>
+    imageOf(faces, size, anchor + 1 - radius + index),
+  );
+  return images.every((image) => image !== undefined)
+    ? images
+    : imagesAround(faces, size, anchor, radius - 1);
 }
 
 export interface Lattice {
@@ -88,16 +104,10 @@ export function pointSetOf(
         if (fraction > 0) weights[centre + 1] = fraction;
         continue;
       }
-      for (let own = radius; ; own--) {
-        const images = range(2 * own).map((index) =>
-          imageOf(boundary?.[axis], shape[axis], anchor + 1 - own + index),
-        );
-        if (!images.every((image) => image !== undefined)) continue;
-        weightsAt(fraction, own).forEach((weight, index) => {
-          weights[centre + images[index]!.cell - anchor]! += images[index]!.sign * weight;
-        });
-        break;
-      }
+      const images = imagesAround(boundary?.[axis], shape[axis], anchor, radius);
+      weightsAt(fraction, images.length / 2).forEach((weight, index) => {
+        weights[centre + images[index]!.cell - anchor]! += images[index]!.sign * weight;
+      });
     }
   }
   return { count, places, anchors, window, weights };
