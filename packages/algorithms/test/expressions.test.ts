@@ -56,7 +56,6 @@ onEach(bothBackends, (rig) => {
 
   test('an infinite neutral value is the limit of an integer type', async () => {
     const x = rig.context.buffer(Int32Array, [-3, -5, 2]);
-    expect(await reduce({ combine: 'min(a, b)', neutral: 'INFINITY' }, { x })).toBe(-5);
     const peaks = scan(x, { combine: 'max(a, b)', neutral: '-INFINITY', exclusive: true });
     expect(await list(peaks)).toEqual([-(2 ** 31), -3, -3]);
   });

@@ -35,18 +35,17 @@ async function algorithms(context) {
 }
 
 const context = await openContext({ backends: [opencl] });
-if (process.argv[2] === 'race') {
-  await race(context);
-} else {
-  await algorithms(context);
-  const nvidia = await openContext({
-    backends: [disguised(opencl, { type: 'gpu', vendor: 'NVIDIA' })],
-  });
-  const values = anyBits(Uint8Array, 6150);
-  const keys = nvidia.buffer(values);
-  await sort(keys);
-  assertSame(await keys.read(), values.toSorted());
-  const serial = await openContext({ backends: [disguised(opencl, { type: 'cpu' })] });
-  for (const property of Object.values(properties)) await property(serial, 4101);
-}
+await algorithms(context);
+const nvidia = await openContext({
+  backends: [disguised(opencl, { type: 'gpu', vendor: 'NVIDIA' })],
+});
+const values = anyBits(Uint8Array, 6150);
+const keys = nvidia.buffer(values);
+await sort(keys);
+assertSame(await keys.read(), values.toSorted());
+const serial = await openContext({ backends: [disguised(opencl, { type: 'cpu' })] });
+for (const property of Object.values(properties)) await property(serial, 4101);
+// Shows that Oclgrind was watching.
+console.error('A planted race:');
+await race(context);
 console.log(`${context.device.name}: done`);

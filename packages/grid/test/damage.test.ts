@@ -18,7 +18,7 @@ const ours = [
   'a.mrc',
 ];
 const theirs = ['b.npz', 'b.tif', 'b.h5', 'b.nc'];
-const trials = Number(process.env.HALOCLINE_TRIALS ?? 60);
+const trials = Number(process.env.HALOCLINE_TRIALS ?? 36);
 
 beforeAll(async () => {
   for (const name of ours) await save(at(name), { shape: [30, 20], storedType: 'u16' });

@@ -121,8 +121,3 @@ it.each([
   const found = (await load(at(name))).metadata;
   expect([found.spacing, found.units]).toEqual([[10, 0.25], units]);
 });
-
-it.each(['nc', 'h5', 'zarr'])("takes no integer in our .%s for NetCDF's fill", async (ending) => {
-  await save(at(`full.${ending}`), { shape: [2], type: 'u16' }, [0, 65535]);
-  expect((await load(at(`full.${ending}`))).values).toEqual([0, 65535]);
-});

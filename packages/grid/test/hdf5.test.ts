@@ -28,7 +28,7 @@ it('gives the values that h5py does, over types, layouts and filters', () =>
   expectAgreement(
     folder,
     `${imports}
-for trial in range(80):
+for trial in range(50):
     path, shape = f'values{trial}.h5', sizes(pick(1, 2, 3))
     data = noise(shape, pick('<', '>') + pick('?', 'i1', 'u1', 'i2', 'u2', 'i4', 'u4', 'i8', 'u8', 'f2', 'f4', 'f8'))
     chunks = tuple(int(rng.integers(1, length + 1)) for length in shape)

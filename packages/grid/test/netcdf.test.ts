@@ -170,3 +170,8 @@ it('believes the coordinates once another program has cut our output', async () 
     origin: [1.5, 0, null],
   });
 });
+
+it.each(['nc', 'h5', 'zarr'])("takes no integer in our .%s for NetCDF's fill", async (ending) => {
+  await save(at(`full.${ending}`), { shape: [2], type: 'u16' }, [0, 65535]);
+  expect((await load(at(`full.${ending}`))).values).toEqual([0, 65535]);
+});
