@@ -78,6 +78,8 @@ export async function run(names: readonly string[], flags: RunFlags): Promise<Re
         ),
       hasUnsaved,
     );
+    // Bytecode that is saved under other flags than the next start's would be rejected.
+    setFlagsFromString('--heap-growing-percent=0');
     return { data: result, lines: describeEach(result, flags) };
   }
   const result = await interruptibly(
