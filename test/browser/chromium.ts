@@ -11,6 +11,9 @@ export function launchChromium() {
       '--enable-features=Vulkan',
       '--use-vulkan=swiftshader',
       '--ignore-gpu-blocklist',
+      // Drawing the page itself through the software GPU is slower than without it.
+      '--disable-gpu-rasterization',
+      '--disable-accelerated-2d-canvas',
       '--js-flags=--expose-gc',
     ],
   });

@@ -94,45 +94,68 @@ test('the algorithms agree with plain loops', async () => {
 });
 
 describe('createSimulation gives what Node does', () => {
-  // More buffers than a shader may bind, and a monitor.
-  const text = `
+  // More buffers than a shader may bind, and monitors.
+  const stencilWith = (gain) => `
     shape: [40, 24]
-    steps: 6
+    steps: 64
+    ${gain}
     fields:
       u: { init: random(0), boundary: wrap }
       f: { components: 8, init: component * u }
     update: |
-      u += 0.2 * (u(-1,0) + u(1,0) + u(0,-1) + u(0,1) - 4 * u) + 0.01 * f[7];
+      u += 0.02 * (u(-1,0) + u(1,0) + u(0,-1) + u(0,1) - 4 * u) + gain * f[7];
       for (int i = 0; i < 8; i++) f[i] = 0.5 * (f[(i + 1) % 8] + u);
-    monitors: { total: { sum: u } }`;
-  let expected;
+    monitors: { total: { sum: u }, highest: { max: u } }`;
+  const texts = {
+    fused: stencilWith('params: { gain: 0.001 }'),
+    // The device advances this scalar, and its kernels may return before their barriers.
+    steered: stencilWith('scalars: { gain: { next: 0.001 / (1 + highest) } }'),
+  };
+  const patches = { kind: 'patches', group: [16, 8, 1], cells: 1 };
+  const streaming = {
+    ...{ kind: 'streaming', lanes: 2, rows: 1, group: [16, 1], unroll: 1 },
+    ...{ shuffle: false, reload: false, prefetch: 1, lookahead: 0, concurrentGroups: 2 },
+  };
+  const expected = {};
   beforeAll(async () => {
     await using context = await openContext({ backends: [opencl] });
-    await using simulation = await createSimulation(parseStencil(text), { context });
-    const { monitors } = await simulation.run();
-    expected = [...(await simulation.read()), monitors.total / 1000];
+    for (const [name, text] of Object.entries(texts)) {
+      const options = { context, schedule: 'plain' };
+      await using simulation = await createSimulation(parseStencil(text), options);
+      const { monitors } = await simulation.run();
+      expected[name] = [...(await simulation.read()), monitors.total / 1000];
+    }
   });
 
-  // A real GPU gets the last two, whose barriers a browser must be able to prove uniform.
+  // A real GPU gets patches and streaming, whose barriers a browser must be able to prove uniform.
   test.for([
-    { kind: 'plain' },
-    { kind: 'patches', steps: 2, group: [16, 8, 1], cells: 1 },
-    {
-      ...{ kind: 'streaming', steps: 2, lanes: 2, rows: 1, group: [16, 1], unroll: 1 },
-      ...{ shuffle: false, reload: false, prefetch: 1, lookahead: 0, concurrentGroups: 2 },
-    },
-  ])('with the schedule $kind', async (schedule) => {
-    const actual = await page.evaluate(
+    { name: 'steered', kind: 'plain' },
+    { name: 'steered', ...patches, steps: 1 },
+    { name: 'steered', ...streaming, steps: 1 },
+    { name: 'fused', ...patches, steps: 2 },
+    { name: 'fused', ...streaming, steps: 2 },
+  ])('$name, with the schedule $kind', async ({ name, ...schedule }) => {
+    const { actual, shaders } = await page.evaluate(
       async ([text, schedule]) => {
         const { createSimulation, parseStencil, context } = window.halocline;
         const options = { context: await context, schedule };
+        const { createShaderModule } = GPUDevice.prototype;
+        let shaders = '';
+        GPUDevice.prototype.createShaderModule = function (module) {
+          shaders += module.code;
+          return createShaderModule.call(this, module);
+        };
         const simulation = await createSimulation(parseStencil(text), options);
         const { monitors } = await simulation.run();
-        return [...(await simulation.read()), monitors.total / 1000];
+        GPUDevice.prototype.createShaderModule = createShaderModule;
+        return { actual: [...(await simulation.read()), monitors.total / 1000], shaders };
       },
-      [text, schedule],
+      [texts[name], schedule],
     );
-    expect(actual).toEqual(expected.map((value) => expect.closeTo(value, 5)));
+    expect(actual).toEqual(expected[name].map((value) => expect.closeTo(value, 5)));
+    expect(shaders.includes('fn steer')).toBe(name === 'steered');
+    // With it, a large stencil takes the software GPU minutes to build.
+    expect(shaders).not.toContain('exact_fma');
   });
 });
 

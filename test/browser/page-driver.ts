@@ -4,7 +4,7 @@ import { deflateSync } from 'node:zlib';
 import { expect, onTestFinished } from 'vitest';
 
 /** For a state that the page comes to by itself. */
-export const soon = (look) => expect.poll(look, { timeout: 60_000, interval: 50 });
+export const soon = (look) => expect.poll(look, { timeout: 60_000, interval: 100 });
 
 export const fragmentOf = (content) =>
   `#stencil=${deflateSync(JSON.stringify({ name: 'shared', ...content })).toString('base64url')}`;

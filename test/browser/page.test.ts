@@ -160,25 +160,45 @@ test('a mistake shows at its place, edits outlast a reload, and the file and the
 
   await tab.page.reload();
   await soon(tab.code).toBe(`${plate}until: totl < 0`);
-  await tab.type(`${plate}st`, { replacing: true });
+
+  // The rest needs no run, so its text has no fields.
+  const notes = 'params: {}\n';
+  await tab.type(`${notes}st`, { replacing: true });
   await tab.page.keyboard.type('e');
   await tab.page.getByRole('option', { name: 'steps' }).click();
-  await tab.page.keyboard.type('9');
-  await tab.page.keyboard.press('Control+s');
-  await soon(() => readFileSync(path, 'utf8')).toBe(`${plate}steps: 9`);
+  // The second save starts before the first has been answered.
+  await tab.page.route('**/session/stencil?*', (route) => setTimeout(() => route.continue(), 200));
+  for (const key of ['9', 'Control+s', '0', 'Control+s']) await tab.page.keyboard.press(key);
+  await soon(() => readFileSync(path, 'utf8')).toBe(`${notes}steps: 90`);
   await soon(() => tab.textOf('.code .tag')).toBe('');
 
-  writeFileSync(path, `# from disk\n${plate}`);
-  await soon(tab.code).toBe(`# from disk\n${plate}`);
+  writeFileSync(path, `# from disk\n${notes}`);
+  await soon(tab.code).toBe(`# from disk\n${notes}`);
   await tab.type('# mine');
-  writeFileSync(path, `# again\n${plate}`);
+  writeFileSync(path, `# again\n${notes}`);
   await soon(() => tab.textOf('.conflict')).toContain('changed on disk');
   expect(await tab.code()).toContain('# mine');
   await tab.click('Load the file');
-  await soon(tab.code).toBe(`# again\n${plate}`);
-  await tab.page.getByRole('button', { name: /^Gallery/ }).click();
-  await tab.click('followed-unsaved (draft)');
-  await soon(tab.code).toBe(`# from disk\n${plate}# mine`);
+  await soon(tab.code).toBe(`# again\n${notes}`);
+
+  const other = await tab.page.context().newPage();
+  await other.goto(tab.page.url());
+  await other.getByRole('textbox', { name: 'Stencil' }).press('Control+End');
+  await other.keyboard.insertText('# in another tab');
+  await other.close();
+  await tab.type('# here');
+  await soon(() => tab.textOf('.toast')).toContain("Another tab's edits");
+  const drafts = [];
+  for (const index of [0, 1]) {
+    await tab.page.getByRole('button', { name: /^Gallery/ }).click();
+    await tab.page.getByRole('button', { name: 'followed-unsaved (draft)' }).nth(index).click();
+    await soon(tab.code).not.toBe(drafts[0] ?? `# again\n${notes}# here`);
+    drafts.push(await tab.code());
+  }
+  expect(drafts.sort()).toEqual([
+    `# again\n${notes}# in another tab`,
+    `# from disk\n${notes}# mine`,
+  ]);
 });
 
 test('inputs and tables come from the command, or are dropped in', async () => {
@@ -248,21 +268,21 @@ test('a link carries the stencil and its params, and is not trusted', async () =
   const tab = await openTab(browser, hosted + fragmentOf({ name: `-$(id) ${markup}`, text }));
   const { page } = tab;
   await soon(tab.step).toBeGreaterThan(0);
+  await tab.click('Pause');
   await tab.enter('alpha value', '1.0 / 8');
   expect(await tab.copy('Command')).toMatch(
     /^halocline run \w[\w.-]*\.yaml --set 'alpha=1.0 \/ 8' /,
   );
-  const other = await openTab(browser, await tab.copy('Link'));
-  await soon(other.code).toBe(text);
-  await soon(() => other.page.getByRole('textbox', { name: 'loss value' }).inputValue()).toBe(
-    '0.0125',
-  );
-  expect(await other.textOf('.param small')).toContain(markup);
-  await other.page.close();
+  const link = await tab.copy('Link');
 
   const follow = (content) => page.goto(hosted + (content.text ? fragmentOf(content) : content));
   await follow({ text: `${plate}tables: { t0: 'https://example.invalid/a.npy' }` });
   await soon(tab.notice).toContain('The page opens no file by itself');
+  await page.goto(link);
+  await soon(tab.code).toBe(text);
+  await soon(() => page.getByRole('textbox', { name: 'loss value' }).inputValue()).toBe('0.0125');
+  expect(await tab.textOf('.param small')).toContain(markup);
+
   await follow({
     text: 'shape: [8]\nfields: { u: {} }\nupdate: [{ repeat: 1000000, update: u += 1; }]',
   });
@@ -273,6 +293,7 @@ test('a link carries the stencil and its params, and is not trusted', async () =
   expect(await tab.state()).toBe('not running');
   await tab.click('Run it');
   await soon(tab.step).toBeGreaterThan(0);
+  await tab.click('Pause');
   await follow(fragmentOf({ text }).slice(0, 60));
   await soon(() => tab.textOf('.toast')).toContain('cut short');
 });
@@ -291,6 +312,7 @@ test('each fault has a message and a way on, and the text stays', async () => {
   await tab.enter('alpha value', 0.125);
   await soon(tab.state).toContain('steps/s');
   expect(await tab.notice()).toBe('');
+  await tab.click('Pause');
   await tab.click('Put in the text');
   expect(await tab.code()).toContain('\n  alpha: 0.125\n');
 
@@ -302,6 +324,7 @@ test('each fault has a message and a way on, and the text stays', async () => {
     };
   };
   for (const worker of tab.page.workers()) await worker.evaluate(destroyDevice);
+  await tab.click('Run');
   await soon(tab.notice).toContain('The GPU was lost');
   await tab.click('Start again');
   await soon(tab.step).toBeGreaterThan(0);

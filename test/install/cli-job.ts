@@ -22,6 +22,37 @@ export async function expectHeatToSpread(project, backend) {
   expect(readFileSync(join(project, `${backend}.png`), 'latin1')).toMatch(/^\x89PNG/);
 }
 
+/** Has a project's own CLI solve u'' = 2 and take a gradient, and checks both against closed forms. */
+export async function expectSolveAndGradient(project, backend) {
+  const halocline = join(project, 'node_modules/.bin/halocline');
+  const resultOf = async (command, text, ...flags) => {
+    writeFileSync(join(project, `${command}.yaml`), text);
+    const args = [command, `${command}.yaml`, ...flags, '--backend', backend, '--json'];
+    return JSON.parse(await run(project, [halocline, ...args]));
+  };
+  const parabola = `
+    shape: [7]
+    fields: { u: { boundary: 0 } }
+    update: [{ solve: u(-1) - 2 * u + u(1) == 2, for: u }]
+    monitors: { lowest: { min: u } }`;
+  const growth = `
+    shape: [4]
+    steps: 3
+    params: { a: 2.0 }
+    fields: { u: { init: 1 } }
+    update: u *= a;
+    monitors: { total: { sum: u } }`;
+
+  const [solved, derived] = await Promise.all([
+    resultOf('run', parabola),
+    resultOf('gradient', growth, '--wrt', 'a', '--of', 'total'),
+  ]);
+
+  // u = (x + 1)(x - 7), and total = 4a³.
+  expect(solved.monitors.lowest).toBeCloseTo(-16, 3);
+  expect(derived).toMatchObject({ value: 32, gradients: { a: 48 } });
+}
+
 /** Has a project's own CLI serve the page, the scripts that it starts, and a shipped stencil. */
 export async function expectPageToBeServed(project) {
   const url = await servePage(project, join(project, 'node_modules/.bin/halocline'), 'life');

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, test } from 'vitest';
 import { root } from '../../scripts/workspace.js';
 import { run, scratchFolder } from '../shell.js';
-import { expectHeatToSpread, expectPageToBeServed } from './cli-job.js';
+import { expectHeatToSpread, expectPageToBeServed, expectSolveAndGradient } from './cli-job.js';
 import { installInto } from './project.js';
 
 const folder = scratchFolder();
@@ -28,5 +28,8 @@ beforeAll(async () => installInto(project, [await snapshot()]), 600_000);
 test.each(['opencl', 'webgpu'])('the CLI from a git URL runs a shipped stencil on %s', (backend) =>
   expectHeatToSpread(project, backend),
 );
+
+test('the CLI from a git URL solves, and takes a gradient', () =>
+  expectSolveAndGradient(project, 'webgpu'));
 
 test('the CLI from a git URL serves the page', () => expectPageToBeServed(project));

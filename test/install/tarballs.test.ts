@@ -5,7 +5,7 @@ import { formatMessage } from 'publint/utils';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { libraries, publishedPackages, root } from '../../scripts/workspace.js';
 import { run, scratchFolder, tool, typecheck } from '../shell.js';
-import { expectHeatToSpread, expectPageToBeServed } from './cli-job.js';
+import { expectHeatToSpread, expectPageToBeServed, expectSolveAndGradient } from './cli-job.js';
 import { installInto } from './project.js';
 
 const folder = scratchFolder();
@@ -46,6 +46,8 @@ describe('a project with every tarball', () => {
   test.each(['opencl', 'webgpu'])('runs a shipped stencil by name on %s', (backend) =>
     expectHeatToSpread(project, backend),
   );
+
+  test('solves, and takes a gradient', () => expectSolveAndGradient(project, 'webgpu'));
 
   test('serves the page', () => expectPageToBeServed(project));
 

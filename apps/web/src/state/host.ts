@@ -4,7 +4,7 @@ import type { Input, Params } from '../engine/messages.js';
 import { testPatterns } from '../files/test-pattern.js';
 import { gallery, opening } from './gallery.js';
 import { tell } from './messages.js';
-import { change, drafts, isEdited, keepAsDraft, openWork, SERVED, work, workOf } from './work.js';
+import { change, drafts, isEdited, openWork, SERVED, setAside, work, workOf } from './work.js';
 import type { Work } from './work.js';
 
 interface Session {
@@ -45,15 +45,24 @@ function hear(text: string): void {
 
 /** Settles a conflict. The editor's text stays among the drafts. */
 export function takeDisk(): void {
-  const { name, text, params } = work.value;
-  keepAsDraft(workOf(`${name}-unsaved`, text, { params, original: '' }));
+  setAside(work.value);
   change({ text: disk.value!.text, original: disk.value!.text });
   tell('Your edits are among the drafts, in the gallery.');
 }
 
 export const keepMine = (): void => change({ original: disk.value!.text });
 
-export async function saveToDisk(): Promise<void> {
+let lastSave: Promise<unknown> = Promise.resolve();
+
+/** Each save must wait to learn what the one before has left on disk. */
+export function saveToDisk(): Promise<void> {
+  const saved = lastSave.then(save);
+  lastSave = saved.catch(() => {});
+  return saved;
+}
+
+async function save(): Promise<void> {
+  if (!isOnDisk(work.value)) throw new Error('Another stencil is open now.');
   const { id, text, original } = work.value;
   await ask('/stencil', { method: 'PUT', body: JSON.stringify({ text, expected: original }) });
   disk.value = { ...disk.value!, text };

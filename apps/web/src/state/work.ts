@@ -77,8 +77,13 @@ export function drafts(): Work[] {
   return withStorage(read) ?? [];
 }
 
-export function keepAsDraft(draft: Work): void {
+function keepAsDraft(draft: Work): void {
   withStorage(() => localStorage.setItem(DRAFT + draft.id, JSON.stringify(draft)));
+}
+
+/** Makes a draft of its own from a text that is about to be replaced. */
+export function setAside({ name, text, params, shape, steps, isForeign }: Work): void {
+  keepAsDraft(workOf(`${name}-unsaved`, text, { params, shape, steps, isForeign, original: '' }));
 }
 
 export function discardDraft({ id }: Work): void {
@@ -86,10 +91,20 @@ export function discardDraft({ id }: Work): void {
   if (id !== work.value.id) del(id).catch(() => {});
 }
 
-function keep(current: Work): void {
+/** Two tabs may hold one work, and then one draft is not enough. */
+function spareOtherTab(current: Work, earlier: Work): void {
+  const draft = withStorage(() => parsed(localStorage.getItem(DRAFT + current.id)));
+  if (!draft || draft.text === earlier.text || draft.text === current.text) return;
+  setAside(draft);
+  tell("Another tab's edits to this stencil are among the drafts, in the gallery.");
+}
+
+function keep(current: Work, earlier = current): void {
+  if (isEdited(current) || isEdited(earlier)) spareOtherTab(current, earlier);
   withStorage(() => sessionStorage.setItem(CURRENT, JSON.stringify(current)));
   withStorage(() => localStorage.setItem(CURRENT, JSON.stringify(current)));
   if (isEdited(current)) keepAsDraft(current);
+  else if (isEdited(earlier)) discardDraft(current);
 }
 
 /** A link in the address bar would no longer tell what the page holds. */
@@ -98,10 +113,9 @@ function forgetLink(): void {
 }
 
 export function change(changes: Partial<Work>): void {
-  const wasEdited = isEdited(work.value);
-  work.value = { ...work.value, ...changes };
-  keep(work.value);
-  if (wasEdited && !isEdited(work.value)) discardDraft(work.value);
+  const earlier = work.value;
+  work.value = { ...earlier, ...changes };
+  keep(work.value, earlier);
   if ('text' in changes || 'params' in changes) forgetLink();
 }
 
