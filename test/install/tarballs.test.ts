@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkPackage, createPackageFromTarballData } from '@arethetypeswrong/core';
 import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { libraries, publishedPackages, root } from '../../scripts/workspace.js';
-import { run, scratchFolder, tool, typecheck } from '../shell.js';
+import { run, scratchFolder, typecheck } from '../shell.js';
 import { expectHeatToSpread, expectPageToBeServed, expectSolveAndGradient } from './cli-job.js';
 import { installInto } from './project.js';
 
@@ -32,10 +33,11 @@ describe.each(manifests.map(({ name }) => name))('the tarball of %s', (name) => 
 });
 
 test.each(libraries())('the types of $manifest.name are right', async ({ manifest }) => {
+  const tarball = readFileSync(tarballOf(manifest.name));
+  const { types, problems } = await checkPackage(createPackageFromTarballData(tarball));
+  expect(types).toMatchObject({ kind: 'included' });
   // TypeScript's `node16` mode predates Node's `require` of ES modules, which is tried below.
-  const options = ['--no-definitely-typed', '--ignore-rules', 'cjs-resolves-to-esm'];
-  const printed = await run(folder, [tool('attw'), tarballOf(manifest.name), ...options]);
-  expect(printed).toContain('No problems found');
+  expect(problems.filter(({ kind }) => kind !== 'CJSResolvesToESM')).toEqual([]);
 });
 
 describe('a project with every tarball', () => {
