@@ -159,6 +159,21 @@ describe('createSimulation gives what Node does', () => {
   });
 });
 
+test('a solve builds, and finds the even slope between two walls', async () => {
+  const text = `
+    shape: [40, 9]
+    fields: { p: { boundary: { x-: 41, x+: 0, y: reflect } } }
+    update: [{ solve: laplace(p) == 0, for: p }]`;
+  const row = await page.evaluate(async (text) => {
+    const { createSimulation, parseStencil, context } = window.halocline;
+    const options = { context: await context, schedule: 'plain' };
+    const simulation = await createSimulation(parseStencil(text), options);
+    await simulation.run();
+    return [...(await simulation.read()).slice(0, 40)];
+  }, text);
+  expect(row).toEqual(Array.from({ length: 40 }, (_, x) => expect.closeTo(40 - x, 2)));
+});
+
 describe('drawField', () => {
   /** Each pixel's red, or null where it is transparent, top row first. */
   const draw = (type, values, [width, height], options) =>

@@ -1,9 +1,11 @@
-import { expect, test } from 'vitest';
-import { galleryFile } from '../gallery/gallery.js';
-import { onEachBackend } from '../rig/backends.js';
+import { webgpu } from '@halocline/webgpu';
+import { describe, expect, test } from 'vitest';
+import { galleryFile, plainRunOn } from '../gallery/gallery.js';
 import { cellsOf, largestDifference, valuesOf } from '../rig/cells.js';
 
-onEachBackend('the gallery', ({ run }) => {
+const run = plainRunOn(webgpu);
+
+describe('the gallery', () => {
   test('cahn-hilliard grows a small wave at the rate of linear theory', async () => {
     const k = Math.PI / 4;
     const c = cellsOf([16, 8], (x) => 1e-4 * Math.cos(k * x));

@@ -47,7 +47,9 @@ test.each([2, 4, 8, 16])('at order %i, errors fall by that power of the spacing'
     const h = (2 * Math.PI) / n;
     const u = { type: 'f64', init: 'sin(x * dx + 2 * y * dy)', boundary: 'wrap' };
     const more = { shape: [n, n], spacing: [h, h / 2], order, fields: { u } };
-    await using simulation = await exact.run(storing(expressions, more, 'f64'));
+    await using simulation = await exact.run(storing(expressions, more, 'f64'), {
+      schedule: 'plain',
+    });
     const errors: number[] = [];
     for (const [name, [, expected]] of Object.entries(cases)) {
       const values = await valuesOf(simulation, name);
@@ -141,7 +143,7 @@ onEachBackend('operators', (rig) => {
     );
     const functions = 'real twice(real a) { real shift = 2 * a; return ddx(shift); }';
     const more = { shape: [6, 5], spacing: [0.5, 0.5], fields, functions };
-    await using simulation = await rig.run(storing(expressions, more));
+    await using simulation = await rig.run(storing(expressions, more), { schedule: 'plain' });
     for (const [name, [, at]] of Object.entries(cases)) {
       expect(
         largestDifference(await valuesOf(simulation, name), cellsOf([6, 5], at)),

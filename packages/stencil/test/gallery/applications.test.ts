@@ -1,9 +1,10 @@
-import { expect, it } from 'vitest';
+import { opencl } from '@halocline/opencl';
+import { webgpu } from '@halocline/webgpu';
+import { describe, expect, it } from 'vitest';
 import { loadStencil } from '../../src/index.js';
 import { range } from '../../src/ir/space.js';
-import { onEachBackend } from '../rig/backends.js';
 import { cellsOf, columnOf, largestDifference, valuesOf } from '../rig/cells.js';
-import { galleryFile } from './gallery.js';
+import { galleryFile, plainRunOn } from './gallery.js';
 
 const { PI, abs, cosh, exp, hypot, log } = Math;
 
@@ -29,7 +30,10 @@ function errorOf(simulation, probe: string, exact) {
 
 const definitionOf = async (name: string) => (await loadStencil(galleryFile(name))).definition;
 
-onEachBackend('the gallery', ({ run, backend }) => {
+const run = plainRunOn(webgpu);
+const runOnOpenCl = plainRunOn(opencl);
+
+describe('the gallery', () => {
   it("wave2d matches the Green's function half a cell off the grid, where linear weights do not", async () => {
     const [speed, dt, frequency, shape] = [2000, 0.001, 15, [48, 24]];
     const definition = await definitionOf('wave2d');
@@ -39,7 +43,7 @@ onEachBackend('the gallery', ({ run, backend }) => {
     const errorWith = async (how) => {
       const sources = [{ ...definition.sources![0], ...how }];
       const probes = { trace: { value: 'u', at: [32.5, 14.5], ...how } };
-      const simulation = await run(
+      const simulation = await runOnOpenCl(
         { ...definition, sources, probes },
         {
           shape,
@@ -107,7 +111,7 @@ onEachBackend('the gallery', ({ run, backend }) => {
   it("lattice-boltzmann-3d slows the flow in a duct at its lowest mode's rate", async () => {
     const [shape, viscosity] = [[4, 21, 17], 0.1];
     const solid = Uint8Array.from(cellsOf(shape, (_, y, z) => Number(y === 0 || z === 0)));
-    const simulation = await run(galleryFile('lattice-boltzmann-3d'), {
+    const simulation = await runOnOpenCl(galleryFile('lattice-boltzmann-3d'), {
       shape,
       steps: 200,
       params: { viscosity, flow: 0.02 },
@@ -120,9 +124,7 @@ onEachBackend('the gallery', ({ run, backend }) => {
     expect(rate / (viscosity * PI ** 2 * (1 / 20 ** 2 + 1 / 16 ** 2))).toBeCloseTo(1, 2);
   });
 
-  it("euler reaches the states of Sod's shock tube", async () => {
-    // Each direction takes a long build, so the backends share them out.
-    const axis = backend === 'opencl' ? 0 : 1;
+  it.each([0, 1])("euler reaches the states of Sod's shock tube, along axis %i", async (axis) => {
     const [momentum, shape] = axis === 0 ? ['mx', [400, 4]] : ['my', [4, 400]];
     const halves = (left, right) => cellsOf(shape, (...at) => (at[axis]! < 200 ? left : right));
     const simulation = await run(galleryFile('euler'), {

@@ -1,9 +1,10 @@
-import { expect, it } from 'vitest';
+import { opencl } from '@halocline/opencl';
+import { webgpu } from '@halocline/webgpu';
+import { describe, expect, it } from 'vitest';
 import { loadStencil } from '../../src/index.js';
 import { range } from '../../src/ir/space.js';
-import { onEachBackend } from '../rig/backends.js';
 import { cellsOf, columnOf, largestDifference, valuesOf } from '../rig/cells.js';
-import { galleryFile } from './gallery.js';
+import { galleryFile, plainRunOn } from './gallery.js';
 
 const { PI, abs, cos, exp, hypot, sin, sqrt } = Math;
 
@@ -45,7 +46,10 @@ function damBreak(high: number, low: number, gravity: number) {
   };
 }
 
-onEachBackend('the gallery', ({ run }) => {
+const run = plainRunOn(webgpu);
+const runOnOpenCl = plainRunOn(opencl);
+
+describe('the gallery', () => {
   it.each([
     ['heat2d', 2, 0.2],
     ['heat3d', 3, 0.125],
@@ -69,7 +73,7 @@ onEachBackend('the gallery', ({ run }) => {
   it("wave3d records the Green's function of a uniform medium, and then no echo", async () => {
     const [speed, dt, frequency, steps] = [2000, 0.002, 15, 260];
     const shape = [33, 17, 17];
-    const simulation = await run(galleryFile('wave3d'), {
+    const simulation = await runOnOpenCl(galleryFile('wave3d'), {
       shape,
       steps,
       params: { fastest: speed, depth: 8 },

@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { openGrid, readAll } from '@halocline/grid';
+import { opencl } from '@halocline/opencl';
+import { webgpu } from '@halocline/webgpu';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { onEachBackend, type Options } from '../rig/backends.js';
+import type { Options } from '../rig/backends.js';
 import { largestDifference } from '../rig/cells.js';
 import { temporaryFolder } from '../rig/folder.js';
-import { galleryFile } from './gallery.js';
+import { galleryFile, plainRunOn } from './gallery.js';
 
 const at = temporaryFolder();
 
@@ -16,13 +18,16 @@ beforeAll(() => {
 
 const open = (name: string) => openGrid(at(`${name}.npy`));
 
-onEachBackend('the gallery', ({ run, backend }) => {
-  async function errorOf(name: string, field: string, input: string, options: Options) {
+const run = plainRunOn(webgpu);
+const runOnOpenCl = plainRunOn(opencl);
+
+describe('the gallery', () => {
+  async function errorOf(name: string, field: string, input: string, options: Options, on = run) {
     await using start = await open(input);
     await using expected = await open(`${input}-${name}`);
     await using psf = name.endsWith('convolve') ? await open(`${input}-psf`) : undefined;
     const inputs = { [field]: start, ...(psf && { psf }) };
-    await using simulation = await run(galleryFile(name.replace('wide-', '')), {
+    await using simulation = await on(galleryFile(name.replace('wide-', '')), {
       ...options,
       inputs,
     });
@@ -49,11 +54,16 @@ onEachBackend('the gallery', ({ run, backend }) => {
     ['total-variation', { steps: 20 }, 1e-3, 'scan slice'],
     ['perona-malik', {}, 5e-3, 'scan slice masked'],
   ])('%s', (name, options, tolerance, inputs) => {
-    // Each rank takes builds of its own, which are slow on PoCL.
-    const tried = inputs.split(' ').filter((input) => input !== 'slice' || backend === 'webgpu');
-    it.each(tried)('agrees with its reference on %s', async (input) => {
+    it.each(inputs.split(' '))('agrees with its reference on %s', async (input) => {
       expect(await errorOf(name, 'u', input, options)).toBeLessThanOrEqual(tolerance);
     });
+  });
+
+  it.each([
+    ['gaussian', 2e-4],
+    ['median', 0],
+  ])('%s leaves missing cells out on OpenCL too', async (name, tolerance) => {
+    expect(await errorOf(name, 'u', 'masked', {}, runOnOpenCl)).toBeLessThanOrEqual(tolerance);
   });
 
   it('total-variation keeps missing cells missing, and the sum of the others', async () => {

@@ -36,7 +36,7 @@ async function solved(rig, stencil, name, options = {}) {
     context: await rig.context(),
     shape: grid.shape,
     inputs,
-    tune: 'never',
+    schedule: 'plain',
     ...options,
   });
   const { solves, chunks } = await simulation.run();
@@ -87,6 +87,18 @@ describe('solve agrees with SciPy', () => {
       inputs: { f },
     });
     expect((await simulation.run()).solves.p.iterations).toBeLessThanOrEqual(9);
+  });
+
+  it('along a rod so long that any bias in rounding adds up', async () => {
+    const [length, shape] = [100_000, [100_000, 2]];
+    await using simulation = await onOpenCl.run(GENERAL, {
+      shape,
+      params: { dx: 1e-5 },
+      inputs: { p: cellsOf(shape, (x) => Math.sin(x * x)) },
+      schedule: 'plain',
+    });
+    const slope = cellsOf(shape, (x) => 1 - (1.5 * (x + 0.5)) / (length + 0.5));
+    expect(largestDifference(await simulation.read('p'), slope)).toBeLessThan(2e-5);
   });
 
   it('step after step, where the solution floats and no longer changes', async () => {

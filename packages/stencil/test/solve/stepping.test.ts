@@ -7,14 +7,15 @@ import {
   runJob,
   type StencilDefinition,
 } from '../../src/index.js';
-import { galleryFile } from '../gallery/gallery.js';
+import { galleryFile, plainRunOn } from '../gallery/gallery.js';
 import { rigOf } from '../rig/backends.js';
 import { cellsOf, largestDifference } from '../rig/cells.js';
 import { temporaryFolder } from '../rig/folder.js';
 
 const { PI, cos, exp, sin } = Math;
 const at = temporaryFolder();
-const { context, run } = rigOf(opencl);
+const { context } = rigOf(opencl);
+const run = plainRunOn(opencl);
 
 describe('an implicit step', () => {
   const shape = [30, 22];

@@ -1,5 +1,6 @@
 /** The kernels that look at a matrix, and that make a coarse level's from a fine one's. */
 import { AXES, AXIS_NAMES, range, withComponent, ZERO, type Axis } from '../../ir/space.js';
+import { oppositeOf } from '../../plan/solve/operator.js';
 import { indent } from '../expression.js';
 import {
   printNeighbour,
@@ -59,9 +60,7 @@ export function surveyKernel({ offsets, rank, real }: Dialect): KernelText {
     `strongest${axis} = fmax(strongest${axis}, link);`,
   ];
   const lookAt = (offset: (typeof offsets)[number], index: number): string[] => {
-    const opposite = offsets.findIndex((other) =>
-      other.every((cells, axis) => cells === -offset[axis]!),
-    );
+    const opposite = oppositeOf(offsets, offset);
     return [
       `weight = weight${index}[entry];`,
       'if (weight != 0) {',

@@ -1,5 +1,6 @@
 /** The matrix times a vector, and the smoother: weighted Jacobi, for a vector of cells at a time. */
 import { range, type Vector } from '../../ir/space.js';
+import { oppositeOf } from '../../plan/solve/operator.js';
 import { indent } from '../expression.js';
 import { printNeighbour, printPlanes, widthOf, type Dialect, type KernelText } from './source.js';
 
@@ -30,18 +31,27 @@ function printShifted(dialect: Dialect, buffer: string, at: string, distance: nu
   return `(${isNear} ? select(${inside}, ${load(`${distance} ${turn} level->turn_x`)}, ${isOutside}) : ${inside})`;
 }
 
-/** Leaves `own`, the vector's cells, and `product`, the matrix times them. */
+/**
+ * Leaves `own`, the vector's cells, and `product`, the matrix times them. A flux rounds alike from both
+ * its sides, and meets its opposite first. With `fma`, a steady slope would leave a source in every cell.
+ */
 function printProduct(dialect: Dialect, valueAt: (offset: Vector) => string): string[] {
+  const { offsets } = dialect;
   return [
-    ...printPlanes('matrix', 'level->', dialect.offsets.length),
+    ...printPlanes('matrix', 'level->', offsets.length),
     'const int cell = cell_at(level, x, y, z), entry = entry_at(level, x, y, z);',
     'const reals scale = VECTOR(inverse, entry);',
     `const reals own = ${valueAt([0, 0, 0])};`,
     'reals product = VECTOR(sum, entry) * own, weight;',
-    ...dialect.offsets.flatMap((offset, index) => [
+    ...offsets.flatMap((offset, index) => [
       `weight = VECTOR(weight${index}, entry);`,
-      `product = select(product, fma(weight, own - ${valueAt(offset)}, product), weight != ZEROS);`,
+      `const reals flux${index} = select(ZEROS, weight * (own - ${valueAt(offset)}), weight != ZEROS);`,
     ]),
+    ...offsets.flatMap((offset, index) => {
+      const opposite = oppositeOf(offsets, offset);
+      if (opposite > index) return [];
+      return `product += flux${index}${opposite < 0 ? '' : ` + flux${opposite}`};`;
+    }),
   ];
 }
 

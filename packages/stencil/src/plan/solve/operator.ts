@@ -42,6 +42,10 @@ export function starOf(rank: number): Vector[] {
   );
 }
 
+/** Its index, or -1. */
+export const oppositeOf = (offsets: readonly Vector[], offset: Vector): number =>
+  offsets.findIndex((other) => other.every((cells, axis) => cells === -offset[axis]!));
+
 export const isWide = ({ offsets, rank }: Pattern): boolean => offsets.length > 2 * rank;
 
 /** A cell on a `mirror` face is half inside it. With that weight, its row is symmetric with the others. */
