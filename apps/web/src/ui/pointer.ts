@@ -20,7 +20,7 @@ export const pointer = signal<{ panel: Panel; x: number; y: number } | undefined
 let drag: { panel: Panel; x: number; y: number; value: number } | undefined;
 
 /** By default the brush has the greatest value on show, which the field is known to bear. */
-export function brushValue(): number {
+function brushValue(): number {
   const { frame, field } = scene.value ?? {};
   const greatest = field === view.brushField.value ? frame!.greatest : 0;
   return view.brush.value.value ?? (greatest > 0 ? greatest : 1);

@@ -45,7 +45,7 @@ export function queueingSeconds(task: Task, pass: Pass): number {
   return QUEUEING_SECONDS[repeats ? 'repeated' : 'single'];
 }
 
-export function bytesPerClock({ bandwidth, device }: Task): number {
+function bytesPerClock({ bandwidth, device }: Task): number {
   return bandwidth ? bandwidth / device.computeUnits / CLOCK_HERTZ : USUAL_BYTES_PER_CLOCK;
 }
 

@@ -66,7 +66,7 @@ static inline int entry_at(const Level *level, int x, int y, int z) {
          (z - level->origin_z) * level->matrix_plane_pitch;
 }`;
 
-export function printPrelude(dialect: Dialect): string[] {
+function printPrelude(dialect: Dialect): string[] {
   const [real, width] = [C_TYPES[dialect.real], widthOf(dialect)];
   const mask = dialect.real === 'f64' ? 'long' : 'int';
   return [

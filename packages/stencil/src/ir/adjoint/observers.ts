@@ -77,7 +77,7 @@ export interface MonitorsTranspose {
 }
 
 /** A graph of the grid as it is, for a monitor. */
-export const asMonitored = (root: Node): Node =>
+const asMonitored = (root: Node): Node =>
   specialise(root, (node) =>
     node.kind === 'read' ? current(node.type, node.field, node.offset) : undefined,
   );

@@ -38,7 +38,7 @@ const REWRITES: readonly {
 
 const isCode = ([key]: readonly string[]): boolean => /^(fields|functions|update)\b/.test(key!);
 
-export function digestOfCode(identity: Identity): string {
+function digestOfCode(identity: Identity): string {
   const code = Object.entries(identity).filter(isCode);
   const texts = code
     .filter(([key]) => !key.endsWith('.type'))

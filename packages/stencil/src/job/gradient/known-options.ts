@@ -12,7 +12,7 @@ const filesOrArrays: Rule = (value, option) => {
   must('a list of { name, path }, or arrays by name', (own) => Object(own) === own)(value, option);
 };
 
-export const QUESTION: Rules<QuestionOptions> = {
+const QUESTION: Rules<QuestionOptions> = {
   wrt: names,
   of: names,
   fit: filesOrArrays,

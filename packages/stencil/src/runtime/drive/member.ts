@@ -171,7 +171,7 @@ export class Member {
     if (!clock) return;
     const [time, dt] = [this.row[indexOf(clock, 'time')]!, this.row[indexOf(clock, 'dt')]!];
     const isFine = dt > LEAST_STEP * time || (this.hasArrived && dt > 0);
-    this.fault = isFine ? undefined : new TimeStepError(clock, time, dt, this.name);
+    this.fault = isFine ? undefined : new TimeStepError(clock.method, time, dt, this.name);
   }
 
   private nextOf({ next, guard }: Scalar, step: number): number {

@@ -1,12 +1,10 @@
-import type { Clock } from '../../ir/clock.js';
-
 /** A run that counts time has found no step that gets it any further. */
 export class TimeStepError extends Error {
   override readonly name = 'TimeStepError';
 
   /** @param member In a batch, which one. */
   constructor(
-    { method }: Clock,
+    method: string | undefined,
     readonly time: number,
     dt: number,
     member: string | undefined,
