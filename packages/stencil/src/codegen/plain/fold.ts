@@ -1,6 +1,6 @@
 /** Where a read past a face lands: index arithmetic along one axis, done at run time. */
 import type { FaceRule, Faces } from '../../ir/model.js';
-import { AXIS_NAMES, type Axis } from '../../ir/space.js';
+import type { Axis } from '../../ir/space.js';
 import { sizeName } from '../expression.js';
 import { plus } from '../places.js';
 import type { Statements } from './statements.js';
