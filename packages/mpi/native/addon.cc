@@ -75,9 +75,8 @@ Napi::Value Transfer(const Napi::CallbackInfo& info) {
   // Posted here, since tasks may start in any order.
   Posted posted = TheWorld().Post(MessagesOf(info[0]), MessagesOf(info[1]));
   return Task::Start(info.Env(), [posted = std::move(posted)]() mutable {
-    return [note = TheWorld().Complete(posted)](Napi::Env env) {
-      return NoteOrUndefined(env, note);
-    };
+    return
+        [note = TheWorld().Complete(posted)](Napi::Env env) { return NoteOrUndefined(env, note); };
   });
 }
 

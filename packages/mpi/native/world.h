@@ -27,8 +27,9 @@ struct Posted {
 // What a rank that gave up told the others.
 using Note = std::optional<std::string>;
 
-// Any thread may call any member but `Finalize`. One that waits ends early, with the note, if a rank gives up; its
-// buffers must then stay valid for good. An error inside MPI ends all ranks, as is MPI's default.
+// Any thread may call any member but `Finalize`. One that waits ends early, with the note, if a
+// rank gives up; its buffers must then stay valid for good. An error inside MPI ends all ranks, as
+// is MPI's default.
 class World {
  public:
   World();
