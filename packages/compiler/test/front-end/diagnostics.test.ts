@@ -37,9 +37,14 @@ describe('a diagnostic shows', () => {
   });
 
   test('a warning as such', () => {
-    const { warnings } = analyze('#warning look here\n#pragma OPENCL EXTENSION made_up : enable');
+    const { warnings } = analyze(
+      '#warning look here\n' +
+        '#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n' +
+        '#pragma OPENCL EXTENSION made_up : enable',
+    );
     expect(warnings.map((warning) => formatDiagnostic(warning).split('\n')[0])).toEqual([
       '<source>:1:1: warning: look here',
+      '<source>:3:26: warning: there is no extension made_up',
     ]);
   });
 });
