@@ -72,7 +72,8 @@ function build(context: Context, tuning: Tuning, blueprint: Blueprint): Promise<
   const namesDoubles = user.some(
     ({ name, text }) => name.startsWith('<') && text.includes('double'),
   );
-  const options = [...(blueprint.options ?? [])];
+  // Nobody reads this program's warnings, and drivers count them on the user's terminal.
+  const options = ['-w', ...(blueprint.options ?? [])];
   if (!hasDoubles && !namesDoubles) options.push('-cl-single-precision-constant');
   return context.build(sourcesOf(blueprint, tuning), { options });
 }
