@@ -14,6 +14,9 @@ const BRIEF_SECONDS = { cpu: 0.25, other: 0.002 };
 /** A build is kept, so anyone will wait this long for it, and longer for the sake of a long run. */
 const PATIENCE = { seconds: 3, runs: 10 };
 
+/** A GPU's candidates are bounded in size, so no stencil is left to the plain schedule for its own. */
+const MOST_SECONDS = { cpu: Infinity, other: 4 };
+
 /** A fast schedule spells out, for each read, every place at which it leaves the grid. */
 function operationsOf({ sweep }: Task): number {
   const nodes = sweep.stages.flatMap(({ updates }) => inOrder(updates.map(({ value }) => value)));
@@ -27,5 +30,5 @@ export function isWorthAFastBuild(task: Task, plainSeconds: number): boolean {
   if (plainSeconds < BRIEF_SECONDS[kind]) return false;
   const { stage, operation } = BUILD_SECONDS[kind];
   const seconds = stage * task.sweep.stages.length + operation * operationsOf(task);
-  return seconds <= PATIENCE.seconds + PATIENCE.runs * plainSeconds;
+  return Math.min(seconds, MOST_SECONDS[kind]) <= PATIENCE.seconds + PATIENCE.runs * plainSeconds;
 }

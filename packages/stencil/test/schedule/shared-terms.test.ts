@@ -1,8 +1,10 @@
+import { fileURLToPath } from 'node:url';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
 import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { hasSharedTerms } from '../../src/plan/shared-terms.js';
+import { isWorthAFastBuild } from '../../src/tune/build-cost.js';
 import { rigOf } from '../rig/backends.js';
 
 const rig = rigOf(opencl);
@@ -66,3 +68,12 @@ test.each([
     }
   },
 );
+
+test('a GPU is not left to the plain schedule for the size of a stencil', async () => {
+  const { device: real } = await rig.context();
+  const model = await loadModel(
+    fileURLToPath(new URL('../../../../kernels/euler.yaml', import.meta.url)),
+  );
+  const task = { model, sweep: fusionOf(model).sweeps[0], device: { ...real, type: 'gpu' } };
+  expect([0.01, 0.2].map((seconds) => isWorthAFastBuild(task, seconds))).toEqual([false, true]);
+});
