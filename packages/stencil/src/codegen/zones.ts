@@ -1,6 +1,6 @@
 /** Conditions on a cell's place, such as those that boundary rules and sources turn into. */
 import { constant, specialise, valueOf } from '../ir/graph/build.js';
-import { isOperation, type Node } from '../ir/graph/node.js';
+import { isOperation, type Node, type NodeOf } from '../ir/graph/node.js';
 import {
   AXES,
   NO_REACH,
@@ -52,6 +52,26 @@ export function zoneOf(node: Node, shape: Vector, overhangs = false): Zone | und
     highest: Math.min(overhangs ? Infinity : shape[axis] - 1, hasHighest ? bound - gap : Infinity),
     movesWithSize: [hasLowest && isFromEnd, !hasHighest || isFromEnd],
   };
+}
+
+/** The places from `low` to `low + more`, both of which are uniforms or constants. */
+export interface SourceZone {
+  readonly low: NodeOf<'uniform' | 'constant'>;
+  readonly more: NodeOf<'uniform' | 'constant'>;
+}
+
+const isGiven = (node: Node | undefined): node is SourceZone['low'] =>
+  node?.kind === 'uniform' || node?.kind === 'constant';
+
+/** For `(uint)(place - low) <= more`, by which a source picks its cells along an axis. */
+export function sourceZoneOf(node: Node, axis: Axis): SourceZone | undefined {
+  if (!isOperation(node, 'lessEqual')) return undefined;
+  const [unsigned, more] = node.operands as [Node, Node];
+  if (unsigned.type !== 'u32' || !isOperation(unsigned, 'convert')) return undefined;
+  const distance = unsigned.operands[0]!;
+  const [place, low] = isOperation(distance, 'subtract') ? distance.operands : [];
+  const isAlong = place?.kind === 'place' && place.axis === axis;
+  return isAlong && isGiven(low) && isGiven(more) ? { low, more } : undefined;
 }
 
 /** A condition that holds further from a face than this would leave too little interior. */

@@ -9,7 +9,7 @@ import { modulo, range } from '../../ir/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
 import { overhangOf } from '../../plan/shared-terms.js';
-import { zoneOf, type Zone } from '../zones.js';
+import { sourceZoneOf, zoneOf, type SourceZone, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
 import { compute } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use, type Work } from './terms.js';
@@ -22,6 +22,8 @@ export interface Expansion {
   readonly names: ReadonlyMap<Term, string>;
   /** For the terms that compare the place along the march with a constant. */
   readonly zones: ReadonlyMap<Term, Zone>;
+  /** For those that pick a source's planes. */
+  readonly sources: ReadonlyMap<Term, SourceZone>;
 }
 
 /** A cell by its distance from the work-item's first. */
@@ -34,6 +36,7 @@ class Expander {
   private readonly table = new TermTable();
   private readonly names = new Map<Term, string>();
   private readonly zones = new Map<Term, Zone>();
+  private readonly sources = new Map<Term, SourceZone>();
   /** A work-item's own cells of each version, row by row. */
   private readonly own = new Map<Version, Use[][]>();
 
@@ -69,7 +72,8 @@ class Expander {
     const reductions = pass.reduced.flatMap((version, index) =>
       rows.map((row) => this.result({ kind: 'reduce', index, row }, this.own.get(version)![row]!)),
     );
-    return { terms: neededBy([...stores, ...reductions]), names: this.names, zones: this.zones };
+    const { names, zones, sources } = this;
+    return { terms: neededBy([...stores, ...reductions]), names, zones, sources };
   }
 
   /** Its inputs are not shifted to one plane, as they would be in the table. */
@@ -120,6 +124,8 @@ class Expander {
     if (condition) return this.table.use({ kind: 'given', text: condition }, 'bool');
     const use = compute(this.table, node, operands);
     if (zone) this.zones.set(use.term, zone);
+    const source = !overhangs && sourceZoneOf(node, this.tiling.march);
+    if (source) this.sources.set(use.term, source);
     return use;
   }
 

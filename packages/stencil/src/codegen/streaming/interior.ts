@@ -1,6 +1,6 @@
 /**
- * What is left of a turn away from both ends of the march, where their conditions are false. It
- * carries the same values as the full turn, so a march can change between the two at any plane. The
+ * What is left of a turn away from both ends of the march and from sources, where their conditions are
+ * false. It carries the same values as the full turn, so a march can change between the two at any plane. The
  * other faces' conditions stay in: they cost a select at a work-item's edges, and tiles that were
  * slower than the rest would hold up the launch.
  */
@@ -21,14 +21,18 @@ export interface Interior {
   readonly isFalse: (term: Term) => boolean;
 }
 
+const SIDES = ['low', 'high'] as const;
+
 export function interiorOf(
-  { terms, zones }: Expansion,
+  { terms, zones, sources }: Expansion,
   timing: Timing,
   march: Axis,
   size: number,
 ): Interior {
   const depths = { low: 0, high: 0 };
   const isNearFace = (term: Term): boolean => {
+    // On a wrapped axis, only turns within the grid are counted as its places are.
+    if (sources.has(term)) for (const side of SIDES) depths[side] = Math.max(depths[side], 1);
     const zone = zones.get(term);
     const near = zone?.axis === march && nearFace(zone, size);
     if (near) depths[near.side] = Math.max(depths[near.side], near.depth, 1);
@@ -43,7 +47,10 @@ export function interiorOf(
     const others = term.inputs.filter((input) => !falses.has(input.term));
     const hasFalse = others.length < term.inputs.length;
     const isFalse =
-      isNearFace(term) || (is('and') && hasFalse) || (is('or') && others.length === 0);
+      isNearFace(term) ||
+      sources.has(term) ||
+      (is('and') && hasFalse) ||
+      (is('or') && others.length === 0);
     // A term that depends on data may be used turns later, with the value that it had near an end.
     if (isFalse && term.varies !== 'byData') falses.add(term);
     else if (is('or') && hasFalse && others[0]) copies.set(term, others[0]);

@@ -67,6 +67,19 @@ function printInteriorRange(pipeline: Pipeline, placeLags: readonly number[]): s
   ];
 }
 
+/** Where the interior's next stretch ends: before the first source that is not yet behind. */
+function printStretchEnd({ sources }: Pipeline, placeLags: readonly number[]): string[] {
+  const [least, most] = [Math.min(...placeLags), Math.max(...placeLags)];
+  const stops = [...sources.values()].map((zone) => {
+    const [low, more] = [zone.low, zone.more].map((node) => printComputation(node, [], () => ''));
+    // A zone so long that it wraps around may hold anywhere.
+    const first = `as_int(${more}) < 0 ? 0 : ${plus(low!, least)}`;
+    const isAhead = `as_int(${more}) < 0 || ${plus(`turn - ${low}`, -most)} <= as_int(${more})`;
+    return `if (${isAhead}) stretch_end = min(stretch_end, ${first});`;
+  });
+  return ['int stretch_end = interior_end;', ...new Set(stops)];
+}
+
 export function printMarch(pipeline: Pipeline, pages: Pages): string[] {
   const { timing, schedule } = pipeline;
   const full = printTurn(pipeline, pages, false);
@@ -90,12 +103,13 @@ export function printMarch(pipeline: Pipeline, pages: Pages): string[] {
     '#pragma unroll 1',
     'while (turn < end_turn) {',
     ...indent([
+      ...printStretchEnd(pipeline, full.placeLags),
       '#pragma unroll 1',
-      `while (turn >= interior_first && turn + ${schedule.unroll} < interior_end) {`,
+      `while (turn >= interior_first && turn + ${schedule.unroll} < stretch_end) {`,
       ...indent(printReducing(pipeline, interior, schedule.unroll, unrolled)),
       '}',
       '',
-      '// Near an end of the grid or of the march.',
+      '// Near a source, or an end of the grid or of the march.',
       ...printReducing(pipeline, full.lines),
       'turn++;',
     ]),

@@ -1,6 +1,6 @@
 /** What a level computes at one x of a band, in four forms that differ in their boundary code. */
 import { constant, operation, read, specialise } from '../../ir/graph/build.js';
-import { isOperation, type Node } from '../../ir/graph/node.js';
+import type { Node } from '../../ir/graph/node.js';
 import { inOrder } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../../ir/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import { marchAxis } from '../places.js';
-import { awayFromFaces } from '../zones.js';
+import { awayFromFaces, sourceZoneOf } from '../zones.js';
 import { withEvenDifferences } from './differences.js';
 import type { Level, MadeVersion } from './levels.js';
 import { withExtremesGathered } from './profiles.js';
@@ -72,21 +72,8 @@ export function resultsOver(
   );
 }
 
-const isFixed = ({ kind }: Node): boolean => kind === 'uniform' || kind === 'constant';
-
-/** `(uint)(place - low) <= more`, by which a source picks its planes, or in two dimensions its rows. */
-function isSourceTest(node: Node, axis: Axis): boolean {
-  if (!isOperation(node, 'lessEqual')) return false;
-  const [unsigned, more] = node.operands as [Node, Node];
-  if (unsigned.type !== 'u32' || !isOperation(unsigned, 'convert') || !isFixed(more)) return false;
-  const distance = unsigned.operands[0]!;
-  if (!isOperation(distance, 'subtract')) return false;
-  const [place, low] = distance.operands as [Node, Node];
-  return place.kind === 'place' && place.axis === axis && isFixed(low);
-}
-
 const sourceTestsIn = (model: Model, values: readonly Node[]): Node[] =>
-  inOrder(values).filter((node) => isSourceTest(node, marchAxis(model)));
+  inOrder(values).filter((node) => sourceZoneOf(node, marchAxis(model)));
 
 /** The values where none of the tests holds. */
 const without = (tests: readonly Node[], values: readonly Node[]): Node[] =>
