@@ -114,7 +114,7 @@ function printLoad(
   return [...loads, ...terms, ...lanes, ...additions];
 }
 
-function printMarch(width: number, load: readonly string[]): string[] {
+function printMarch({ width, mostLanes }: Geometry, load: readonly string[]): string[] {
   return [
     'const int height = high_y - low_y;',
     'const uint pieces = row_pieces * height * (high_z - low_z);',
@@ -125,7 +125,7 @@ function printMarch(width: number, load: readonly string[]): string[] {
       'const int row = piece / row_pieces;',
       'const int y = low_y + row % height, z = low_z + row / height;',
       'const int row_start = (y - origin_y) * row_pitch + (z - origin_z) * plane_pitch - origin_x;',
-      `const int stride = lanes * ${width};`,
+      `const int stride = ${mostLanes > 1 ? 'lanes * ' : ''}${width};`,
       `const int piece_cells = lanes * ${CELLS_PER_PIECE};`,
       `const int start = (low_x & -${width}) + (int)(piece % row_pieces) * piece_cells;`,
       'const int end = start + min(high_x - start, piece_cells);',
@@ -152,12 +152,15 @@ export function generateMonitors(
   const isPointwise = cellsIn(roots).every(
     ({ field, offset }) => !offset.some(Boolean) && !fieldAt(model, field).packing,
   );
-  const geometry = geometryOf(device, model, isPointwise ? 4 : 1);
+  // A CPU's compiler makes vectors of a plain loop, unless an exact sum branches in it.
+  const isVectorised =
+    device.type === 'cpu' && group.monitors.every(({ reduction }) => reduction !== 'sum');
+  const geometry = geometryOf(device, model, isPointwise && !isVectorised ? 4 : 1);
   const { width } = geometry;
 
   const reductions = reductionsOf(group.monitors);
   const load = printLoad(model, group, ports, reductions, width);
-  const body = [...reductions.begin, ...printMarch(width, load), ...reductions.end];
+  const body = [...reductions.begin, ...printMarch(geometry, load), ...reductions.end];
 
   const name = 'monitors';
   const extras = ['lanes', 'row_pieces'];
