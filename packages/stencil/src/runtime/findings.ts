@@ -6,7 +6,6 @@ import {
   type Tally,
 } from '../codegen/monitors/tally.js';
 import type { Model } from '../ir/model.js';
-import { range } from '../ir/space.js';
 import type { MeasureOrder, Order, SampleOrder } from '../plan/orders.js';
 
 export type Samples = Float32Array | Float64Array;
@@ -50,13 +49,8 @@ export class Findings {
     // Its sums stay on the device, but it too must see each cell once.
     if (order.kind === 'scatter') return () => {};
     if (order.kind === 'measure') {
-      return (words) => {
-        const share = words.length / order.uniforms.length;
-        const tallies = range(order.uniforms.length).flatMap((member) =>
-          readTallies(order.group.monitors, words.subarray(member * share, (member + 1) * share)),
-        );
-        this.addTallies(order, tallies);
-      };
+      return (words) =>
+        this.addTallies(order, readTallies(order.group.monitors, words, order.uniforms.length));
     }
     const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
     return (words) =>

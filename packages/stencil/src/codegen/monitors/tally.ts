@@ -72,21 +72,34 @@ export function findingsLayoutOf(monitors: readonly Monitor[]): {
   return { places, wordsFor: (groups) => shared + groups * stride };
 }
 
-// A batch reads them for each of its members.
-const knownPlaces = new WeakMap<readonly Monitor[], Place[]>();
 const scratch = new DataView(new ArrayBuffer(8));
 
-/** Each monitor over the cells of the launch that wrote these words. */
-export function readTallies(monitors: readonly Monitor[], words: Uint32Array): Tally[] {
-  if (!knownPlaces.has(monitors)) knownPlaces.set(monitors, findingsLayoutOf(monitors).places);
-  const places = knownPlaces.get(monitors)!;
-  return monitors.map((monitor, index) =>
-    (monitor.reduction === 'sum' ? readSum : readExtreme)(monitor, words, places[index]!),
-  );
+/**
+ * Each monitor over the cells of the launch that wrote these words, member after member. A short run
+ * of a large batch does this before the engine has compiled it, so the loops are plain ones.
+ */
+export function readTallies(
+  monitors: readonly Monitor[],
+  words: Uint32Array,
+  members = 1,
+): Tally[] {
+  const share = words.length / members;
+  const tallies = new Array<Tally>(members * monitors.length);
+  findingsLayoutOf(monitors).places.forEach(({ first, stride }, index) => {
+    const { reduction, value } = monitors[index]!;
+    const limbs = limbCount(value.type);
+    for (let member = 0; member < members; member++) {
+      const start = member * share;
+      tallies[member * monitors.length + index] =
+        reduction === 'sum'
+          ? readSum(words, start + first, limbs)
+          : readExtreme(words, start + first, start + share, stride, value.type === 'f64');
+    }
+  });
+  return tallies;
 }
 
-function readSum({ value }: Monitor, words: Uint32Array, { first }: Place): Tally {
-  const limbs = limbCount(value.type);
+function readSum(words: Uint32Array, first: number, limbs: number): Tally {
   let total = 0n;
   for (let limb = first + limbs - 1; limb >= first; limb--) {
     total = (total << 32n) + BigInt(words[limb]! - words[limb + limbs]!);
@@ -94,15 +107,24 @@ function readSum({ value }: Monitor, words: Uint32Array, { first }: Place): Tall
   return { total, specials: words[first + 2 * limbs]! };
 }
 
-function readExtreme(monitor: Monitor, words: Uint32Array, { first, stride }: Place): Tally {
-  const isWide = wordCount(monitor) === 2;
-  let [bestLow, bestHigh] = [0, 0];
-  for (let start = first; start < words.length; start += stride) {
+function readExtreme(
+  words: Uint32Array,
+  first: number,
+  end: number,
+  stride: number,
+  isWide: boolean,
+): Tally {
+  let bestLow = 0;
+  let bestHigh = 0;
+  for (let start = first; start < end; start += stride) {
     const low = words[start]!;
     const high = isWide ? words[start + 1]! : 0;
-    if (high > bestHigh || (high === bestHigh && low > bestLow)) [bestLow, bestHigh] = [low, high];
+    if (high < bestHigh || (high === bestHigh && low <= bestLow)) continue;
+    bestLow = low;
+    bestHigh = high;
   }
-  return { total: (BigInt(bestHigh) << 32n) | BigInt(bestLow), specials: 0 };
+  const low = BigInt(bestLow);
+  return { total: isWide ? (BigInt(bestHigh) << 32n) | low : low, specials: 0 };
 }
 
 /** The monitor's value. A sum is rounded once, to a double. */
@@ -129,16 +151,20 @@ function shiftToNearestEven(value: bigint, bits: bigint): bigint {
   return (value + (1n << (bits - 1n)) - 1n + isOdd) >> bits;
 }
 
-function extremeOf({ reduction, value: { type } }: Monitor, { total }: Tally): number {
-  const bits = type === 'f64' ? 64 : 32;
-  const sign = 1n << BigInt(bits - 1);
-  const key = type === 'f32' || type === 'f64' ? total + nanCount(type) : total;
-  const rising = BigInt.asUintN(bits, reduction === 'max' ? key : ~key);
-  if (type === 'u32') return Number(rising);
-  if (type === 'i32') return Number(rising - sign);
+const NANS = { f32: Number(nanCount('f32')), f64: nanCount('f64') };
 
-  const pattern = BigInt.asUintN(bits, rising & sign ? rising ^ sign : ~rising);
-  scratch.setBigUint64(0, pattern, true);
-  const value = type === 'f64' ? scratch.getFloat64(0, true) : scratch.getFloat32(0, true);
+function extremeOf({ reduction, value: { type } }: Monitor, { total }: Tally): number {
+  if (type === 'f64') {
+    const key = total + NANS.f64;
+    const rising = BigInt.asIntN(64, reduction === 'max' ? key : ~key);
+    scratch.setBigInt64(0, rising < 0n ? rising + 2n ** 63n : ~rising);
+  } else {
+    const key = Number(total) + (type === 'f32' ? NANS.f32 : 0);
+    const rising = reduction === 'max' ? key | 0 : ~key;
+    if (type === 'u32') return rising >>> 0;
+    if (type === 'i32') return rising ^ (1 << 31);
+    scratch.setInt32(0, rising < 0 ? rising + 2 ** 31 : ~rising);
+  }
+  const value = type === 'f64' ? scratch.getFloat64(0) : scratch.getFloat32(0);
   return Number.isNaN(value) ? NaN : value;
 }
