@@ -27,6 +27,8 @@ export interface Circumstances {
   readonly lastGoodStep?: number | undefined;
   /** That of `evolve`, if there is one. */
   readonly method?: string | undefined;
+  /** One that holds NaN or an infinity. */
+  readonly table?: string | undefined;
 }
 
 const CAUSES = 'a division by zero, or a root or logarithm of a negative number.';
@@ -35,7 +37,7 @@ function describe(
   { field, cell, value, step }: NonFiniteCell,
   circumstances: Circumstances,
 ): string {
-  const { flood, member, lastGoodStep, method } = circumstances;
+  const { flood, member, lastGoodStep, method, table } = circumstances;
   const place = `cell (${cell.join(', ')})`;
   const exactly = step === 0 ? 'at step 0' : `in step ${step} (t = ${step - 1})`;
   const when =
@@ -54,13 +56,14 @@ function describe(
     method && method !== 'rk45'
       ? '\n  Leave out step, and any method, from time to let the engine choose a stable step.'
       : '';
+  const data = table ? `\n  The table ${table} holds a value that is not finite.` : '';
   if (cell.length === 0)
-    return `The monitor ${field} is NaN ${when}.\n  Look in it for ${CAUSES}${step > 0 ? choice : ''}`;
+    return `The monitor ${field} is NaN ${when}.${data}\n  Look in it for ${CAUSES}${step > 0 ? choice : ''}`;
   if (step === 0) {
-    return `The init of ${field} is ${value} at ${place}, ${when}.\n  Look in it for ${CAUSES}`;
+    return `The init of ${field} is ${value} at ${place}, ${when}.${data}\n  Look in it for ${CAUSES}`;
   }
   return (
-    `${field} turned ${value} ${when}, first at ${place}.\n` +
+    `${field} turned ${value} ${when}, first at ${place}.${data}\n` +
     `  If the values grew until they overflowed, the time step is too large. Otherwise look for ${CAUSES}${choice}`
   );
 }

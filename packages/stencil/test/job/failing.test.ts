@@ -166,3 +166,15 @@ onEachBackend('a failing run', (rig) => {
     expect((await load(at('long.zarr/v'))).cells).toEqual([200, 200, 200]);
   });
 });
+
+onEachBackend('a table that holds NaN', ({ context }) => {
+  test('is named when the run fails', async () => {
+    const stencil = {
+      ...counting,
+      tables: { rain: await save(folder('rain.npy'), Float32Array.of(1, NaN), [2]) },
+      update: 'u += rain[t % 2];',
+    };
+    const error = await failureOf(runJob(stencil, { context: await context() }));
+    expect(error.message).toMatch(/in step 2.*\n.*The table rain holds a value that is not finite/);
+  });
+});

@@ -136,6 +136,25 @@ test('neither takes memory that it does not need', async () => {
   ).rejects.toThrow('no padding');
 });
 
+test('a source must lie where its field lives', async () => {
+  const check = (place) =>
+    checkStencil({
+      shape: [8, 8],
+      fields: { u: { pad: 2, within: 'x+' } },
+      update: 'u += 1;',
+      sources: [{ field: 'u', ...place, add: 1 }],
+    });
+  for (const at of [
+    [7, 3],
+    [-1, 3],
+    [3, 9],
+  ]) {
+    await expect(check({ at })).rejects.toThrow('this source would add nothing');
+  }
+  await check({ at: [7.5, 3] });
+  await check({ from: [0, 3], to: [9, 3], count: 4 });
+});
+
 const diffusing = {
   shape: [40, 128],
   steps: 11,

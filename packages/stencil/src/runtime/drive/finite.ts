@@ -1,9 +1,10 @@
 /** Looks for NaN and infinities with ordinary monitors, so that it works however the grid is cut. */
 import { bitcast, constant, current, operation, place, select } from '../../ir/graph/build.js';
 import { isFloat, type Node } from '../../ir/graph/node.js';
-import { cellsIn } from '../../ir/graph/walk.js';
+import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import { labelOf, type Model, type Monitor } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
+import { unitsOf } from '../../ir/rewrite.js';
 import { AXES } from '../../ir/space.js';
 import { NonFiniteError, type Flood } from '../errors.js';
 import type { MemberStart } from '../state.js';
@@ -50,6 +51,16 @@ function groupOf(model: Model, monitors: readonly Omit<Monitor, 'name'>[]): Moni
     model,
     monitors.map((each, index) => ({ ...each, name: `look${index}` })),
   );
+}
+
+function unsoundTableOf(model: Model): string | undefined {
+  const lookups = nodesOf(
+    'lookup',
+    unitsOf(model).flatMap(({ roots }) => roots),
+  );
+  return [...new Set(lookups.map(({ table }) => table))].find(
+    ({ values }) => !values.every(Number.isFinite),
+  )?.name;
 }
 
 /** A field that is worse than the run may be. */
@@ -178,6 +189,7 @@ export class FiniteWatch {
       member: this.allowances[member]!.name,
       lastGoodStep,
       method: model.clock?.method,
+      table: unsoundTableOf(model),
     };
     if ('monitor' in fault) {
       return new NonFiniteError(

@@ -222,8 +222,33 @@ function asData(
   return { all, points: sets.map(({ points }) => points) };
 }
 
+/** Writes outside a field's layers are dropped, so a source that lies in none would do nothing. */
+function checkLayers(
+  context: Context,
+  places: Places,
+  fields: readonly Field[],
+  stated: SourceDefinition,
+  site: Site,
+): void {
+  const { within } = fields[fieldOf(context, stated, site)]!;
+  const { size, isAssumed } = context.domain;
+  if (!within || isAssumed) return;
+  const isInLayer = (cell: number, index: number): boolean => {
+    const axis = AXES[index % 3]!;
+    return (within.low[axis] > 0 && cell < 0) || (within.high[axis] > 0 && cell > size[axis] - 1);
+  };
+  if (places.all(stated, site).some(isInLayer)) return;
+  throw site.error(
+    `this source would add nothing, since it lies outside the padding that ${stated.field} lives in`,
+    `Move it there, or remove the within of ${stated.field}.`,
+  );
+}
+
 export function sourcesOf(context: Context, places: Places, fields: readonly Field[]): Sources {
   const list = context.stencil.definition.sources ?? [];
+  list.forEach((stated, number) =>
+    checkLayers(context, places, fields, stated, context.site.at('sources', number)),
+  );
   const lone = (list.length <= MOST_COMPILED ? list : []).flatMap((stated, number): Lone | [] => {
     const [site, radius] = [context.site.at('sources', number), places.radiusOf(stated)];
     const mayCompile = radius === RADIUS.linear || context.globals.unknowns;
