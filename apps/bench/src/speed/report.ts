@@ -1,4 +1,4 @@
-/** The results as a Markdown table and as a chart. */
+/** The results as a Markdown table. */
 import type { Figure, Row } from './compare.js';
 
 export const giga = (perSecond: number): string =>
@@ -45,48 +45,4 @@ export function printTable(rows: readonly Row[]): string {
   return [head, head.map(() => '---'), ...rows.map(cellsOf)]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
-}
-
-const COLOURS = ['#0b6fa4', '#62b6d9', '#9a9a9a'];
-const [LEFT, WIDTH, BAR, GAP, TOP] = [190, 430, 15, 12, 36];
-
-/** Bars of each row are scaled to its fastest, since rows differ a hundredfold. */
-export function printChart(device: string, rows: readonly Row[]): string {
-  const escaped = (text: string): string =>
-    text.replace(/[<&]/g, (sign) => (sign === '<' ? '&lt;' : '&amp;'));
-  const text = (x: number, y: number, content: string, more = ''): string =>
-    `<text x="${x.toFixed(0)}" y="${y}" ${more}>${escaped(content)}</text>`;
-  const parts = [
-    text(LEFT, 20, `Billions of cell updates a second on ${device}`, 'font-weight="bold"'),
-  ];
-  let y = TOP;
-  for (const row of rows) {
-    const best = bestPeer(row);
-    const bars = [
-      ...row.ours.map((figure, index) => ({
-        ...figure,
-        name: `Halocline, ${figure.name}`,
-        colour: COLOURS[index],
-      })),
-      ...(best ? [{ ...best, colour: COLOURS[2] }] : []),
-    ];
-    const longest = Math.max(...bars.map((bar) => bar.cellsPerSecond));
-    parts.push(text(LEFT - 8, y + 11, labelOf(row), 'text-anchor="end"'));
-    for (const { name, cellsPerSecond, colour } of bars) {
-      const length = (WIDTH * cellsPerSecond) / longest;
-      parts.push(
-        `<rect x="${LEFT}" y="${y}" width="${length.toFixed(0)}" height="${BAR - 2}" fill="${colour}"/>`,
-      );
-      parts.push(text(LEFT + length + 6, y + 11, `${giga(cellsPerSecond)} ${name}`));
-      y += BAR;
-    }
-    y += GAP;
-  }
-  const size = `width="${LEFT + WIDTH + 170}" height="${y}"`;
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12">`,
-    `<rect ${size} fill="white"/>`,
-    ...parts,
-    '</svg>\n',
-  ].join('\n');
 }

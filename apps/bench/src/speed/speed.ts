@@ -1,5 +1,4 @@
 /** Stencil speed beside the copy limit and the peers. */
-import { writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { openContext, type Context } from '@halocline/core';
 import { opencl } from '@halocline/opencl';
@@ -9,7 +8,7 @@ import { compare, reportFailure, requestOf, runOf, type Row, type Settings } fro
 import { measureCopy } from './copy-limit.js';
 import { preparePeers } from './peers.js';
 import { cellsIn, HEAT, PROBLEMS, SMALL, type Problem } from './problems.js';
-import { giga, printChart, printTable } from './report.js';
+import { giga, printTable } from './report.js';
 
 const OPTIONS = {
   /** Names of problems, with commas; `small` is the 128² grid. */
@@ -24,7 +23,6 @@ const OPTIONS = {
   cliffs: { type: 'boolean' },
   /** With `--cliffs`, parts of the variants' titles, with commas. */
   variants: { type: 'string' },
-  chart: { type: 'string' },
 } as const;
 
 async function compareAll(
@@ -83,7 +81,6 @@ export async function run(args: string[]): Promise<void> {
   } else {
     const rows = await compareAll(problems, [first, ...others], settings, !values['no-peers']);
     console.log(`\n${printTable(rows)}`);
-    if (values.chart) await writeFile(values.chart, printChart(first.device.name, rows));
   }
   for (const context of [first, ...others]) await context.close();
 }
