@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 
 const packages = fileURLToPath(new URL('packages', import.meta.url));
 
+/** These files share processes, which spares each the imports and a driver's start. */
+const sharing = 'packages/{stencil,grid,compiler}/test/**/!(*.alone).test.ts';
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -13,7 +16,17 @@ export default defineConfig({
   // Node 20 cannot parse `await using`.
   oxc: { target: 'node20' },
   test: {
-    include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'apart',
+          include: ['{packages,apps}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+          exclude: [sharing],
+        },
+      },
+      { extends: true, test: { name: 'together', include: [sharing], isolate: false } },
+    ],
     setupFiles: ['test/setup/vulkan.ts'],
     // Dawn and the OpenCL drivers keep state for the whole process.
     pool: 'forks',
