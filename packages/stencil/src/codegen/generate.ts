@@ -50,7 +50,7 @@ export function generateKernel(
 
 const NAMES_AND_NUMBERS = /\d[\w.]*|[A-Za-z_]\w*/g;
 
-/** Equal for kernels that differ only in which fields and uniforms they are given. */
+/** The source to build. Kernels that differ only in their fields and uniforms, of any stencil, share it. */
 export function withoutNames(model: Model, { source, ports }: GeneratedKernel): string {
   const fields = [...ports.inputs, ...ports.outputs.map(({ field }) => field)];
   const prefixes = [...new Set(fields)].map((field) => `${fieldName(model, field)}_`);
@@ -58,9 +58,9 @@ export function withoutNames(model: Model, { source, ports }: GeneratedKernel): 
   const numbers = new Map<string, number>();
   return source.replace(NAMES_AND_NUMBERS, (word) => {
     const prefix = prefixes.find((each) => word.startsWith(each));
-    const isOurs = prefix && /^(in|out)$|^at_/.test(word.slice(prefix.length));
+    const isOurs = prefix && /^(in|out)(_cells)?$|^(at|now)_/.test(word.slice(prefix.length));
     if (!isOurs && !uniforms.has(word)) return word;
     if (!numbers.has(word)) numbers.set(word, numbers.size);
-    return `#${numbers.get(word)}`;
+    return `_n${numbers.get(word)}`;
   });
 }

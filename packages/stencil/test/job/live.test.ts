@@ -208,3 +208,17 @@ test('a step that follows a monitor fits what a program has put in a buffer', as
   await (await sim.buffer('u')).fill(8);
   expect((await sim.step()).time).toBe(1 / 8);
 });
+
+test('stencils that differ in their names build the same programs', async () => {
+  const context = await rig.context();
+  const sourcesFor = async (name) => {
+    using build = vi.spyOn(context, 'build');
+    const fields = { [name]: { init: 'x', boundary: 'wrap' } };
+    const sim = await rig.run({ shape, fields, update: `${name} += ${name}(1, 0);` });
+    await sim.close();
+    return build.mock.calls.map(([{ text }]) => text).toSorted();
+  };
+  const sources = await sourcesFor('heat');
+  expect(sources).toHaveLength(3);
+  expect(await sourcesFor('salt')).toEqual(sources);
+});

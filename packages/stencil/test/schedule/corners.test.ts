@@ -51,7 +51,7 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
         heaviest: { max: 'weight' },
       },
     };
-    expect(await outcomeOf(stencil, SCHEDULES.streaming)).toEqual(
+    expect(await outcomeOf(stencil, { ...SCHEDULES.streaming, lanes: 2 })).toEqual(
       await outcomeOf(stencil, 'plain'),
     );
   });
@@ -59,14 +59,14 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
   test('adds sources in fused steps, wherever they lie along the march', async () => {
     const stencil = {
       shape: [20, 90],
-      steps: 5,
+      steps: 4,
       fields: { u: { type: 'u32', init: 'x * y', boundary: { x: 0, y: 'wrap' } } },
       update: 'u = u(0,-1) + 3 * u(1,2);',
       sources: [0, 30.5, 33, 89].map((y) => ({ field: 'u', at: [7, y], add: '8 * (t + 1)' })),
     };
-    expect(await outcomeOf(stencil, { ...SCHEDULES.streaming, unroll: 2 })).toEqual(
-      await outcomeOf(stencil, 'plain'),
-    );
+    expect(
+      await outcomeOf(stencil, { ...SCHEDULES.streaming, steps: 2, lanes: 1, unroll: 2 }),
+    ).toEqual(await outcomeOf(stencil, 'plain'));
   });
 
   test('sums floats of any size over several turns, with rounds left over', async () => {

@@ -165,7 +165,7 @@ export function generateMonitors(
   const name = 'monitors';
   const extras = ['lanes', 'row_pieces'];
   const lines = [
-    ...prologueFor(model, roots),
+    ...prologueFor(model, roots, isPointwise),
     ...reductions.functions,
     ...printHead(name, model, ports, { width, extras, findings: true }),
     ...indent(body),

@@ -11,12 +11,12 @@ import { AXES, sizeOf, type Vector } from '../../ir/space.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
 /** A literal size gains these kernels nothing, unless they divide by it. */
-export function prologueFor(model: Model, roots: readonly Node[]): string[] {
+export function prologueFor(model: Model, roots: readonly Node[], isPointwise = false): string[] {
   const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
   return printPrologue(
     model,
     usesDoubles,
-    hasLiteralSize(model) && AXES.some((axis) => wraps(model, axis)),
+    !isPointwise && hasLiteralSize(model) && AXES.some((axis) => wraps(model, axis)),
   );
 }
 

@@ -169,17 +169,17 @@ export class KernelBuilder {
     generated: GeneratedKernel,
     owner: Pick<KernelBuilder, 'bufferOf'> = this,
   ): Promise<BuiltKernel> {
-    const { name, source, ports } = generated;
-    const kernel = await this.kernelOf(name, source, withoutNames(this.model, generated));
+    const { name, ports } = generated;
+    const kernel = await this.kernelOf(name, withoutNames(this.model, generated));
     const tables = ports.tables.map((table) => owner.bufferOf(table));
     return new BuiltKernel(generated, kernel, tables, this);
   }
 
-  /** @param key Equal for sources that may stand for each other. */
-  async kernelOf(name: string, source: string, key = source): Promise<Kernel> {
+  async kernelOf(name: string, source: string): Promise<Kernel> {
     const { programs } = this;
-    if (!programs.has(key)) programs.set(key, { program: this.programOf(name, source), name });
-    const entry = programs.get(key)!;
+    if (!programs.has(source))
+      programs.set(source, { program: this.programOf(name, source), name });
+    const entry = programs.get(source)!;
     return (await entry.program).kernel(entry.name);
   }
 
@@ -191,11 +191,11 @@ export class KernelBuilder {
     const { programs, model } = this;
     const { type, backend } = this.context.device;
     if (type !== 'cpu' || backend !== 'opencl') return;
-    const byKey = new Map(kernels.map((each) => [withoutNames(model, each), each]));
+    const byKey = new Map(kernels.map((each) => [withoutNames(model, each), each.name]));
     const parts = [...byKey]
       .filter(([key]) => !programs.has(key))
-      .map(([key, { name, source }], index) => {
-        const [head, body] = source.split(`kernel void ${name}(`);
+      .map(([key, name], index) => {
+        const [head, body] = key.split(`kernel void ${name}(`);
         return { key, head, body, name: `${name}${index}` };
       });
     if (parts.length < 2 || parts.some(({ head }) => head !== parts[0]!.head)) return;
