@@ -214,7 +214,8 @@ export const CASES = {
     update: 'u = sample(u, x - a * v, y + sin(5 * u) * a);',
   },
   'layers in the padding': {
-    params: { a: 0.1 },
+    params: { a: 0.1, where: -1.4 },
+    sources: [{ field: 'psi', at: ['where', 2], add: 1 }],
     fields: { u: { boundary: 0, pad: 2 }, psi: { within: 'x', boundary: 0, init: 'a * u' } },
     update: [
       'psi = 0.8 * psi + a * u * (u(1,0) - u);',

@@ -233,11 +233,17 @@ function checkLayers(
   const { within } = fields[fieldOf(context, stated, site)]!;
   const { size, isAssumed } = context.domain;
   if (!within || isAssumed) return;
-  const isInLayer = (cell: number, index: number): boolean => {
-    const axis = AXES[index % 3]!;
-    return (within.low[axis] > 0 && cell < 0) || (within.high[axis] > 0 && cell > size[axis] - 1);
+  // A lone point's place is not pinned, so that params and gradients can still move it.
+  const lone = places.live('', stated, site);
+  const cells = lone ? new Float64Array() : places.all(stated, site);
+  const missesLayers = (axis: Axis): boolean => {
+    const least = within.low[axis] > 0 ? 0 : -Infinity;
+    const most = within.high[axis] > 0 ? size[axis] - 1 : Infinity;
+    return lone
+      ? context.constants.liesBetween(lone[axis], least, most)
+      : cells.every((cell, index) => index % 3 !== axis || (cell >= least && cell <= most));
   };
-  if (places.all(stated, site).some(isInLayer)) return;
+  if (!AXES.every(missesLayers)) return;
   throw site.error(
     `this source would add nothing, since it lies outside the padding that ${stated.field} lives in`,
     `Move it there, or remove the within of ${stated.field}.`,
