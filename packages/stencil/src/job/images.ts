@@ -6,6 +6,7 @@ import {
   type ElementType,
   type GridFile,
   type PictureOptions,
+  type ReadableGrid,
   type Shape,
   type WritableGrid,
 } from '@halocline/grid';
@@ -23,10 +24,13 @@ export interface Image {
 
 const TOP = { u8: 255, u16: 65535 };
 
+export const isImageFile = (grid: ReadableGrid): boolean =>
+  /PNG|JPEG|TIFF/.test((grid as GridFile).format);
+
 export async function imageIn(inputs: readonly Input[]): Promise<Image | undefined> {
   for (const { selection, grid } of inputs) {
-    const { format, type, shape, metadata } = grid as GridFile;
-    if (!/PNG|JPEG|TIFF/.test(format) || (type !== 'u8' && type !== 'u16')) continue;
+    const { type, shape, metadata } = grid;
+    if (!isImageFile(grid) || (type !== 'u8' && type !== 'u16')) continue;
     const last = shape.at(-1)! - 1;
     const hasAlpha = metadata.axes === 'xyc' && [1, 3].includes(last) && !metadata.headers?.colours;
     const isOpaque = hasAlpha && (await statisticsOf(memberOf(grid, 2, last))).min === TOP[type];

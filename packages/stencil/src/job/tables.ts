@@ -12,6 +12,7 @@ import type { TableData } from '../language/analysis/bindings.js';
 import type { TableDefinition } from '../language/file/definition.js';
 import { StencilError } from '../language/file/site.js';
 import { siteOf, type Stencil } from '../language/file/stencil.js';
+import { isImageFile } from './images.js';
 
 const MAX_TABLE_LENGTH = 2 ** 27;
 
@@ -35,8 +36,8 @@ async function readTable(
     return await readTable(grid);
   }
   if (cellCount(source.shape) > MAX_TABLE_LENGTH) return undefined;
-  const { shape, columns, format, metadata } = source as GridFile;
-  const isColour = /PNG|JPEG|TIFF/.test(format) && !!metadata.axes?.includes('c');
+  const { shape, columns, metadata } = source as GridFile;
+  const isColour = isImageFile(source) && !!metadata.axes?.includes('c');
   return { shape, values: await readAll(source, 'f64'), columns, isColour };
 }
 
