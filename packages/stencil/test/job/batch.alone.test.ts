@@ -9,6 +9,7 @@ import { cellsOf } from '../rig/cells.js';
 import { load, save } from '../rig/files.js';
 import { temporaryFolder } from '../rig/folder.js';
 import { posingAsGpu } from '../run/posing-as-gpu.js';
+import { streamingWith } from '../rig/schedules.js';
 
 // PoCL reads this when it is first asked for devices.
 process.env.POCL_DEVICES = 'pthread pthread';
@@ -99,19 +100,7 @@ const SCHEDULES = {
   plain: 'plain',
   tiles: { kind: 'tiles', steps: 3, tile: [24, 8] },
   patches: { kind: 'patches', steps: 3, group: [16, 8, 1], cells: 2 },
-  streaming: {
-    kind: 'streaming',
-    steps: 3,
-    lanes: 4,
-    rows: 1,
-    group: [16, 1],
-    shuffle: false,
-    reload: false,
-    prefetch: 1,
-    lookahead: 0,
-    unroll: 1,
-    concurrentGroups: 8,
-  },
+  streaming: streamingWith({ steps: 3, concurrentGroups: 8 }),
 };
 
 test.each([

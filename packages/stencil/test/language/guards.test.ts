@@ -18,19 +18,7 @@ import { galleryFile } from '../gallery/gallery.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { valuesOf } from '../rig/cells.js';
 import { temporaryFolder } from '../rig/folder.js';
-
-const STREAMING = {
-  kind: 'streaming',
-  lanes: 4,
-  rows: 1,
-  group: [16, 1],
-  shuffle: false,
-  reload: false,
-  prefetch: 1,
-  lookahead: 0,
-  unroll: 1,
-  concurrentGroups: 2,
-} as const;
+import { streamingWith } from '../rig/schedules.js';
 
 const at = temporaryFolder();
 const onOpenCL = rigOf(opencl);
@@ -175,7 +163,7 @@ onEachBackend('at run time', (rig) => {
 
   test.each([
     ...(rig.backend === 'opencl' ? [{ schedule: { kind: 'tiles', steps: 3, tile: [24, 8] } }] : []),
-    { schedule: { ...STREAMING, steps: 3 } },
+    { schedule: streamingWith({ steps: 3 }) },
     { schedule: { kind: 'patches', steps: 3, group: [16, 8, 1], cells: 2 } },
     { chunk: [16, 8] },
   ] as const)('an index counts only on a branch that is taken, with %j', async (options) => {

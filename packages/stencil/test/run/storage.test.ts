@@ -4,21 +4,10 @@ import { expect, test } from 'vitest';
 import { checkStencil, createSimulation, explainStencil } from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { cellsOf, largestDifference } from '../rig/cells.js';
+import { streamingWith } from '../rig/schedules.js';
 
 const rig = rigOf(opencl);
-const streaming = {
-  kind: 'streaming',
-  steps: 2,
-  lanes: 2,
-  rows: 1,
-  group: [16, 1],
-  shuffle: false,
-  reload: true,
-  prefetch: 1,
-  lookahead: 0,
-  unroll: 1,
-  concurrentGroups: 4,
-};
+const streaming = streamingWith({ steps: 2, lanes: 2, reload: true, concurrentGroups: 4 });
 const tiles = { kind: 'tiles', steps: 2, tile: [24, 8] };
 const patches = { kind: 'patches', steps: 2, group: [16, 8, 1], cells: 2 };
 
@@ -151,6 +140,7 @@ test('a source must lie where its field lives', async () => {
   ]) {
     await expect(check({ at })).rejects.toThrow('this source would add nothing');
   }
+  await expect(check({ from: [0, 3], to: [7, 3], count: 4 })).rejects.toThrow('add nothing');
   await check({ at: [7.5, 3] });
   await check({ from: [0, 3], to: [9, 3], count: 4 });
 });

@@ -6,21 +6,10 @@ import { withMonitorsFused } from '../../src/plan/fuse-monitors.js';
 import { generateMeasuring } from '../../src/codegen/monitors/measuring-pass.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { onEachBackend } from '../rig/backends.js';
+import { streamingWith } from '../rig/schedules.js';
 
 const SCHEDULES = {
-  streaming: {
-    kind: 'streaming',
-    steps: 3,
-    lanes: 4,
-    rows: 1,
-    group: [16, 1],
-    shuffle: false,
-    reload: false,
-    prefetch: 1,
-    lookahead: 0,
-    unroll: 1,
-    concurrentGroups: 2,
-  },
+  streaming: streamingWith({ steps: 3 }),
   patches: { kind: 'patches', steps: 3, group: [16, 8, 1], cells: 2 },
   tiles: { kind: 'tiles', steps: 3, tile: [24, 8] },
 };

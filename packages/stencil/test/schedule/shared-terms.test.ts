@@ -6,22 +6,16 @@ import { fusionOf } from '../../src/plan/fusion.js';
 import { hasSharedTerms } from '../../src/plan/shared-terms.js';
 import { isWorthAFastBuild } from '../../src/tune/build-cost.js';
 import { rigOf } from '../rig/backends.js';
+import { streamingWith } from '../rig/schedules.js';
 
 const rig = rigOf(opencl);
-const sharing = {
-  kind: 'streaming',
+const sharing = streamingWith({
   shareTerms: true,
   steps: 1,
   lanes: 2,
-  rows: 1,
-  group: [16, 1],
-  shuffle: false,
   reload: true,
-  prefetch: 1,
-  lookahead: 0,
-  unroll: 1,
   concurrentGroups: 4,
-};
+});
 
 const tiles = { kind: 'tiles', shareTerms: true, steps: 2, tile: [16, 6], rows: 2 };
 
