@@ -12,6 +12,7 @@ export interface KernelScope {
   readonly hasSubgroups: boolean;
   readonly hasAccurateExp2: boolean;
   readonly hasUnfusedFma: boolean;
+  readonly hasExactHalves: boolean;
   procedureFor(definition: Typed.FunctionDefinition): Procedure;
   /** The region of a `constant` variable or of a string. */
   constantRegion(source: Typed.Variable | Typed.StringLiteral): Region;

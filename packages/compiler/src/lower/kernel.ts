@@ -65,6 +65,7 @@ class Scope implements KernelScope {
   readonly hasSubgroups: boolean;
   readonly hasAccurateExp2: boolean;
   readonly hasUnfusedFma: boolean;
+  readonly hasExactHalves: boolean;
   readonly keepsNonFinite: boolean;
   /** Stores the addresses that `constant` variables hold. It runs before the kernel's body. */
   readonly startup: Statement[] = [];
@@ -75,6 +76,7 @@ class Scope implements KernelScope {
     this.hasSubgroups = features?.subgroups ?? false;
     this.hasAccurateExp2 = features?.accurateExp2 ?? false;
     this.hasUnfusedFma = features?.unfusedFma ?? false;
+    this.hasExactHalves = features?.exactHalves ?? false;
     this.keepsNonFinite = !features?.finiteMath;
   }
 

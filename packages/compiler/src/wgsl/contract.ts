@@ -13,6 +13,8 @@ export interface WgslFeatures {
   readonly unfusedFma?: boolean;
   /** WGSL's `exp2` is within 2 ulp on this device, so that `exp` can be built on it. */
   readonly accurateExp2?: boolean;
+  /** WGSL's packing of halves rounds to nearest even, and keeps subnormals and infinities. */
+  readonly exactHalves?: boolean;
   /** The kernel meets no NaN or infinity, so the driver may fold `a - a` and `a * 0`. */
   readonly finiteMath?: boolean;
 }

@@ -22,8 +22,10 @@ import {
 import type { Context, Storage } from './context.js';
 import { byteOffsetOf, plus, type Pointer, scaled, soleStorage } from './pointers.js';
 import {
+  fromLanes,
   fromPieces,
   fromWords,
+  lanesOf,
   pieceCount,
   piecesOf,
   toWords,
@@ -122,6 +124,11 @@ function holdsPieces({ cell }: Storage, type: Type): type is NumericType {
   return !isWord && isNumeric(type) && pieceOf(type) === cell;
 }
 
+/** Whether each cell is a vector of all the words of a type with narrow lanes. */
+function holdsWords({ cell }: Storage, type: Type): boolean {
+  return cell.kind === 'vector' && isNumeric(type) && elementOf(type).size < elementOf(cell).size;
+}
+
 /** Whether a region's variable has the very WGSL type of a struct's value. */
 function holdsWhole({ storage, offset }: Site, type: Type): boolean {
   const isWords = storage.cell === scalarTypes.uint && !storage.isAtomic && storage.length !== 1;
@@ -145,6 +152,10 @@ export function load(context: Context, node: Load, pointer: Pointer): Code {
   const { type, alignment } = node;
   return atSite(context, pointer, alignment, type, (site) => {
     if (holdsWhole(site, type)) return { ...identifier(site.storage.name), depth: 1 };
+    if (holdsWords(site.storage, type)) {
+      const words = lanesOf(out, cellAt(out, site), site.storage.cell);
+      return fromWords(out, type, words);
+    }
     if (!holdsPieces(site.storage, type)) return fromWords(out, type, loadWords(out, site, type));
     const start = pieceCount(type) > 1 ? pinned(out, site) : site;
     const offsets = partOffsets(type, site.storage.cell.size);
@@ -193,6 +204,8 @@ export function store(context: Context, node: Store, pointer: Pointer, given: Co
     const laneStart = (lane ?? 0) * node.value.type.size;
     if (holdsWhole(site, type)) {
       out.assign(identifier(site.storage.name), value);
+    } else if (holdsWords(site.storage, type)) {
+      out.assign(cellAt(out, site), fromLanes(cell, toWords(out, out.repeatable(value), type)));
     } else if (!holdsPieces(site.storage, type)) {
       storeWords(out, site, laneStart, node.value.type, value);
     } else if (lane !== undefined) {

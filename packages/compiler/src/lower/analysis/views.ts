@@ -16,7 +16,7 @@ import { visitExpressions, visitStatements } from '../walk.js';
 import { type Instance, type PointerAnalysis, soleRegion } from './pointers.js';
 
 export interface View {
-  /** The array's element. Any access of another type finds a 32-bit scalar here. */
+  /** The array's element. Any access of another type finds a 32-bit scalar here, or words that are all its own. */
   readonly cell: NumericType;
   /** The bytes that an offset counts: a power of two, at most the cell's size. */
   readonly unit: number;
@@ -102,6 +102,9 @@ function cellFor(type: Type, alignment: number, region: Region): NumericType {
   // A byte that nobody else sees may as well have a word to itself.
   const fits = elementOf(type).size >= 4 || !isVisible(region);
   if (fits && alignment >= piece.size) return piece;
+  // One access then moves all the words of a `ushort4` or a `uchar16`.
+  if (!fits && type.size > 4 && type.size <= 16 && alignment >= type.size)
+    return withWidth(scalarTypes.uint, type.size / 4);
   return (alignment >= 4 && soleWordType(type)) || scalarTypes.uint;
 }
 

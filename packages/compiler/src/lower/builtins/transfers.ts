@@ -7,6 +7,7 @@ import {
   scalarTypes,
   type ScalarType,
   widthOf,
+  withWidth,
 } from '../../types/types.js';
 import * as build from '../build.js';
 import { callFunction } from '../calls.js';
@@ -47,25 +48,38 @@ function lanePlaces(use: BuiltinUse, type: NumericType): MemoryPlace[] {
   );
 }
 
+const PAIR = withWidth(scalarTypes.float, 2);
+
+function fromHalf({ builder }: BuiltinUse, bits: Expression): Expression {
+  if (!builder.kernel.hasExactHalves)
+    return callFunction(builder, libraryFunction('half_to_float'), [bits]);
+  const pair: Expression = { kind: 'native', type: PAIR, name: 'unpack2x16float', operands: [bits] };
+  return build.swizzle(pair, [0]);
+}
+
+function toHalf({ builder, source }: BuiltinUse, value: Expression): Expression {
+  const { rounding = 'rte' } = source;
+  if (!builder.kernel.hasExactHalves || rounding !== 'rte')
+    return callFunction(builder, libraryFunction(`float_to_half_${rounding}`), [value]);
+  const pair = build.vector(PAIR, [value, build.number(scalarTypes.float, 0)]);
+  return { kind: 'native', type: scalarTypes.uint, name: 'pack2x16float', operands: [pair] };
+}
+
 function lowerLoad(use: BuiltinUse): Expression {
   const { builder, source } = use;
   const lanes = lanePlaces(use, source.type as NumericType).map((place) => {
     const stored = read(builder, place);
-    if (!isHalf(use)) return stored;
-    const bits = build.convert(stored, scalarTypes.uint);
-    return callFunction(builder, libraryFunction('half_to_float'), [bits]);
+    return isHalf(use) ? fromHalf(use, build.convert(stored, scalarTypes.uint)) : stored;
   });
   return build.vector(source.type, lanes);
 }
 
 function lowerStore(use: BuiltinUse): Expression {
-  const { builder, source, operands } = use;
+  const { builder, operands } = use;
   const value = builder.snapshot(operands[0]!);
   const places = lanePlaces(use, value.type as NumericType);
   build.lanesOf(value).forEach((lane, index) => {
-    const stored = isHalf(use)
-      ? callFunction(builder, libraryFunction(`float_to_half_${source.rounding ?? 'rte'}`), [lane])
-      : lane;
+    const stored = isHalf(use) ? toHalf(use, lane) : lane;
     write(builder, places[index]!, build.convert(stored, places[index]!.type));
   });
   return build.NO_VALUE;

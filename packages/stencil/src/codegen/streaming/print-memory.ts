@@ -2,7 +2,7 @@
 import { indent } from '../expression.js';
 import { inputName, outputName } from '../signature.js';
 import { elementOf, printNarrowed, printPackedIndex } from '../storage.js';
-import { bytesOf } from '../../ir/model.js';
+import { bytesOf, cellTypeOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXIS_NAMES, range } from '../../ir/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
@@ -196,18 +196,29 @@ export function printStore(
   const vector = spellOffset(slot.vector);
   const values = cells.map((cell) => printNarrowed(fieldAt(model, slot.field), cell));
   const target = `${outputName(model, slot.field)}[${packed ?? `${rowStart(pipeline, slot, lag)} + column_${vector}`}]`;
-  const storeAll = `${target} = (${vectorType(pipeline, slot.field)})(${values.join(', ')});`;
+  const type = vectorType(pipeline, slot.field);
+  const storeAll = `${target} = (${type})(${values.join(', ')});`;
   const owns = ownsRow(pipeline, slot.row, lag) + (packed ? ` & (${packed} >= 0)` : '');
   if (isInterior || tiling.width === 1) return [`if (${owns} & owns_all_${vector}) ${storeAll}`];
-  const storeCell = (value: string, index: number): string => {
-    const place = plus('x', slot.vector * tiling.width + index);
-    return `  if (${place} >= own_low_x && ${place} < own_high_x) ${target}.s${index} = ${value};`;
+  const place = (index: number): string => plus('x', slot.vector * tiling.width + index);
+  const isOwn = (first: number, last = first): string =>
+    `${place(last)} >= own_low_x && ${place(first)} < own_high_x`;
+  const storeSome = (): string[] => {
+    if (bytesOf(cellTypeOf(fieldAt(model, slot.field))) >= 4)
+      return values.map((value, index) => `if (${isOwn(index)}) ${target}.s${index} = ${value};`);
+    // On WebGPU, one store to a part of a word would make every access to the buffer atomic.
+    const merged = values.map((value, index) => `${isOwn(index)} ? ${value} : old.s${index}`);
+    return [
+      `if (${isOwn(0, tiling.width - 1)}) {`,
+      ...indent([`const ${type} old = ${target};`, `${target} = (${type})(${merged.join(', ')});`]),
+      '}',
+    ];
   };
   return [
     `if (${owns} & owns_all_${vector}) {`,
     `  ${storeAll}`,
     `} else if (!has_whole_vectors && (${owns})) {`,
-    ...values.map(storeCell),
+    ...indent(storeSome()),
     '}',
   ];
 }
