@@ -213,14 +213,13 @@ function emitShuffle(context: Context, node: Shuffle): Code {
   const value = emit(context, node.operands[0]);
   let where = emit(context, node.operands[1]);
   let shuffle: (typeof SHUFFLES)[Shuffle['mode']] = SHUFFLES[node.mode];
-  if (where.integer !== undefined) {
-    where = u32Literal(where.integer % LARGEST_SUBGROUP);
-  } else if (shuffle.operator) {
-    // WGSL's relative shuffles want one distance for the whole subgroup, and OpenCL's do not.
+  if (where.integer !== undefined) where = u32Literal(where.integer % LARGEST_SUBGROUP);
+  if (shuffle.operator) {
+    // WGSL's relative shuffles want one distance for the whole subgroup, and Dawn adds a select to each.
     const lane = module.launch.subgroupLane(context.isEntry);
     where = out.binary(shuffle.operator, lane, where);
     shuffle = SHUFFLES.index;
-  } else {
+  } else if (where.integer === undefined) {
     where = out.deferred(where);
   }
   const pieces = mapPieces(out, type, [value], (piece) => invoke(shuffle.name, [piece, where]));

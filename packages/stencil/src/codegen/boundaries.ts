@@ -69,11 +69,15 @@ class OverhangResolver extends BoundaryResolver {
 function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
   const axis = marchAxis(model);
   const overhang = overhangOf(stage);
+  const hasRules = (node: Node): node is NodeOf<'read'> =>
+    node.kind === 'read' && !isTerm(model.fields[node.field]!);
   if (overhang) {
     const resolver = new OverhangResolver(model, overhang);
     const values = stage.updates.map(({ value }) => value);
     const padded = new Map<Node, Node>(
-      nodesOf('read', values).map((cell) => [cell, resolver.padded(cell, 2)]),
+      nodesOf('read', values)
+        .filter(hasRules)
+        .map((cell) => [cell, resolver.padded(cell, 2)]),
     );
     const resolved = new Map(
       values.map((value) => [value, specialise(value, (node) => padded.get(node))]),
@@ -81,8 +85,6 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
     return (value) => resolved.get(value)!;
   }
   const resolver = new BoundaryResolver(model, keptLayersOf(model, stage));
-  const hasRules = (node: Node): node is NodeOf<'read'> =>
-    node.kind === 'read' && !isTerm(model.fields[node.field]!);
   const roots = stage.updates.map((update) => update.value);
   const otherPlaneOf = foldGraph<number | 'several'>(roots, (node, operands) => {
     if (hasRules(node)) return node.offset[axis];

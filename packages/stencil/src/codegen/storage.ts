@@ -64,9 +64,15 @@ function printIndexer(model: Model, packing: Packing): string[] {
         ? `${name} < ${region.high[axis]}`
         : `${name} >= ${region.low[axis]}`;
     const [[x, y, z], [width, height]] = [region.low, sizeOf(region)];
-    return `  if (${test}) return ${offset} + (x - ${x}) + (y - ${y}) * ${width} + (z - ${z}) * ${width * height};`;
+    return `    ${test} ? ${offset} + (x - ${x}) + (y - ${y}) * ${width} + (z - ${z}) * ${width * height} :`;
   });
-  return [`int ${indexerOf(model, packing)}(int x, int y, int z) {`, ...cases, '  return -1;', '}'];
+  return [
+    `int ${indexerOf(model, packing)}(int x, int y, int z) {`,
+    '  return',
+    ...cases,
+    '    -1;',
+    '}',
+  ];
 }
 
 export function printStorageFunctions(model: Model): string[] {

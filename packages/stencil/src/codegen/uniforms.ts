@@ -27,22 +27,24 @@ export function takesUniformBuffer(model: Model, ports: Ports): boolean {
   return !!model.isSteered || uniformArgumentsOf(model, ports).length < ports.uniforms.length;
 }
 
-/**
- * Where a uniform lies, in its own type. A steered row goes on with them all as doubles, and ends with
- * a word that is set once the device has halted.
- */
-export function wordsOf(
-  { uniforms }: Model,
-  index: number,
-): { typed: number; precise: number; halt: number } {
-  const [typed, all] = [WORDS_PER_UNIFORM * index, WORDS_PER_UNIFORM * uniforms.length];
-  return { typed, precise: all + typed, halt: 2 * all };
+/** Where a uniform lies, in its own type. A steered row goes on with them all as doubles. */
+export function wordsOf({ uniforms }: Model, index: number): { typed: number; precise: number } {
+  const typed = WORDS_PER_UNIFORM * index;
+  return { typed, precise: WORDS_PER_UNIFORM * uniforms.length + typed };
 }
 
-export function wordsPerRow(model: Model): number {
-  const { precise, halt } = wordsOf(model, 0);
-  return model.isSteered ? halt + WORDS_PER_UNIFORM : precise;
+export function wordsPerRow({ isSteered, uniforms }: Model): number {
+  return (isSteered ? 2 : 1) * WORDS_PER_UNIFORM * uniforms.length;
 }
+
+/** After the rows of a steered model. While it is set, launches change nothing. */
+export const haltWordOf = (model: Model): number => model.members * wordsPerRow(model);
+
+export const uniformWordsOf = (model: Model): number =>
+  haltWordOf(model) + (model.isSteered ? WORDS_PER_UNIFORM : 0);
+
+export const printHalting = (model: Model): string[] =>
+  model.isSteered ? [`if (uniforms[${haltWordOf(model)}] != 0u) return;`] : [];
 
 export function printUnpacking(model: Model, ports: Ports): string[] {
   const passed = uniformArgumentsOf(model, ports);
@@ -53,12 +55,12 @@ export function printUnpacking(model: Model, ports: Ports): string[] {
       const bits = node.type === 'f64' ? `vload2(0, uniforms + ${word})` : `uniforms[${word}]`;
       return `${type} ${uniformName(node)} = as_${type}(${bits});`;
     });
-  if (model.isSteered) return [`if (uniforms[${wordsOf(model, 0).halt}] != 0u) return;`, ...values];
-  return model.members > 1 ? [`uniforms += member * ${wordsPerRow(model)};`, ...values] : values;
+  const toRow = model.members > 1 ? [`uniforms += member * ${wordsPerRow(model)};`] : [];
+  return [...printHalting(model), ...toRow, ...values];
 }
 
 export function packUniforms(model: Model, rows: readonly Row[]): Uint32Array {
-  const u32 = new Uint32Array(rows.length * wordsPerRow(model));
+  const u32 = new Uint32Array(uniformWordsOf(model));
   const { buffer } = u32;
   const words = { u32, i32: new Int32Array(buffer), f32: new Float32Array(buffer) };
   const doubles = new Float64Array(buffer);
@@ -68,7 +70,7 @@ export function packUniforms(model: Model, rows: readonly Row[]): Uint32Array {
       if (type === 'f64') doubles[slot++] = row[index]!;
       else words[type][WORDS_PER_UNIFORM * slot++] = row[index]!;
     }
+    if (model.isSteered) for (const value of row) doubles[slot++] = value;
   }
-  if (model.isSteered) doubles.set(rows[0]!, slot);
   return u32;
 }

@@ -10,6 +10,7 @@ import { fusionOf } from './fusion.js';
 import { demandOf, type Demand } from './out-of-core/demand.js';
 import type { InCore, Plan, OutOfCore } from './plan.js';
 import { describeSolves } from './solve/describe.js';
+import { followsMonitors, obstacleToSteering } from './steering.js';
 
 const spell = (model: Model, size: Vector): string => formatShape(size.slice(0, model.rank));
 
@@ -91,11 +92,11 @@ export function describePlan(
 ): string[] {
   const steering = isSteered
     ? 'scalars: advanced on the device, which does not wait for the host'
-    : 'scalars: advanced on the host, which each step waits for';
+    : `scalars: advanced on the host, which each step waits for, since ${obstacleToSteering(model, partitioning) ?? 'memory is short'}`;
   return partitioning.kind === 'in-core'
     ? [
         ...describeInCore(model, partitioning),
-        ...(fusionOf(model).steering ? [steering] : []),
+        ...(followsMonitors(model) ? [steering] : []),
         ...describeSolves(model),
       ]
     : describeOutOfCore(device, model, demandOf(model, schedules), partitioning);

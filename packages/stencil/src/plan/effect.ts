@@ -37,8 +37,6 @@ export interface Effect {
   /** It changes a few cells, and reads no neighbours. So it needs no spare, where nothing else needs the old values. */
   readonly isSparse?: boolean;
   readonly stack?: StackMoves;
-  /** The launches after it may turn out to have done nothing, so the slots are remembered. */
-  readonly mayHalt?: boolean;
 }
 
 export const NO_EFFECT: Effect = { reach: NO_REACH, reads: [], writes: [], moves: [], drops: [] };

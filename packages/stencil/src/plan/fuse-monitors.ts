@@ -2,7 +2,7 @@
 import {
   partOf,
   type MeasureOrder,
-  type Order,
+  type GridOrder,
   type PreviewOrder,
   type SweepOrder,
 } from './orders.js';
@@ -12,7 +12,7 @@ export type MeasuringRounds = (order: SweepOrder, measure: MeasureOrder) => numb
 
 /** The rounds that lead up to a measure as one order, and how many of the last orders they were. */
 function leadingUpTo(
-  orders: readonly (Order | PreviewOrder)[],
+  orders: readonly (GridOrder | PreviewOrder)[],
   { group }: MeasureOrder,
 ): { sweep: SweepOrder; count: number } | undefined {
   const [earlier, keep, last] = [orders.at(-3), orders.at(-2), orders.at(-1)];
@@ -34,11 +34,11 @@ function leadingUpTo(
  * only the last order can join one.
  */
 export function withMonitorsFused(
-  orders: readonly (Order | PreviewOrder)[],
+  orders: readonly (GridOrder | PreviewOrder)[],
   measuringRounds: MeasuringRounds,
   hasHalos = false,
-): (Order | PreviewOrder)[] {
-  const fused: (Order | PreviewOrder)[] = [];
+): (GridOrder | PreviewOrder)[] {
+  const fused: (GridOrder | PreviewOrder)[] = [];
   for (const order of orders) {
     const mayJoin =
       order.kind === 'measure' && order.group.recurs && (!hasHalos || order === orders.at(-1));

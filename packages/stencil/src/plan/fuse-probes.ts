@@ -18,7 +18,7 @@ import {
 import type { PlannedSweep } from './fusion.js';
 import {
   partOf,
-  type Order,
+  type GridOrder,
   type PreviewOrder,
   type SampleOrder,
   type SweepOrder,
@@ -83,10 +83,10 @@ function previewsOf(model: Model, { sweep, samples }: Launch): PreviewOrder[] {
 /** @param mostRounds In one launch of a sweep. */
 export function withProbesFused(
   model: Model,
-  orders: readonly Order[],
+  orders: readonly GridOrder[],
   mostRounds: (sweep: PlannedSweep) => number,
-): (Order | PreviewOrder)[] {
-  const fused: (Order | PreviewOrder)[] = [];
+): (GridOrder | PreviewOrder)[] {
+  const fused: (GridOrder | PreviewOrder)[] = [];
   let open: Launch | undefined;
   const close = (): void => {
     if (!open) return;

@@ -75,7 +75,7 @@ export interface Synchronisation {
 
 export interface PlannedLoop extends Pick<
   Loop,
-  'kind' | 'rounds' | 'every' | 'until' | 'untilGuard'
+  'kind' | 'rounds' | 'every' | 'until' | 'untilGuard' | 'retry'
 > {
   readonly body: readonly (PlannedSweep | PlannedSolve | PlannedLoop)[];
   /** The body, where it is one sweep, whose rounds may then be fused. */
@@ -110,6 +110,8 @@ export interface Fusion {
   readonly loops: readonly PlannedLoop[];
   /** The monitors that scalars need after each step. */
   readonly steering: MonitorGroup | undefined;
+  /** The loop of a step that is under error control. */
+  readonly attempts: PlannedLoop | undefined;
   /** The most steps with nothing between them but probes. Kernels take scalars as arguments. */
   readonly interval: number | undefined;
   readonly storage: Storage;
@@ -302,7 +304,7 @@ function analyseFusion(model: Model): Fusion {
       sweeps.push(isLean ? { ...sweep, lean: { ...sweep, unstored: dead } } : sweep);
       return sweeps.at(-1)!;
     });
-    const { rounds, every, until, untilGuard, monitors } = loop;
+    const { rounds, every, until, untilGuard, retry, monitors } = loop;
     const recurs = !isRun || (every ?? Infinity) < rounds || steered.length > 0;
     return {
       kind: 'loop',
@@ -310,6 +312,7 @@ function analyseFusion(model: Model): Fusion {
       every,
       until,
       untilGuard,
+      retry,
       body,
       fusible: body.length === 1 && body[0]!.kind === 'sweep' ? body[0] : undefined,
       monitors: monitors.length > 0 ? monitorGroupOf(model, monitors, depth, recurs) : undefined,
@@ -335,6 +338,7 @@ function analyseFusion(model: Model): Fusion {
     solves: loops.flatMap(({ body }) => body.filter((part) => part.kind === 'solve')),
     loops,
     steering,
+    attempts: loops.find(({ retry }) => retry),
     interval,
     storage: storageOf(model, sweeps, loops),
   };

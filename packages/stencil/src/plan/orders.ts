@@ -7,6 +7,7 @@ import { rowOf, type Row } from '../ir/binding.js';
 import type { Model, Probe } from '../ir/model.js';
 import type { Region } from '../ir/space.js';
 import type { Access, MonitorGroup, PlannedSweep } from './fusion.js';
+import type { Juncture } from './steering.js';
 
 /** What kernels see of the run's progress. */
 export interface Moment {
@@ -25,7 +26,7 @@ export interface SweepOrder extends Moment {
   readonly kind: 'sweep';
   readonly sweep: PlannedSweep;
   readonly rounds: number;
-  /** Makes it a single launch, which also takes these monitors after its last round. */
+  /** Makes it a single launch, or one for each stage. The last also takes these monitors. */
   readonly measures?: MeasureOrder;
 }
 
@@ -43,9 +44,7 @@ export interface MeasureOrder extends Moment {
 /** Has the device advance the scalars by the monitors just taken, and halt if the host is needed. */
 export interface SteerOrder extends Moment {
   readonly kind: 'steer';
-  readonly group: MonitorGroup;
-  /** Whether `until` counts after this step. */
-  readonly isLook: boolean;
+  readonly juncture: Juncture;
 }
 
 export interface SampleOrder extends Moment {
@@ -75,8 +74,11 @@ export interface ScatterOrder extends Moment {
   readonly scatter: PlannedScatter;
 }
 
-export type Order =
-  SweepOrder | KeepOrder | MeasureOrder | SteerOrder | SampleOrder | StackOrder | ScatterOrder;
+/** One that each partition carries out on its own cells. */
+export type GridOrder =
+  SweepOrder | KeepOrder | MeasureOrder | SampleOrder | StackOrder | ScatterOrder;
+
+export type Order = GridOrder | SteerOrder;
 
 /** An order that is carried out with the plain schedule on a few cells, and leaves the grid as it was. */
 export interface PreviewOrder {

@@ -49,7 +49,7 @@ export interface Pass extends Sweep, KernelData {
   readonly outputs: readonly { readonly field: number; readonly version: Version }[];
   /** Fields that take over the buffer that another field had before the pass. */
   readonly moves: readonly { readonly field: number; readonly from: number }[];
-  /** Values that the kernel reduces over its region. Only the streaming schedule can. */
+  /** Values that the kernel reduces over its region. The streaming and tiles schedules can. */
   readonly reduced: readonly Version[];
   /** Every version that a result depends on, each after those that it reads. */
   readonly versions: readonly Version[];

@@ -22,7 +22,7 @@ import { packed } from './packing.js';
 import { fusedRounds } from './passes.js';
 import type { Partitioning, Plan, Workload } from './plan.js';
 import { PLAIN, type Schedule } from './schedule.js';
-import { canSteer } from './steering.js';
+import { followsMonitors, obstacleToSteering } from './steering.js';
 
 /** What a plan is made for. */
 export interface Target {
@@ -128,7 +128,8 @@ export function makePlan(
   try {
     const compact = withPacking(target, fused);
     const partitioning = partition(compact, schedules, fused);
-    const isSteered = canSteer(target.model, partitioning);
+    const isSteered =
+      followsMonitors(target.model) && !obstacleToSteering(target.model, partitioning);
     return { schedules, partitioning, isPacked: compact !== target, isSteered };
   } catch (error) {
     if (!(error instanceof CapacityError) || isForced || target.sharing) throw error;
@@ -139,9 +140,9 @@ export function makePlan(
 /** The model that a plan's kernels are generated from. */
 export function modelOnDevice(model: Model, { isPacked, isSteered, partitioning }: Plan): Model {
   const stored = isPacked ? packed(model) : model;
-  if (partitioning.kind === 'in-core' && partitioning.slide)
-    return { ...stored, slide: partitioning.slide };
-  return isSteered ? { ...stored, isSteered } : stored;
+  const steered = isSteered ? { ...stored, isSteered } : stored;
+  const slide = partitioning.kind === 'in-core' && partitioning.slide;
+  return slide ? { ...steered, slide } : steered;
 }
 
 /** The count of steps whose multiples waste no launch, exchange or visit. */

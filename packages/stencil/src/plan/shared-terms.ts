@@ -1,7 +1,7 @@
 /**
  * Finds the dear terms that neighbouring cells have in common, such as a face's flux or an inner
  * derivative, and makes each a stage of its own within a pass. Every cell then computes its own, and
- * takes the others from its neighbours. The same operations meet the same values, so no bit changes.
+ * takes the others from its neighbours. Terms within terms, such as WENO's weights, go likewise. The same operations meet the same values, so no bit changes.
  */
 import { constant, read, rebuild } from '../ir/graph/build.js';
 import { formsOf, LEAST_SHARED, minus, type Form } from '../ir/graph/forms.js';
@@ -10,7 +10,16 @@ import { shifted } from '../ir/graph/shift.js';
 import { foldGraph, inOrder } from '../ir/graph/walk.js';
 import type { Field, FieldType, Model, Stage } from '../ir/model.js';
 import { wraps } from '../ir/reach.js';
-import { AXES, groupBy, NO_REACH, perAxis, widest, type Reach, type Vector } from '../ir/space.js';
+import {
+  AXES,
+  chained,
+  groupBy,
+  NO_REACH,
+  perAxis,
+  widest,
+  type Reach,
+  type Vector,
+} from '../ir/space.js';
 import { makePass, type Pass } from './pass.js';
 import type { Schedule } from './schedule.js';
 
@@ -19,6 +28,9 @@ const TERM = 'shared term';
 
 /** A CPU takes a term from its cache with one load, so smaller ones pay there. */
 const LEAST_IN_TILES = 10;
+
+/** Work-items that exchange one term already have the barrier and the margins for another. */
+const LEAST_WITHIN_TERM = 10;
 
 const leastFor = (kind: Schedule['kind'] | undefined): number =>
   kind === 'tiles' ? LEAST_IN_TILES : LEAST_SHARED;
@@ -120,9 +132,10 @@ interface Split {
 
 function split(model: Model, stages: readonly Stage[], least: number): Split {
   const fields = [...model.fields];
-  const all = stages.flatMap((stage): Stage[] => {
+  /** @param beyond How far past the faces the stage itself is computed. */
+  const withTerms = (stage: Stage, beyond?: Reach): Stage[] => {
     const roots = stage.updates.map(({ value }) => value);
-    const terms = termsOf(model, roots, least);
+    const terms = termsOf({ ...model, fields }, roots, beyond ? LEAST_WITHIN_TERM : least);
     if (terms.length === 0) return [stage];
     const updates = terms.map(({ value }) => ({
       field: fields.push(fieldFor(model, value)) - 1,
@@ -135,23 +148,25 @@ function split(model: Model, stages: readonly Stage[], least: number): Split {
         ),
       ),
     );
-    const overhang = terms
+    const reach = terms
       .flatMap(({ offsets }) => [...offsets.values()])
       .map((offset) => ({ low: perAxis((axis) => -offset[axis]), high: offset }))
       .reduce(widest, NO_REACH);
+    const overhang = chained(beyond ?? NO_REACH, reach);
     const swapped = foldGraph<Node>(
       roots,
       (node, operands) => reads.get(node) ?? rebuild(node, operands),
     );
     const first: TermStage = { kind: 'stage', updates, overhang };
     return [
-      first,
+      ...withTerms(first, overhang),
       {
         ...stage,
         updates: stage.updates.map(({ field, value }) => ({ field, value: swapped(value) })),
       },
     ];
-  });
+  };
+  const all = stages.flatMap((stage) => withTerms(stage));
   return { model: { ...model, fields }, stages: all };
 }
 

@@ -6,9 +6,8 @@ import { clockUniform, expectedSteps, indexOf, LEAST_STEP } from '../ir/clock.js
 import { constant, convert, make, operation, substitute } from '../ir/graph/build.js';
 import { isOperation, type Node } from '../ir/graph/node.js';
 import { inOrder } from '../ir/graph/walk.js';
-import type { Model } from '../ir/model.js';
-import { partCount } from './cuts.js';
-import { fusionOf } from './fusion.js';
+import type { Loop, Model } from '../ir/model.js';
+import { fusionOf, type MonitorGroup } from './fusion.js';
 import type { Partitioning } from './plan.js';
 
 /** Those that IEEE 754 defines to the last bit. */
@@ -32,40 +31,76 @@ function isExact(node: Node): boolean {
 export const nextScalarsOf = ({ scalars }: Model): Node[] =>
   scalars.map(({ next }) => convert('f64', next));
 
-/**
- * Of the scalars after a step: whether the device must leave the next one to the host.
- *
- * @param isLook Whether `until` counts after this step.
- */
-export function haltOf({ clock, scalars, run }: Model, isLook: boolean): Node {
-  const until = (isLook && run.until) || constant('bool', 0);
-  if (!clock) return until;
+/** What the device may have just done: a step, one after which `until` counts, or an attempt at one. */
+export const JUNCTURES = ['step', 'look', 'attempt'] as const;
+
+export type Juncture = (typeof JUNCTURES)[number];
+
+export interface Decision {
+  /** The monitors that have just been taken. */
+  readonly group: MonitorGroup | undefined;
+  /** Whether the device must leave what follows to the host. After a step, it is of the new scalars. */
+  readonly halt: Node;
+}
+
+const NEVER = constant('bool', 0);
+
+/** The last step takes every monitor, and one that gets nowhere is an error. */
+function clockHaltOf({ clock, scalars }: Model): Node {
+  if (!clock) return NEVER;
   const [time, dt] = [clockUniform(clock, 'time', 'f64'), clockUniform(clock, 'dt', 'f64')];
   const later = substitute(scalars[indexOf(clock, 'time')]!.next, (node) =>
     node === STEP ? operation('add', STEP, constant('i32', 1)) : undefined,
   );
-  // The last step takes every monitor, and one that gets nowhere is an error.
   const goesOn = operation(
     'and',
     operation('less', later, constant('f64', clock.end)),
     operation('less', operation('multiply', constant('f64', LEAST_STEP), time), dt),
   );
-  return operation('or', until, operation('not', goesOn));
+  return operation('not', goesOn);
 }
 
-export function canSteer(model: Model, partitioning: Partitioning): boolean {
-  const { steering, run } = fusionOf(model);
-  const isWhole =
-    partitioning.kind === 'in-core' && partitioning.devices * partCount(partitioning.cuts) === 1;
-  if (!steering || !isWhole || partitioning.slide || model.members > 1 || model.goesBack)
-    return false;
-  // Launches after a halt must change nothing, and a stage of sources may need a copy.
-  const canHalt = run.body.every(
-    (part) => part.kind === 'sweep' && !part.handWritten && !part.stages[0]!.points,
-  );
-  return (
-    canHalt &&
-    expectedSteps(model) >= LEAST_STEPS &&
-    inOrder([...nextScalarsOf(model), haltOf(model, true)]).every(isExact)
-  );
+export function decisionsOf(model: Model): Record<Juncture, Decision> {
+  const { run, steering, attempts } = fusionOf(model);
+  const halt = clockHaltOf(model);
+  return {
+    step: { group: steering, halt },
+    look: { group: run.monitors, halt: operation('or', run.until ?? NEVER, halt) },
+    attempt: {
+      group: attempts?.monitors,
+      halt: attempts ? operation('not', attempts.until!) : NEVER,
+    },
+  };
+}
+
+/** Whether the next step's scalars depend on this one's cells. */
+export function followsMonitors(model: Model): boolean {
+  const { steering, attempts } = fusionOf(model);
+  return !!(steering ?? attempts);
+}
+
+/** Longer inner loops must hear of a signal, and a wait is lost among their rounds. */
+const MOST_INNER_ROUNDS = 1024;
+
+function hasOwnWait({ body }: Loop, rounds = 1): boolean {
+  return body.some((phase) => {
+    if (phase.kind !== 'loop') return phase.kind !== 'stage';
+    if (phase.retry) return hasOwnWait(phase, rounds);
+    const all = rounds * phase.rounds;
+    return !!phase.until || all > MOST_INNER_ROUNDS || hasOwnWait(phase, all);
+  });
+}
+
+/** Why the host must advance the scalars, if it must. */
+export function obstacleToSteering(model: Model, partitioning: Partitioning): string | undefined {
+  if (partitioning.kind !== 'in-core' || partitioning.devices > 1)
+    return 'the monitors are gathered there';
+  if (model.goesBack) return 'a gradient keeps them';
+  if (hasOwnWait(model.run))
+    return 'a solve, an inner loop or a hand-written kernel needs it anyway';
+  if (expectedSteps(model) < LEAST_STEPS) return 'the run is short';
+  const halts = Object.values(decisionsOf(model)).map(({ halt }) => halt);
+  return inOrder([...nextScalarsOf(model), ...halts]).every(isExact)
+    ? undefined
+    : 'next or until calls a function that the device would round otherwise';
 }

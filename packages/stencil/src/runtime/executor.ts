@@ -138,7 +138,7 @@ export class Executor {
 
   /** Goes back to the order at which the device has halted. */
   haltAt(order: SteerOrder): void {
-    this.whole!.haltAt(order);
+    (this.devices[0] as InCorePartitions).haltAt(order);
   }
 
   /** A plan that has a solve keeps its partitions on their devices. */

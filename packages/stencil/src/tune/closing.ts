@@ -2,9 +2,10 @@
  * The launch that takes monitors, after as many whole launches as fit before them. The rounds that
  * are left over either have it to themselves, and wait for memory, or make the last whole one deeper.
  */
-import { makePass } from '../plan/pass.js';
+import type { MonitorGroup, PlannedSweep } from '../plan/fusion.js';
+import { makePass, stageOf, type Sweep } from '../plan/pass.js';
 import { needsPlain } from '../plan/passes.js';
-import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
+import type { Schedule, StreamingSchedule, TilesSchedule } from '../plan/schedule.js';
 import type { Demand } from './demand.js';
 import { demandsOf, launchWith, rate } from './gpu-candidates.js';
 import { registersLacking } from './gpu-cost.js';
@@ -23,15 +24,42 @@ function reducing(demand: Demand, { lanes, rows }: StreamingSchedule): Demand {
   };
 }
 
-/**
- * The schedule for all the task's rounds in one launch. Undefined where two launches are better, or
- * where this kind of launch cannot take monitors.
- */
-export function closingSchedule(task: Task, schedule: Schedule): StreamingSchedule | undefined {
-  if (schedule.kind !== 'streaming' || schedule.splitStages) return undefined;
-  const { model, sweep, rounds } = task;
-  if (needsPlain(sweep) || makePass(model, sweep, 1).outputs.length === 0) return undefined;
+/** The stages that a launch with monitors does, and how. */
+export interface Closing {
+  readonly sweep: Sweep;
+  readonly schedule: StreamingSchedule | TilesSchedule;
+}
 
+/**
+ * For all the task's rounds, or for the last stage of a schedule that splits them. Undefined where two
+ * launches are better, or where this kind of launch cannot take the monitors.
+ */
+export function closingOf(
+  task: Task & { readonly sweep: PlannedSweep },
+  schedule: Schedule,
+  { kept }: MonitorGroup,
+): Closing | undefined {
+  if (schedule.kind !== 'streaming' && schedule.kind !== 'tiles') return undefined;
+  const isSplit = schedule.splitStages && task.sweep.stages.length > 1;
+  const sweep = isSplit ? stageOf(task.sweep, task.sweep.stages.at(-1)!) : task.sweep;
+  if (isSplit && kept.length > 0) return undefined;
+  if (needsPlain(task.sweep) || makePass(task.model, sweep, 1).outputs.length === 0)
+    return undefined;
+  if (schedule.kind === 'streaming') {
+    const closing = streamingFor(task, sweep, schedule);
+    return closing && { sweep, schedule: closing };
+  }
+  // A CPU's build is dear, so it must take the place of the usual one.
+  const isOnlyLaunch = task.sweep.unbroken <= schedule.steps && task.rounds === task.sweep.unbroken;
+  return isOnlyLaunch ? { sweep, schedule: { ...schedule, steps: task.rounds } } : undefined;
+}
+
+function streamingFor(
+  task: Task,
+  sweep: Sweep,
+  schedule: StreamingSchedule,
+): StreamingSchedule | undefined {
+  const { model, rounds } = task;
   const demandAt = demandsOf(task, schedule, sweep);
   const launchOf = (steps: number, demand: Demand): { groups: number; seconds: number } => {
     const pass = makePass(model, sweep, steps);

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { DOUBLES } from '../../src/codegen/steering/doubles.js';
-import { createSimulation, explainStencil } from '../../src/index.js';
+import { createSimulation, explainStencil, runJob } from '../../src/index.js';
 import { onEachBackend } from '../rig/backends.js';
+import { load } from '../rig/files.js';
+import { temporaryFolder } from '../rig/folder.js';
 
 const AWKWARD = [0, 1, 3, 0.1, Infinity, NaN, Number.MIN_VALUE, Number.MAX_VALUE, 2 ** -1022];
 const TIES = [2 ** -53, 1 + 2 ** -52, 1 + 2 ** -24, 1 + 3 * 2 ** -24, 2 ** -150, 2 ** 128];
@@ -64,6 +66,44 @@ function coolingByHand(last) {
   return { steps: seen.length, scalars: { pace, elapsed }, seen, scale };
 }
 
+const [NX, NY] = [12, 80];
+const WELLS = { from: [1, 0], to: [1, 75], count: 6 };
+
+/** Whole numbers again. Its twin shares a buffer with u, so that sources must copy it first. */
+const feedback = {
+  shape: [NX, NY],
+  steps: 500,
+  params: { last: 30 },
+  fields: { u: { init: 'x * y % 11', boundary: 'wrap' }, twin: { init: 0 } },
+  update: [{ repeat: 2, update: 'u = (int)(u(1,-2) + u(0,1) + bias) % 1009;' }, 'twin = u;'],
+  sources: [{ field: 'u', ...WELLS, add: 'point + 1' }],
+  monitors: { total: { sum: 'u' }, most: { max: 'u' } },
+  scalars: {
+    bias: { init: 0, next: 'total - most' },
+    spent: { init: 0, next: 'spent + most / 1024' },
+  },
+  until: 'spent >= last',
+  every: 1,
+};
+
+function feedbackByHand(last) {
+  let u = Float32Array.from({ length: NX * NY }, (_, i) => ((i % NX) * Math.floor(i / NX)) % 11);
+  let [twin, bias, spent, steps] = [u, 0, 0, 0];
+  const at = (i, dx, dy) => u[(((i % NX) + dx) % NX) + NX * ((Math.floor(i / NX) + dy + NY) % NY)];
+  for (; spent < last; steps++) {
+    for (let round = 0; round < 2; round++)
+      u = u.map((_, i) => (at(i, 1, -2) + at(i, 0, 1) + bias) % 1009);
+    twin = u.slice();
+    for (let point = 0; point < WELLS.count; point++) u[1 + 15 * point * NX] += point + 1;
+    bias = u.reduce((sum, value) => sum + value) - Math.max(...u);
+    spent += Math.max(...u) / 1024;
+  }
+  return { u, twin, result: { steps, scalars: { bias, spent } } };
+}
+
+const ON_DEVICE = 'scalars: advanced on the device, which does not wait for the host';
+const at = temporaryFolder();
+
 onEachBackend('scalars on the device', (rig) => {
   test('have the arithmetic of doubles', async () => {
     const context = await rig.context();
@@ -93,9 +133,7 @@ onEachBackend('scalars on the device', (rig) => {
 
   test('follow a plain loop, halt where until holds, and go on from there', async () => {
     const options = { context: await rig.context(), schedule: 'plain' };
-    expect((await explainStencil(cooling, { context: options.context })).plan).toContain(
-      'scalars: advanced on the device, which does not wait for the host',
-    );
+    expect((await explainStencil(cooling, { context: options.context })).plan).toContain(ON_DEVICE);
     await using simulation = await createSimulation(cooling, options);
     for (const last of [9, 20.3]) {
       const { steps, scalars, seen, scale } = coolingByHand(last);
@@ -106,22 +144,64 @@ onEachBackend('scalars on the device', (rig) => {
     }
   });
 
-  test('end at the time of a clock, with the bits of a run in chunks', async () => {
-    const burgers = {
-      shape: [48, 40],
-      fields: { u: { init: 'sin(0.2 * x) + 0.02 * y', boundary: 'wrap' } },
-      time: { end: 30, method: 'euler', step: '0.3 / fastest' },
-      update: [{ evolve: { u: '0.3 * laplace(u) - advect(u, u, 0)' } }],
-      monitors: { fastest: { max: 'fabs(u)' }, change: { sum: 'fabs(u - old(u))' } },
-    };
-    const { plan } = await explainStencil(burgers, { context: await rig.context() });
-    expect(plan.join()).toContain('advanced on the device');
-    await using whole = await rig.run(burgers, { schedule: 'plain' });
-    await using cut = await rig.run(burgers, { schedule: 'plain', chunk: [48, 20] });
-    const [ours, theirs] = [await whole.run(), await cut.run()];
-    expect(ours).toMatchObject({ time: 30, stopped: 'time', steps: theirs.steps });
-    expect(ours.steps).toBeGreaterThan(64);
-    expect(ours.monitors).toEqual(theirs.monitors);
-    expect(await whole.read()).toEqual(await cut.read());
+  const FIELD_BYTES = 4 * NX * NY;
+  const layouts = [
+    ['in place', {}, { memory: 2.9 * FIELD_BYTES }, /updated in place/],
+    ['in blocks', { maxBinding: 0.7 * FIELD_BYTES }, {}, /in 2 blocks/],
+  ];
+  test.for(rig.backend === 'opencl' ? layouts : layouts.slice(0, 1))(
+    'halt with sources and an inner loop, %s',
+    async ([, limits, settings, layout]) => {
+      const options = { ...settings, context: (await rig.metered(limits)).context };
+      const { plan } = await explainStencil(feedback, options);
+      expect(plan).toEqual(expect.arrayContaining([ON_DEVICE, expect.stringMatching(layout)]));
+      await using simulation = await createSimulation(feedback, { ...options, schedule: 'plain' });
+      for (const last of [30, 33, 70.5]) {
+        const { u, twin, result } = feedbackByHand(last);
+        await simulation.set({ last });
+        expect(await simulation.step(400)).toMatchObject(result);
+        expect([await simulation.read('u'), await simulation.read('twin')]).toEqual([u, twin]);
+      }
+    },
+  );
+
+  test("are each member's own in a batch", async () => {
+    const options = { context: await rig.context(), vary: { last: [20.3, 3, 9] } };
+    expect((await explainStencil(cooling, options)).plan).toContain(ON_DEVICE);
+    const { members } = await runJob(cooling, { ...options, outputs: [{ path: at('u.npy') }] });
+    const expected = options.vary.last.map(coolingByHand);
+    expect(members).toMatchObject(expected.map(({ steps, scalars }) => ({ steps, scalars })));
+    expect((await load(at('u.npy'))).cells.filter((_, cell) => cell % 15 === 14)).toEqual(
+      expected.map(({ scale }) => 4 * scale),
+    );
   });
+
+  // The sudden push makes rk45 reject some steps.
+  const clocks = [
+    { method: 'euler', step: '0.3 / fastest' },
+    { method: 'rk45', tolerance: 1e-5 },
+  ];
+  test.for(rig.backend === 'opencl' ? clocks : clocks.slice(0, 1))(
+    'end at the time of a clock, with the bits of a run in chunks: $method',
+    async (clock) => {
+      const burgers = {
+        shape: [48, 40],
+        fields: { u: { init: 'sin(0.2 * x) + 0.02 * y', boundary: 'wrap' } },
+        time: { end: 30, ...clock },
+        update: [
+          { evolve: { u: '0.3 * laplace(u) - advect(u, u, 0) + (time > 11 && time < 13)' } },
+        ],
+        monitors: { fastest: { max: 'fabs(u)' }, change: { sum: 'fabs(u - old(u))' } },
+      };
+      const { plan } = await explainStencil(burgers, { context: await rig.context() });
+      expect(plan.join()).toContain('advanced on the device');
+      await using whole = await rig.run(burgers, { schedule: 'plain' });
+      await using cut = await rig.run(burgers, { schedule: 'plain', chunk: [48, 20] });
+      const [ours, theirs] = [await whole.run(), await cut.run()];
+      expect(ours).toMatchObject({ time: 30, stopped: 'time', steps: theirs.steps });
+      expect(ours.steps).toBeGreaterThan(64);
+      expect(ours.monitors).toEqual(theirs.monitors);
+      expect(await whole.read()).toEqual(await cut.read());
+    },
+  );
 });

@@ -38,16 +38,23 @@ const HALVES = [
 const arithmeticProbe = `
   @group(0) @binding(0) var<storage, read_write> values: array<f32>;
   @compute @workgroup_size(1) fn probe() {
+    let zero = bitcast<u32>(values[0]) >> 31;
     values[0] = fma(values[0], values[0], values[1]);
     for (var at = 2; at < ${2 + HALVES.length}; at++) {
-      values[at] = unpack2x16float(pack2x16float(vec2f(values[at], 0))).x;
+      values[at] = unpack2x16float(pack2x16float(vec2f(values[at], 0)) ^ zero).x;
     }
   }`;
 
 /** WGSL leaves these roundings to the driver. */
-async function probeArithmetic(gpu: Gpu): Promise<Pick<WgslFeatures, 'unfusedFma' | 'exactHalves'>> {
+async function probeArithmetic(
+  gpu: Gpu,
+): Promise<Pick<WgslFeatures, 'unfusedFma' | 'exactHalves'>> {
   // (1 + 2⁻¹²)² − (1 + 2⁻¹¹) is 2⁻²⁴, but 0 if the product is rounded first.
-  const operands = Float32Array.of(1 + 2 ** -12, -(1 + 2 ** -11), ...HALVES.map(([given]) => given));
+  const operands = Float32Array.of(
+    1 + 2 ** -12,
+    -(1 + 2 ** -11),
+    ...HALVES.map(([given]) => given),
+  );
   const [fused, , ...halves] = await computed(gpu, arithmeticProbe, operands);
   return {
     unfusedFma: fused === 0,
@@ -55,7 +62,11 @@ async function probeArithmetic(gpu: Gpu): Promise<Pick<WgslFeatures, 'unfusedFma
   };
 }
 
-async function computed({ device }: Gpu, code: string, operands: Float32Array<ArrayBuffer>): Promise<number[]> {
+async function computed(
+  { device }: Gpu,
+  code: string,
+  operands: Float32Array<ArrayBuffer>,
+): Promise<number[]> {
   const size = operands.byteLength;
   const pipeline = await device.createComputePipelineAsync({
     layout: 'auto',

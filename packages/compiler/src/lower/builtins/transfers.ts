@@ -12,6 +12,7 @@ import {
 import * as build from '../build.js';
 import { callFunction } from '../calls.js';
 import type { Expression } from '../ir.js';
+import { hide } from '../passes/non-finite.js';
 import { memoryAt, type MemoryPlace, read, write } from '../places.js';
 import { loweredType } from '../support.js';
 import type { BuiltinTable, BuiltinUse } from './builtins.js';
@@ -53,7 +54,12 @@ const PAIR = withWidth(scalarTypes.float, 2);
 function fromHalf({ builder }: BuiltinUse, bits: Expression): Expression {
   if (!builder.kernel.hasExactHalves)
     return callFunction(builder, libraryFunction('half_to_float'), [bits]);
-  const pair: Expression = { kind: 'native', type: PAIR, name: 'unpack2x16float', operands: [bits] };
+  const pair: Expression = {
+    kind: 'native',
+    type: PAIR,
+    name: 'unpack2x16float',
+    operands: [bits],
+  };
   return build.swizzle(pair, [0]);
 }
 
@@ -62,7 +68,8 @@ function toHalf({ builder, source }: BuiltinUse, value: Expression): Expression 
   if (!builder.kernel.hasExactHalves || rounding !== 'rte')
     return callFunction(builder, libraryFunction(`float_to_half_${rounding}`), [value]);
   const pair = build.vector(PAIR, [value, build.number(scalarTypes.float, 0)]);
-  return { kind: 'native', type: scalarTypes.uint, name: 'pack2x16float', operands: [pair] };
+  // NVIDIA would drop a packing that is unpacked again, and with it the rounding.
+  return hide({ kind: 'native', type: scalarTypes.uint, name: 'pack2x16float', operands: [pair] });
 }
 
 function lowerLoad(use: BuiltinUse): Expression {

@@ -24,7 +24,8 @@ const DIMENSIONS: Expression = {
   operands: [],
 };
 
-function hide(node: Expression, salt = 0): Expression {
+/** The same bits, which the driver cannot know. */
+export function hide(node: Expression, salt = 0): Expression {
   const words = withWidth(scalarTypes.uint, widthOf(node.type));
   const zero = build.vector(words, [build.binary('>>', DIMENSIONS, build.uint(2 + (salt % 30)))]);
   return build.reinterpret(build.binary('^', build.reinterpret(node, words), zero), node.type);

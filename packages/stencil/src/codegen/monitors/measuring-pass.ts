@@ -19,8 +19,9 @@ import { reachOf } from '../../ir/reach.js';
 import { perAxis, ZERO, type Reach } from '../../ir/space.js';
 import { needsPlain } from '../../plan/passes.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
-import type { StreamingSchedule } from '../../plan/schedule.js';
+import type { StreamingSchedule, TilesSchedule } from '../../plan/schedule.js';
 import { generateStreaming } from '../streaming/streaming.js';
+import { generateTiles } from '../tiles/tiles.js';
 import { reductionsOf } from './reductions.js';
 
 export interface MeasuringKernel extends GeneratedKernel {
@@ -87,7 +88,7 @@ export function generateMeasuring(
   model: Model,
   sweep: Sweep,
   monitors: readonly Monitor[],
-  schedule: StreamingSchedule,
+  schedule: StreamingSchedule | TilesSchedule,
   device: DeviceInfo,
 ): MeasuringKernel | undefined {
   if (monitors.some(sumsDoubles) || looksBeyondRound(model, sweep, monitors)) return undefined;
@@ -95,7 +96,10 @@ export function generateMeasuring(
   if (pass.outputs.length === 0 || needsPlain(pass)) return undefined;
   const reductions = reductionsOf(monitors);
   try {
-    const kernel = generateStreaming(widened, pass, schedule, device, reductions);
+    const kernel =
+      schedule.kind === 'tiles'
+        ? generateTiles(widened, pass, schedule, device, reductions)
+        : generateStreaming(widened, pass, schedule, device, reductions);
     return {
       ...kernel,
       ports: pass,

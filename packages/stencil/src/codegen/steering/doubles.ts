@@ -116,4 +116,5 @@ ulong double_sqrt(ulong a) {
 }
 
 ulong wide_at(global const uint *words) { return (ulong)words[1] << 32 | words[0]; }
+void set_wide(global uint *words, ulong value) { words[0] = (uint)value; words[1] = (uint)(value >> 32); }
 `;

@@ -2,10 +2,10 @@
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { operand, type Node, type NodeOf } from '../../ir/graph/node.js';
 import { inOrder, nodesOf } from '../../ir/graph/walk.js';
-import type { Model, Monitor } from '../../ir/model.js';
-import { haltOf, nextScalarsOf } from '../../plan/steering.js';
+import type { Model } from '../../ir/model.js';
+import { decisionsOf, JUNCTURES, nextScalarsOf, type Juncture } from '../../plan/steering.js';
 import { indent, isComputation, printComputation } from '../expression.js';
-import { wordsOf } from '../uniforms.js';
+import { haltWordOf, wordsOf, wordsPerRow } from '../uniforms.js';
 import { DOUBLES } from './doubles.js';
 import { printTallies, TALLIES } from './tallies.js';
 
@@ -38,9 +38,7 @@ function printDouble(value: number): string {
 
 function printUniform(model: Model, { index, type }: NodeOf<'uniform'>): string {
   const { typed, precise } = wordsOf(model, index);
-  return type === 'f64'
-    ? `wide_at(uniforms + ${precise})`
-    : `as_${C_TYPES[type]}(uniforms[${typed}])`;
+  return type === 'f64' ? `wide_at(row + ${precise})` : `as_${C_TYPES[type]}(row[${typed}])`;
 }
 
 function printNode(model: Model, node: Node, operands: readonly string[]): string {
@@ -55,59 +53,81 @@ function printNode(model: Model, node: Node, operands: readonly string[]): strin
   return isComputation(node) ? printComputation(node, operands, () => '') : 'step_done';
 }
 
-export function generateSteering(
-  model: Model,
-  monitors: readonly Monitor[],
-  isLook: boolean,
-): { name: string; source: string } {
-  const [scalars, halt] = [nextScalarsOf(model), haltOf(model, isLook)];
-  const wanted = new Set(nodesOf('monitor', [...scalars, halt]).map(({ name }) => name));
-  const { search, gather, values } = printTallies(monitors, wanted);
+export interface SteeringKernel {
+  readonly name: string;
+  readonly source: string;
+  /** That it keeps for a member, from one launch to the next. */
+  readonly totalWords: number;
+}
 
-  const body = [...gather];
-  const compute = (roots: readonly Node[], prefix: string): string[] => {
+/**
+ * A work-group serves a member. It is launched for each of the `parts` in which the monitors were
+ * taken, and decides after the last. Any member halts them all, from the next `serial` on.
+ */
+export function generateSteering(model: Model): SteeringKernel {
+  const [scalars, decisions] = [nextScalarsOf(model), decisionsOf(model)];
+  const halts = JUNCTURES.map((juncture) => decisions[juncture].halt);
+  const { search, gather, values, totalWords } = printTallies(
+    JUNCTURES.map((juncture) => decisions[juncture].group?.monitors ?? []),
+    new Set(nodesOf('monitor', [...scalars, ...halts]).map(({ name }) => name)),
+  );
+
+  const compute = (roots: readonly Node[], prefix: string): [lines: string[], roots: string[]] => {
     const names = new Map<Node, string>();
-    for (const node of inOrder(roots)) {
+    const lines = inOrder(roots).map((node) => {
       const operands = node.operands.map((each) => names.get(each)!);
       const value =
         node.kind === 'monitor' ? values.get(node.name)! : printNode(model, node, operands);
       names.set(node, `${prefix}${names.size}`);
-      const type = node.type === 'f64' ? 'ulong' : C_TYPES[node.type];
-      body.push(`${type} ${names.get(node)} = ${value};`);
-    }
-    return roots.map((root) => names.get(root)!);
+      return `${node.type === 'f64' ? 'ulong' : C_TYPES[node.type]} ${names.get(node)} = ${value};`;
+    });
+    return [lines, roots.map((root) => names.get(root)!)];
   };
-  const store = (word: number, value: string): number =>
-    body.push(
-      `uniforms[${word}] = (uint)${value};`,
-      `uniforms[${word + 1}] = (uint)(${value} >> 32);`,
-    );
-  for (const [index, value] of compute(scalars, 'next').entries()) {
+  const [advancing, next] = compute(scalars, 'next');
+  const stores = next.flatMap((value, index) => {
     const { typed, precise } = wordsOf(model, index);
-    store(precise, value);
-    if (model.uniforms[index]!.type === 'f64') store(typed, value);
-    else body.push(`uniforms[${typed}] = float_of_double(${value});`);
-  }
-  const [halts] = compute([halt], 'after');
-  const flag = `uniforms[${wordsOf(model, 0).halt}]`;
+    return [
+      `set_wide(row + ${precise}, ${value});`,
+      model.uniforms[index]!.type === 'f64'
+        ? `set_wide(row + ${typed}, ${value});`
+        : `row[${typed}] = float_of_double(${value});`,
+    ];
+  });
+  const [judging, [ofStep, ofLook]] = compute([decisions.step.halt, decisions.look.halt], 'after');
+  const [trying, [ofAttempt]] = compute([decisions.attempt.halt], 'tried');
+  const is = (juncture: Juncture): string => `juncture == ${JUNCTURES.indexOf(juncture)}`;
+  const flag = `uniforms[${haltWordOf(model)}]`;
 
   const name = 'steer';
   const lines = [
     DOUBLES,
     TALLIES,
-    `kernel void ${name}(global const uint *findings, int first_word, int word_count,`,
-    '                  global uint *uniforms, int step_done)',
+    `kernel void ${name}(global const uint *findings, int first_word, int word_count, int part, int parts,`,
+    '                  global uint *all_totals, global uint *uniforms, int step_done, int juncture, uint serial)',
     '{',
     ...indent([
-      'global const uint *words = findings + first_word;',
-      'const int item = (int)get_local_id(0), items = (int)get_local_size(0);',
+      'const int item = (int)get_local_id(0), items = (int)get_local_size(0), member = (int)get_group_id(0);',
+      'global const uint *words = findings + first_word + member * word_count;',
+      `global uint *totals = all_totals + member * ${totalWords}, *row = uniforms + member * ${wordsPerRow(model)};`,
+      'const bool is_first = part == 0;',
       ...search,
-      `if (item > 0 || ${flag} != 0u) return;`,
-      ...body,
-      `${flag} = (uint)${halts};`,
+      `const uint halted = ${flag};`,
+      'if (item > 0 || (halted != 0u && halted != serial)) return;',
+      ...(model.mask === undefined
+        ? []
+        : [`if (row[${wordsOf(model, model.mask).typed}] == 0u) return;`]),
+      ...gather,
+      'if (part + 1 < parts) return;',
+      `if (${is('attempt')}) {`,
+      ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
+      '}',
+      ...advancing,
+      ...stores,
+      ...judging,
+      `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
     ]),
     '}',
     '',
   ];
-  return { name, source: lines.join('\n') };
+  return { name, source: lines.join('\n'), totalWords };
 }

@@ -1,4 +1,4 @@
-/** A monitor's value from the words of its launch, on the device. It matches `valueOfTally`. */
+/** A monitor's value from the words of its launches, on the device. It matches `valueOfTally`. */
 import type { Monitor } from '../../ir/model.js';
 import { BARRIER } from '../expression.js';
 import {
@@ -42,6 +42,16 @@ export const TALLIES = `ulong double_of_sum(global const uint *words, int limbs,
   return (larger > 0 ? SIGN : 0UL) | rounded(digits, power);
 }
 
+void add_to_sum(global uint *total, global const uint *words, int limbs, bool is_first) {
+  uint carry = 0u;
+  for (int limb = 0; limb < 2 * limbs; limb++) {
+    const ulong sum = (ulong)words[limb] + (is_first ? 0u : total[limb]) + carry;
+    total[limb] = (uint)sum;
+    carry = (uint)(sum >> 32);
+  }
+  total[2 * limbs] = words[2 * limbs] | (is_first ? 0u : total[2 * limbs]);
+}
+
 uint float_of_key(uint rising) { return rising >> 31 != 0u ? rising ^ 0x80000000u : ~rising; }
 ulong double_of_key(ulong rising) { return rising >> 63 != 0UL ? rising ^ SIGN : ~rising; }
 `;
@@ -54,38 +64,58 @@ function printExtreme({ reduction, value: { type } }: Monitor, key: string): str
   return type === 'u32' ? `${flip}(uint)${key}` : `as_int(${flip}(uint)${key} ^ 0x80000000u)`;
 }
 
-/**
- * Of the kernel's `words` and their `word_count`. All work-items run `search`, and then the first one
- * `gather`, after which it has each of the `values`.
- */
+export interface Tallying {
+  /** All work-items run `search` over one launch's words, and then the first adds them to `totals`. */
+  readonly search: readonly string[];
+  readonly gather: readonly string[];
+  /** From `totals`, by name. */
+  readonly values: ReadonlyMap<string, string>;
+  readonly totalWords: number;
+}
+
+/** @param groups The monitors that the kernel's `words` hold, for each value of its `juncture`. */
 export function printTallies(
-  monitors: readonly Monitor[],
+  groups: readonly (readonly Monitor[])[],
   wanted: ReadonlySet<string>,
-): { search: string[]; gather: string[]; values: Map<string, string> } {
-  const { places } = findingsLayoutOf(monitors);
+): Tallying {
   const [search, gather, values] = [[] as string[], [] as string[], new Map<string, string>()];
-  for (const [index, monitor] of monitors.entries()) {
-    if (!wanted.has(monitor.name)) continue;
-    const { first, stride } = places[index]!;
+  let totalWords = 0;
+  for (const [index, name] of [...wanted].entries()) {
+    const monitor = groups.flat().find((each) => each.name === name)!;
+    const places = groups.map(
+      (group) => findingsLayoutOf(group).places[group.findIndex((each) => each.name === name)],
+    );
+    const [first, stride] = (['first', 'stride'] as const).map((key) =>
+      places.reduceRight(
+        (others, place, at) => (place ? `juncture == ${at} ? ${place[key]} : ${others}` : others),
+        '-1',
+      ),
+    );
+    const [start, total] = [`start${index}`, `totals + ${totalWords}`];
     const type = monitor.value.type as 'f32' | 'f64';
+    totalWords += Math.max(2, wordCount(monitor));
+    search.push(`const int ${start} = ${first};`);
     if (monitor.reduction === 'sum') {
-      const least = FLOAT_FORMATS[type].smallestExponent;
-      values.set(monitor.name, `double_of_sum(words + ${first}, ${limbCount(type)}, ${least})`);
+      const [limbs, least] = [limbCount(type), FLOAT_FORMATS[type].smallestExponent];
+      gather.push(`if (${start} >= 0) add_to_sum(${total}, words + ${start}, ${limbs}, is_first);`);
+      values.set(name, `double_of_sum(${total}, ${limbs}, ${least})`);
       continue;
     }
     const [key, keys] = [`key${index}`, `keys${index}`];
     const found = wordCount(monitor) === 2 ? 'wide_at(words + word)' : '(ulong)words[word]';
     search.push(
       `local ulong ${keys}[${SEARCHERS}];`,
-      `ulong ${key} = 0UL;`,
-      `for (int word = ${first} + item * ${stride}; word < word_count; word += items * ${stride})`,
+      `const int stride${index} = ${stride};`,
+      `ulong ${key} = is_first ? 0UL : wide_at(${total});`,
+      `for (int word = ${start} + item * stride${index}; ${start} >= 0 && word < word_count; word += items * stride${index})`,
       `  ${key} = max(${key}, ${found});`,
       `${keys}[item] = ${key};`,
     );
     gather.push(
       `for (int other = 1; other < items; other++) ${key} = max(${key}, ${keys}[other]);`,
+      `if (${start} >= 0) set_wide(${total}, ${key});`,
     );
-    values.set(monitor.name, printExtreme(monitor, key));
+    values.set(name, printExtreme(monitor, `wide_at(${total})`));
   }
-  return { search: search.length > 0 ? [...search, BARRIER] : [], gather, values };
+  return { search: [...search, BARRIER], gather, values, totalWords };
 }

@@ -102,7 +102,7 @@ class Expander {
     if (!made) return this.loaded(version.field, cell);
     const root = resolveBoundaries(this.model, made, this.settledAxes(made));
     const overhangs = overhangOf(made.stage) !== undefined;
-    this.table.keepsPlanesApart = overhangs && !this.schedule.staging;
+    this.table.keepsPlanesApart = overhangs;
     return foldGraph<Use>([root], (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
       if (isComputation(node)) {

@@ -83,7 +83,7 @@ function variation(work: Work, inputs: readonly Use[]): Term['varies'] {
 export class TermTable {
   private readonly terms = new Map<string, Term>();
   private count = 0;
-  /** Beside loads in registers, what is left to share within a shared term costs more than it saves. */
+  /** What is left to share within a shared term costs more in registers than it saves. */
   keepsPlanesApart = false;
 
   use(work: Work, type: ValueType, inputs: readonly Use[] = []): Use {

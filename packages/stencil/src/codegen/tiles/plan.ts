@@ -73,8 +73,14 @@ function overrunOf(levels: readonly Level[], band: Vector): Reach {
   };
 }
 
-function ringsOf(plan: Pick<TilePlan, 'levels' | 'band' | 'turnsPerPlane'>): Map<Version, Ring> {
+function ringsOf(
+  plan: Pick<TilePlan, 'pass' | 'levels' | 'band' | 'turnsPerPlane'>,
+): Map<Version, Ring> {
   const rings = new Map<Version, Ring>();
+  for (const { versions, lag } of plan.levels) {
+    for (const version of versions)
+      if (plan.pass.reduced.includes(version)) rings.set(version, { bands: 1, lag });
+  }
   for (const reader of plan.levels) {
     for (const { version, reach } of reader.sources) {
       const lag = plan.levels.find(({ made }) => made.order === version.made?.order)?.lag;
@@ -127,7 +133,7 @@ export function planTiles(
   const tile = [roundUp(schedule.tile[0], lanes), roundUp(schedule.tile[1], band[1])] as const;
   const overrun = overrunOf(levels, band);
   const turnsPerPlane = Math.ceil((overrun.low[1] + tile[1] + overrun.high[1]) / band[1]);
-  const rings = ringsOf({ levels, band, turnsPerPlane });
+  const rings = ringsOf({ pass, levels, band, turnsPerPlane });
 
   // A level's last vector may reach past what is needed, and reads around itself all the same.
   const margin = (side: 'low' | 'high'): number =>

@@ -10,6 +10,7 @@ import { printHead, printPrologue, type GeneratedKernel } from '../signature.js'
 import type { Model } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
 import { AXES, AXIS_NAMES, NO_REACH, type Axis } from '../../ir/space.js';
+import type { Reductions } from '../monitors/reducer.js';
 import { plus } from '../places.js';
 import { sizeName } from '../expression.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
@@ -20,6 +21,7 @@ import { planTiles, type TilePlan } from './plan.js';
 import { prefetchesOf } from './prefetch.js';
 import { printAccess } from './print-access.js';
 import { printLevel } from './print-level.js';
+import { printReducing } from './print-reduce.js';
 import { LAUNCH_MEMBERS, printSupport } from './print-support.js';
 import { ringName, ringType, type Parameter } from './rows.js';
 import { TILE_PARAMETERS, workSizeOf } from './work-size.js';
@@ -129,9 +131,10 @@ function printTurns(plan: TilePlan, calls: readonly string[]): string[] {
   ];
 }
 
-function printKernel(name: string, plan: TilePlan): string {
+function printKernel(name: string, plan: TilePlan, reductions: Reductions | undefined): string {
   const { model, pass } = plan;
   const { functions, arrays, calls } = printLevels(plan);
+  const reducing = reductions ? printReducing(plan, reductions) : [];
   const ending = plan.bypassesCache ? ['FINISH_BYPASSING();'] : [];
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
@@ -139,9 +142,17 @@ function printKernel(name: string, plan: TilePlan): string {
     ...printSupport(plan),
     ...printAccess(plan),
     ...functions,
+    ...(reductions?.functions ?? []),
     '__attribute__((reqd_work_group_size(1, 1, 1)))',
-    ...printHead(name, model, pass, { extras: TILE_PARAMETERS }),
-    ...indent([...printTile(plan), ...arrays, ...printTurns(plan, calls), ...ending]),
+    ...printHead(name, model, pass, { extras: TILE_PARAMETERS, findings: !!reductions }),
+    ...indent([
+      ...(reductions?.begin ?? []),
+      ...printTile(plan),
+      ...arrays,
+      ...printTurns(plan, [...calls, ...reducing]),
+      ...ending,
+      ...(reductions?.end ?? []),
+    ]),
     '}',
     '',
   ].join('\n');
@@ -152,17 +163,21 @@ export function generateTiles(
   ports: Pass,
   schedule: TilesSchedule,
   device: DeviceInfo,
+  reductions?: Reductions,
 ): GeneratedKernel {
   const { model, pass } = asScheduled(stated, ports, schedule);
+  if (pass.reduced.some(({ made }) => !made))
+    throw new ScheduleError(schedule, device, 'it cannot reduce a field that it does not compute');
   const plan = planTiles(model, pass, levelsOf(model, pass), schedule, device);
-  if (plan.ringBytes > device.limits.localMemory) {
-    throw new ScheduleError(schedule, device, `it needs ${plan.ringBytes} bytes of local memory`);
+  const bytes = plan.ringBytes + (reductions?.localBytes ?? 0);
+  if (bytes > device.limits.localMemory) {
+    throw new ScheduleError(schedule, device, `it needs ${bytes} bytes of local memory`);
   }
   const name = 'tiles';
   return {
     name,
     ports,
-    source: printKernel(name, plan),
+    source: printKernel(name, plan, reductions),
     workSize: (region) => workSizeOf(plan, region, device.computeUnits),
   };
 }

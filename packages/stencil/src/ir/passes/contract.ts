@@ -11,9 +11,22 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   const formOf = formsOf(roots);
   const keyOf = (sum: Node, index: number): string =>
     `${formOf(sum).anchor ? formOf(sum).number : `#${sum.id}`} ${index}`;
-  const hasOnlyUse = new Set(
+  const isSum = (node: Node): boolean => isOperation(node, 'add') || isOperation(node, 'subtract');
+  const seenRounded = new Set([
+    ...roots,
+    ...inOrder(roots).flatMap((node) =>
+      isSum(node) && operand(node, 0) !== operand(node, 1) ? [] : node.operands,
+    ),
+  ]);
+  // A cell with a weight costs each sum that swallows it nothing.
+  const isTap = (term: Node): boolean =>
+    term.operands.some(({ isFixed }) => isFixed) &&
+    term.operands.some(({ kind }) => kind === 'read');
+  const isFree = (term: Node): boolean =>
+    uses.get(term) === 1 || (isTap(term) && !seenRounded.has(term));
+  const freed = new Set(
     inOrder(roots).flatMap((sum) =>
-      sum.operands.flatMap((term, index) => (uses.get(term) === 1 ? keyOf(sum, index) : [])),
+      sum.operands.flatMap((term, index) => (isFree(term) ? keyOf(sum, index) : [])),
     ),
   );
   const sizeOf = foldGraph<number>(roots, (node, operands) =>
@@ -26,22 +39,21 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   );
   const alike = groupBy(inOrder(roots), (node) => formOf(node).number);
   // A sum that swallowed it would leave its neighbours nothing to share.
-  const isShared = (product: Node): boolean =>
-    sizeOf(product) >= LEAST_SHARED &&
-    !!formOf(product).anchor &&
-    alike.get(formOf(product).number)!.length > 1;
+  const countOf = (node: Node): number => alike.get(formOf(node).number)!.length;
+  const isShared = (product: Node, sum: Node): boolean =>
+    sizeOf(product) >= LEAST_SHARED && !!formOf(product).anchor && countOf(product) > countOf(sum);
   const fused = foldGraph<Node>(roots, (node, operands) => {
     if (node.isFixed) return node;
     const isSubtraction = isOperation(node, 'subtract');
-    if (!isFloat(node.type) || !(isSubtraction || isOperation(node, 'add'))) {
+    if (!isFloat(node.type) || !isSum(node)) {
       return rebuild(node, operands);
     }
     const [left, right] = operands as [Node, Node];
     const isProduct = (side: Node, index: number): boolean =>
       isOperation(side, 'multiply') &&
       !side.isFixed &&
-      hasOnlyUse.has(keyOf(node, index)) &&
-      !isShared(operand(node, index));
+      freed.has(keyOf(node, index)) &&
+      !isShared(operand(node, index), node);
     const signed = (term: Node): Node => (isSubtraction ? operation('negate', term) : term);
     if (isProduct(right, 1)) {
       return operation('fma', signed(operand(right, 0)), operand(right, 1), left);

@@ -5,6 +5,7 @@ import { rewrite } from '../rewrite.js';
 import { fuseMultiplyAdds } from './contract.js';
 import { cheapenExponentials } from './exponentials.js';
 import { regroupSums } from './regroup.js';
+import { respellSums } from './respell.js';
 import { foldScales } from './scales.js';
 import { integrate } from './time/integrators.js';
 import { fitToStorage } from './storage.js';
@@ -24,6 +25,7 @@ const PASSES: Readonly<Record<string, Pass>> = {
   scales: forDevices(foldScales),
   exponentials: forDevices(cheapenExponentials),
   regroup: forDevices(regroupSums),
+  respell: forDevices(respellSums),
   contract: forDevices(fuseMultiplyAdds),
   uniforms: liftUniforms,
 };

@@ -4,42 +4,9 @@
  * several cells then adds 7 terms for a 27-point mean, not 26. Other sums keep the user's order.
  */
 import { convert, operation, rebuild, valueOf } from '../graph/build.js';
-import { isFloat, isOperation, operand, type Node, type NodeOf } from '../graph/node.js';
-import { foldGraph, inOrder, useCounts } from '../graph/walk.js';
-import { factored, ONE } from './factors.js';
-
-interface Tap {
-  readonly cell: NodeOf<'read'>;
-  readonly weight: Node;
-}
-
-const isSum = (node: Node): boolean =>
-  isFloat(node.type) &&
-  !node.isFixed &&
-  (isOperation(node, 'add') || isOperation(node, 'subtract'));
-
-/** The taps of a sum that consists of nothing else, but for the 0 that a loop started from. */
-function tapsOf(sum: Node, isInner: (node: Node) => boolean): Tap[] | undefined {
-  const taps: Tap[] = [];
-  const pending = [{ node: sum, sign: ONE }];
-  for (let term = pending.pop(); term; term = pending.pop()) {
-    const { node, sign } = term;
-    if (node === sum || isInner(node)) {
-      pending.push(
-        { node: operand(node, 0), sign },
-        {
-          node: operand(node, 1),
-          sign: isOperation(node, 'subtract') ? operation('negate', sign) : sign,
-        },
-      );
-    } else if (valueOf(node) !== 0) {
-      const { factor: weight, rest: cell } = factored(node, sign);
-      if (cell.kind !== 'read') return undefined;
-      taps.push({ cell, weight });
-    }
-  }
-  return taps;
-}
+import type { Node } from '../graph/node.js';
+import { foldGraph } from '../graph/walk.js';
+import { weightedSumsOf, type Tap } from './taps.js';
 
 /** Distinct cells of one field, enough of them off the axes for rows to be worth sharing. */
 function isBox(taps: readonly Tap[]): boolean {
@@ -87,14 +54,9 @@ function weightedSum(sum: Node, taps: readonly Tap[]): Node {
 }
 
 export function regroupSums(roots: readonly Node[]): Node[] {
-  const uses = useCounts(roots);
-  const inner = new Set(
-    inOrder(roots)
-      .filter(isSum)
-      .flatMap((sum) => sum.operands.filter((term) => isSum(term) && uses.get(term) === 1)),
-  );
+  const sums = weightedSumsOf(roots);
   const regrouped = foldGraph<Node>(roots, (node, operands) => {
-    const taps = isSum(node) && !inner.has(node) && tapsOf(node, (term) => inner.has(term));
+    const taps = sums.get(node);
     return taps && isBox(taps) ? weightedSum(node, taps) : rebuild(node, operands);
   });
   return roots.map(regrouped);

@@ -17,11 +17,11 @@ import {
 } from '../../ir/space.js';
 import { thicknessesOf, type Cuts } from '../cuts.js';
 import { accessOfProbe, fusionOf, type Access } from '../fusion.js';
-import { partOf, type Order, type StackOrder } from '../orders.js';
+import { partOf, type GridOrder, type StackOrder } from '../orders.js';
 import type { InCore } from '../plan.js';
 
 export interface HaloGroup {
-  readonly orders: Order[];
+  readonly orders: GridOrder[];
   /** The same for groups that differ only in their steps and uniforms. */
   signature: string;
   /** How far around a partition the fields must be good when the group starts. */
@@ -87,7 +87,7 @@ export function halosFor(
   return { halo: acrossCuts(cuts, reaches.reduce(widest)), exchanges };
 }
 
-type Work = Exclude<Order, StackOrder>;
+type Work = Exclude<GridOrder, StackOrder>;
 
 function subjectOf(order: Work): { readonly access: Access } | Probe {
   if (order.kind === 'sweep') return order.sweep;
@@ -104,7 +104,7 @@ export class HaloGrouping {
     private readonly plan: Pick<InCore, 'cuts' | 'halo' | 'exchanges'>,
   ) {}
 
-  groupsOf(orders: readonly Order[]): HaloGroup[] {
+  groupsOf(orders: readonly GridOrder[]): HaloGroup[] {
     const { halo, exchanges } = this.plan;
     const groups: HaloGroup[] = [];
     let used = NO_REACH;

@@ -13,11 +13,11 @@ import {
   type PlannedLoop,
   type PlannedSolve,
 } from '../../plan/fusion.js';
-import type { MeasureOrder, Moment, Order, SampleOrder, SteerOrder } from '../../plan/orders.js';
-import { haltOf } from '../../plan/steering.js';
+import type { MeasureOrder, Moment, Order, SampleOrder } from '../../plan/orders.js';
 import type { Outcome } from '../solve/failure.js';
 import type { MemberStart } from '../state.js';
 import type { FiniteWatch } from './finite.js';
+import { Follower } from './follower.js';
 import { GuardWatch, refuseBreaches } from './guards.js';
 import type { LongSteps } from './long-steps.js';
 import { Member, type Assignment } from './member.js';
@@ -28,9 +28,6 @@ import { SolveWatch } from './solves.js';
 
 /** Each shortens the step by up to ten times. */
 const MOST_ATTEMPTS = 40;
-
-/** A wait is lost among so many, and few launches are wasted after a halt. */
-const MOST_STEPS_AHEAD = 64;
 
 /** Follows a run of one member, for the way back. */
 export interface Witness {
@@ -77,6 +74,11 @@ export class Stepper {
   private readonly entered = new Set<PlannedLoop>();
   /** The step that sets how far missing cells may spread. */
   private spreadStep = 0;
+  private readonly follower: Follower | undefined;
+  /** Steps are being ordered that the device steers. */
+  private isAhead = false;
+  /** The device has halted within a step, whose attempt it has rejected. */
+  private isRetrying = false;
 
   constructor(
     private readonly model: Model,
@@ -93,6 +95,7 @@ export class Stepper {
     this.probes = model.probes.filter(({ name }) => record.includes(name));
     this.guards = new GuardWatch(model);
     this.solves = new SolveWatch(model, queue, this.guards, options.watch);
+    this.follower = queue.canSteer ? new Follower(model, queue) : undefined;
     this.review();
   }
 
@@ -158,14 +161,14 @@ export class Stepper {
       if (stuck) return this.giveUp(stuck.fault!);
       const limit = this.guards.limit(this.step);
       const watch = this.spreadWatch;
-      const ahead = Math.min(end - Number(isLast), limit, this.step + MOST_STEPS_AHEAD);
-      if (
-        queue.canSteer &&
-        !watch &&
-        ahead > this.step + 1 &&
-        !running[0]!.arrivesAt(this.step + 1)
-      ) {
-        await this.runAhead(ahead);
+      const ahead = Math.min(
+        end - Number(isLast),
+        limit,
+        this.step + (this.follower?.horizon ?? 0),
+      );
+      const staysAhead = !watch && !this.isRetrying && ahead > this.step + 1;
+      if (staysAhead && !running.some((member) => member.arrivesAt(this.step + 1))) {
+        await this.runAhead(this.follower!, ahead);
         continue;
       }
 
@@ -186,35 +189,40 @@ export class Stepper {
   }
 
   /** Has the device steer itself through some steps, and then follows it as far as it has come. */
-  private async runAhead(end: number): Promise<void> {
-    const { queue, running, uniforms } = this;
+  private async runAhead(follower: Follower, end: number): Promise<void> {
+    const { queue, running, uniforms, step: first } = this;
     const { run, steering } = this.fusion;
-    const member = running[0]!;
-    const halts = [false, true].map((isLook) => ({ until: haltOf(this.model, isLook) }));
+    let done = first;
+    this.isAhead = true;
     while (this.step < end && !queue.isFull) {
       const { step } = this;
       const isLook = isMultiple(step + 1, run.every);
-      const group = (isLook ? run.monitors : steering)!;
-      await this.orderSteps(step + 1, group);
-      const order: SteerOrder = { kind: 'steer', group, isLook, step, uniforms };
-      queue.issue(order);
+      await this.orderSteps(step + 1, isLook ? run.monitors : steering);
       queue.whenDone(() => {
-        this.step = member.step = step + 1;
-        this.conclude(step + 1, isLook, isLook);
+        this.moveTo((done = step + 1));
+        this.conclude(done, isLook, isLook);
         if (isLook) this.recorderOf(running)?.();
-        if (member.meets(halts[Number(isLook)]!, step)) queue.haltAt(order);
       });
+      follower.steer(isLook ? 'look' : 'step', { step, uniforms }, running);
     }
+    this.isAhead = false;
+    const ordered = this.step;
     await this.flush();
+    this.moveTo(done);
+    follower.noteProgress(done - first, ordered - first);
     this.review();
+  }
+
+  private moveTo(step: number): void {
+    this.step = step;
+    for (const member of this.running) member.step = step;
   }
 
   /** Up to a stop, with the monitors and the probes that are due there. */
   private async orderSteps(stop: number, group?: MonitorGroup, watch?: FiniteWatch): Promise<void> {
     const { queue, running } = this;
     await this.orderRounds(this.fusion.run, this.step, stop - this.step, group);
-    this.step = stop;
-    for (const member of running) member.step = stop;
+    this.moveTo(stop);
     watch?.allow(this.moment);
 
     for (const probe of this.probes.filter(({ every }) => isMultiple(stop, every))) {
@@ -276,6 +284,14 @@ export class Stepper {
   /** Each member takes as many attempts at a step as it needs, and rests while others take more. */
   private async runAttempts(loop: PlannedLoop, retry: Node, step: number): Promise<void> {
     const entering = this.running;
+    this.isRetrying = false;
+    if (this.isAhead) {
+      await this.orderRounds(loop, step, 1, loop.monitors);
+      return this.follower!.steer('attempt', this.moment, entering, (rejected) => {
+        for (const member of rejected) member.retry(retry, step);
+        this.isRetrying = true;
+      });
+    }
     const unmet = new Map(entering.map((member) => [member, member.unmet]));
     for (let done = 1, rejected = entering; rejected.length > 0; done++) {
       const failure = await this.solves.during(() =>
@@ -293,10 +309,8 @@ export class Stepper {
   }
 
   private async runInnerLoop(loop: PlannedLoop, step: number): Promise<void> {
-    const last = this.model.run.body.at(-1);
-    if (last?.kind === 'loop' && last.retry && loop === this.fusion.run.body.at(-1)) {
-      return this.runAttempts(loop, last.retry, step);
-    }
+    if (loop.retry) return this.runAttempts(loop, loop.retry, step);
+    if (this.isAhead) return this.orderRounds(loop, step, loop.rounds);
     const { longSteps, stopsIfUnmet } = this.options;
     const watch = this.spreadWatch;
     const moment = { ...this.moment, step: step + 1 };
@@ -346,10 +360,10 @@ export class Stepper {
     const stepOf = (round: number): number => (loop === this.fusion.run ? first + round : first);
     const keepAt = group?.kept.length ? count - 1 : count;
     for (let done = 0; done < count;) {
-      if (group && done === keepAt) this.keep(group);
+      if (group && done === keepAt && !this.isRetrying) this.keep(group);
       const rounds = (loop.fusible || loop.body.length === 0) && done < keepAt ? keepAt - done : 1;
       const step = stepOf(done);
-      for (const part of loop.body) {
+      for (const part of this.isRetrying ? [this.fusion.attempts!] : loop.body) {
         if (part.kind === 'loop') await this.runInnerLoop(part, step);
         else if (part.kind === 'solve') await this.solve(part, { step, uniforms: this.uniforms });
         else this.issue({ kind: 'sweep', sweep: part, rounds, step, uniforms: this.uniforms });

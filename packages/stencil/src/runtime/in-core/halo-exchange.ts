@@ -2,11 +2,13 @@
 import type { Command } from '@halocline/core';
 import { sizeOf, type Reach } from '../../ir/space.js';
 import { countsOf } from '../../plan/cuts.js';
+import { typeOfSlot } from '../../plan/effect.js';
 import { domainOf } from '../../plan/halo.js';
 import { decompositionOf } from '../../plan/in-core/decomposition.js';
 import { routesOf, type Piece } from '../../plan/in-core/routes.js';
 import { placeIn } from '../../plan/layout.js';
 import type { InCore } from '../../plan/plan.js';
+import { sideIn } from '../kernels/copier.js';
 import type { DeviceKernels } from '../kernels/device-kernels.js';
 import type { Block } from '../memory/block.js';
 import type { Message, Transport } from '../ranks/exchange.js';
@@ -92,14 +94,22 @@ export class HaloExchange {
   }
 
   private copy(field: number, from: Piece, to: Piece): void {
-    const { queue, stopwatch } = this.kernels;
+    const { model, queue, stopwatch } = this.kernels;
     const [source, target] = [this.blocks[from.block]!, this.blocks[to.block]!];
-    const command = source.buffer(field).copyRegionTo(target.buffer(field), {
-      size: sizeOf(from.region),
-      source: placeIn(source.layout, from.region.low),
-      target: placeIn(target.layout, to.region.low),
-      queue,
-    });
+    const size = sizeOf(from.region);
+    const command = target.copier
+      ? target.copier.copy(
+          typeOfSlot(model, field),
+          size,
+          sideIn(source.buffer(field), source.layout, from.region.low),
+          sideIn(target.buffer(field), target.layout, to.region.low),
+        )
+      : source.buffer(field).copyRegionTo(target.buffer(field), {
+          size,
+          source: placeIn(source.layout, from.region.low),
+          target: placeIn(target.layout, to.region.low),
+          queue,
+        });
     stopwatch.countTransfer(command);
   }
 

@@ -12,7 +12,7 @@ import { heldRegions } from '../../plan/in-core/fit.js';
 import { acrossCuts, HaloGrouping, type HaloGroup } from '../../plan/in-core/halo-groups.js';
 import { split, type Split } from '../../plan/in-core/overlap.js';
 import { layoutOf } from '../../plan/layout.js';
-import type { Moment, Order } from '../../plan/orders.js';
+import type { GridOrder, Moment, Order, SteerOrder } from '../../plan/orders.js';
 import { fusedRounds, storedFields } from '../../plan/passes.js';
 import type { InCore } from '../../plan/plan.js';
 import type { Findings } from '../findings.js';
@@ -30,6 +30,8 @@ interface GroupPlan {
   /** For each block. */
   readonly splits: readonly Split[];
 }
+
+type Run = (findings: Findings) => Promise<void>;
 
 const MOST_GROUP_PLANS = 64;
 
@@ -49,6 +51,7 @@ export class InCorePartitions implements Partitions {
   /** How far each field that has changed is still good in the halos. */
   private readonly goodFor = new Map<number, Reach>();
   private readonly groupPlans = new Map<string, GroupPlan>();
+  private readonly marks = new WeakMap<SteerOrder, readonly (() => void)[]>();
   private storeQueue: Queue | undefined;
 
   constructor(
@@ -78,7 +81,10 @@ export class InCorePartitions implements Partitions {
       (field) => isLoaded(field) || constants[field] !== undefined,
     );
     const initialiser = await kernels.initialiser(filled, moment);
-    for (const block of this.blocks) block.slots = [];
+    const copies =
+      model.slide || this.blocks.length > 1 || fusionOf(model).stages.some(({ points }) => points);
+    const copier = model.isSteered && copies ? await kernels.copier() : undefined;
+    for (const block of this.blocks) [block.slots, block.copier] = [[], copier];
     for (const block of this.blocks) {
       const region = block.layout.held;
       for (const field of filled) {
@@ -103,7 +109,42 @@ export class InCorePartitions implements Partitions {
     await Promise.all([queue.finish(), context.queue.finish()]);
   }
 
-  async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>> {
+  async prepare(orders: readonly Order[]): Promise<Run> {
+    const runs: Run[] = [];
+    let stretch: GridOrder[] = [];
+    for (const order of orders) {
+      if (order.kind !== 'steer') {
+        stretch.push(order);
+        continue;
+      }
+      runs.push(await this.prepareOnCells(stretch), await this.prepareSteering(order));
+      stretch = [];
+    }
+    runs.push(await this.prepareOnCells(stretch));
+    return async (findings) => {
+      for (const run of runs) await run(findings);
+    };
+  }
+
+  /** Goes back to the order at which the device has halted. */
+  haltAt(order: SteerOrder): void {
+    for (const goBack of this.marks.get(order)!) goBack();
+    for (const field of this.goodFor.keys()) this.goodFor.set(field, NO_REACH);
+    this.kernels.resume();
+  }
+
+  private async prepareSteering(order: SteerOrder): Promise<Run> {
+    const steerer = await this.kernels.steerer();
+    return async () => {
+      steerer.enqueue(order);
+      this.marks.set(
+        order,
+        this.blocks.map((block) => block.mark()),
+      );
+    };
+  }
+
+  private async prepareOnCells(orders: readonly GridOrder[]): Promise<Run> {
     const { kernels } = this;
     if (partCount(this.plan.cuts) === 1) {
       const mostRounds = ({ index }: PlannedSweep): number =>

@@ -17,10 +17,11 @@ import {
   type Placement,
 } from '../../codegen/signature.js';
 import {
+  haltWordOf,
   packUniforms,
   takesUniformBuffer,
   uniformArgumentsOf,
-  wordsPerRow,
+  uniformWordsOf,
 } from '../../codegen/uniforms.js';
 import { groupLimitsOf, type GroupLimits } from '../../codegen/work-group.js';
 import type { Table } from '../../ir/graph/node.js';
@@ -86,8 +87,8 @@ export class BuiltKernel implements Launchable {
     const room: [DeviceBuffer, number] | undefined = generated.sums
       ? [this.builder.bufferOf(generated.sums), 0]
       : generated.wordsFor && readback.reserve(members * placement.words, read);
-    if (room && generated.measures)
-      this.builder.lastTallies = { buffer: room[0], first: room[1], words: placement.words };
+    if (room && generated.measures && this.builder.model.isSteered)
+      this.builder.noteTallies(read, { buffer: room[0], first: room[1], words: placement.words });
     this.setAll(room ? [...room, ...buffers] : buffers, placement, moment);
     if (this.shifted.length > 0) this.setShifts(buffers, launch);
     this.set(this.stepIndex, first + stride * (times - 1));
@@ -166,12 +167,14 @@ export function buildOptionsFor({ backend, type }: Device): BuildOptions {
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
   readonly readback: Readback;
-  /** Of the last launch that took monitors. */
-  lastTallies: Room | undefined;
+  /** Of the launches for the last order that took monitors. */
+  lastTallies: { readonly read?: Launch['read']; readonly rooms: Room[] } = { rooms: [] };
   /** By source: stages that differ only in their buffers and uniforms share one. */
   private readonly programs = new Map<string, { program: Promise<Program>; name: string }>();
   private readonly built = new Set<Program>();
-  private uniforms: { readonly buffer: DeviceBuffer; rows?: Moment['uniforms'] } | undefined;
+  private uniforms: DeviceBuffer | undefined;
+  /** What it was last given. */
+  private rows: Moment['uniforms'] | undefined;
   private readonly tables = new Map<Table, DeviceBuffer>();
 
   constructor(
@@ -223,19 +226,31 @@ export class KernelBuilder {
     for (const { key, name } of parts) programs.set(key, { program, name });
   }
 
+  noteTallies(read: Launch['read'], room: Room): void {
+    if (!read || this.lastTallies.read !== read) this.lastTallies = { read, rooms: [] };
+    this.lastTallies.rooms.push(room);
+  }
+
+  get uniformBuffer(): DeviceBuffer {
+    return (this.uniforms ??= this.context.buffer(Uint32Array, uniformWordsOf(this.model)));
+  }
+
   /** The buffer from which launches that are queued from now on get these values. */
   bufferWith(rows: Moment['uniforms']): DeviceBuffer {
-    const { context, model, queue } = this;
-    this.uniforms ??= { buffer: context.buffer(Uint32Array, model.members * wordsPerRow(model)) };
-    const { uniforms } = this;
-    if (uniforms.rows !== rows) uniforms.buffer.write(packUniforms(model, rows), { queue });
-    uniforms.rows = rows;
-    return uniforms.buffer;
+    const { model, queue, uniformBuffer } = this;
+    if (this.rows !== rows) uniformBuffer.write(packUniforms(model, rows), { queue });
+    this.rows = rows;
+    return uniformBuffer;
+  }
+
+  /** Lets launches do their work again, after the device has halted. */
+  resume(): void {
+    this.uniformBuffer.fill(0, { offset: haltWordOf(this.model), length: 1, queue: this.queue });
   }
 
   close(): void {
     for (const resource of [...this.built, ...this.tables.values()]) resource.close();
-    this.uniforms?.buffer.close();
+    this.uniforms?.close();
     this.tables.clear();
     this.readback.close();
   }

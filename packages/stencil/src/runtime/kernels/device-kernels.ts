@@ -46,7 +46,7 @@ import {
   partOf,
   type MeasureOrder,
   type Moment,
-  type Order,
+  type GridOrder,
   type PreviewOrder,
   type StackOrder,
   type SweepOrder,
@@ -55,7 +55,7 @@ import { makePass } from '../../plan/pass.js';
 import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
 import type { Plan } from '../../plan/plan.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
-import { closingSchedule } from '../../tune/closing.js';
+import { closingOf } from '../../tune/closing.js';
 import type { Findings } from '../findings.js';
 import { Block } from '../memory/block.js';
 import { Stopwatch } from '../stopwatch.js';
@@ -65,10 +65,10 @@ import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
 import { launchOf, type Launch, type Routine } from './launch.js';
 import { sparseRoutine } from './sparse.js';
-import { steeringRoutine } from './steering.js';
+import { Steerer } from './steering.js';
 
 /** An order that may need a kernel. */
-type Work = Exclude<Order, StackOrder>;
+type Work = Exclude<GridOrder, StackOrder>;
 
 /** Values by an object and a number, each made when it is first wanted. */
 class Memo<Value> {
@@ -90,6 +90,7 @@ export class DeviceKernels {
   private readonly measuring = new Memo<{ kernel: MeasuringKernel | undefined }>();
   private readonly initialisers = new Map<string, Routine>();
   private builtCopier: Promise<Copier> | undefined;
+  private builtSteerer: Promise<Steerer> | undefined;
   private mostLocalBytes = 0;
   private handWritten: HandWrittenKernel | undefined;
 
@@ -119,10 +120,14 @@ export class DeviceKernels {
 
   /** Builds what the orders need. The result gives their launches, which report to `findings`. */
   async prepare(
-    orders: readonly (Order | PreviewOrder)[],
+    orders: readonly (GridOrder | PreviewOrder)[],
   ): Promise<(findings: Findings) => Launch[]> {
-    const calls: { order: Order; times: number; routines: Routine[]; preview?: PreviewOrder }[] =
-      [];
+    const calls: {
+      order: GridOrder;
+      times: number;
+      routines: Routine[];
+      preview?: PreviewOrder;
+    }[] = [];
     for (const stated of orders) {
       if (stated.kind === 'preview') {
         const { order } = stated;
@@ -157,14 +162,16 @@ export class DeviceKernels {
         if (routines.length === 1) return launchOf(routines[0]!, order, times, stride, read);
         return Array.from({ length: times }, (_, time) => {
           const moment = { step: order.step + time * stride, uniforms: order.uniforms };
-          return routines.map((routine) => launchOf(routine, moment));
+          return routines.map((routine) =>
+            launchOf(routine, moment, 1, 0, routine === routines.at(-1) ? read : undefined),
+          );
         }).flat();
       });
   }
 
   /** Builds the kernels whose work-group a driver may refuse. Gives what it allows, if it does. */
   async ceilings(): Promise<Ceilings> {
-    const orders = fusionOf(this.model).sweeps.flatMap((sweep): Order[] => {
+    const orders = fusionOf(this.model).sweeps.flatMap((sweep): GridOrder[] => {
       const schedule = this.plan.schedules[sweep.index]!;
       if (schedule.kind !== 'streaming' && schedule.kind !== 'patches') return [];
       return [{ kind: 'sweep', sweep, rounds: schedule.steps, ...anyMoment(this.model) }];
@@ -199,7 +206,16 @@ export class DeviceKernels {
 
   /** Built on first use, since a grid that stays on the device seldom needs one. */
   copier(): Promise<Copier> {
-    return (this.builtCopier ??= Copier.build(this.context, this.model, this.queue));
+    return (this.builtCopier ??= Copier.build(this.context, this.builder));
+  }
+
+  steerer(): Promise<Steerer> {
+    return (this.builtSteerer ??= this.builds.of(Steerer.build(this.builder)));
+  }
+
+  /** Lets launches do their work again, after the device has halted. */
+  resume(): void {
+    this.builder.resume();
   }
 
   /** Hands over what the launches so far have found, once they have ended. */
@@ -267,7 +283,6 @@ export class DeviceKernels {
     const at = (subject: object, index: number): { ready?: Routine[] } =>
       this.routines.at(subject, index, () => ({}));
     if (order.kind === 'sample') return at(order.probe, 0);
-    if (order.kind === 'steer') return at(this.model.scalars, Number(order.isLook));
     if (order.kind === 'scatter') return at(order.scatter, 0);
     if (order.kind !== 'sweep') return at(order.group, order.kind === 'keep' ? 0 : 1);
     return order.measures
@@ -278,7 +293,6 @@ export class DeviceKernels {
   private async build(order: Work, wanted?: Schedule): Promise<Routine[]> {
     const { model, context, device } = this;
     if (order.kind === 'keep') return [{ effect: effectOfKeeping(model, order.group) }];
-    if (order.kind === 'steer') return [await steeringRoutine(this.builder, order)];
     if (order.kind === 'measure') {
       const generated = generateMonitors(model, order.group, device);
       const current = generated.ports.outputs.map(({ field }) => field);
@@ -299,10 +313,6 @@ export class DeviceKernels {
       ];
     }
     const { sweep, rounds, measures } = order;
-    if (measures) {
-      const generated = this.measuringKernel(sweep, rounds, measures.group)!;
-      return [await this.routineOf(effectOfPass(generated.ports), generated)];
-    }
     if (sweep.handWritten) {
       const { queue, stopwatch, plan } = this;
       const setting = {
@@ -328,10 +338,15 @@ export class DeviceKernels {
       return [sparseRoutine(model, pass, kernel!, isWhole ? undefined : await this.copier())];
     }
     const schedule = wanted ?? this.plan.schedules[sweep.index]!;
-    const launches = passesOf(model, sweep, schedule, rounds).map((pass) => ({
-      effect: effectOfPass(pass),
-      generated: pass.outputs.length > 0 && generateKernel(model, pass, schedule, device),
-    }));
+    const closing = measures && this.measuringKernel(sweep, rounds, measures.group);
+    const launches = passesOf(model, sweep, schedule, rounds).map((pass, index, all) =>
+      closing && index === all.length - 1
+        ? { effect: effectOfPass(closing.ports), generated: closing }
+        : {
+            effect: effectOfPass(pass),
+            generated: pass.outputs.length > 0 && generateKernel(model, pass, schedule, device),
+          },
+    );
     if (schedule.kind === 'plain')
       this.builder.buildTogether(launches.flatMap(({ generated }) => generated || []));
     return Promise.all(
@@ -394,11 +409,14 @@ export class DeviceKernels {
     const most = fusedRounds(schedule);
     const rounds = Math.min(all, most + (all % most));
     return this.measuring.at(group, rounds, () => {
-      const closing = closingSchedule(
+      const closing = closingOf(
         { model, sweep, device, size: model.shape, rounds },
         schedule,
+        group,
       );
-      const generated = closing && generateMeasuring(model, sweep, group.monitors, closing, device);
+      const generated =
+        closing &&
+        generateMeasuring(model, closing.sweep, group.monitors, closing.schedule, device);
       const kernel = generated && hasRoomFor(model, generated.ports.reach) ? generated : undefined;
       return {
         kernel:

@@ -1,33 +1,69 @@
-import { findingsLayoutOf } from '../../codegen/monitors/tally.js';
+import type { DeviceBuffer, Kernel } from '@halocline/core';
 import { generateSteering } from '../../codegen/steering/steering.js';
 import { SEARCHERS } from '../../codegen/steering/tallies.js';
-import { NO_EFFECT } from '../../plan/effect.js';
-import { anyMoment, type Moment, type SteerOrder } from '../../plan/orders.js';
+import { anyMoment, type SteerOrder } from '../../plan/orders.js';
+import { decisionsOf, JUNCTURES } from '../../plan/steering.js';
 import type { KernelBuilder, Room } from './built-kernel.js';
-import type { Routine } from './launch.js';
 
-/** Takes the monitors of the launch that last measured any, and changes the buffer of uniforms. */
-export async function steeringRoutine(
-  builder: KernelBuilder,
-  { group, isLook }: SteerOrder,
-): Promise<Routine> {
-  const { model, queue, readback } = builder;
-  const { name, source } = generateSteering(model, group.monitors, isLook);
-  const kernel = await builder.kernelOf(name, source);
-  const { type, limits } = queue.device;
-  const size = [type === 'cpu' ? 1 : Math.min(SEARCHERS, limits.maxWorkGroupSize)];
-  const launch = ({ buffer, first, words }: Room, { uniforms, step }: Moment): void => {
-    const values = [buffer, first, words, builder.bufferWith(uniforms), step];
-    values.forEach((value, index) => kernel.set(index, value));
-    kernel.launch({ global: size, local: size, queue });
-  };
+/** Takes the monitors of the launches that last measured any, and changes the buffer of uniforms. */
+export class Steerer {
+  private serial = 0;
+  private readonly hasMonitors: readonly boolean[];
 
-  // Drivers leave most of a build for the first launch.
-  const [buffer, first] = readback.reserve(findingsLayoutOf(group.monitors).wordsFor(1));
-  launch({ buffer, first, words: 0 }, anyMoment(model));
-  await queue.finish();
-  return {
-    effect: { ...NO_EFFECT, mayHalt: true },
-    kernel: { enqueue: ({ moment }) => launch(builder.lastTallies!, moment) },
-  };
+  private constructor(
+    private readonly builder: KernelBuilder,
+    private readonly kernel: Kernel,
+    private readonly totals: DeviceBuffer,
+    /** In place of monitors, where none are taken. */
+    private readonly nothing: Room,
+  ) {
+    const decisions = decisionsOf(builder.model);
+    this.hasMonitors = JUNCTURES.map((juncture) => !!decisions[juncture].group);
+  }
+
+  static async build(builder: KernelBuilder): Promise<Steerer> {
+    const { model } = builder;
+    const { name, source, totalWords } = generateSteering(model);
+    const zeros = (length: number): DeviceBuffer =>
+      builder.bufferOf({ name, type: 'u32', values: new Uint32Array(length) });
+    const steerer = new Steerer(
+      builder,
+      await builder.kernelOf(name, source),
+      zeros(model.members * totalWords),
+      { buffer: zeros(totalWords), first: 0, words: 0 },
+    );
+    // Drivers leave most of a build for the first launch. One that is not the last part decides nothing.
+    steerer.launch(
+      { kind: 'steer', juncture: 'attempt', ...anyMoment(model) },
+      steerer.nothing,
+      0,
+      2,
+    );
+    await builder.queue.finish();
+    return steerer;
+  }
+
+  enqueue(order: SteerOrder): void {
+    const hasMonitors = this.hasMonitors[JUNCTURES.indexOf(order.juncture)];
+    const rooms = hasMonitors ? this.builder.lastTallies.rooms : [this.nothing];
+    this.serial = (this.serial % 2 ** 30) + 1;
+    rooms.forEach((room, part) => this.launch(order, room, part, rooms.length));
+  }
+
+  private launch(order: SteerOrder, room: Room, part: number, parts: number): void {
+    const { builder, kernel, totals, serial } = this;
+    const { queue } = builder;
+    const { type, limits } = queue.device;
+    const { uniforms, step, juncture } = order;
+    const items = type === 'cpu' ? 1 : Math.min(SEARCHERS, limits.maxWorkGroupSize);
+    const found = [room.buffer, room.first, room.words, part, parts, totals];
+    const args = [
+      ...found,
+      builder.bufferWith(uniforms),
+      step,
+      JUNCTURES.indexOf(juncture),
+      serial,
+    ];
+    kernel.launch({ global: [items * uniforms.length], local: [items], args, queue });
+  }
 }

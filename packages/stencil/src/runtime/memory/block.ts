@@ -10,7 +10,8 @@ import {
   type Slot,
 } from '../../plan/effect.js';
 import { bufferLengthOf, type Layout } from '../../plan/layout.js';
-import type { Moment, StackMoves } from '../../plan/orders.js';
+import type { StackMoves } from '../../plan/orders.js';
+import type { Copier } from '../kernels/copier.js';
 import { oneByOne, timesOf, type Launch } from '../kernels/launch.js';
 import { BufferPool } from './buffer-pool.js';
 import { BufferStack } from './buffer-stack.js';
@@ -32,13 +33,14 @@ export interface HeldField extends FieldBuffer {
 export class Block {
   /** Replaced, never changed, so that a caller can keep a table and put it back. */
   slots: Slots = [];
+  /** Where copies must stop when the device halts. */
+  copier: Copier | undefined;
   private readonly pool: BufferPool;
   private readonly stack: BufferStack;
   private readonly staging: Staging;
   private readonly queue: Queue;
   private readonly slider: Slider | undefined;
   private readonly held = new Set<HeldField>();
-  private readonly atHalts = new WeakMap<Moment, Slots>();
   private beforePreview: { readonly branch: object; readonly slots: Slots } | undefined;
 
   /** @param layout May be replaced between launches by any that fits the buffers. */
@@ -63,7 +65,11 @@ export class Block {
     this.stack = new BufferStack(this.pool);
     this.staging = new Staging(context);
     this.queue = options.queue ?? context.queue;
-    this.slider = model.slide && new Slider(model, layout, this.queue);
+    this.slider =
+      model.slide &&
+      new Slider(model, layout, (buffer, from, to, length) =>
+        this.copy(buffer, from, buffer, to, length),
+      );
   }
 
   /** A slot's buffer, with the field as the layout says. An empty slot gets a spare one. */
@@ -87,7 +93,6 @@ export class Block {
       this.slots = this.beforePreview?.slots ?? this.slots;
       this.beforePreview = preview && { branch: preview.branch, slots: this.slots };
     }
-    if (effect.mayHalt) this.atHalts.set(launch.moment, this.slots);
     if (effect.isSparse) return this.runSparse(launch, region);
     if (this.slider) return this.runInPlace(this.slider, launch, region);
     const turns: { readonly slots: Slots; readonly buffers: DeviceBuffer[] }[] = [];
@@ -111,9 +116,14 @@ export class Block {
     }
   }
 
-  /** The launches since that moment have written nothing, so its buffers still hold the fields. */
-  haltAt(moment: Moment): void {
-    this.slots = this.atHalts.get(moment)!;
+  /** The result goes back to the fields as they lie now, if the launches since have written nothing. */
+  mark(): () => void {
+    const slots = this.beforePreview?.slots ?? this.slots;
+    const slideBack = this.slider?.mark(slots);
+    return () => {
+      [this.slots, this.beforePreview] = [slots, undefined];
+      slideBack?.();
+    };
   }
 
   /** Allocates now what a launch that writes these slots would. */
@@ -138,7 +148,7 @@ export class Block {
     const buffer = this.buffer(slot);
     if (!this.isShared(slot)) return buffer;
     const own = this.takeSpares([slot])[0]!;
-    buffer.copyTo(own, { queue: this.queue });
+    this.copy(buffer, 0, own, 0, buffer.length);
     this.slots = this.slots.with(slot, own);
     return own;
   }
@@ -161,6 +171,24 @@ export class Block {
     this.stack.discard();
     this.pool.close();
     this.staging.close();
+  }
+
+  private copy(
+    source: DeviceBuffer,
+    offset: number,
+    target: DeviceBuffer,
+    targetOffset: number,
+    length: number,
+  ): void {
+    const { copier, queue } = this;
+    if (!copier) return void source.copyTo(target, { offset, targetOffset, length, queue });
+    const type = this.pool.typeOf(source);
+    copier.copyStretch(
+      type,
+      length,
+      { buffer: source, offset },
+      { buffer: target, offset: targetOffset },
+    );
   }
 
   private bufferAsItIs(slot: Slot): DeviceBuffer {

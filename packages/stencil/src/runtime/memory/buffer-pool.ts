@@ -1,6 +1,6 @@
 import type { Context, DeviceBuffer, TypedArrayType } from '@halocline/core';
 import { arrayTypeOf } from '@halocline/grid';
-import { bytesOf, cellTypeOf, type Field, type Model } from '../../ir/model.js';
+import { bytesOf, cellTypeOf, type Field, type FieldType, type Model } from '../../ir/model.js';
 import { groupBy, range, roundUp } from '../../ir/space.js';
 import { fieldAt } from '../../ir/reach.js';
 import { arenasOf, kindOf, takesArenas } from '../../plan/arenas.js';
@@ -45,6 +45,10 @@ export class BufferPool {
       used.add(spare);
       return spare;
     });
+  }
+
+  typeOf(buffer: DeviceBuffer): FieldType {
+    return cellTypeOf([...this.stocks].find(([, { buffers }]) => buffers.includes(buffer))![0]);
   }
 
   /** Keeps a buffer out of the way of `take`, until it is restored. */

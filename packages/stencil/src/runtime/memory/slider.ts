@@ -1,4 +1,4 @@
-import type { DeviceBuffer, Queue } from '@halocline/core';
+import type { DeviceBuffer } from '@halocline/core';
 import type { Model } from '../../ir/model.js';
 import { isEmpty } from '../../ir/region.js';
 import { range, type Region } from '../../ir/space.js';
@@ -15,7 +15,13 @@ export class Slider {
   constructor(
     private readonly model: Model,
     private readonly layout: Layout,
-    private readonly queue: Queue,
+    /** In elements, within one buffer. */
+    private readonly copyWithin: (
+      buffer: DeviceBuffer,
+      from: number,
+      to: number,
+      length: number,
+    ) => void,
   ) {
     this.pitch = slidePitchOf(model, layout);
   }
@@ -32,6 +38,17 @@ export class Slider {
   /** For a buffer whose cells are of no more use. */
   forget(buffer: DeviceBuffer): void {
     this.forward.delete(buffer);
+  }
+
+  /** The result puts these buffers' fields back where they are thought to lie now. */
+  mark(buffers: readonly (DeviceBuffer | undefined)[]): () => void {
+    const places = buffers.flatMap((buffer) =>
+      buffer ? { buffer, isForward: this.forward.has(buffer) } : [],
+    );
+    return () => {
+      for (const { buffer, isForward } of places)
+        this.forward[isForward ? 'add' : 'delete'](buffer);
+    };
   }
 
   /** @param written Those of the outputs that slide. Any may be an input too. */
@@ -82,12 +99,7 @@ export class Slider {
   }
 
   private copy(buffer: DeviceBuffer, from: number, to: number, planes: number): void {
-    const { pitch, queue } = this;
-    buffer.copyTo(buffer, {
-      offset: from * pitch,
-      targetOffset: to * pitch,
-      length: planes * pitch,
-      queue,
-    });
+    const { pitch } = this;
+    this.copyWithin(buffer, from * pitch, to * pitch, planes * pitch);
   }
 }

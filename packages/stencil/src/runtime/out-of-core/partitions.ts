@@ -119,7 +119,7 @@ export class OutOfCorePartitions implements Partitions {
   }
 
   async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>> {
-    const launches = await this.kernels.prepare(orders);
+    const launches = await this.kernels.prepare(orders.filter((order) => order.kind !== 'steer'));
     return (findings) => this.run(oneByOne(launches(findings)));
   }
 

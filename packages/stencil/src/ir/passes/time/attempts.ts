@@ -152,8 +152,12 @@ export const remembered = (error: Node): Node => larger(error, double(1e-4));
 /**
  * By how much the next step may be longer. The error before the last damps the swings of a step that
  * stability limits (Hairer and Wanner, Solving Ordinary Differential Equations II, section IV.2).
+ * The powers are -11/64 and 3/64, by square roots, which a device rounds as the host does.
  */
 export function growthAfter(error: Node, earlier: Node): Node {
-  const wanted = times(times(power(error, -0.17), power(remembered(earlier), 0.04)), SAFETY);
+  const root = (value: Node): Node => call('sqrt', 'f64', [value]);
+  const eighthRoot = (value: Node): Node => root(root(root(value)));
+  const fall = over(remembered(earlier), error);
+  const wanted = times(eighthRoot(over(eighthRoot(times(times(fall, fall), fall)), error)), SAFETY);
   return call('clamp', 'f64', [wanted, double(0.2), double(5)]);
 }
