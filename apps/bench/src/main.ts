@@ -50,6 +50,10 @@ const benchmarks: Record<string, Benchmark> = {
       'applications beside one pass and JAX (--only A,B, --backends A,B, --no-peers, --shrink N)',
     load: () => import('./applications/command.js'),
   },
+  choices: {
+    summary: 'the untuned schedule beside the plain and a tuned one (--only A,B, --seconds N)',
+    load: () => import('./applications/choices.js'),
+  },
   profiles: {
     summary: "what bounds each application's kernels, by NVIDIA's profiler (--only A,B)",
     load: () => import('./applications/profiles.js'),

@@ -169,11 +169,54 @@ export const APPLICATIONS: readonly Application[] = [
   },
 ];
 
+/** Stencils whose timings had no part in fitting the cost model. They have no peers. */
+export const UNFITTED: readonly Application[] = [
+  {
+    name: 'wave2d',
+    title: 'a shot in 2-D',
+    file: shipped('wave2d'),
+    grid: [8192, 8192],
+    padding: 40,
+    steps: 240,
+  },
+  {
+    name: 'd2q9',
+    title: 'D2Q9',
+    file: shipped('lattice-boltzmann'),
+    grid: [8192, 8192],
+    steps: 120,
+  },
+  { name: 'life', title: 'Life', file: shipped('life'), grid: [16384, 16384], steps: 120 },
+  {
+    name: 'cahn-hilliard',
+    title: 'Cahn-Hilliard by rk45',
+    file: shipped('cahn-hilliard'),
+    grid: [4096, 4096],
+    steps: 120,
+  },
+  {
+    name: 'total-variation',
+    title: 'total variation',
+    file: shipped('total-variation'),
+    variant: (stencil) => ({
+      ...stencil,
+      functions: `#define u_masked 1\n${stencil.functions}`,
+      fields: { ...stencil.fields, u: { boundary: 'nearest' } },
+    }),
+    grid: cube(384),
+    steps: 100,
+    noise: noise(100),
+  },
+];
+
 /** @param only Names with commas between them, or nothing for all. */
-export function applicationsNamed(only: string | undefined): readonly Application[] {
-  const names = APPLICATIONS.map(({ name }) => name);
+export function applicationsNamed(
+  only: string | undefined,
+  all = APPLICATIONS,
+): readonly Application[] {
+  const names = all.map(({ name }) => name);
   const wanted = only?.split(',') ?? names;
   if (wanted.some((name) => !names.includes(name)))
     throw new Error(`--only takes some of ${names.join(',')}.`);
-  return APPLICATIONS.filter(({ name }) => wanted.includes(name));
+  return all.filter(({ name }) => wanted.includes(name));
 }

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Context } from '@halocline/core';
 import { openGrid, readAll } from '@halocline/grid';
+import type { TuneResult } from '@halocline/stencil';
 import { cliPath } from '../folders.js';
 import { samplesOf, type Samples } from './samples.js';
 import { updatesIn, type Trial } from './trial.js';
@@ -25,6 +26,10 @@ const optionsFor = ({ backend, name }: Device): string[] => [
   name,
 ];
 
+const jobOf = ({ file, shape, steps, flags = [] }: Trial, device: Device): string[] => [
+  ...[file, ...optionsFor(device), '--shape', shape.join('x'), '--steps', String(steps), ...flags],
+];
+
 /** @param patience In seconds. */
 export async function timeOurs(
   trial: Trial,
@@ -33,9 +38,12 @@ export async function timeOurs(
   more: readonly string[] = [],
 ): Promise<Timing> {
   const args = [
-    ...[cliPath, 'run', trial.file, ...optionsFor(device)],
-    ...['--shape', trial.shape.join('x'), '--steps', String(trial.steps), '--no-require-converged'],
-    ...[...(trial.flags ?? []), ...more, '--json'],
+    cliPath,
+    'run',
+    ...jobOf(trial, device),
+    '--no-require-converged',
+    ...more,
+    '--json',
   ];
   const began = performance.now();
   const { stdout } = await promisify(execFile)(process.execPath, args, {
@@ -51,6 +59,15 @@ export async function timeOurs(
     chunks: chunks!,
     seconds: (performance.now() - began) / 1000,
   };
+}
+
+/** Gives the winning schedules, which later runs take. */
+export async function tuneOurs(trial: Trial, device: Device, seconds: number): Promise<string> {
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    ...[cliPath, 'tune', ...jobOf(trial, device), '--seconds', String(seconds), '--json'],
+  ]);
+  const { sweeps } = JSON.parse(stdout) as TuneResult;
+  return sweeps.map(({ schedule }) => JSON.stringify(schedule)).join(' ');
 }
 
 /** A first large run measures the device's bandwidth, and keeps that. It must have the device to itself. */

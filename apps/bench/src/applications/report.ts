@@ -25,7 +25,10 @@ const HEAD = [
   'command, s: first, later',
   'notes',
 ];
-const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+export const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+
+export const titleOf = ({ title, grid }: Trial): string =>
+  `${title}, ${grid[0]}${'¹²³'[grid.length - 1]}`;
 
 export const printHead = (): string =>
   [line(['application', ...HEAD]), line(['---', ...HEAD.map(() => '---')])].join('\n');
@@ -49,7 +52,7 @@ export function printRow(row: Row, earlier: readonly Row[], copied: number): str
   const over = (other: number | undefined): string =>
     ours && other ? (ours.cellsPerSecond / other).toFixed(2) : '';
   return line([
-    `${trial.title}, ${trial.grid[0]}${'¹²³'[trial.grid.length - 1]}`,
+    titleOf(trial),
     row.backend,
     ours ? giga(ours.cellsPerSecond) : '',
     over(trial.bytes && (2 * copied) / trial.bytes),

@@ -41,12 +41,8 @@ import {
   wgslType,
 } from './representation.js';
 
-const SHUFFLES = {
-  index: { name: 'subgroupShuffle', operator: undefined },
-  up: { name: 'subgroupShuffleUp', operator: '-' },
-  down: { name: 'subgroupShuffleDown', operator: '+' },
-  xor: { name: 'subgroupShuffleXor', operator: '^' },
-} as const;
+/** WGSL's relative shuffles want one distance for the whole subgroup, and Dawn adds a select to each. */
+const TO_LANE = { index: undefined, up: '-', down: '+', xor: '^' } as const;
 
 const LARGEST_SUBGROUP = 128;
 
@@ -211,17 +207,14 @@ function emitShuffle(context: Context, node: Shuffle): Code {
   module.launch.usesSubgroups = module.launch.seesGroups = true;
   const type = numericType(node);
   const value = emit(context, node.operands[0]);
-  let where = emit(context, node.operands[1]);
-  let shuffle: (typeof SHUFFLES)[Shuffle['mode']] = SHUFFLES[node.mode];
-  if (where.integer !== undefined) where = u32Literal(where.integer % LARGEST_SUBGROUP);
-  if (shuffle.operator) {
-    // WGSL's relative shuffles want one distance for the whole subgroup, and Dawn adds a select to each.
-    const lane = module.launch.subgroupLane(context.isEntry);
-    where = out.binary(shuffle.operator, lane, where);
-    shuffle = SHUFFLES.index;
-  } else if (where.integer === undefined) {
-    where = out.deferred(where);
-  }
-  const pieces = mapPieces(out, type, [value], (piece) => invoke(shuffle.name, [piece, where]));
+  const given = emit(context, node.operands[1]);
+  const where = given.integer === undefined ? given : u32Literal(given.integer % LARGEST_SUBGROUP);
+  const operator = TO_LANE[node.mode];
+  const lane = operator
+    ? out.binary(operator, module.launch.subgroupLane(context.isEntry), where)
+    : where.integer === undefined
+      ? out.deferred(where)
+      : where;
+  const pieces = mapPieces(out, type, [value], (piece) => invoke('subgroupShuffle', [piece, lane]));
   return fromPieces(type, pieces);
 }

@@ -27,8 +27,7 @@ const PREDECLARED = `
   max min mix modf normalize pow radians reverseBits round saturate select sign sin sinh smoothstep
   sqrt step tan tanh trunc atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad
   atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor storageBarrier workgroupBarrier
-  subgroupShuffle subgroupShuffleDown subgroupShuffleUp subgroupShuffleXor pack2x16float
-  unpack2x16float`;
+  subgroupShuffle pack2x16float unpack2x16float`;
 
 /** The words that no variable or function may be called. */
 export const RESERVED_WORDS: ReadonlySet<string> = new Set(

@@ -34,8 +34,7 @@ export function grainOf(model: Model, pass: Pass, schedule: Schedule): PerAxis<G
     const along = [tiling?.x, tiling?.y][axis];
     if (!along) return { ...NO_GRAIN[axis], border: overlap };
     // Each launch trails the last by its reach, which may or may not keep it in step with the tiles.
-    const staysAligned = along.phase === 0 && sides.every((side) => side % along.cells === 0);
-    const slack = along.phase === undefined || staysAligned ? 0 : along.cells - 1;
+    const slack = sides.every((side) => side % along.period === 0) ? 0 : along.period - 1;
     return { tile: along.stride, slack, border: UNCACHED_EDGE * overlap };
   });
 }
