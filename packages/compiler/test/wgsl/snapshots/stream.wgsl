@@ -25,12 +25,12 @@ fn stream(
   window[1] = in[at + pitch];
   for (var z = 2; z < planes; z += 2) {
     let here = window[0];
-    let left = subgroupShuffleUp(here.w, 1u);
+    let left = subgroupShuffle(here.w, subgroup_lane - 1u);
     out[at].x = fma(0.25, select(here.x, left, subgroup_lane > 0u), in[at].y);
     window[0] = in[at + 2 * pitch];
     at += pitch;
     let here_1 = window[1];
-    let left_1 = subgroupShuffleUp(here_1.w, 1u);
+    let left_1 = subgroupShuffle(here_1.w, subgroup_lane - 1u);
     out[at].x = fma(0.25, select(here_1.x, left_1, subgroup_lane > 0u), in[at].y);
     window[1] = in[at + 2 * pitch];
     at += pitch;
