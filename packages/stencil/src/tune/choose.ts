@@ -11,8 +11,11 @@ import { fastestFirst, type Rated, type Task } from './workload.js';
 const SEARCH_SHARE = 1 / 15;
 const SEARCH_SECONDS = { least: 4, most: 120 };
 
-/** A GPU builds a few kernels at once, and the best of them gains a twentieth. Runs this long come to repay that. */
-const HEAT_RUN_SECONDS = 0.2;
+/**
+ * A GPU builds a few kernels at once, and the best of them may gain a quarter. That takes a second or two,
+ * and the choice is kept. Where each candidate is several kernels, it takes far longer.
+ */
+const HEAT_RUN_SECONDS = 0.025;
 
 /** More may cost nothing, or half of a kernel's speed where rings have taken the cache's room. */
 const HARMLESS_SPILL_BYTES = 16;
@@ -27,7 +30,7 @@ async function needsHeat(
   const { model, sweep, device, rounds } = task;
   if (device.type === 'cpu') return false;
   const builds = passesOf(model, sweep, schedule, 1).length;
-  if (seconds * rounds * repeats >= HEAT_RUN_SECONDS * builds) return true;
+  if (seconds * rounds * repeats >= HEAT_RUN_SECONDS * builds ** 2) return true;
   const isStaged = schedule.kind === 'streaming' && schedule.staging;
   if (!isStaged || model.rank < 3 || !hasLiteralSize(model)) return false;
   const built = await bench.build(schedule).catch(ruleOut);

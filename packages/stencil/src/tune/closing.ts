@@ -59,7 +59,7 @@ function streamingFor(
   sweep: Sweep,
   schedule: StreamingSchedule,
 ): StreamingSchedule | undefined {
-  const { model, rounds } = task;
+  const { model, device, rounds } = task;
   const demandAt = demandsOf(task, schedule, sweep);
   const launchOf = (steps: number, demand: Demand): { groups: number; seconds: number } => {
     const pass = makePass(model, sweep, steps);
@@ -76,7 +76,10 @@ function streamingFor(
     const apart =
       launchOf(schedule.steps, demandAt(schedule.steps)).seconds +
       launchOf(rest, reducing(demandAt(rest), schedule)).seconds;
-    if (seconds >= apart || registersLacking(demand, schedule) > fitOf(schedule).doubt)
+    if (
+      seconds >= apart ||
+      registersLacking(demand, schedule, device) > fitOf(schedule, device).doubt
+    )
       return undefined;
   }
   return { ...schedule, steps: rounds, concurrentGroups: groups };

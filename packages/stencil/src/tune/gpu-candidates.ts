@@ -73,7 +73,7 @@ export function rate(
   const { model, device } = task;
   const isTooLarge = ({ demand }: Launch): boolean =>
     demand.instructions > MOST_INSTRUCTIONS ||
-    registersLacking(demand, shape) > MOST_REGISTERS_LACKING;
+    registersLacking(demand, shape, device) > MOST_REGISTERS_LACKING;
   if (launches.some(isTooLarge)) return [];
   const tiled = launches.map((launch) => ({
     ...launch,

@@ -172,8 +172,12 @@ export function groupingsOf(
 
 /** @param loads Whether any input has no ring. */
 export function pacingsOf({ model, device }: Task, { staging }: Core, loads: boolean): Pacing[] {
-  // A turn in two dimensions is short, so its loads may go further ahead.
-  const prefetches = !loads ? [0] : model.rank === 3 ? [0, 1] : [0, 1, 2];
+  // Loads may go further ahead where a turn is short, as in two dimensions, or where no lookahead helps.
+  const prefetches = !loads
+    ? [0]
+    : model.rank === 3 && !device.ignoresPrefetch
+      ? [0, 1]
+      : [0, 1, 2];
   const lookaheads = loads && !device.ignoresPrefetch ? [0, 1] : [0];
   return (staging ? [1, 2, 3].map((turns) => ({ staging: turns })) : [{}]).flatMap((copying) =>
     prefetches.flatMap((prefetch) =>

@@ -82,8 +82,8 @@ function registersAllowed({ group }: Shape): number {
 }
 
 /** How many registers a kernel lacks, even if the compiler squeezes. Their values go to memory. */
-export function registersLacking(demand: Demand, shape: Shape): number {
-  const { needed, doubt } = fitOf(shape);
+export function registersLacking(demand: Demand, shape: Shape, device: DeviceInfo): number {
+  const { needed, doubt } = fitOf(shape, device);
   // The fit has seen no turn whose passing values alone fill the registers, as those of a large box can.
   if (
     shape.staging &&
@@ -103,7 +103,7 @@ export function groupsPerUnit(
 ): number {
   const workItems = roundUp(shape.group[0] * shape.group[1], WARP);
   const registers = roundUp(
-    Math.min(registersBy(fitOf(shape).wanted, demand, shape), registersAllowed(shape)),
+    Math.min(registersBy(fitOf(shape, device).wanted, demand, shape), registersAllowed(shape)),
     8,
   );
   const byMemory = groupsWithin(device, localBytes);
@@ -172,13 +172,15 @@ const norm = (power: number, ...times: number[]): number =>
 
 /** The clocks of one turn of all the warps on a multiprocessor. */
 function turnClocks(
+  { device }: Task,
   { pass, demand, tiling, memory }: LaidOut,
   shape: Shape,
-  warps: number,
+  groups: number,
   slabDepth: number,
 ): number {
   const { prefetch, lookahead, unroll, staging = 1 } = shape;
-  const fit = fitOf(shape);
+  const fit = fitOf(shape, device);
+  const warps = groups * Math.ceil(tiling.workItems / WARP);
   const copies = demand.rings.reduce(
     (sum, ring) => sum + frameOf(ring, tiling, memory.alignment).granules / tiling.workItems,
     0,
@@ -190,9 +192,11 @@ function turnClocks(
     fit.address * (pass.inputs.length + pass.outputs.length) +
     fit.copy * copies +
     fit.packed * demand.packed;
+  // Each group is at its own place in the loop, so each fetches what the cache cannot hold.
+  const overflow = Math.max(0, 1 - fit.cachedLoop / (unroll * instructions));
+  const fetching = 1 + fit.bulk * unroll * instructions + fit.overflow * overflow * (groups - 1);
   // Few warps cannot hide an instruction's wait for the one before it.
-  const issue =
-    instructions * (fit.issue * warps + fit.stall) * (1 + fit.bulk * unroll * instructions);
+  const issue = instructions * (fit.issue * warps + fit.stall) * fetching;
   const words =
     fit.exchange * demand.exchanged + fit.load * demand.loaded + fit.staged * demand.staged;
   // While the pipeline fills, and near the grid's ends, nothing has been fetched ahead.
@@ -212,7 +216,7 @@ function bytesMoved(
   slabDepth: number,
 ): { cache: number; memory: number } {
   const { pass, demand, tiling } = launch;
-  const fit = fitOf(shape);
+  const fit = fitOf(shape, task.device);
   const { read, written } = trafficOf(task.model, pass);
   const { staging = 0, prefetch, lookahead, concurrentGroups } = shape;
   const cellsOfTurn =
@@ -249,14 +253,13 @@ function bytesMoved(
 
 export function streamingSeconds(task: Task, launch: LaidOut, schedule: StreamingSchedule): number {
   const { pass, demand, tiling, memory } = launch;
-  const [fit, units] = [fitOf(schedule), task.device.computeUnits];
+  const [fit, units] = [fitOf(schedule, task.device), task.device.computeUnits];
   const { concurrentGroups } = schedule;
   const region = { low: ZERO, high: task.size };
   const { tiles, slabs, slabDepth, turns } = coverOf(tiling, region, demand.fill, concurrentGroups);
   const resident = Math.ceil(
     Math.min(tiles[0] * tiles[1] * slabs * tiling.members, concurrentGroups) / units,
   );
-  const warps = resident * Math.ceil(tiling.workItems / WARP);
   // At a barrier, only another group can keep the multiprocessor busy.
   const barriers =
     memory.bytes > 0 && tiling.workItems > WARP
@@ -264,11 +267,13 @@ export function streamingSeconds(task: Task, launch: LaidOut, schedule: Streamin
         Number(resident === 1) * fit.loneBarrier +
         (2 - memory.pages) * fit.secondBarrier
       : 0;
-  const computing = turns * turnClocks(launch, schedule, warps, slabDepth) * (1 + barriers);
+  const computing =
+    turns * turnClocks(task, launch, schedule, resident, slabDepth) * (1 + barriers);
   const [bytes, cells] = [bytesMoved(task, launch, schedule, slabDepth), cellsOf(task) / units];
   // Local memory takes its room from the cache that would hold what is spilled.
   const taken = (resident * memory.bytes) / roomForLocals(task.device);
-  const lacking = registersLacking(demand, schedule) * (1 + fit.spillCrowding * taken ** 3);
+  const lacking =
+    registersLacking(demand, schedule, task.device) * (1 + fit.spillCrowding * taken ** 3);
   const clocks = norm(
     fit.withMemory,
     computing * (1 + fit.spillWork * lacking),

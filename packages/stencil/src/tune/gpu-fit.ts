@@ -1,7 +1,8 @@
 /**
  * The constants of the GPU's cost model, from least-squares fits of the logarithms of timings. Kernels
- * that stage their inputs have a set of their own.
+ * that stage their inputs have a set of their own, and so do those that cannot prefetch, as on WebGPU.
  */
+import type { DeviceInfo } from '@halocline/core';
 import type { StreamingSchedule } from '../plan/schedule.js';
 
 const LOADING = {
@@ -21,6 +22,9 @@ const LOADING = {
   filling: 0.938,
   /** The share by which each instruction in a loop slows them all, as they outgrow their cache. */
   bulk: 0,
+  /** The instructions that do fit, and the share that is lost on the rest, for each further group. */
+  cachedLoop: 1820,
+  overflow: 0.0854,
   // Clocks for each word of a warp.
   exchange: 0.531,
   load: 1.62,
@@ -75,6 +79,8 @@ const STAGING: Fit = {
   chain: 1.06,
   filling: 1.28,
   bulk: 0.0000454,
+  cachedLoop: 1820,
+  overflow: 0.0854,
   exchange: 0.99,
   load: 0.0602,
   staged: 0.852,
@@ -103,5 +109,49 @@ const STAGING: Fit = {
   withMemory: 3.42,
 };
 
-export const fitOf = ({ staging }: Pick<StreamingSchedule, 'staging'>): Fit =>
-  staging ? STAGING : LOADING;
+const UNAIDED: Fit = {
+  wanted: [28.69, 0.22, 1.06, 0.86, 0.2, 0.3, 0.07, 0.42, 0.78, 0, 0],
+  needed: [27.34, 0.21, 1.3, 0.81, 0.27, -0.02, 0.08, -0.87, 0.65, 0, 0],
+  loop: 9,
+  shift: 0.799,
+  address: 16.9,
+  copy: 0,
+  packed: 34.9,
+  issue: 0.104,
+  stall: 0.183,
+  chain: 0.232,
+  filling: 1.16,
+  bulk: 0,
+  cachedLoop: 1610,
+  overflow: 0.0621,
+  exchange: 0.634,
+  load: 1.95,
+  staged: 0,
+  wait: [491, 606, 353, 145],
+  copying: 0,
+  barrier: 0.381,
+  loneBarrier: 0.044,
+  secondBarrier: 0.0291,
+  missed: 0.276,
+  missedReloading: 0.0739,
+  drift: 0.0812,
+  crowding: 0.00458,
+  inFlight: 0,
+  ahead: 0,
+  secondLook: 0.00725,
+  rowEnd: 12.3,
+  sharedSector: 29,
+  sharedLine: 0,
+  ofCopy: 0.828,
+  cache: 0,
+  doubt: 3.5,
+  spillWork: 0.000722,
+  spillTraffic: 0.00505,
+  spillCrowding: 0,
+  withinTurn: 1.27,
+  withMemory: 4.32,
+};
+
+export function fitOf({ staging }: Pick<StreamingSchedule, 'staging'>, device: DeviceInfo): Fit {
+  return staging ? STAGING : device.ignoresPrefetch ? UNAIDED : LOADING;
+}

@@ -8,7 +8,7 @@ import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { generateKernel } from '../../src/codegen/generate.js';
 import { passesOf } from '../../src/plan/passes.js';
-import { closingSchedule } from '../../src/tune/closing.js';
+import { closingOf } from '../../src/tune/closing.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { Trial } from '../../src/runtime/trial/trial.js';
 import { rigOf } from '../rig/backends.js';
@@ -120,7 +120,8 @@ test('rounds left over before a monitor deepen a launch, unless it would run out
   const device = await gpuWith({ subgroupSize: 32 }, true);
   const task = await taskOf(heat(0.1, { shape: { x: 9000, y: 9000 }, steps: 1000 }), device);
   const [{ schedule }] = estimateAll(task);
-  const closing = (steps, rounds) => closingSchedule({ ...task, rounds }, { ...schedule, steps });
+  const closing = (steps, rounds) =>
+    closingOf({ ...task, rounds }, { ...schedule, steps }, { kept: [] })?.schedule;
   expect(closing(6, 7)).toMatchObject({ steps: 7 });
   expect(closing(20, 39)).toBeUndefined();
   expect(closing(20, 19)).toMatchObject({ steps: 19 });

@@ -6,8 +6,8 @@ import { roundUp } from '../memory/alignment.js';
 export const maxStashBytes = 2 ** 16;
 const stashCapacity = 2 ** 20;
 
-/** Enough to spread the cost of a submission, few enough that the device starts early. */
-const dispatchesPerSubmission = 256;
+/** After a wait the device is idle, and must start early. Then submissions grow, to spread their cost. */
+const dispatchesPerSubmission = { first: 2, most: 256 };
 
 /** A pipeline with its memory. */
 export interface BoundPipeline {
@@ -25,6 +25,7 @@ export class Recorder {
   readonly #queue: GPUQueue;
   #stashed = 0;
   #dispatches = 0;
+  #dispatchesDue = dispatchesPerSubmission.first;
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
   #bound: BoundPipeline | undefined;
@@ -65,7 +66,9 @@ export class Recorder {
     }
     this.#bound = bound;
     pass.dispatchWorkgroups(x, y, z);
-    if (++this.#dispatches >= dispatchesPerSubmission) this.submit();
+    if (++this.#dispatches < this.#dispatchesDue) return;
+    this.#dispatchesDue = Math.min(2 * this.#dispatchesDue, dispatchesPerSubmission.most);
+    this.submit();
   }
 
   /** The open compute pass, or a new one. */
@@ -107,6 +110,7 @@ export class Recorder {
   /** Submits, and resolves when the device has done all so far. A failure is in `Gpu.fault`. */
   async fence(): Promise<void> {
     this.submit();
+    this.#dispatchesDue = dispatchesPerSubmission.first;
     try {
       await Promise.all([this.#checked, this.#queue.onSubmittedWorkDone()]);
     } catch (error) {

@@ -164,6 +164,9 @@ export function buildOptionsFor({ backend, type }: Device): BuildOptions {
   return { correctlyRoundedDivideSqrt: true, options: `-w${flushing}${fusing}` };
 }
 
+/** Many steps' monitors wait to be read, and an allocation among them would hold the device up. */
+const STEERED_PAGE_WORDS = 2 ** 18;
+
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
   readonly readback: Readback;
@@ -183,7 +186,7 @@ export class KernelBuilder {
     readonly queue: Queue = context.queue,
     readonly onLaunch?: (command: Command) => void,
   ) {
-    this.readback = new Readback(context, queue);
+    this.readback = new Readback(context, queue, model.isSteered ? STEERED_PAGE_WORDS : undefined);
   }
 
   /** @param owner Holds the tables, so that they are on the device once, and change there for all kernels. */

@@ -21,6 +21,7 @@ export class Readback {
   constructor(
     private readonly context: Context,
     private readonly queue: Queue,
+    private readonly pageWords = PAGE_WORDS,
   ) {}
 
   /** Sets words aside for one launch. `read` gets them at the next `flush`. */
@@ -51,7 +52,7 @@ export class Readback {
 
   private addPage(words: number): Page {
     const fitting = Math.floor(this.context.device.limits.maxBinding / 4);
-    const length = Math.max(words, Math.min(Math.max(4 * words, PAGE_WORDS), fitting));
+    const length = Math.max(words, Math.min(Math.max(4 * words, this.pageWords), fitting));
     const buffer = this.context.buffer(Uint32Array, length, { zeroed: false });
     buffer.fill(0, { queue: this.queue });
     this.pages.push({ buffer, entries: [] });

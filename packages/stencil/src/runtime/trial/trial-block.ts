@@ -8,6 +8,8 @@ import { indexOf, isSteady } from '../../ir/clock.js';
 import { wraps } from '../../ir/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
 import { Block } from '../memory/block.js';
+import { anyMoment } from '../../plan/orders.js';
+import { NOWHERE } from '../kernels/built-kernel.js';
 import { launchOf, type Routine } from '../kernels/launch.js';
 
 /** Odd, so that the pattern does not repeat from row to row. */
@@ -60,6 +62,15 @@ export class TrialBlock {
       return Math.max(low[axis], region.high[axis] - lost);
     });
     return { low, high };
+  }
+
+  /**
+   * Launches on no cells, with the buffers either way round. WebGPU builds at a first launch, and so
+   * builds several candidates at once.
+   */
+  rehearse(passes: readonly Routine[]): void {
+    for (const routine of [...passes, ...passes])
+      this.block.run(launchOf(routine, anyMoment(this.model)), NOWHERE);
   }
 
   /** Queues the passes, and gives the part of `good` in which their results are good. */

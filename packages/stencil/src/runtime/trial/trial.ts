@@ -83,6 +83,7 @@ export class Trial {
 
   readonly candidate = async (schedule: Schedule): Promise<Candidate> => {
     const built = await this.build(schedule);
+    this.timed.rehearse(built.passes);
     return {
       spilledBytes: built.spilledBytes,
       agreesWithPlain: () => this.agreesWithPlain(built),
