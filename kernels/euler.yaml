@@ -22,18 +22,18 @@ functions: |
   }
 
   real4 trustIn(real4 bend, real4 slope) {
-    real4 roughness = 1e-6 + 13.0 / 12 * bend * bend + 0.25 * slope * slope;
+    real4 roughness = 4e-6 + 13.0 / 3 * bend * bend + slope * slope; // four times Jiang and Shu's
     return 1 / (roughness * roughness);
   }
 
   // The state on the face between c and d, as seen from c
   real4 weno(real4 a, real4 b, real4 c, real4 d, real4 e) {
     real4 behind = trustIn(a + c - 2 * b, a - 4 * b + 3 * c);
-    real4 centred = 6 * trustIn(b + d - 2 * c, d - b);
-    real4 ahead = 3 * trustIn(c + e - 2 * d, e - 4 * d + 3 * c);
-    real4 sum = behind * (2 * a - 7 * b + 11 * c) + centred * (5 * c - b + 2 * d)
-              + ahead * (2 * c + 5 * d - e);
-    return sum / (6 * (behind + centred + ahead));
+    real4 centred = trustIn(b + d - 2 * c, d - b);
+    real4 ahead = trustIn(c + e - 2 * d, e - 4 * d + 3 * c);
+    real4 sum = behind * (1.0 / 3 * a - 7.0 / 6 * b + 11.0 / 6 * c) + centred * (5 * c - b + 2 * d)
+              + ahead * (c + 2.5 * d - 0.5 * e);
+    return sum / (behind + 6 * centred + 3 * ahead);
   }
 
   real4 flux(real4 a, real4 b, real4 c, real4 d, real4 e, real4 f) {

@@ -110,13 +110,13 @@ def shallow_water(grid, s):
 
 def weno(a, b, c, d, e):
     def trust(bend, slope):
-        return 1 / (1e-6 + 13 / 12 * bend**2 + 0.25 * slope**2) ** 2
+        return 1 / (4e-6 + 13 / 3 * bend**2 + slope**2) ** 2
 
     behind = trust(a + c - 2 * b, a - 4 * b + 3 * c)
-    centred = 6 * trust(b + d - 2 * c, d - b)
-    ahead = 3 * trust(c + e - 2 * d, e - 4 * d + 3 * c)
-    total = behind * (2 * a - 7 * b + 11 * c) + centred * (5 * c - b + 2 * d) + ahead * (2 * c + 5 * d - e)
-    return total / (6 * (behind + centred + ahead))
+    centred = trust(b + d - 2 * c, d - b)
+    ahead = trust(c + e - 2 * d, e - 4 * d + 3 * c)
+    total = behind * (1 / 3 * a - 7 / 6 * b + 11 / 6 * c) + centred * (5 * c - b + 2 * d)
+    return (total + ahead * (c + 2.5 * d - 0.5 * e)) / (behind + 6 * centred + 3 * ahead)
 
 
 def euler(grid, s):

@@ -137,7 +137,7 @@ export const APPLICATIONS: readonly Application[] = [
     file: shipped('shallow-water'),
     grid: [8192, 8192],
     bytes: 24,
-    steps: 120,
+    steps: 240,
     noise: noise(0.5, 1),
   },
   {
@@ -145,7 +145,7 @@ export const APPLICATIONS: readonly Application[] = [
     title: 'Euler with WENO5',
     file: shipped('euler'),
     grid: [4096, 4096],
-    steps: 72,
+    steps: 240,
     noise: noise(0.5, 1.5),
   },
   {

@@ -22,8 +22,8 @@ export interface InCore {
   readonly deviceBytes: number;
   /** There is room for one more copy of the fields that change, to be stored while the run goes on. */
   readonly storesInBackground: boolean;
-  /** And for yet another, with which one partition can preview steps for its probes. */
-  readonly previews: boolean;
+  /** How many rounds within a launch there are buffers to preview, for its probes. */
+  readonly previews: number;
   /** The blocks take turns with one set of spare buffers, so that the grid is held little more than once. */
   readonly sharesSpares: boolean;
   /** The one block has no spares, and is updated in place. */

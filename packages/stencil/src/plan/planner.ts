@@ -99,15 +99,17 @@ export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
   const { model, sharing } = target;
   const [size, count] = regionsOf(target);
   const partitioning = sharing ? undefined : plainPlan(target).partitioning;
-  const previews = partitioning?.kind === 'in-core' && partitioning.previews;
+  const previews = partitioning?.kind === 'in-core' ? partitioning.previews : 0;
   return fusionOf(model).sweeps.map((sweep) => {
     const probes = sweep.countsSteps ? model.probes : [];
-    const previewed = probes.filter(({ every }) => previews && every === 1);
+    const previewed = probes.filter(({ every }) => previews > 0 && every === 1);
     const breaks = probes.filter((probe) => !previewed.includes(probe)).map(({ every }) => every);
     const deepest =
       partitioning?.kind === 'in-core' && partitioning.slide
         ? deepestInPlace(target, sweep, partitioning.slide)
-        : undefined;
+        : previewed.length > 0
+          ? previews + 1
+          : undefined;
     const unbroken = Math.min(sweep.unbroken, ...breaks);
     return [
       unbroken >= LEAN_ROUNDS ? (sweep.lean ?? sweep) : sweep,

@@ -1,5 +1,5 @@
 /**
- * released-identities.json is what the first release put in its checkpoints of each shipped stencil.
+ * released-identities.json is what checkpoints hold of each shipped stencil, as it was first released.
  * Never write it anew. Where a stencil's text changes, add the passage or its digest to `respellings.ts`.
  */
 import { readFileSync, writeFileSync } from 'node:fs';

@@ -2,6 +2,7 @@ import { webgpu } from '@halocline/webgpu';
 import { expect, test, vi } from 'vitest';
 import { globals } from 'webgpu';
 import { rigOf } from '../rig/backends.js';
+import { streamingWith } from '../rig/schedules.js';
 import { cellsOf, largestDifference } from '../rig/cells.js';
 
 const rig = rigOf(webgpu);
@@ -28,4 +29,30 @@ test('more fields than WebGPU binds take no more builds in a longer run', async 
   build.mockRestore();
   expect(builds[0]).toBeGreaterThan(0);
   expect(builds[1]).toBe(builds[0]);
+});
+
+test('so many fields fuse two steps past a probe, in the buffers that they have anyway', async () => {
+  const stencil = {
+    shape,
+    steps: 6,
+    fields: Object.fromEntries(
+      names.slice(10).map((name) => [name, { init: 'x', boundary: 'wrap' }]),
+    ),
+    update: names
+      .slice(10)
+      .map((name) => `${name} = ${name}(1, 0) + 1;`)
+      .join(' '),
+    probes: { corner: { value: 'f17', at: [0, 0] } },
+  };
+  const { context, meter } = await rig.metered({ maxBufferArguments: 8 });
+  const build = vi.spyOn(context, 'build');
+  await using sim = await rig.run(stencil, { context, schedule: streamingWith({ steps: 2 }) });
+  expect([...sim.history('corner').values]).toEqual(
+    [1, 2, 3, 4, 5, 6].flatMap((step) => [step, 2 * step]),
+  );
+  expect(build.mock.calls.some(([{ text }]) => text.includes('2 step(s)'))).toBe(true);
+  const other = await rig.metered({ maxBufferArguments: 8 });
+  await using plain = await rig.run(stencil, { context: other.context, schedule: 'plain' });
+  expect(await sim.read('f17')).toEqual(await plain.read('f17'));
+  expect(meter.bytes).toBe(other.meter.bytes);
 });

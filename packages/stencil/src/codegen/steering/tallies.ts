@@ -11,7 +11,7 @@ import {
 } from '../monitors/tally.js';
 
 /** The work-items that share the search among the groups' extremes. */
-export const SEARCHERS = 64;
+export const SEARCHERS = 256;
 
 export const TALLIES = `ulong double_of_sum(global const uint *words, int limbs, int least) {
   const uint specials = words[2 * limbs];
@@ -50,6 +50,18 @@ void add_to_sum(global uint *total, global const uint *words, int limbs, bool is
     carry = (uint)(sum >> 32);
   }
   total[2 * limbs] = words[2 * limbs] | (is_first ? 0u : total[2 * limbs]);
+}
+
+// The first work-item gets the greatest key of all.
+ulong greatest_of(ulong key, local ulong *keys) {
+  const int item = (int)get_local_id(0), items = (int)get_local_size(0);
+  for (int span = 1; span < items; span *= 16) {
+    keys[item] = key;
+    ${BARRIER}
+    for (int other = item + span; other < min(items, item + 16 * span); other += span) key = max(key, keys[other]);
+    ${BARRIER}
+  }
+  return key;
 }
 
 uint float_of_key(uint rising) { return rising >> 31 != 0u ? rising ^ 0x80000000u : ~rising; }
@@ -101,21 +113,17 @@ export function printTallies(
       values.set(name, `double_of_sum(${total}, ${limbs}, ${least})`);
       continue;
     }
-    const [key, keys] = [`key${index}`, `keys${index}`];
+    const key = `key${index}`;
     const found = wordCount(monitor) === 2 ? 'wide_at(words + word)' : '(ulong)words[word]';
     search.push(
-      `local ulong ${keys}[${SEARCHERS}];`,
       `const int stride${index} = ${stride};`,
       `ulong ${key} = is_first ? 0UL : wide_at(${total});`,
       `for (int word = ${start} + item * stride${index}; ${start} >= 0 && word < word_count; word += items * stride${index})`,
       `  ${key} = max(${key}, ${found});`,
-      `${keys}[item] = ${key};`,
+      `${key} = greatest_of(${key}, keys);`,
     );
-    gather.push(
-      `for (int other = 1; other < items; other++) ${key} = max(${key}, ${keys}[other]);`,
-      `if (${start} >= 0) set_wide(${total}, ${key});`,
-    );
+    gather.push(`if (${start} >= 0) set_wide(${total}, ${key});`);
     values.set(name, printExtreme(monitor, `wide_at(${total})`));
   }
-  return { search: [...search, BARRIER], gather, values, totalWords };
+  return { search: [`local ulong keys[${SEARCHERS}];`, ...search], gather, values, totalWords };
 }

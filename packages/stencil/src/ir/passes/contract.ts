@@ -38,10 +38,16 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
         ),
   );
   const alike = groupBy(inOrder(roots), (node) => formOf(node).number);
-  // A sum that swallowed it would leave its neighbours nothing to share.
+  const scalesOtherTerm = ({ operands }: Node): boolean =>
+    operands.some(({ isFixed }) => isFixed) &&
+    operands.some((each) => !each.isFixed && uses.get(each)! > 1);
   const countOf = (node: Node): number => alike.get(formOf(node).number)!.length;
+  // A sum that swallowed it would leave its neighbours nothing to share.
   const isShared = (product: Node, sum: Node): boolean =>
-    sizeOf(product) >= LEAST_SHARED && !!formOf(product).anchor && countOf(product) > countOf(sum);
+    sizeOf(product) >= LEAST_SHARED &&
+    !!formOf(product).anchor &&
+    countOf(product) > countOf(sum) &&
+    !scalesOtherTerm(product);
   const fused = foldGraph<Node>(roots, (node, operands) => {
     if (node.isFixed) return node;
     const isSubtraction = isOperation(node, 'subtract');

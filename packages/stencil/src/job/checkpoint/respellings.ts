@@ -9,6 +9,14 @@ const REVISIONS: readonly (readonly [was: string, is: string])[] = [
     'return difference * exp(',
     'difference = fmin(difference, 100 * fabs(kappa)); return difference * exp(',
   ],
+  ['1e-6 + 13.0 / 12 * bend * bend + 0.25 * slope', '4e-6 + 13.0 / 3 * bend * bend + slope'],
+  ['centred = 6 * trustIn(', 'centred = trustIn('],
+  ['ahead = 3 * trustIn(', 'ahead = trustIn('],
+  ['behind * (2 * a - 7 * b + 11 * c)', 'behind * (1.0 / 3 * a - 7.0 / 6 * b + 11.0 / 6 * c)'],
+  [
+    '(2 * c + 5 * d - e); return sum / (6 * (behind + centred + ahead))',
+    '(c + 2.5 * d - 0.5 * e); return sum / (behind + 6 * centred + 3 * ahead)',
+  ],
 ];
 
 const squeezed = (text: string): string => text.replace(/\/\/.*|\s/g, '');

@@ -78,7 +78,7 @@ function workingBuffers({ forward }: Program, model: Model, plan: Plan): ByKind 
   const { loops, run } = fusionOf(forward);
   const kept = loops.flatMap(({ monitors }) => monitors?.kept ?? []);
   const { previews, exchanges } = plan.partitioning as InCore;
-  const isPreviewed = previews && forward.probes.length > 0 && exchanges[0]?.fused !== 1;
+  const isPreviewed = previews > 0 && forward.probes.length > 0 && exchanges[0]?.fused !== 1;
   const spares = [
     ...[...sweeps, ...solves].map(({ access }) => access.writes),
     isPreviewed ? [...run.writes, ...run.writes] : [],

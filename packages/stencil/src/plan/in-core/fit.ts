@@ -40,6 +40,14 @@ interface Sized {
   readonly fitsBuffers: boolean;
 }
 
+const ANY_PREVIEWS = 2 ** 16;
+
+/** The usual spares then hold a preview of one round. */
+function writesEachOnce(model: Model): boolean {
+  const fields = fusionOf(model).stages.flatMap(({ updates }) => updates.map(({ field }) => field));
+  return !model.goesBack && new Set(fields).size === fields.length;
+}
+
 /** With padding against cache clashes, if that leaves it within `room` bytes. */
 function sized({ model, device, budget }: Target, unsized: Unsized, room: number): Sized {
   const { storage } = fusionOf(model);
@@ -58,10 +66,10 @@ function sized({ model, device, budget }: Target, unsized: Unsized, room: number
       unsized.devices === 1 &&
       deviceBytes + cells * storage.changed <= comfort &&
       !takesArenas(model, device);
-    const previews =
-      partCount(unsized.cuts) * unsized.devices === 1 &&
-      deviceBytes + 2 * cells * storage.changed <= room &&
-      !takesArenas(model, device);
+    const isWhole = partCount(unsized.cuts) * unsized.devices === 1;
+    const isRoomy =
+      deviceBytes + 2 * cells * storage.changed <= room && !takesArenas(model, device);
+    const previews = !isWhole ? 0 : isRoomy ? ANY_PREVIEWS : Number(writesEachOnce(model));
     return {
       plan: { ...unsized, avoidedPitch, deviceBytes, storesInBackground, previews },
       fitsBuffers: [...lengths, scratch].every(
@@ -136,7 +144,7 @@ function inPlace(target: Target, fused: readonly number[]): InCore | undefined {
     avoidedPitch: undefined,
     deviceBytes: Math.ceil((size + gap + waiting) * bytesOfPlane),
     storesInBackground: false,
-    previews: false,
+    previews: 0,
   };
 }
 

@@ -148,9 +148,9 @@ export class InCorePartitions implements Partitions {
     const { kernels } = this;
     if (partCount(this.plan.cuts) === 1) {
       const mostRounds = ({ index }: PlannedSweep): number =>
-        fusedRounds(kernels.plan.schedules[index]!);
+        Math.min(fusedRounds(kernels.plan.schedules[index]!), this.plan.previews + 1);
       const fused =
-        this.plan.previews && kernels.model.probes.length > 0
+        this.plan.previews > 0 && kernels.model.probes.length > 0
           ? withProbesFused(kernels.model, orders, mostRounds)
           : orders;
       const launches = await kernels.prepare(withMonitorsFused(fused, kernels.measuringRounds));
