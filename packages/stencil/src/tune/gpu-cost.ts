@@ -1,6 +1,6 @@
 /**
  * How long a GPU takes over a kernel. The constants describe one multiprocessor, and were fitted to some
- * four thousand timings of eighteen stencils, on an H100 and an H200. A device gives its own count of those, and its bandwidth.
+ * five thousand timings of eighteen stencils, on an H100 and an H200. A device gives its own count of those, and its bandwidth.
  */
 import type { DeviceInfo } from '@halocline/core';
 import { inOrder } from '../ir/graph/walk.js';

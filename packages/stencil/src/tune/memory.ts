@@ -100,7 +100,12 @@ export function remember(task: Task, origin: Origin, schedule: Schedule): Promis
 }
 
 function bandwidthKeyOf({ name, platform, driverVersion }: DeviceInfo): CacheKey {
-  return makeKey(cacheDirectory(), 'schedules', ['bandwidth', name, platform, driverVersion]);
+  return makeKey(cacheDirectory(), 'schedules', [
+    'kernel bandwidth',
+    name,
+    platform,
+    driverVersion,
+  ]);
 }
 
 export async function recallBandwidth(device: DeviceInfo): Promise<number | undefined> {

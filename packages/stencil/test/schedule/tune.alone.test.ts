@@ -8,10 +8,11 @@ import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { generateKernel } from '../../src/codegen/generate.js';
 import { passesOf } from '../../src/plan/passes.js';
+import { measureBandwidth } from '../../src/runtime/trial/bandwidth.js';
 import { closingOf } from '../../src/tune/closing.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { Trial } from '../../src/runtime/trial/trial.js';
-import { rigOf } from '../rig/backends.js';
+import { onEachBackend, rigOf } from '../rig/backends.js';
 import { temporaryFolder } from '../rig/folder.js';
 
 const rig = rigOf(opencl);
@@ -137,5 +138,12 @@ test.each([
   await expect(explained).rejects.toMatchObject({
     name: 'ScheduleError',
     message: expect.stringContaining(cause),
+  });
+});
+
+onEachBackend('the bandwidth', (own) => {
+  test('comes from a kernel that the device can run', async () => {
+    const bandwidth = await measureBandwidth(await own.context(), 2 ** 22);
+    expect([bandwidth > 0, Number.isFinite(bandwidth)]).toEqual([true, true]);
   });
 });
