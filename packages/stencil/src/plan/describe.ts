@@ -8,7 +8,7 @@ import { AXIS_NAMES, type Vector } from '../ir/space.js';
 import { ratesOf, sweepCost, type SweepCost } from './out-of-core/cost.js';
 import { fusionOf } from './fusion.js';
 import { demandOf, type Demand } from './out-of-core/demand.js';
-import type { InCore, Plan, OutOfCore } from './plan.js';
+import type { InCore, OutOfCore, Partitioning, Plan } from './plan.js';
 import { describeSolves } from './solve/describe.js';
 import { followsMonitors, obstacleToSteering } from './steering.js';
 
@@ -85,19 +85,22 @@ function describeOutOfCore(
   ];
 }
 
+function describeScalars(model: Model, partitioning: Partitioning): string[] {
+  if (!followsMonitors(model)) return [];
+  const obstacle = obstacleToSteering(model, partitioning);
+  return obstacle
+    ? [`scalars: advanced on the host, which each step waits for, since ${obstacle}`]
+    : ['scalars: advanced on the device, which does not wait for the host'];
+}
+
 export function describePlan(
   device: DeviceInfo,
   model: Model,
-  { partitioning, schedules, isSteered }: Plan,
+  { partitioning, schedules }: Plan,
 ): string[] {
-  const steering = isSteered
-    ? 'scalars: advanced on the device, which does not wait for the host'
-    : `scalars: advanced on the host, which each step waits for, since ${obstacleToSteering(model, partitioning) ?? 'memory is short'}`;
-  return partitioning.kind === 'in-core'
-    ? [
-        ...describeInCore(model, partitioning),
-        ...(followsMonitors(model) ? [steering] : []),
-        ...describeSolves(model),
-      ]
-    : describeOutOfCore(device, model, demandOf(model, schedules), partitioning);
+  const layout =
+    partitioning.kind === 'in-core'
+      ? describeInCore(model, partitioning)
+      : describeOutOfCore(device, model, demandOf(model, schedules), partitioning);
+  return [...layout, ...describeScalars(model, partitioning), ...describeSolves(model)];
 }

@@ -22,7 +22,7 @@ import { packed } from './packing.js';
 import { fusedRounds } from './passes.js';
 import type { Partitioning, Plan, Workload } from './plan.js';
 import { PLAIN, type Schedule } from './schedule.js';
-import { followsMonitors, obstacleToSteering } from './steering.js';
+import { canSteer } from './steering.js';
 
 /** What a plan is made for. */
 export interface Target {
@@ -49,7 +49,8 @@ function partition(
 
 function plainPlan(target: Target): Plan {
   const schedules = fusionOf(target.model).sweeps.map(() => PLAIN);
-  return { schedules, partitioning: partition(target, schedules, schedules.map(fusedRounds)) };
+  const partitioning = partition(target, schedules, schedules.map(fusedRounds));
+  return { schedules, partitioning, isSteered: canSteer(target.model, partitioning) };
 }
 
 /** With its fields packed, if one block then holds the whole grid. */
@@ -130,8 +131,7 @@ export function makePlan(
   try {
     const compact = withPacking(target, fused);
     const partitioning = partition(compact, schedules, fused);
-    const isSteered =
-      followsMonitors(target.model) && !obstacleToSteering(target.model, partitioning);
+    const isSteered = canSteer(target.model, partitioning);
     return { schedules, partitioning, isPacked: compact !== target, isSteered };
   } catch (error) {
     if (!(error instanceof CapacityError) || isForced || target.sharing) throw error;

@@ -1,7 +1,8 @@
 /**
  * Finds the dear terms that neighbouring cells have in common, such as a face's flux or an inner
  * derivative, and makes each a stage of its own within a pass. Every cell then computes its own, and
- * takes the others from its neighbours. Terms within terms, such as WENO's weights, go likewise. The same operations meet the same values, so no bit changes.
+ * takes the others from its neighbours. Terms within terms, such as WENO's weights, go likewise.
+ * The same operations meet the same values, so no bit changes.
  */
 import { constant, read, rebuild } from '../ir/graph/build.js';
 import { formsOf, LEAST_SHARED, minus, type Form } from '../ir/graph/forms.js';

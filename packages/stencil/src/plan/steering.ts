@@ -19,7 +19,7 @@ const LEAST_STEPS = 64;
 const STEP = make({ kind: 'step' }, 'i32');
 
 function isExact(node: Node): boolean {
-  if (!['bool', 'i32', 'u32', 'f64'].includes(node.type)) return false;
+  if (!['bool', 'i32', 'u32', 'i64', 'f64'].includes(node.type)) return false;
   if (node.kind === 'call') return EXACT_CALLS.includes(node.name);
   if (node.kind !== 'operation')
     return ['constant', 'uniform', 'monitor', 'step'].includes(node.kind);
@@ -87,7 +87,12 @@ function hasOwnWait({ body }: Loop, rounds = 1): boolean {
     if (phase.kind !== 'loop') return phase.kind !== 'stage';
     if (phase.retry) return hasOwnWait(phase, rounds);
     const all = rounds * phase.rounds;
-    return !!phase.until || all > MOST_INNER_ROUNDS || hasOwnWait(phase, all);
+    return (
+      !!phase.until ||
+      phase.monitors.length > 0 ||
+      all > MOST_INNER_ROUNDS ||
+      hasOwnWait(phase, all)
+    );
   });
 }
 
@@ -102,5 +107,8 @@ export function obstacleToSteering(model: Model, partitioning: Partitioning): st
   const halts = Object.values(decisionsOf(model)).map(({ halt }) => halt);
   return inOrder([...nextScalarsOf(model), ...halts]).every(isExact)
     ? undefined
-    : 'next or until calls a function that the device would round otherwise';
+    : 'next or until takes an operation that the device would round otherwise';
 }
+
+export const canSteer = (model: Model, partitioning: Partitioning): boolean =>
+  followsMonitors(model) && !obstacleToSteering(model, partitioning);

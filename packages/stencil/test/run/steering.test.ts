@@ -1,9 +1,12 @@
+import { openContext } from '@halocline/core';
+import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
 import { DOUBLES } from '../../src/codegen/steering/doubles.js';
 import { createSimulation, explainStencil, runJob } from '../../src/index.js';
-import { onEachBackend } from '../rig/backends.js';
+import { onEachBackend, rigOf } from '../rig/backends.js';
 import { load } from '../rig/files.js';
 import { temporaryFolder } from '../rig/folder.js';
+import { posingAsGpu } from './posing-as-gpu.js';
 
 const AWKWARD = [0, 1, 3, 0.1, Infinity, NaN, Number.MIN_VALUE, Number.MAX_VALUE, 2 ** -1022];
 const TIES = [2 ** -53, 1 + 2 ** -52, 1 + 2 ** -24, 1 + 3 * 2 ** -24, 2 ** -150, 2 ** 128];
@@ -44,10 +47,11 @@ const cooling = {
     least: { min: 'u' },
     total: { sum: '-u' },
     column: { min: 'x - t' },
+    later: { sum: 'x - t' },
   },
   scalars: {
     pace: { init: 0.25, next: '0.1 + sqrt(most) / (3 - least) * fabs(total) * 1e-2' },
-    elapsed: { init: 0, next: 'elapsed + pace + column * 1e-5' },
+    elapsed: { init: 0, next: 'elapsed + pace + column * 1e-5 + later * 1e-6' },
   },
   every: 3,
   until: 'elapsed >= last',
@@ -60,7 +64,7 @@ function coolingByHand(last) {
   for (let t = 0; t % 3 > 0 || elapsed < last; t++) {
     seen.push([t + 1, Math.fround(pace)]);
     if (t % 8 === 7) scale /= 2;
-    elapsed = elapsed + pace + -t * 1e-5;
+    elapsed = elapsed + pace + -t * 1e-5 + (30 - 15 * t) * 1e-6;
     pace = 0.1 + (Math.sqrt(4 * scale) / (3 + scale)) * (22.5 * scale) * 1e-2;
   }
   return { steps: seen.length, scalars: { pace, elapsed }, seen, scale };
@@ -204,4 +208,37 @@ onEachBackend('scalars on the device', (rig) => {
       expect(await whole.read()).toEqual(await cut.read());
     },
   );
+});
+
+const rig = rigOf(opencl);
+
+test("rk45 steers many fields, with a GPU's work-groups too", async () => {
+  const names = ['a', 'b', 'c', 'd'];
+  const decay = {
+    shape: [600, 40],
+    fields: Object.fromEntries(names.map((name) => [name, { init: '1 + x * y' }])),
+    time: { end: 2 },
+    update: [
+      { evolve: Object.fromEntries(names.map((name, index) => [name, `-${index} * ${name}`])) },
+    ],
+  };
+  await using context = await openContext({ backends: [posingAsGpu] });
+  expect((await explainStencil(decay, { context })).plan).toContain(ON_DEVICE);
+  await using simulation = await rig.run(decay, { context, schedule: 'plain' });
+  expect((await simulation.read('d')).at(-1) / (1 + 599 * 39) / Math.exp(-6)).toBeCloseTo(1, 3);
+});
+
+test("an inner loop's monitors are taken in a long run too", async () => {
+  const stencil = {
+    shape: [12, 8],
+    steps: 100,
+    tables: { w: [1, 2, 3] },
+    fields: { u: { init: 'x' } },
+    update: [
+      { repeat: 2, update: 'u += 0 * s;', monitors: { inner: { max: 'w[t == 30 ? (int)u : 0]' } } },
+    ],
+    monitors: { most: { max: 'u' } },
+    scalars: { s: { init: 0, next: 'most' } },
+  };
+  await expect(rig.run(stencil)).rejects.toThrow(/outside w/);
 });

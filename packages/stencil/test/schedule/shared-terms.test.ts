@@ -89,17 +89,20 @@ test('sums that are spelled anew keep their values, and a symmetry', async () =>
     steps: 1,
     functions:
       'real rough(real a, real b, real c) { return 3 * (a - 2 * b + c) * (a - 2 * b + c) + fabs(a - 4 * b + 3 * c); }',
-    fields: { u: { init: 'sin(0.7 * (x - 16) * (x - 16))', boundary: 'wrap' }, v: {} },
+    fields: { u: { init: 'sin(0.7 * (x - 16) * (x - 16))', boundary: 'wrap' }, v: {}, w: {} },
     update:
-      'v = (rough(u(-2), u(-1), u) + rough(u(2), u(1), u)) + (u(-1) * 3 - 4 * u + u(1)) * (u(1) * 3 - 4 * u + u(-1));',
+      'v = (rough(u(-2), u(-1), u) + rough(u(2), u(1), u)) + (u(-1) * 3 - 4 * u + u(1)) * (u(1) * 3 - 4 * u + u(-1));' +
+      'real s = -u(-1) - u(1); w = -s * s + fabs(u(1) + u(-1));',
   };
   await using simulation = await rig.run(stencil);
   const [u, v] = [await simulation.read('u'), await simulation.read('v')];
+  const w = await simulation.read('w');
   const rough = (a, b, c) => 3 * (a - 2 * b + c) ** 2 + Math.abs(a - 4 * b + 3 * c);
   for (let x = 2; x < 31; x++) {
     const [a, b, c, d, e] = u.subarray(x - 2);
     const product = (3 * b - 4 * c + d) * (3 * d - 4 * c + b);
     expect(v[x]).toBeCloseTo(rough(a, b, c) + rough(e, d, c) + product, 4);
+    expect(w[x]).toBeCloseTo(Math.abs(b + d) - (b + d) ** 2, 5);
   }
   expect(v.toReversed()).toEqual(v);
 });

@@ -52,16 +52,11 @@ void add_to_sum(global uint *total, global const uint *words, int limbs, bool is
   total[2 * limbs] = words[2 * limbs] | (is_first ? 0u : total[2 * limbs]);
 }
 
-// The first work-item gets the greatest key of all.
-ulong greatest_of(ulong key, local ulong *keys) {
-  const int item = (int)get_local_id(0), items = (int)get_local_size(0);
-  for (int span = 1; span < items; span *= 16) {
-    keys[item] = key;
-    ${BARRIER}
-    for (int other = item + span; other < min(items, item + 16 * span); other += span) key = max(key, keys[other]);
-    ${BARRIER}
-  }
-  return key;
+// Of a whole number.
+long long_of_double(ulong a) {
+  const Parts parts = parts_of(a);
+  const long magnitude = (long)(parts.digits >> min(-parts.power, 63));
+  return (a & SIGN) != 0UL ? -magnitude : magnitude;
 }
 
 uint float_of_key(uint rising) { return rising >> 31 != 0u ? rising ^ 0x80000000u : ~rising; }
@@ -90,7 +85,8 @@ export function printTallies(
   groups: readonly (readonly Monitor[])[],
   wanted: ReadonlySet<string>,
 ): Tallying {
-  const [search, gather, values] = [[] as string[], [] as string[], new Map<string, string>()];
+  const [search, settle, gather]: [string[], string[], string[]] = [[], [], []];
+  const values = new Map<string, string>();
   let totalWords = 0;
   for (const [index, name] of [...wanted].entries()) {
     const monitor = groups.flat().find((each) => each.name === name)!;
@@ -104,26 +100,38 @@ export function printTallies(
       ),
     );
     const [start, total] = [`start${index}`, `totals + ${totalWords}`];
-    const type = monitor.value.type as 'f32' | 'f64';
+    const { type } = monitor.value;
     totalWords += Math.max(2, wordCount(monitor));
     search.push(`const int ${start} = ${first};`);
     if (monitor.reduction === 'sum') {
-      const [limbs, least] = [limbCount(type), FLOAT_FORMATS[type].smallestExponent];
+      const limbs = limbCount(type);
       gather.push(`if (${start} >= 0) add_to_sum(${total}, words + ${start}, ${limbs}, is_first);`);
-      values.set(name, `double_of_sum(${total}, ${limbs}, ${least})`);
+      const sum = (least: number): string => `double_of_sum(${total}, ${limbs}, ${least})`;
+      const isWhole = type !== 'f32' && type !== 'f64';
+      values.set(
+        name,
+        isWhole ? `long_of_double(${sum(0)})` : sum(FLOAT_FORMATS[type].smallestExponent),
+      );
       continue;
     }
-    const key = `key${index}`;
+    const [key, low, high] = [`key${index}`, `keys[${2 * index}]`, `keys[${2 * index + 1}]`];
     const found = wordCount(monitor) === 2 ? 'wide_at(words + word)' : '(ulong)words[word]';
     search.push(
       `const int stride${index} = ${stride};`,
       `ulong ${key} = is_first ? 0UL : wide_at(${total});`,
       `for (int word = ${start} + item * stride${index}; ${start} >= 0 && word < word_count; word += items * stride${index})`,
       `  ${key} = max(${key}, ${found});`,
-      `${key} = greatest_of(${key}, keys);`,
+      `atomic_max(&${high}, (uint)(${key} >> 32));`,
     );
-    gather.push(`if (${start} >= 0) set_wide(${total}, ${key});`);
+    settle.push(`if (${high} == (uint)(${key} >> 32)) atomic_max(&${low}, (uint)${key});`);
+    gather.push(`if (${start} >= 0) set_wide(${total}, (ulong)${high} << 32 | ${low});`);
     values.set(name, printExtreme(monitor, `wide_at(${total})`));
   }
-  return { search: [`local ulong keys[${SEARCHERS}];`, ...search], gather, values, totalWords };
+  // All monitors share three barriers, since PoCL's time for a build can double with each.
+  const clear = [
+    `local uint keys[${2 * wanted.size}];`,
+    `for (int word = item; word < ${2 * wanted.size}; word += items) keys[word] = 0u;`,
+  ];
+  const steps = [clear, search, settle].flatMap((lines) => [...lines, BARRIER]);
+  return { search: steps, gather, values, totalWords };
 }

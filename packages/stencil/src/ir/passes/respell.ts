@@ -6,7 +6,7 @@
 import { constant, operation, rebuild, substitute, valueOf } from '../graph/build.js';
 import { formsOf, minus } from '../graph/forms.js';
 import { isOperation, type Node, type NodeOf } from '../graph/node.js';
-import { foldGraph } from '../graph/walk.js';
+import { foldGraph, inOrder } from '../graph/walk.js';
 import { groupBy } from '../space.js';
 import { factored } from './factors.js';
 import { weightedSumsOf, type Tap } from './taps.js';
@@ -64,7 +64,8 @@ function spelled(taps: readonly Known[]): Node {
 
 export function respellSums(roots: readonly Node[]): Node[] {
   const sums = [...weightedSumsOf(roots)].flatMap(([sum, taps]) => {
-    const known = knownOf(taps);
+    // A quotient is exact where a product by the reciprocal may not be.
+    const known = !inOrder([sum]).some((node) => isOperation(node, 'divide')) && knownOf(taps);
     return known ? [[sum, known] as const] : [];
   });
   const formOf = formsOf(sums.map(([sum]) => sum));
@@ -82,10 +83,10 @@ export function respellSums(roots: readonly Node[]): Node[] {
     const [left, right] = node.operands.map((factor) => factored(factor).rest);
     const squared = left === right && chosen.get(left!);
     if (!squared) return rebuilt;
-    const signed = spelled(squared);
-    return substitute(rebuilt, (each) =>
-      each === signed ? spelled(upToSign(squared)) : undefined,
-    );
+    const positive = spelled(upToSign(squared));
+    const swap = (factor: Node): Node =>
+      substitute(factor, (each) => (each === left ? positive : undefined));
+    return rebuild(node, node.operands.map(swap));
   });
   return roots.map(respelled);
 }

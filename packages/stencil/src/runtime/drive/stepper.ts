@@ -284,6 +284,7 @@ export class Stepper {
   /** Each member takes as many attempts at a step as it needs, and rests while others take more. */
   private async runAttempts(loop: PlannedLoop, retry: Node, step: number): Promise<void> {
     const entering = this.running;
+    const first = this.isRetrying ? 2 : 1;
     this.isRetrying = false;
     if (this.isAhead) {
       await this.orderRounds(loop, step, 1, loop.monitors);
@@ -293,7 +294,7 @@ export class Stepper {
       });
     }
     const unmet = new Map(entering.map((member) => [member, member.unmet]));
-    for (let done = 1, rejected = entering; rejected.length > 0; done++) {
+    for (let done = first, rejected = entering; rejected.length > 0; done++) {
       const failure = await this.solves.during(() =>
         this.orderRounds(loop, step, 1, loop.monitors),
       );

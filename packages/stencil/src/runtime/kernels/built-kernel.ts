@@ -26,6 +26,7 @@ import {
 import { groupLimitsOf, type GroupLimits } from '../../codegen/work-group.js';
 import type { Table } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
+import { volumeOf } from '../../ir/region.js';
 import { ZERO, type Region } from '../../ir/space.js';
 import type { Layout } from '../../plan/layout.js';
 import type { Moment } from '../../plan/orders.js';
@@ -164,8 +165,9 @@ export function buildOptionsFor({ backend, type }: Device): BuildOptions {
   return { correctlyRoundedDivideSqrt: true, options: `-w${flushing}${fusing}` };
 }
 
-/** Many steps' monitors wait to be read, and an allocation among them would hold the device up. */
-const STEERED_PAGE_WORDS = 2 ** 18;
+/** Many steps' monitors wait to be read, and an allocation among them would hold a large grid up. */
+const pageWordsFor = ({ isSteered, shape }: Model): number | undefined =>
+  isSteered && volumeOf(shape) >= 2 ** 24 ? 2 ** 18 : undefined;
 
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
@@ -186,7 +188,7 @@ export class KernelBuilder {
     readonly queue: Queue = context.queue,
     readonly onLaunch?: (command: Command) => void,
   ) {
-    this.readback = new Readback(context, queue, model.isSteered ? STEERED_PAGE_WORDS : undefined);
+    this.readback = new Readback(context, queue, pageWordsFor(model));
   }
 
   /** @param owner Holds the tables, so that they are on the device once, and change there for all kernels. */
