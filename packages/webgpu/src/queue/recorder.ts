@@ -67,7 +67,7 @@ export class Recorder {
     this.#bound = bound;
     pass.dispatchWorkgroups(x, y, z);
     if (++this.#dispatches < this.#dispatchesDue) return;
-    this.#dispatchesDue = Math.min(2 * this.#dispatchesDue, dispatchesPerSubmission.most);
+    this.#dispatchesDue = Math.min(4 * this.#dispatchesDue, dispatchesPerSubmission.most);
     this.submit();
   }
 

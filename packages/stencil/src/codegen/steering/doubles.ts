@@ -1,5 +1,13 @@
+import { IS_CPU } from '../cpu-functions.js';
+
 /** IEEE doubles in integer arithmetic, so that every device has them, and rounds as the host does. */
-export const DOUBLES = `#define SIGN 0x8000000000000000UL
+export const DOUBLES = `// A CPU's driver would take seconds to build a copy for each call.
+#if ${IS_CPU}
+#define OUTLINED __attribute__((noinline))
+#else
+#define OUTLINED
+#endif
+#define SIGN 0x8000000000000000UL
 #define INFINITE 0x7ff0000000000000UL
 #define NO_NUMBER 0x7ff8000000000000UL
 
@@ -8,7 +16,7 @@ bool is_infinite(ulong a) { return (a & ~SIGN) == INFINITE; }
 bool is_zero(ulong a) { return (a & ~SIGN) == 0UL; }
 
 // The bits of digits * 2^power, in a format whose smallest step is 2^least. The lowest digit is sticky.
-ulong rounded_to(ulong digits, int power, int fraction_bits, int least, ulong infinite) {
+OUTLINED ulong rounded_to(ulong digits, int power, int fraction_bits, int least, ulong infinite) {
   if (digits == 0UL) return 0UL;
   const int zeros = (int)clz(digits);
   digits <<= zeros;
@@ -39,7 +47,7 @@ ulong double_of_long(long value) {
   return (value < 0 ? SIGN : 0UL) | rounded(abs(value), 0);
 }
 
-ulong double_of_float(uint bits) {
+OUTLINED ulong double_of_float(uint bits) {
   const ulong sign = (ulong)(bits >> 31) << 63;
   const int field = (int)(bits >> 23) & 0xff;
   const uint fraction = bits & 0x7fffffu;
@@ -56,10 +64,10 @@ uint float_of_double(ulong a) {
 long rank_of(ulong a) { return (a & SIGN) != 0UL ? -(long)(a & ~SIGN) : (long)a; }
 bool double_less(ulong a, ulong b) { return !is_nan(a) && !is_nan(b) && rank_of(a) < rank_of(b); }
 bool double_equal(ulong a, ulong b) { return !is_nan(a) && rank_of(a) == rank_of(b); }
-ulong double_min(ulong a, ulong b) { return double_less(b, a) || is_nan(a) ? b : a; }
-ulong double_max(ulong a, ulong b) { return double_less(a, b) || is_nan(a) ? b : a; }
+OUTLINED ulong double_min(ulong a, ulong b) { return double_less(b, a) || is_nan(a) ? b : a; }
+OUTLINED ulong double_max(ulong a, ulong b) { return double_less(a, b) || is_nan(a) ? b : a; }
 
-ulong double_add(ulong first, ulong second) {
+OUTLINED ulong double_add(ulong first, ulong second) {
   const bool is_swapped = (first & ~SIGN) < (second & ~SIGN);
   const ulong a = is_swapped ? second : first, b = is_swapped ? first : second;
   if (is_nan(a) || (is_infinite(a) && (a ^ b) == SIGN)) return NO_NUMBER;
@@ -73,7 +81,7 @@ ulong double_add(ulong first, ulong second) {
   return (a & SIGN) | rounded(digits, large.power);
 }
 
-ulong double_multiply(ulong a, ulong b) {
+OUTLINED ulong double_multiply(ulong a, ulong b) {
   const ulong sign = (a ^ b) & SIGN;
   if (is_nan(a) || is_nan(b)) return NO_NUMBER;
   if (is_infinite(a) || is_infinite(b)) return is_zero(a) || is_zero(b) ? NO_NUMBER : sign | INFINITE;
@@ -82,7 +90,7 @@ ulong double_multiply(ulong a, ulong b) {
   return sign | rounded(digits, x.power + y.power + 64);
 }
 
-ulong double_divide(ulong a, ulong b) {
+OUTLINED ulong double_divide(ulong a, ulong b) {
   const ulong sign = (a ^ b) & SIGN;
   const bool is_indeterminate = (is_zero(a) && is_zero(b)) || (is_infinite(a) && is_infinite(b));
   if (is_nan(a) || is_nan(b) || is_indeterminate) return NO_NUMBER;
@@ -98,7 +106,7 @@ ulong double_divide(ulong a, ulong b) {
   return sign | rounded(digits | (ulong)(rest != 0UL), x.power - y.power - 56);
 }
 
-ulong double_sqrt(ulong a) {
+OUTLINED ulong double_sqrt(ulong a) {
   if (is_zero(a) || a == INFINITE) return a;
   if (a > INFINITE) return NO_NUMBER;
   const Parts parts = parts_of(a);

@@ -13,7 +13,7 @@ import {
 /** The work-items that share the search among the groups' extremes. */
 export const SEARCHERS = 256;
 
-export const TALLIES = `ulong double_of_sum(global const uint *words, int limbs, int least) {
+export const TALLIES = `OUTLINED ulong double_of_sum(global const uint *words, int limbs, int least) {
   const uint specials = words[2 * limbs];
   if (specials == ${SPECIAL.above}u) return INFINITE;
   if (specials == ${SPECIAL.below}u) return SIGN | INFINITE;
@@ -42,7 +42,7 @@ export const TALLIES = `ulong double_of_sum(global const uint *words, int limbs,
   return (larger > 0 ? SIGN : 0UL) | rounded(digits, power);
 }
 
-void add_to_sum(global uint *total, global const uint *words, int limbs, bool is_first) {
+OUTLINED void add_to_sum(global uint *total, global const uint *words, int limbs, bool is_first) {
   uint carry = 0u;
   for (int limb = 0; limb < 2 * limbs; limb++) {
     const ulong sum = (ulong)words[limb] + (is_first ? 0u : total[limb]) + carry;
