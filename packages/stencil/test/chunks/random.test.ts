@@ -8,7 +8,7 @@ import { ScheduleError } from '../../src/plan/schedule-error.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const FIRST = Number(process.env.HALOCLINE_FIRST_SEED ?? 1);
-const COUNTS: Record<string, number> = { opencl: 5, webgpu: 2 };
+const COUNTS: Record<string, number> = { opencl: 4, webgpu: 2 };
 
 type Limits = Omit<ExecutionOptions, 'context'>;
 

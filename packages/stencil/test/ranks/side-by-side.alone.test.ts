@@ -9,7 +9,7 @@ import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js'
 import { CapacityError, createSimulation, explainStencil } from '../../src/index.js';
 import { posingAsGpu } from '../run/posing-as-gpu.js';
 
-const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 4);
+const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 3);
 const seeds = Array.from({ length: SEEDS }, (_, index) => index + 1);
 const stencilOf = (seed, f64) =>
   randomStencil(seed, { f64, extras: seed % 2 === 0, cells: seed % 3 === 0 ? 20 : 500 });

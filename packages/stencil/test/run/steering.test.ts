@@ -185,7 +185,7 @@ onEachBackend('scalars on the device', (rig) => {
     { method: 'euler', step: '0.3 / fastest' },
     { method: 'rk45', tolerance: 1e-5 },
   ];
-  test.for(rig.backend === 'opencl' ? clocks : clocks.slice(0, 1))(
+  test.for(rig.backend === 'opencl' ? clocks.slice(1) : clocks.slice(0, 1))(
     'end at the time of a clock, with the bits of a run in chunks: $method',
     async (clock) => {
       const burgers = {

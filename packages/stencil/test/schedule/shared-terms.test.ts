@@ -67,7 +67,7 @@ test.each([
     { reload: false },
     { slices: [2, 2] },
   ],
-  ['terms within terms', weno('random(0)'), {}, {}],
+  ['terms within terms', weno('random(0)'), { lanes: 1, group: [32, 1] }, {}],
   ['nested derivatives', nested, { group: [8, 8] }, {}],
 ])(
   '%s are computed once, with the bits of the plain schedule',
@@ -76,7 +76,10 @@ test.each([
     expect(hasSharedTerms(model, fusionOf(model).stages)).toBe(true);
     await using plain = await rig.run(stencil, { schedule: 'plain' });
     for (const schedule of [{ ...sharing, ...settings }, tiles]) {
-      await using shared = await rig.run(stencil, { schedule, ...cuts });
+      await using shared = await rig.run(stencil, {
+        schedule: stencil.monitors ? { ...schedule, steps: 1, rows: 1 } : schedule,
+        ...cuts,
+      });
       expect(await shared.read()).toEqual(await plain.read());
       expect((await shared.run()).monitors).toEqual((await plain.run()).monitors);
     }
