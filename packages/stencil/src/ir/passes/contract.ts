@@ -1,9 +1,10 @@
 /** Decides every fused multiply-add, once for all schedules. Drivers' own contraction is off. */
 import { operation, rebuild } from '../graph/build.js';
 import { formsOf, LEAST_SHARED } from '../graph/forms.js';
-import { isFloat, isOperation, operand, type Node } from '../graph/node.js';
+import { isOperation, operand, type Node } from '../graph/node.js';
 import { foldGraph, inOrder, useCounts } from '../graph/walk.js';
 import { groupBy } from '../space.js';
+import { isSum } from './taps.js';
 
 export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   const uses = useCounts(roots);
@@ -11,7 +12,6 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   const formOf = formsOf(roots);
   const keyOf = (sum: Node, index: number): string =>
     `${formOf(sum).anchor ? formOf(sum).number : `#${sum.id}`} ${index}`;
-  const isSum = (node: Node): boolean => isOperation(node, 'add') || isOperation(node, 'subtract');
   const seenRounded = new Set([
     ...roots,
     ...inOrder(roots).flatMap((node) =>
@@ -51,7 +51,7 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
   const fused = foldGraph<Node>(roots, (node, operands) => {
     if (node.isFixed) return node;
     const isSubtraction = isOperation(node, 'subtract');
-    if (!isFloat(node.type) || !isSum(node)) {
+    if (!isSum(node)) {
       return rebuild(node, operands);
     }
     const [left, right] = operands as [Node, Node];

@@ -64,9 +64,10 @@ function spelled(taps: readonly Known[]): Node {
 
 export function respellSums(roots: readonly Node[]): Node[] {
   const sums = [...weightedSumsOf(roots)].flatMap(([sum, taps]) => {
+    const known = knownOf(taps);
     // A quotient is exact where a product by the reciprocal may not be.
-    const known = !inOrder([sum]).some((node) => isOperation(node, 'divide')) && knownOf(taps);
-    return known ? [[sum, known] as const] : [];
+    if (!known || inOrder([sum]).some((node) => isOperation(node, 'divide'))) return [];
+    return [[sum, known] as const];
   });
   const formOf = formsOf(sums.map(([sum]) => sum));
   const chosen = new Map(

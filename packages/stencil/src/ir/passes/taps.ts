@@ -9,7 +9,7 @@ export interface Tap {
   readonly weight: Node;
 }
 
-const isSum = (node: Node): boolean =>
+export const isSum = (node: Node): boolean =>
   isFloat(node.type) &&
   !node.isFixed &&
   (isOperation(node, 'add') || isOperation(node, 'subtract'));

@@ -2,13 +2,13 @@ import type { DeviceBuffer, Kernel } from '@halocline/core';
 import { generateSteering } from '../../codegen/steering/steering.js';
 import { SEARCHERS } from '../../codegen/steering/tallies.js';
 import { anyMoment, type SteerOrder } from '../../plan/orders.js';
-import { decisionsOf, JUNCTURES } from '../../plan/steering.js';
+import { decisionsOf, JUNCTURES, type Decision, type Juncture } from '../../plan/steering.js';
 import type { KernelBuilder, Room } from './built-kernel.js';
 
 /** Takes the monitors of the launches that last measured any, and changes the buffer of uniforms. */
 export class Steerer {
   private serial = 0;
-  private readonly hasMonitors: readonly boolean[];
+  private readonly decisions: Record<Juncture, Decision>;
 
   private constructor(
     private readonly builder: KernelBuilder,
@@ -17,8 +17,7 @@ export class Steerer {
     /** In place of monitors, where none are taken. */
     private readonly nothing: Room,
   ) {
-    const decisions = decisionsOf(builder.model);
-    this.hasMonitors = JUNCTURES.map((juncture) => !!decisions[juncture].group);
+    this.decisions = decisionsOf(builder.model);
   }
 
   static async build(builder: KernelBuilder): Promise<Steerer> {
@@ -44,8 +43,8 @@ export class Steerer {
   }
 
   enqueue(order: SteerOrder): void {
-    const hasMonitors = this.hasMonitors[JUNCTURES.indexOf(order.juncture)];
-    const rooms = hasMonitors ? this.builder.lastTallies.rooms : [this.nothing];
+    const { group } = this.decisions[order.juncture];
+    const rooms = group ? this.builder.lastTallies.rooms : [this.nothing];
     this.serial = (this.serial % 2 ** 30) + 1;
     rooms.forEach((room, part) => this.launch(order, room, part, rooms.length));
   }
