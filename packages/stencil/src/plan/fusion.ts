@@ -21,6 +21,7 @@ import { unitsOf } from '../ir/rewrite.js';
 import { withGuards } from '../ir/rules.js';
 import { graphsOf, solvesIn, type Solve } from '../ir/solve/system.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
+import type { Pieces } from './near-sources.js';
 import { dataOf, type Sweep } from './pass.js';
 import { operatorOf, solverBytesOf } from './solve/operator.js';
 
@@ -64,6 +65,8 @@ export interface MonitorGroup {
   readonly kept: readonly number[];
   /** Whether it is taken often enough to be worth a larger build. */
   readonly recurs: boolean;
+  /** Where it looks only at some pieces of rows. */
+  readonly pieces?: Pieces;
 }
 
 /** The most rounds before the host must hear from the whole grid, and the monitors that it waits for. */

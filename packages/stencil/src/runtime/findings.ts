@@ -22,6 +22,8 @@ export interface FindingsData {
  */
 export class Findings {
   private readonly tallies = new Map<MeasureOrder, Tally[]>();
+  /** One for all of an order's launches, by which the steering knows them. */
+  private readonly tallyReaders = new Map<MeasureOrder, (words: Uint32Array) => void>();
   private readonly samples = new Map<SampleOrder, Samples | undefined>();
 
   constructor(
@@ -32,6 +34,9 @@ export class Findings {
       const members = order.uniforms.length;
       if (order.kind === 'measure') {
         this.tallies.set(order, new Array(members * order.group.monitors.length).fill(EMPTY_TALLY));
+        this.tallyReaders.set(order, (words) =>
+          this.addTallies(order, readTallies(order.group.monitors, words, members)),
+        );
       } else if (order.kind === 'sample') {
         this.samples.set(order, undefined);
       }
@@ -48,10 +53,7 @@ export class Findings {
     if (order.kind === 'keep' || order.kind === 'stack' || order.kind === 'steer') return undefined;
     // Its sums stay on the device, but it too must see each cell once.
     if (order.kind === 'scatter') return () => {};
-    if (order.kind === 'measure') {
-      return (words) =>
-        this.addTallies(order, readTallies(order.group.monitors, words, order.uniforms.length));
-    }
+    if (order.kind === 'measure') return this.tallyReaders.get(order.whole ?? order);
     const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
     return (words) =>
       this.addSamples(

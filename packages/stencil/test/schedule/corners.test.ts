@@ -179,10 +179,15 @@ onEachBackend('a fast schedule', ({ backend, context, metered }) => {
 });
 
 describe('a measure that reads the grid before the round', () => {
-  const [sweep, group, uniforms] = [{ countsSteps: true }, { kept: [0], recurs: true }, []];
+  const [sweep, group, uniforms] = [
+    { countsSteps: true, stages: [] },
+    { kept: [0], recurs: true },
+    [],
+  ];
   const rounds = (step, rounds) => ({ kind: 'sweep', sweep, step, rounds, uniforms });
   const [keep, measure] = ['keep', 'measure'].map((kind) => ({ kind, group }));
-  const fused = (orders, measuring) => withMonitorsFused(orders, () => measuring);
+  const fused = (orders, measuring) =>
+    withMonitorsFused(orders, { measuringRounds: () => measuring });
 
   test('joins the last launch, if that has room', () => {
     const orders = [rounds(100, 19), keep, rounds(119, 1), measure];

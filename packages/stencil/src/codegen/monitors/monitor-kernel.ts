@@ -10,6 +10,7 @@ import {
   inputName,
   outputName,
   printHead,
+  tableName,
   type GeneratedKernel,
   type Ports,
   type WorkSize,
@@ -22,6 +23,7 @@ import { range, roundDown, sizeOf, type Region } from '../../ir/space.js';
 import { CellPrinter } from '../plain/cell.js';
 import { prologueFor } from '../plain/plain.js';
 import type { MonitorGroup } from '../../plan/fusion.js';
+import { PIECES_PER_ROW, type Pieces } from '../../plan/near-sources.js';
 import { reductionsOf } from './reductions.js';
 
 /** A row is cut into pieces, and a piece is read by some neighbouring work-items, its lanes. */
@@ -53,17 +55,32 @@ function geometryOf(device: DeviceInfo, { members }: Model, width: number): Geom
 /** For each lane. */
 const CELLS_PER_PIECE = 128;
 
-function workSizeOf(geometry: Geometry, region: Region, limits: GroupLimits): WorkSize {
+const PARAMETERS = ['lanes', 'pieces', 'row_pieces', 'piece_cells'];
+
+function workSizeOf(
+  geometry: Geometry,
+  listed: Pieces | undefined,
+  region: Region,
+  limits: GroupLimits,
+): WorkSize {
   const { width, mostLanes, groups } = geometry;
   const [groupSize] = fitGroup([geometry.groupSize, 1, 1], limits);
   const [, height, depth] = sizeOf(region);
-  const rowLoads = Math.ceil((region.high[0] - roundDown(region.low[0], width)) / width);
+  const [rows, rowCells] = listed
+    ? [listed.list.values.length, listed.cells]
+    : [height * depth, region.high[0] - roundDown(region.low[0], width)];
+  const rowLoads = Math.ceil(rowCells / width);
   const lanes = Math.min(mostLanes, groupSize, 2 ** Math.floor(Math.log2(rowLoads)));
-  const rowPieces = Math.ceil(rowLoads / (lanes * (CELLS_PER_PIECE / width)));
-  const items = rowPieces * height * depth * lanes;
-  const fewest = Math.ceil((rowLoads * height * depth) / (MOST_LOADS_PER_ITEM * groupSize));
-  const count = Math.min(Math.ceil(items / groupSize), Math.max(groups, fewest));
-  return { global: [count * groupSize], local: [groupSize], extras: [lanes, rowPieces] };
+  const pieceCells = listed?.cells ?? lanes * CELLS_PER_PIECE;
+  const rowPieces = Math.ceil(rowCells / pieceCells);
+  const pieces = rows * rowPieces;
+  const fewest = Math.ceil((rowLoads * rows) / (MOST_LOADS_PER_ITEM * groupSize));
+  const count = Math.min(Math.ceil((pieces * lanes) / groupSize), Math.max(groups, fewest));
+  return {
+    global: [count * groupSize],
+    local: [groupSize],
+    extras: [lanes, pieces, listed ? PIECES_PER_ROW : rowPieces, pieceCells],
+  };
 }
 
 /** Adds the cells of one load, which starts at `load_x`. */
@@ -114,19 +131,23 @@ function printLoad(
   return [...loads, ...terms, ...lanes, ...additions];
 }
 
-function printMarch({ width, mostLanes }: Geometry, load: readonly string[]): string[] {
+/** @param list Names the table of pieces, unless all are read. It is for a region that is the whole grid. */
+function printMarch(
+  { width, mostLanes }: Geometry,
+  list: string | undefined,
+  load: readonly string[],
+): string[] {
   return [
     'const int height = high_y - low_y;',
-    'const uint pieces = row_pieces * height * (high_z - low_z);',
     'const uint teams = (uint)get_global_size(0) / lanes;',
     'const int lane = (int)get_local_id(0) & (lanes - 1);',
-    'for (uint piece = (uint)get_global_id(0) / lanes; piece < pieces; piece += teams) {',
+    'for (uint index = (uint)get_global_id(0) / lanes; index < (uint)pieces; index += teams) {',
     ...indent([
+      `const uint piece = ${list ? `${list}[index]` : 'index'};`,
       'const int row = piece / row_pieces;',
       'const int y = low_y + row % height, z = low_z + row / height;',
       'const int row_start = (y - origin_y) * row_pitch + (z - origin_z) * plane_pitch - origin_x;',
       `const int stride = ${mostLanes > 1 ? 'lanes * ' : ''}${width};`,
-      `const int piece_cells = lanes * ${CELLS_PER_PIECE};`,
       `const int start = (low_x & -${width}) + (int)(piece % row_pieces) * piece_cells;`,
       'const int end = start + min(high_x - start, piece_cells);',
       `for (int load_x = start + lane * ${width}; load_x < end; load_x += stride) {`,
@@ -144,10 +165,13 @@ export function generateMonitors(
 ): GeneratedKernel {
   const roots = group.monitors.map(({ value }) => value);
   const currentFields = new Set(nodesOf('current', roots).map(({ field }) => field));
+  const { pieces } = group;
+  const { tables, uniforms } = dataOf(model, roots);
   const ports: Ports = {
     inputs: group.kept,
     outputs: [...currentFields].map((field) => ({ field })),
-    ...dataOf(model, roots),
+    tables: pieces ? [...tables, pieces.list] : tables,
+    uniforms,
   };
   const isPointwise = cellsIn(roots).every(
     ({ field, offset }) => !offset.some(Boolean) && !fieldAt(model, field).packing,
@@ -160,14 +184,14 @@ export function generateMonitors(
 
   const reductions = reductionsOf(group.monitors);
   const load = printLoad(model, group, ports, reductions, width);
-  const body = [...reductions.begin, ...printMarch(geometry, load), ...reductions.end];
+  const march = printMarch(geometry, pieces && tableName(ports, pieces.list), load);
+  const body = [...reductions.begin, ...march, ...reductions.end];
 
   const name = 'monitors';
-  const extras = ['lanes', 'row_pieces'];
   const lines = [
     ...prologueFor(model, roots, isPointwise),
     ...reductions.functions,
-    ...printHead(name, model, ports, { width, extras, findings: true }),
+    ...printHead(name, model, ports, { width, extras: PARAMETERS, findings: true }),
     ...indent(body),
     '}',
     '',
@@ -176,7 +200,7 @@ export function generateMonitors(
     name,
     source: lines.join('\n'),
     ports,
-    workSize: (region, limits) => workSizeOf(geometry, region, limits),
+    workSize: (region, limits) => workSizeOf(geometry, pieces, region, limits),
     measures: true,
     wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
   };

@@ -153,17 +153,14 @@ export class InCorePartitions implements Partitions {
         this.plan.previews > 0 && kernels.model.probes.length > 0
           ? withProbesFused(kernels.model, orders, mostRounds)
           : orders;
-      const launches = await kernels.prepare(withMonitorsFused(fused, kernels.measuringRounds));
+      const launches = await kernels.prepare(withMonitorsFused(fused, kernels));
       return async (findings) => {
         for (const launch of launches(findings)) this.blocks[0]?.run(launch, this.own[0]!);
       };
     }
     const groups: [HaloGroup, (findings: Findings) => Launch[]][] = [];
     for (const group of this.grouping.groupsOf(orders)) {
-      groups.push([
-        group,
-        await kernels.prepare(withMonitorsFused(group.orders, kernels.measuringRounds, true)),
-      ]);
+      groups.push([group, await kernels.prepare(withMonitorsFused(group.orders, kernels, true))]);
     }
     return async (findings) => {
       for (const [group, launches] of groups)

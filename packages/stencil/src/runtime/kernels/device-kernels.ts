@@ -22,6 +22,7 @@ import { generateScatter } from '../../codegen/scatter.js';
 import type { GeneratedKernel } from '../../codegen/signature.js';
 import type { Table } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
+import type { PointSet } from '../../ir/points.js';
 import { wholeRegion } from '../../ir/region.js';
 import { partCount } from '../../plan/cuts.js';
 import {
@@ -31,6 +32,7 @@ import {
   NO_EFFECT,
   type Effect,
 } from '../../plan/effect.js';
+import type { Measurer } from '../../plan/fuse-monitors.js';
 import {
   accessOfProbe,
   fusionOf,
@@ -41,10 +43,10 @@ import {
 import { domainOf, withHalo } from '../../plan/halo.js';
 import { hasRoomFor } from '../../plan/in-core/slide.js';
 import { layoutOf } from '../../plan/layout.js';
+import { splitNearSources, type SplitMonitors } from '../../plan/near-sources.js';
 import {
   anyMoment,
   partOf,
-  type MeasureOrder,
   type Moment,
   type GridOrder,
   type PreviewOrder,
@@ -70,24 +72,27 @@ import { Steerer } from './steering.js';
 /** An order that may need a kernel. */
 type Work = Exclude<GridOrder, StackOrder>;
 
-/** Values by an object and a number, each made when it is first wanted. */
+/** Values by an object and a key, each made when it is first wanted. */
 class Memo<Value> {
-  private readonly rows = new Map<object, Value[]>();
+  private readonly rows = new Map<object, Map<unknown, Value>>();
 
-  at(subject: object, index: number, make: () => Value): Value {
-    if (!this.rows.has(subject)) this.rows.set(subject, []);
-    return (this.rows.get(subject)![index] ??= make());
+  at(subject: object, key: unknown, make: () => Value): Value {
+    if (!this.rows.has(subject)) this.rows.set(subject, new Map());
+    const row = this.rows.get(subject)!;
+    if (!row.has(key)) row.set(key, make());
+    return row.get(key)!;
   }
 }
 
 /** A model's kernels on one device. It builds them as orders need them, and turns orders into launches. */
-export class DeviceKernels {
+export class DeviceKernels implements Measurer {
   readonly queue: Queue;
   readonly stopwatch: Stopwatch;
   private readonly builder: KernelBuilder;
   private readonly routines = new Memo<{ ready?: Routine[] }>();
-  /** By the most rounds that the launch might do. A group of monitors always follows the same sweep. */
-  private readonly measuring = new Memo<{ kernel: MeasuringKernel | undefined }>();
+  /** By the monitors, the sweep and the most rounds that the launch might do. */
+  private readonly measuring = new Memo<MeasuringKernel | undefined>();
+  private readonly splits = new Memo<SplitMonitors | undefined>();
   private readonly initialisers = new Map<string, Routine>();
   private builtCopier: Promise<Copier> | undefined;
   private builtSteerer: Promise<Steerer> | undefined;
@@ -114,9 +119,16 @@ export class DeviceKernels {
     );
   }
 
-  /** How many of an order's last rounds to do in a launch that takes the monitors, if one can. */
-  readonly measuringRounds = (order: SweepOrder, { group }: MeasureOrder): number | undefined =>
-    this.measuringKernel(order.sweep, order.rounds, group)?.ports.rounds;
+  measuringRounds(order: SweepOrder, group: MonitorGroup): number | undefined {
+    return this.measuringKernel(order.sweep, order.rounds, group)?.ports.rounds;
+  }
+
+  splitNear(sources: readonly PointSet[], group: MonitorGroup): SplitMonitors | undefined {
+    const { model, device } = this;
+    // A CPU's build is dear, so it must serve every step.
+    if (device.type === 'cpu' && fusionOf(model).interval !== 1) return undefined;
+    return this.splits.at(group, sources, () => splitNearSources(model, group, sources));
+  }
 
   /** Builds what the orders need. The result gives their launches, which report to `findings`. */
   async prepare(
@@ -280,13 +292,13 @@ export class DeviceKernels {
   }
 
   private entryOf(order: Work): { ready?: Routine[] } {
-    const at = (subject: object, index: number): { ready?: Routine[] } =>
-      this.routines.at(subject, index, () => ({}));
+    const at = (subject: object, key: unknown): { ready?: Routine[] } =>
+      this.routines.at(subject, key, () => ({}));
     if (order.kind === 'sample') return at(order.probe, 0);
     if (order.kind === 'scatter') return at(order.scatter, 0);
     if (order.kind !== 'sweep') return at(order.group, order.kind === 'keep' ? 0 : 1);
     return order.measures
-      ? at(order.measures.group, 1 + order.rounds)
+      ? at(order.measures.group, `${order.sweep.index} ${order.rounds}`)
       : at(order.sweep, order.rounds);
   }
 
@@ -408,7 +420,7 @@ export class DeviceKernels {
     const schedule = this.plan.schedules[sweep.index]!;
     const most = fusedRounds(schedule);
     const rounds = Math.min(all, most + (all % most));
-    return this.measuring.at(group, rounds, () => {
+    return this.measuring.at(group, `${sweep.index} ${rounds}`, () => {
       const closing = closingOf(
         { model, sweep, device, size: model.shape, rounds },
         schedule,
@@ -418,10 +430,7 @@ export class DeviceKernels {
         closing &&
         generateMeasuring(model, closing.sweep, group.monitors, closing.schedule, device);
       const kernel = generated && hasRoomFor(model, generated.ports.reach) ? generated : undefined;
-      return {
-        kernel:
-          kernel || rounds <= most ? kernel : this.measuringKernel(sweep, rounds - most, group),
-      };
-    }).kernel;
+      return kernel || rounds <= most ? kernel : this.measuringKernel(sweep, rounds - most, group);
+    });
   }
 }
