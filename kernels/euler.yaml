@@ -33,7 +33,7 @@ functions: |
     real4 ahead = trustIn(c + e - 2 * d, e - 4 * d + 3 * c);
     real4 sum = behind * (1.0 / 3 * a - 7.0 / 6 * b + 11.0 / 6 * c) + centred * (5 * c - b + 2 * d)
               + ahead * (c + 2.5 * d - 0.5 * e);
-    return sum / (behind + 6 * centred + 3 * ahead);
+    return sum * (1 / (behind + 6 * centred + 3 * ahead));
   }
 
   real4 flux(real4 a, real4 b, real4 c, real4 d, real4 e, real4 f) {

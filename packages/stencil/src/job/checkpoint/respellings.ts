@@ -17,6 +17,7 @@ const REVISIONS: readonly (readonly [was: string, is: string])[] = [
     '(2 * c + 5 * d - e); return sum / (6 * (behind + centred + ahead))',
     '(c + 2.5 * d - 0.5 * e); return sum / (behind + 6 * centred + 3 * ahead)',
   ],
+  ['sum / (behind + 6 * centred + 3 * ahead)', 'sum * (1 / (behind + 6 * centred + 3 * ahead))'],
 ];
 
 const squeezed = (text: string): string => text.replace(/\/\/.*|\s/g, '');
