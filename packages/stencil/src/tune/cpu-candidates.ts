@@ -3,7 +3,7 @@ import { lanesOf } from '../codegen/cpu-functions.js';
 import { hasLiteralSize } from '../codegen/signature.js';
 import { roundUp } from '../ir/space.js';
 import { passesOf } from '../plan/passes.js';
-import type { TilesSchedule } from '../plan/schedule.js';
+import type { Schedule, TilesSchedule } from '../plan/schedule.js';
 import { asScheduled, hasSharedTerms } from '../plan/shared-terms.js';
 import { levelsOf } from '../codegen/tiles/levels.js';
 import { planTiles, type TilePlan } from '../codegen/tiles/plan.js';
@@ -54,22 +54,35 @@ function codeSizeOf(plan: TilePlan): number {
   return (2 * all * Math.min(rounds, 3)) / rounds;
 }
 
-function tilesWith(task: Task, steps: number, splitStages: boolean, shareTerms: boolean): Rated[] {
-  const { model, sweep, device } = task;
-  const fusion = { kind: 'tiles', steps, splitStages, ...(shareTerms && { shareTerms }) } as const;
-  const passes = passesOf(model, sweep, { ...fusion, tile: [1, 1] }, steps)
+/** Gives the launches of schedules that differ from this one in their tiles and bands alone. */
+function plannerOf(
+  { model, sweep, device }: Task,
+  like: TilesSchedule,
+): (schedule: TilesSchedule) => TilePlan[] {
+  const passes = passesOf(model, sweep, like, like.steps)
     .filter((pass) => pass.outputs.length > 0)
-    .map((pass) => asScheduled(model, pass, fusion))
+    .map((pass) => asScheduled(model, pass, like))
     .map((each) => ({ ...each, levels: levelsOf(each.model, each.pass) }));
-  if (passes.length === 0) return [];
-  const plansOf = (schedule: TilesSchedule): TilePlan[] =>
+  return (schedule) =>
     passes.map(({ model, pass, levels }) => planTiles(model, pass, levels, schedule, device));
+}
+
+export const bypassesCache = (task: Task, schedule: Schedule): boolean =>
+  schedule.kind === 'tiles' &&
+  plannerOf(task, schedule)(schedule).some((plan) => plan.bypassesCache);
+
+function tilesWith(task: Task, steps: number, splitStages: boolean, shareTerms: boolean): Rated[] {
+  const { model, device } = task;
+  const fusion = { kind: 'tiles', steps, splitStages, ...(shareTerms && { shareTerms }) } as const;
+  const smallest = { ...fusion, tile: [1, 1] } as const;
+  const plansOf = plannerOf(task, smallest);
+  if (plansOf(smallest).length === 0) return [];
   const total = (plans: readonly TilePlan[], measure: (plan: TilePlan) => number): number =>
     plans.reduce((sum, plan) => sum + measure(plan), 0);
 
   const rated: Rated[] = [];
   for (const band of BANDS[model.rank]) {
-    const codeSize = total(plansOf({ ...fusion, tile: [1, 1], ...band }), codeSizeOf);
+    const codeSize = total(plansOf({ ...smallest, ...band }), codeSizeOf);
     const isSmallest = steps === 1 && band.rows * band.planes === 1;
     if (codeSize > MOST_INSTRUCTIONS && !isSmallest) break;
     const building = (codeSize * BUILD_SECONDS_PER_INSTRUCTION) / task.rounds;

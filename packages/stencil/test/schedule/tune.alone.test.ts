@@ -11,6 +11,7 @@ import { passesOf } from '../../src/plan/passes.js';
 import { measureBandwidth } from '../../src/runtime/trial/bandwidth.js';
 import { closingOf } from '../../src/tune/closing.js';
 import { estimateAll } from '../../src/tune/estimate.js';
+import { winnerOfHeat } from '../../src/tune/heat.js';
 import { Trial } from '../../src/runtime/trial/trial.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { temporaryFolder } from '../rig/folder.js';
@@ -116,6 +117,51 @@ test.each([
     ).toBe(true);
   },
 );
+
+/** A device on which each schedule takes so many times as long as expected. */
+async function heatWith(task, slownessOf) {
+  const estimated = estimateAll(task);
+  const tried = [];
+  const build = async (schedule) => {
+    tried.push(schedule);
+    const { seconds } = estimated.find((rated) => rated.schedule === schedule);
+    return { spilledBytes: 0, time: async () => seconds * slownessOf(schedule) };
+  };
+  const winner = await winnerOfHeat(task, estimated, { build }, 1);
+  return { favourite: estimated[0].schedule, winner: winner?.schedule, tried };
+}
+
+const wave = (steps) => ({
+  shape: [400, 400, 400],
+  steps,
+  order: 8,
+  fields: { u: { boundary: 0 }, before: {}, c: { init: '0.1 * x / nx' } },
+  update: 'u += u - before + c * laplace(u); before = u(0,0,0);',
+});
+
+test('a heat goes on to leaner work-items where large ones prove slow, and only there', async () => {
+  const task = await taskOf(wave(200), await gpuWith({ subgroupSize: 32 }, true));
+  const cellsOf = ({ lanes, rows }) => lanes * rows;
+  const expected = await heatWith(task, () => 1);
+  expect([expected.winner, expected.tried.length]).toEqual([expected.favourite, 4]);
+  expect(Math.min(...expected.tried.map(cellsOf))).toBeGreaterThan(2);
+  const { winner } = await heatWith(task, (schedule) => (cellsOf(schedule) > 2 ? 5 : 1));
+  expect(cellsOf(winner)).toBe(2);
+});
+
+test('on a CPU, a long run finds out whether stores that bypass the cache are slow', async () => {
+  const { device: own } = await rig.context();
+  const limits = { ...own.limits, localMemory: 2 ** 19 };
+  const device = { ...own, computeUnits: 2, cacheSize: 2 ** 25, limits };
+  const task = await taskOf(wave(200), device);
+  const bypasses = (schedule) => {
+    const [pass] = passesOf(task.model, task.sweep, schedule, schedule.steps);
+    return generateKernel(task.model, pass, schedule, device).source.includes('BYPASSING');
+  };
+  expect(bypasses((await heatWith(task, () => 1)).winner)).toBe(true);
+  expect(bypasses((await heatWith(task, (each) => (bypasses(each) ? 2 : 1))).winner)).toBe(false);
+  expect((await heatWith(await taskOf(wave(2), device), () => 1)).tried).toEqual([]);
+});
 
 test('rounds left over before a monitor deepen a launch, unless it would run out of registers', async () => {
   const device = await gpuWith({ subgroupSize: 32 }, true);
