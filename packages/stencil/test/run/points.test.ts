@@ -60,6 +60,25 @@ onEachBackend('a set of points', (rig) => {
       ),
     );
   });
+
+  test('keeps every row of more samples than one read brings back', async () => {
+    const [count, steps] = [20_000, 60];
+    await using sim = await rig.run({
+      shape: [count],
+      steps,
+      fields: { u: { init: 'x' } },
+      update: 'u += 1;',
+      probes: { line: { value: 'u', from: [0], to: [count - 1], count } },
+      monitors: { top: { max: 'u' } },
+      every: 1,
+    });
+    const rowsOf = (width, value) =>
+      cellsOf([width + 1, steps], (column, row) => (column ? value(column - 1) : 0) + row + 1);
+    const lastRows = (name, width) => sim.history(name).values.subarray(-(width + 1) * steps);
+    const [line, top] = [rowsOf(count, (x) => x), rowsOf(1, () => count - 1)];
+    expect(largestDifference(lastRows('line', count), line)).toBeLessThan(1e-2);
+    expect(largestDifference(lastRows('monitors', 1), top)).toBe(0);
+  });
 });
 
 test('sinc weights follow a wave up to the faces, with the same bits however the grid is cut', async () => {

@@ -1,4 +1,3 @@
-import type { Queue } from '@halocline/core';
 import { valueOf } from '../../ir/graph/build.js';
 import type { Node, Value } from '../../ir/graph/node.js';
 import { covers, NO_REACH, type Reach, type Region } from '../../ir/space.js';
@@ -52,7 +51,6 @@ export class InCorePartitions implements Partitions {
   private readonly goodFor = new Map<number, Reach>();
   private readonly groupPlans = new Map<string, GroupPlan>();
   private readonly marks = new WeakMap<SteerOrder, readonly (() => void)[]>();
-  private storeQueue: Queue | undefined;
 
   constructor(
     readonly kernels: DeviceKernels,
@@ -188,7 +186,7 @@ export class InCorePartitions implements Partitions {
 
   /** The queue is idle between calls, so another queue may read at once what it left. */
   async store(targets: readonly Targets[], within?: Region): Promise<void> {
-    const queue = (this.storeQueue ??= this.kernels.context.createQueue());
+    const queue = this.kernels.sideQueue;
     const fields = new Set(targets.flatMap((own) => [...own.keys()]));
     const parts = [...fields].flatMap((field) =>
       this.blocks.map((block, index) => ({
@@ -225,7 +223,6 @@ export class InCorePartitions implements Partitions {
   async close(): Promise<void> {
     await this.halos.close();
     for (const block of this.blocks) block.close();
-    await this.storeQueue?.close();
     await this.kernels.close();
   }
 

@@ -94,6 +94,7 @@ export class DeviceKernels implements Measurer {
   private readonly measuring = new Memo<MeasuringKernel | undefined>();
   private readonly splits = new Memo<SplitMonitors | undefined>();
   private readonly initialisers = new Map<string, Routine>();
+  private aside: Queue | undefined;
   private builtCopier: Promise<Copier> | undefined;
   private builtSteerer: Promise<Steerer> | undefined;
   private mostLocalBytes = 0;
@@ -117,6 +118,11 @@ export class DeviceKernels implements Measurer {
       this.queue,
       isHandWritten ? undefined : this.stopwatch.countKernel,
     );
+  }
+
+  /** For reading what launches have left, while later ones run. */
+  get sideQueue(): Queue {
+    return (this.aside ??= this.context.createQueue());
   }
 
   measuringRounds(order: SweepOrder, group: MonitorGroup): number | undefined {
@@ -232,7 +238,7 @@ export class DeviceKernels implements Measurer {
 
   /** Hands over what the launches so far have found, once they have ended. */
   collect(): Promise<void> {
-    return this.builder.readback.flush();
+    return this.builder.readback.flush(() => this.sideQueue);
   }
 
   /** For a table whose values have been changed. */
@@ -268,6 +274,7 @@ export class DeviceKernels implements Measurer {
       (copier) => copier.close(),
       () => {},
     );
+    await this.aside?.close();
     this.builder.close();
     if (this.queue !== this.context.queue) await this.queue.close();
   }
