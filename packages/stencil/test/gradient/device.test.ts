@@ -56,6 +56,23 @@ test('a gradient has the same bits whatever the memory, the schedule and the cut
   expect(answerOf(await gradientOf(shot, shared))).toEqual(expected);
 });
 
+test('monitors ride in the last launch of a step, be it taped stage by stage or not', async () => {
+  const watched = caseOf({
+    shape: [40, 24],
+    steps: 12,
+    params: { a: 0.1 },
+    fields: { u: { boundary: 'wrap' } },
+    update: ['u += a * u * (u(1,0) - u);', 'u += a * u * (u(0,1) - u(-1,0));'],
+    monitors: { top: { max: 'u' } },
+    scalars: { highest: { init: 0, next: 'fmax(highest, top)' } },
+  });
+  const workItem = { lanes: 1, rows: 1, prefetch: 0, lookahead: 0, unroll: 1 };
+  const groups = { group: [16, 1], concurrentGroups: 2, shuffle: false, reload: false };
+  const schedule = { kind: 'streaming', steps: 1, ...workItem, ...groups };
+  const settings = { context: await native.context(), schedule, memory: 26 * 8 * 40 * 24 };
+  expect(await errorOf(watched, 1e-6, settings)).toBeLessThan(1e-7);
+});
+
 test('devices that take members of their own each pull back their own cotangents', async () => {
   const contexts = [await native.context(), (await native.metered()).context];
   const evaluate = ({ line }, { index }) => ({
