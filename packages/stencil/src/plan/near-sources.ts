@@ -2,7 +2,15 @@
  * Lets a launch take monitors although a stage of sources comes after it. It leaves out the pieces of
  * rows that the sources bear on, and a small launch takes those once the sources are in.
  */
-import { constant, convert, lookup, operation, place, select } from '../ir/graph/build.js';
+import {
+  constant,
+  convert,
+  lookup,
+  operation,
+  place,
+  select,
+  sizePlus,
+} from '../ir/graph/build.js';
 import { isFloat, type Node, type Table } from '../ir/graph/node.js';
 import type { Model, Monitor } from '../ir/model.js';
 import type { PointSet } from '../ir/points.js';
@@ -95,8 +103,9 @@ export function splitNearSources(
     values,
     isData: true,
   });
-  const row = operation('add', place(1), operation('multiply', place(2), int(height)));
-  const mark = lookup(tableOf('near_sources', marks), row, int(marks.length - 1));
+  const row = operation('add', place(1), operation('multiply', place(2), sizePlus(1)));
+  const lastRow = operation('subtract', operation('multiply', sizePlus(1), sizePlus(2)), int(1));
+  const mark = lookup(tableOf('near_sources', marks), row, lastRow);
   const piece = convert('u32', operation('shiftRight', place(0), int(bits)));
   const bit = operation('shiftLeft', constant('u32', 1), piece);
   const isNear = convert('bool', operation('and', mark, bit));
