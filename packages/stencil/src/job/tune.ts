@@ -127,7 +127,7 @@ async function tuneSweep(
     throw new Error(
       `None of the schedules that were tried runs on ${task.device.name}. Allow more time with --seconds.`,
     );
-  if (!(await remember(task, 'measured', best.schedule))) {
+  if (!(await remember(task, 'measured', { schedule: best.schedule }))) {
     warn(
       options,
       `Cannot write to ${cacheDirectory()}, so later runs will not know of this result. Set HALOCLINE_CACHE_DIR to a folder that can be written.`,

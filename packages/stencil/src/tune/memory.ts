@@ -27,6 +27,12 @@ const SMALL_CELLS = 2 ** 21;
 
 export type Origin = 'measured' | 'estimated';
 
+export interface Choice {
+  readonly schedule: Schedule;
+  /** Of one that was not timed: the longest run that was worth no heat, in seconds of the plain schedule. */
+  readonly untimedUpTo?: number | undefined;
+}
+
 /** The sweep without its literals, so that an edit of one finds the same entry. */
 function structureOf({ model, sweep }: Task): unknown {
   const updates = sweep.stages.map((stage) => stage.updates);
@@ -79,24 +85,25 @@ function cacheKeyOf(task: Task, origin: Origin): CacheKey {
 }
 
 /** A damaged entry, or one that no longer suits the device, counts as none. */
-export async function recall(task: Task, origin: Origin): Promise<Schedule | undefined> {
+export async function recall(task: Task, origin: Origin): Promise<Choice | undefined> {
   const { model, sweep, device } = task;
   const entry = await readEntry(cacheKeyOf(task, origin));
   if (!entry) return undefined;
   try {
-    const schedule = validated(JSON.parse(new TextDecoder().decode(entry)), device);
+    const choice = JSON.parse(new TextDecoder().decode(entry)) as Choice;
+    const schedule = validated(choice.schedule, device);
     for (const pass of passesOf(model, sweep, schedule, fusedRounds(schedule))) {
       if (pass.outputs.length > 0) generateKernel(model, pass, schedule, device);
     }
-    return schedule;
+    return { ...choice, schedule };
   } catch {
     return undefined;
   }
 }
 
 /** Says whether it could. A folder that cannot be written costs time later, and stops no run. */
-export function remember(task: Task, origin: Origin, schedule: Schedule): Promise<boolean> {
-  return writeEntry(cacheKeyOf(task, origin), new TextEncoder().encode(JSON.stringify(schedule)));
+export function remember(task: Task, origin: Origin, choice: Choice): Promise<boolean> {
+  return writeEntry(cacheKeyOf(task, origin), new TextEncoder().encode(JSON.stringify(choice)));
 }
 
 function bandwidthKeyOf({ name, platform, driverVersion }: DeviceInfo): CacheKey {

@@ -9,6 +9,7 @@ import { fusionOf } from '../../src/plan/fusion.js';
 import { generateKernel } from '../../src/codegen/generate.js';
 import { passesOf } from '../../src/plan/passes.js';
 import { measureBandwidth } from '../../src/runtime/trial/bandwidth.js';
+import { chooseSchedule } from '../../src/tune/choose.js';
 import { closingOf } from '../../src/tune/closing.js';
 import { estimateAll } from '../../src/tune/estimate.js';
 import { winnerOfHeat } from '../../src/tune/heat.js';
@@ -68,15 +69,15 @@ test('a tuned schedule serves other params and nearby sizes, until its entry is 
   expect(await scheduleOf(heat(0.1))).toEqual(sweeps[0].schedule);
   const planted = { kind: 'tiles', steps: 2, tile: [56, 1] };
   const key = { directory: pathTo(task.id), section: 'schedules', hash: basename(entry) };
-  await writeEntry(key, Buffer.from(JSON.stringify(planted)));
+  await writeEntry(key, Buffer.from(JSON.stringify({ schedule: planted })));
   expect(await scheduleOf(heat(0.2, { shape: { x: 290, y: 190 } }))).toEqual(planted);
   expect(await scheduleOf(heat(0.1, { shape: { x: 100, y: 200 } }))).toEqual({ kind: 'plain' });
 
   for (const damaged of [
-    '{"kind":"til',
+    '{"schedule":{"kind":"til',
     'null',
-    '{"kind":"tiles"}',
-    '{"kind":"tiles","steps":0,"tile":[8,1]}',
+    '{"schedule":{"kind":"tiles"}}',
+    '{"schedule":{"kind":"tiles","steps":0,"tile":[8,1]}}',
   ]) {
     await writeEntry(key, Buffer.from(damaged));
     expect(await scheduleOf(heat(0.1)), damaged).toEqual({ kind: 'plain' });
@@ -147,6 +148,23 @@ test('a heat goes on to leaner work-items where large ones prove slow, and only 
   expect(Math.min(...expected.tried.map(cellsOf))).toBeGreaterThan(2);
   const { winner } = await heatWith(task, (schedule) => (cellsOf(schedule) > 2 ? 5 : 1));
   expect(cellsOf(winner)).toBe(2);
+});
+
+test('a choice that was not timed does not keep a later run from its heat', async () => {
+  const task = await taskOf(wave(200), await gpuWith({ subgroupSize: 32 }, true));
+  const tried = [];
+  const build = async (schedule) => {
+    const seconds = tried.push(schedule) === 2 ? 1e-9 : 1;
+    return { spilledBytes: 0, time: async () => seconds };
+  };
+  const untimed = await chooseSchedule(task);
+  const winner = await chooseSchedule(task, { build });
+  expect([untimed, winner]).toEqual(tried.slice(0, 2));
+  expect([await chooseSchedule(task, { build }, 2), await chooseSchedule(task)]).toEqual([
+    winner,
+    winner,
+  ]);
+  expect(tried).toHaveLength(4);
 });
 
 test('on a CPU, a long run finds out whether stores that bypass the cache are slow', async () => {
