@@ -7,6 +7,7 @@ import { explainStencil, tuneStencil } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { generateKernel } from '../../src/codegen/generate.js';
+import { packed } from '../../src/plan/packing.js';
 import { passesOf } from '../../src/plan/passes.js';
 import { measureBandwidth } from '../../src/runtime/trial/bandwidth.js';
 import { chooseSchedule } from '../../src/tune/choose.js';
@@ -97,6 +98,20 @@ test('a trial tells a kernel with another answer from the plain one', async () =
   trial.close();
   other.close();
 });
+
+test.each([[[2 ** 21]], [[2000, 1000]], [[128, 128, 128]]])(
+  'a trial on slices of %j cells passes a kernel with a packed field',
+  async (shape) => {
+    const context = await rig.context();
+    const fields = { u: { pad: 5, boundary: 0 }, memory: { within: 'xyz'[shape.length - 1] } };
+    const update = 'memory = 0.5 * memory + ddx(u); u += memory;';
+    const model = packed(await loadModel({ shape, steps: 4, fields, update }));
+    const task = { model, sweep: fusionOf(model).sweeps[0], size: model.shape, rounds: 4 };
+    const trial = new Trial(context, { ...task, device: context.device });
+    const built = await trial.build({ kind: 'tiles', steps: 1, tile: [64, 1] });
+    expect(await trial.agreesWithPlain(built).finally(() => trial.close())).toBe(true);
+  },
+);
 
 test.each([
   ['with shuffles', { subgroupSize: 32 }, true],

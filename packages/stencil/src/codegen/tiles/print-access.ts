@@ -135,7 +135,7 @@ function printStores(plan: TilePlan, field: Field): string[] {
   ];
 }
 
-/** The block is the whole grid. A vector lies in one box, in none, or, seldom, across an edge. */
+/** A vector lies in one box, in none, or, seldom, across an edge. */
 function printPackedAccess(plan: TilePlan, index: number): string[] {
   const { model, lanes } = plan;
   const field = model.fields[index]!;
@@ -154,7 +154,7 @@ function printPackedAccess(plan: TilePlan, index: number): string[] {
     `  ${scalar} cells[${lanes}];`,
     '  #pragma nounroll',
     `  for (int lane = 0; lane < ${lanes}; lane++) {`,
-    `    const int index = ${at(printHeld(model, 0, 'x + lane'))};`,
+    `    const int index = ${at(`${printHeld(model, 0, 'x + lane')} + origin_x`)};`,
     `    cells[lane] = index < 0 ? 0 : ${printWidened(field, 'buffer[index]')};`,
     '  }',
     `  return vload${lanes}(0, cells);`,

@@ -101,12 +101,14 @@ export class Rows {
     return [`${this.inRing(name, version, ring, row, form)} = ${value};`, ...stores];
   }
 
-  /** A packed field's buffer, and a vector's place. */
+  /** A packed field's buffer, and a vector's place in the grid. */
   private packed(name: string, cell: string, offset: Vector): string {
     const { model, march } = this.plan;
     this.parameters.set(name, { declaration: `global ${cell} *restrict ${name}`, argument: name });
     const held = (axis: Axis): string =>
-      axis > march ? '0' : printHeld(model, axis, plus(AXIS_NAMES[axis], offset[axis]));
+      axis > march
+        ? '0'
+        : `${printHeld(model, axis, plus(AXIS_NAMES[axis], offset[axis]))} + origin_${AXIS_NAMES[axis]}`;
     return `${name}, ${plus('x', offset[0])}, ${held(1)}, ${held(2)}`;
   }
 
