@@ -11,7 +11,7 @@ import { fastestFirst, type Rated, type Task } from './workload.js';
  * A heat takes some seconds, and its choice is kept. A GPU builds a few kernels at once, and a CPU one
  * after another.
  */
-const LEAST_RUN_SECONDS = { cpu: 1, other: 0.025 };
+const LEAST_RUN_SECONDS = { cpu: 0.5, other: 0.025 };
 
 /** More may cost nothing, or half of a kernel's speed where rings have taken the cache's room. */
 const HARMLESS_SPILL_BYTES = 16;
@@ -22,7 +22,7 @@ async function timed(task: Task, entrants: readonly Rated[], bench: Bench): Prom
   return fastestFirst(measured);
 }
 
-/** Stores that bypass the cache gain a third on some processors, and lose as much on others. */
+/** Stores that bypass the cache gain a third on some processors, and halve the speed on others. */
 async function onCpu(
   task: Task,
   estimated: readonly Rated[],
