@@ -1,25 +1,27 @@
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { headers, map, random } from '../src/index.js';
 import { bothBackends, onEach, open } from './devices.js';
 import { runningResults, threefry } from './properties.js';
 import { assertSame, wholeNumbers } from './values.js';
 
-/** From Debian's librandom123-dev. Each has a counter, a key and the result. */
-const knownAnswers = gunzipSync(
-  readFileSync('/usr/share/doc/librandom123-dev/tests/kat_vectors.gz'),
-)
-  .toString()
-  .split('\n')
-  .filter((line) => line.startsWith('threefry4x32 13 '))
-  .map((line) =>
-    line
-      .trim()
-      .split(/\s+/)
-      .slice(2)
-      .map((word) => parseInt(word, 16)),
-  );
+/** Each has a counter, a key and the result. */
+function answersOfRandom123() {
+  const folder = mkdtempSync(join(tmpdir(), 'halocline-random123-'));
+  try {
+    const program = join(folder, 'random123');
+    execFileSync('c++', ['-std=c++17', '-o', program, join(import.meta.dirname, 'random123.cc')]);
+    const rows = execFileSync(program, { encoding: 'utf8' }).trim().split('\n');
+    return rows.map((row) => row.trim().split(' ').map(Number));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+const knownAnswers = answersOfRandom123();
 
 const source = `
   kernel void draw(uint4 counter, uint4 key, global uint4 *words) { *words = threefry4x32(counter, key); }
