@@ -19,19 +19,22 @@ export function printPlace(model: Model, axis: Axis, place: string): string {
   return wraps(model, axis) ? `wrapped(${place}, ${sizeName(axis)})` : place;
 }
 
-/** The index along an axis at which the block holds a place. Any index will do where it holds none. */
-export function printHeld(
+/** The place in the grid at which the block holds a place. Any will do where it holds none. */
+export function printHeldPlace(
   model: Model,
   axis: Axis,
   place: string,
   low: string = HELD_LOW[axis],
 ): string {
-  const name = AXIS_NAMES[axis];
-  const high = `held_high_${name}`;
-  const held = wraps(model, axis)
+  const high = `held_high_${AXIS_NAMES[axis]}`;
+  return wraps(model, axis)
     ? `held_wrapped(${place}, ${low}, ${high}, ${sizeName(axis)})`
     : `clamp(${place}, ${low}, ${high} - 1)`;
-  return `(${held} - origin_${name})`;
+}
+
+/** Likewise its index along that axis of the block. */
+export function printHeld(model: Model, axis: Axis, place: string, low?: string): string {
+  return `(${printHeldPlace(model, axis, place, low)} - origin_${AXIS_NAMES[axis]})`;
 }
 
 export function printWrapFunctions(model: Model): string[] {

@@ -7,7 +7,7 @@ import { elementOf, printNarrowed, printPackedIndex, printWidened } from '../sto
 import { valueTypeOf, type Field } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
 import { range } from '../../ir/space.js';
-import { printHeld } from '../places.js';
+import { printHeld, printHeldPlace } from '../places.js';
 import type { TilePlan } from './plan.js';
 
 /** What the functions for a field's buffers are named after. */
@@ -154,7 +154,7 @@ function printPackedAccess(plan: TilePlan, index: number): string[] {
     `  ${scalar} cells[${lanes}];`,
     '  #pragma nounroll',
     `  for (int lane = 0; lane < ${lanes}; lane++) {`,
-    `    const int index = ${at(`${printHeld(model, 0, 'x + lane')} + origin_x`)};`,
+    `    const int index = ${at(printHeldPlace(model, 0, 'x + lane'))};`,
     `    cells[lane] = index < 0 ? 0 : ${printWidened(field, 'buffer[index]')};`,
     '  }',
     `  return vload${lanes}(0, cells);`,

@@ -8,7 +8,7 @@ import { accessOf, packedLike } from './print-access.js';
 import { valueTypeOf } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, modulo, perAxis, type Axis, type Vector } from '../../ir/space.js';
-import { plus, printHeld, spellOffset } from '../places.js';
+import { plus, printHeld, printHeldPlace, spellOffset } from '../places.js';
 import type { Form, Result } from './band.js';
 import type { Level } from './levels.js';
 import { ageOf, type Ring, type TilePlan } from './plan.js';
@@ -106,9 +106,7 @@ export class Rows {
     const { model, march } = this.plan;
     this.parameters.set(name, { declaration: `global ${cell} *restrict ${name}`, argument: name });
     const held = (axis: Axis): string =>
-      axis > march
-        ? '0'
-        : `${printHeld(model, axis, plus(AXIS_NAMES[axis], offset[axis]))} + origin_${AXIS_NAMES[axis]}`;
+      axis > march ? '0' : printHeldPlace(model, axis, plus(AXIS_NAMES[axis], offset[axis]));
     return `${name}, ${plus('x', offset[0])}, ${held(1)}, ${held(2)}`;
   }
 
