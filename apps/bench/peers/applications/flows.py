@@ -108,7 +108,7 @@ def shallow_water(grid, s):
     return lambda h: dict(h=h, hu=grid.filled(0), hv=grid.filled(0)), step
 
 
-def weno(a, b, c, d, e):
+def weno(s, a, b, c, d, e):
     def trust(bend, slope):
         return 1 / (4e-6 + 13 / 3 * bend**2 + slope**2) ** 2
 
@@ -116,7 +116,7 @@ def weno(a, b, c, d, e):
     centred = trust(b + d - 2 * c, d - b)
     ahead = trust(c + e - 2 * d, e - 4 * d + 3 * c)
     total = behind * (1 / 3 * a - 7 / 6 * b + 11 / 6 * c) + centred * (5 * c - b + 2 * d)
-    return (total + ahead * (c + 2.5 * d - 0.5 * e)) / (behind + 6 * centred + 3 * ahead)
+    return s.quotient(total + ahead * (c + 2.5 * d - 0.5 * e), behind + 6 * centred + 3 * ahead)
 
 
 def euler(grid, s):
@@ -134,7 +134,7 @@ def euler(grid, s):
 
     def outflow(readers, axis):
         rows = [[u(*along(axis, d)) for d in range(-2, 4)] for u in turned(readers, axis)]
-        low, high = s.term(([weno(*row[:5]) for row in rows], [weno(*row[:0:-1]) for row in rows]))
+        low, high = s.term(([weno(s, *row[:5]) for row in rows], [weno(s, *row[:0:-1]) for row in rows]))
         fluxes = stored(rusanov(low, high, carried, lambda *q: abs(q[1] / q[0]) + sound(*q)))
         return turned([flux - jnp.roll(flux, 1, -1 - axis) for flux in fluxes], axis)
 

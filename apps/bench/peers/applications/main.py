@@ -27,6 +27,7 @@ LAP = 24
 
 PAD, GHOSTS, ROLL, COPY = (Spelling(name) for name in ("pad", "ghosts", "roll", "copy"))
 PAD_STORED, GHOSTS_STORED, ROLL_STORED = (Spelling(name, True) for name in ("pad", "ghosts", "roll"))
+WENO = [replace(each, takes_reciprocals=takes) for each in (ROLL, COPY, ROLL_STORED) for takes in (False, True)]
 D3Q19 = dict(make=flows.d3q19, rule="wrap", spellings=(ROLL, ROLL_STORED))
 SHOT = dict(make=waves.wave3d, first="u", reach=4, unroll=6)
 
@@ -41,7 +42,7 @@ APPLICATIONS = {
     "heated-medium": dict(make=flows.heated_medium, first="u"),
     "two-stages": dict(make=flows.two_stages, first="c", rule="wrap", spellings=(ROLL_STORED, PAD_STORED, COPY)),
     "shallow-water": dict(make=flows.shallow_water, first="h", spellings=(PAD, PAD_STORED)),
-    "euler": dict(make=flows.euler, first="density", reach=3, rule="wrap", spellings=(ROLL, COPY, ROLL_STORED), unroll=1),
+    "euler": dict(make=flows.euler, first="density", reach=3, rule="wrap", spellings=WENO, unroll=1),
     "wave25": dict(make=waves.wave25, first="u", reach=4, unroll=6),
     "tilted": dict(make=waves.tilted, first="p", reach=4, spellings=(PAD, GHOSTS, GHOSTS_STORED)),
 }

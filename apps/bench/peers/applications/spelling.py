@@ -27,11 +27,13 @@ class Spelling:
     neighbours: str
     # Whether terms that cells share, such as fluxes, go through memory
     stores_terms: bool = False
+    # Whether to multiply by a divisor's reciprocal, where the stencil file does
+    takes_reciprocals: bool = False
     reach: int = 0
     rule: str = "constant"
 
     def __str__(self):
-        return self.neighbours + (", terms stored" if self.stores_terms else "")
+        return self.neighbours + ", terms stored" * self.stores_terms + ", reciprocals" * self.takes_reciprocals
 
     @property
     def margin(self):
@@ -45,6 +47,9 @@ class Spelling:
 
     def term(self, value):
         return stored(value) if self.stores_terms else value
+
+    def quotient(self, dividend, divisor):
+        return dividend * (1 / divisor) if self.takes_reciprocals else dividend / divisor
 
     def reader(self, field):
         """A function from offsets to the field's cells there."""
