@@ -54,6 +54,10 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'the untuned schedule beside the plain and a tuned one (--only A,B, --seconds N)',
     load: () => import('./applications/choices.js'),
   },
+  sources: {
+    summary: 'heat with sources in several layouts (--grids A,B, --only A,B, --shrink N)',
+    load: () => import('./applications/sources.js'),
+  },
   profiles: {
     summary: "what bounds each application's kernels, by NVIDIA's profiler (--only A,B)",
     load: () => import('./applications/profiles.js'),

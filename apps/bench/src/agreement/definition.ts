@@ -31,6 +31,16 @@ function stageOf(stage: StageSketch): string {
   return stage.map(({ field, value }) => `${field.name} = ${value.text};\n`).join('');
 }
 
+function sourceOf(
+  { field, at, add, isListed }: NonNullable<Sketch['source']>,
+  rank: number,
+): NonNullable<StencilDefinition['sources']>[number] {
+  const place = at.slice(0, rank);
+  return isListed
+    ? { field: field.name, from: place, to: place, count: 2, add: `point ? ${add.text} : 0` }
+    : { field: field.name, at: place, add: add.text };
+}
+
 export function definitionOf(sketch: Sketch, hasDataLoops: boolean): StencilDefinition {
   const { shape, steps, fields, phases, monitors, every, steering, source, probe } = sketch;
   const watched = monitors.map(({ name, reduction, value }) => [name, { [reduction]: value.text }]);
@@ -51,11 +61,7 @@ export function definitionOf(sketch: Sketch, hasDataLoops: boolean): StencilDefi
     ...(steering && {
       scalars: { gain: { init: 1, next: `1 / (1 + fabs((real)${steering.name}) / 8)` } },
     }),
-    ...(source && {
-      sources: [
-        { field: source.field.name, at: source.at.slice(0, shape.length), add: source.add.text },
-      ],
-    }),
+    ...(source && { sources: [sourceOf(source, shape.length)] }),
     ...(probe && {
       probes: {
         probe: { value: probe.value.text, at: probe.at.slice(0, shape.length), every: probe.every },

@@ -211,7 +211,12 @@ export function randomStencil(seed: number, options: RandomOptions = {}): Random
     ...(extras &&
       sourced &&
       random.chance(0.4) && {
-        source: { field: sourced, at: anywhere(), add: outsideTerm(random, true) },
+        source: {
+          field: sourced,
+          at: anywhere(),
+          add: outsideTerm(random, true),
+          isListed: seed % 2 === 0,
+        },
       }),
     ...(extras &&
       random.chance(0.4) && {

@@ -57,7 +57,13 @@ export interface Sketch {
   readonly every?: number | undefined;
   /** With it, `gain` starts as 1, and after each step is `1 / (1 + fabs(MONITOR) / 8)`. */
   readonly steering?: MonitorSketch | undefined;
-  readonly source?: { readonly field: FieldSketch; readonly at: Place; readonly add: Term };
+  readonly source?: {
+    readonly field: FieldSketch;
+    readonly at: Place;
+    readonly add: Term;
+    /** It is one of a set of points, which are data to the kernels. */
+    readonly isListed: boolean;
+  };
   /** It is called `probe`. */
   readonly probe?: { readonly value: Term; readonly at: Place; readonly every: number };
 }

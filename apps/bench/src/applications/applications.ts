@@ -31,7 +31,8 @@ export interface Application {
 
 const shipped = (name: string): string =>
   fileURLToPath(new URL(`../../kernels/${name}.yaml`, benchFolder));
-const own = (name: string): string => fileURLToPath(new URL(`stencils/${name}.yaml`, benchFolder));
+export const own = (name: string): string =>
+  fileURLToPath(new URL(`stencils/${name}.yaml`, benchFolder));
 const cube = (side: number): number[] => [side, side, side];
 const noise = (width: number, mean = 0): Application['noise'] & object => ({ mean, width });
 

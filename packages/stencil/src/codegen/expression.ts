@@ -4,12 +4,14 @@ import { C_TYPES, printConstant } from '../ir/graph/literals.js';
 import {
   isFloat,
   operand,
+  type Deposit,
   type Node,
   type NodeOf,
   type Operator,
   type Table,
 } from '../ir/graph/node.js';
 import { AXIS_NAMES, type Axis } from '../ir/space.js';
+import { tablesOf } from '../plan/pass.js';
 import { printDivision } from './division.js';
 
 /** A user's name as part of an identifier, whatever characters it has. */
@@ -17,6 +19,8 @@ export const plainName = (name: string): string => name.replace(/\W/g, '_').repl
 
 export const uniformName = ({ name, index }: NodeOf<'uniform'>): string =>
   `${plainName(name)}_uniform${index}`;
+
+export const depositName = ({ field }: Deposit): string => `add_sources${field}`;
 
 export const sizeName = (axis: Axis): string => `N${AXIS_NAMES[axis].toUpperCase()}`;
 
@@ -93,11 +97,25 @@ function printOperation(
   return `${a} ${(type === 'bool' && LOGICAL[operator]) || INFIX[operator]} ${b}`;
 }
 
+/** 1 where the piece of a row that `x` lies in has a source. It serves vectors too. */
+export const printPieceBit = ({ tree }: Deposit, mask: string, x: string): string =>
+  `((${mask} >> ((${x} >> ${tree.shifts[0]}) & 31)) & 1)`;
+
 /** The kinds of node that mean the same in every kernel. */
-export type Computation = NodeOf<'constant' | 'uniform' | 'size' | 'operation' | 'call' | 'lookup'>;
+const COMPUTATIONS = [
+  'constant',
+  'uniform',
+  'size',
+  'operation',
+  'call',
+  'lookup',
+  'deposit',
+] as const;
+
+export type Computation = NodeOf<(typeof COMPUTATIONS)[number]>;
 
 export function isComputation(node: Node): node is Computation {
-  return ['constant', 'uniform', 'size', 'operation', 'call', 'lookup'].includes(node.kind);
+  return (COMPUTATIONS as readonly string[]).includes(node.kind);
 }
 
 /**
@@ -122,6 +140,11 @@ export function printComputation(
       return printDivision(node, operands) ?? `${node.name}(${operands.join(', ')})`;
     case 'lookup':
       return `${nameOf(node.table)}[clamp(${operands[0]}, 0, ${operands[1]})]`;
+    case 'deposit': {
+      const [own, mask, row, x, ...others] = operands;
+      const all = [own, row, x, ...others, ...tablesOf(node.deposit).map(nameOf)];
+      return `(${printPieceBit(node.deposit, mask!, x!)} != 0 ? ${depositName(node.deposit)}(${all.join(', ')}) : ${own})`;
+    }
   }
 }
 

@@ -5,9 +5,6 @@ import type { Model } from '../ir/model.js';
 import { wraps } from '../ir/reach.js';
 import { AXES, AXIS_NAMES, type Axis } from '../ir/space.js';
 
-/** The axis along which tiles march. A grid of one axis is a single row. */
-export const marchAxis = (model: Model): 1 | 2 => (model.rank === 3 ? 2 : 1);
-
 /** An offset as part of a name: `m2` for −2. */
 export const spellOffset = (offset: number): string => (offset < 0 ? `m${-offset}` : `${offset}`);
 

@@ -96,9 +96,15 @@ export interface Stage {
    * point that has a weight there, in order. It reads no neighbours.
    */
   readonly points?: readonly PointSet[];
+  /** Where sources ride in it: the stage as it was without them, and theirs. The plan decides that. */
+  readonly parts?: readonly [Stage, Stage];
   /** Its values, but for a guard's, are rates of change. The `integrators` pass leaves no such stage. */
   readonly givesRates?: boolean;
 }
+
+/** As they were before any sources were made to ride. */
+export const partsOfStages = (stages: readonly Stage[]): Stage[] =>
+  stages.flatMap((stage) => stage.parts ?? [stage]);
 
 export interface Monitor {
   readonly name: string;

@@ -57,3 +57,6 @@ export function reachOf(model: Model, roots: Iterable<Node>): Reach {
     .map((read) => reachOfRead(model, read))
     .reduce(widest, NO_REACH);
 }
+
+/** The axis along which tiles march. A grid of one axis is a single row. */
+export const marchAxis = (model: Model): 1 | 2 => (model.rank === 3 ? 2 : 1);

@@ -8,6 +8,7 @@ import { cellsIn, nodesOf } from '../ir/graph/walk.js';
 import {
   bytesOf,
   cellTypeOf,
+  partsOfStages,
   type HandWritten,
   type Loop,
   type Model,
@@ -21,7 +22,7 @@ import { unitsOf } from '../ir/rewrite.js';
 import { withGuards } from '../ir/rules.js';
 import { graphsOf, solvesIn, type Solve } from '../ir/solve/system.js';
 import { chained, NO_REACH, perAxis, range, type Reach } from '../ir/space.js';
-import type { Pieces } from './near-sources.js';
+import { withSourcesRiding } from './fuse-sources.js';
 import { dataOf, type Sweep } from './pass.js';
 import { operatorOf, solverBytesOf } from './solve/operator.js';
 
@@ -65,8 +66,6 @@ export interface MonitorGroup {
   readonly kept: readonly number[];
   /** Whether it is taken often enough to be worth a larger build. */
   readonly recurs: boolean;
-  /** Where it looks only at some pieces of rows. */
-  readonly pieces?: Pieces;
 }
 
 /** The most rounds before the host must hear from the whole grid, and the monitors that it waits for. */
@@ -165,18 +164,18 @@ function overwrittenBy(stages: readonly Stage[]): number[] {
   return [...dead];
 }
 
-function stagesInRows(loop: Loop): Stage[][] {
-  return gathered(loop).flatMap((part) =>
-    Array.isArray(part) ? [part] : part.kind === 'loop' ? stagesInRows(part) : [],
+function stagesInRows(model: Model, loop: Loop): Stage[][] {
+  return gathered(model, loop).flatMap((part) =>
+    Array.isArray(part) ? [part] : part.kind === 'loop' ? stagesInRows(model, part) : [],
   );
 }
 
 /** Whether nothing ever sees a field but sweeps that have overwritten it first. */
 function isPrivate(model: Model, field: number): boolean {
   if (!fieldAt(model, field).isHidden) return false;
-  const stages = stagesInRows(model.run)
+  const stages = stagesInRows(model, model.run)
     .filter((row) => overwrittenBy(row).includes(field))
-    .flat();
+    .flatMap(partsOfStages);
   const isRead = (roots: readonly Node[]): boolean =>
     cellsIn(roots).some((cell) => cell.field === field);
   const readers = (units: readonly (readonly Node[])[]): number => units.filter(isRead).length;
@@ -203,14 +202,19 @@ export function monitorGroupOf(
   };
 }
 
-/** A body with the stages in a row gathered. One of sources stays alone. */
-function gathered({ body }: Loop): (Stage[] | Exclude<Phase, Stage>)[] {
+/** A body with the stages in a row gathered. One of sources that cannot ride stays alone. */
+function gathered(model: Model, { body }: Loop): (Stage[] | Exclude<Phase, Stage>)[] {
   const parts: (Stage[] | Exclude<Phase, Stage>)[] = [];
   for (const phase of body) {
     const last = parts.at(-1);
     if (phase.kind !== 'stage') parts.push(phase);
-    else if (Array.isArray(last) && !phase.points && !last[0]!.points) last.push(phase);
-    else parts.push([phase]);
+    else if (!Array.isArray(last) || last[0]!.points) parts.push([phase]);
+    else if (!phase.points) last.push(phase);
+    else {
+      const both = withSourcesRiding(model, last.at(-1)!, phase);
+      if (both) last.splice(-1, 1, both);
+      else parts.push([phase]);
+    }
   }
   return parts;
 }
@@ -287,7 +291,7 @@ function analyseFusion(model: Model): Fusion {
 
   const plan = (loop: Loop, depth: number, total: number): PlannedLoop => {
     const isRun = depth === 0;
-    const parts = gathered(loop);
+    const parts = gathered(model, loop);
     const longest = Math.min(loop.rounds, total, (isRun ? interval : loop.every) ?? Infinity);
     const unbroken = parts.length > 1 ? 1 : Math.max(1, longest);
     const body = parts.map((part): PlannedLoop['body'][number] => {

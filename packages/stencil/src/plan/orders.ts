@@ -39,8 +39,6 @@ export interface KeepOrder extends Moment {
 export interface MeasureOrder extends Moment {
   readonly kind: 'measure';
   readonly group: MonitorGroup;
-  /** The order of which it takes only some cells. */
-  readonly whole?: MeasureOrder;
 }
 
 /** Has the device advance the scalars by the monitors just taken, and halt if the host is needed. */

@@ -1,7 +1,7 @@
 /** A pass is the work of one launch: stages in a row, and what they need and leave in memory. */
 import { read } from '../ir/graph/build.js';
-import type { Node, NodeOf, Table } from '../ir/graph/node.js';
-import { cellsIn, inOrder, nodesOf } from '../ir/graph/walk.js';
+import type { Deposit, Node, NodeOf, Table } from '../ir/graph/node.js';
+import { cellsIn, inOrder, nodesOf, withDeposited } from '../ir/graph/walk.js';
 import { outsideValuesOf, valueTypeOf, type Field, type Model, type Stage } from '../ir/model.js';
 import { fieldAt, reachOfRead } from '../ir/reach.js';
 import { chained, NO_REACH, range, widest, ZERO, type Reach } from '../ir/space.js';
@@ -67,10 +67,15 @@ export function dataOf(model: Model, roots: readonly Node[]): KernelData {
   const fields = new Set(cellsIn(roots).map((cell) => cell.field));
   const all = [...roots, ...[...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)))];
   return {
-    tables: [...new Set(nodesOf('lookup', all).map((node) => node.table))],
+    tables: [...new Set(nodesOf('lookup', withDeposited(all)).map((node) => node.table))],
     uniforms: nodesOf('uniform', all).sort((a, b) => a.index - b.index),
   };
 }
+
+/** Those that a deposit's function takes. */
+export const tablesOf = ({ tree, value }: Deposit): Table[] => [
+  ...new Set([tree.table, ...nodesOf('lookup', [value]).map(({ table }) => table)]),
+];
 
 const isStoredAlike = (a: Field, b: Field): boolean =>
   a.type === b.type && !a.isHalf === !b.isHalf && !a.within && !b.within;
@@ -145,8 +150,17 @@ export function usesStep(model: Model, pass: Pass): boolean {
 
 /** An update may compute with doubles although no field holds them. */
 export function usesDoubles(model: Model, pass: Pass): boolean {
-  return model.real === 'f64' || inOrder(valuesOf(pass)).some((node) => node.type === 'f64');
+  return (
+    model.real === 'f64' ||
+    inOrder(withDeposited(valuesOf(pass))).some((node) => node.type === 'f64')
+  );
 }
+
+/** A loop on data might never end on the leftovers that tiles hold beyond their own cells. */
+export const loopsOnData = ({ updates }: Stage): boolean =>
+  inOrder(updates.map(({ value }) => value)).some(
+    ({ kind }) => kind === 'loop' || kind === 'gather',
+  );
 
 /** The fields whose last values a pass leaves in memory, and those that it reduces. */
 interface Destinations {

@@ -1,9 +1,8 @@
 import { substitute } from '../ir/graph/build.js';
 import type { Node } from '../ir/graph/node.js';
-import { nodesOf } from '../ir/graph/walk.js';
 import type { Model } from '../ir/model.js';
 import { fusionOf } from './fusion.js';
-import { makePass, stageOf, type Pass, type Sweep } from './pass.js';
+import { loopsOnData, makePass, stageOf, type Pass, type Sweep } from './pass.js';
 import type { Schedule } from './schedule.js';
 
 /** The most rounds of a sweep that the schedule does in one launch. */
@@ -41,11 +40,7 @@ export function storedFields(model: Model, schedules: readonly Schedule[]): Set<
   return new Set(fields);
 }
 
-/** A loop on data might never end on the leftovers that tiles hold beyond their own cells. Sources have no tiles. */
+/** A stage of sources has no tiles. */
 export function needsPlain({ stages }: Pick<Sweep, 'stages'>): boolean {
-  const values = stages.flatMap((stage) => stage.updates.map((update) => update.value));
-  return (
-    stages.some(({ points }) => points) ||
-    (['loop', 'gather'] as const).some((kind) => nodesOf(kind, values).length > 0)
-  );
+  return stages.some((stage) => stage.points || loopsOnData(stage));
 }

@@ -53,7 +53,7 @@ export class Findings {
     if (order.kind === 'keep' || order.kind === 'stack' || order.kind === 'steer') return undefined;
     // Its sums stay on the device, but it too must see each cell once.
     if (order.kind === 'scatter') return () => {};
-    if (order.kind === 'measure') return this.tallyReaders.get(order.whole ?? order);
+    if (order.kind === 'measure') return this.tallyReaders.get(order);
     const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
     return (words) =>
       this.addSamples(

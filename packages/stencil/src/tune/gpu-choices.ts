@@ -1,9 +1,8 @@
 /** The settings of the streaming schedule that are worth rating for a sweep. */
-import { marchAxis } from '../codegen/places.js';
 import { stagedFields } from '../codegen/streaming/rings.js';
 import { inOrder, nodesOf } from '../ir/graph/walk.js';
 import { bytesOf, type Model, type Stage } from '../ir/model.js';
-import { bytesOfFields, wraps } from '../ir/reach.js';
+import { bytesOfFields, marchAxis, wraps } from '../ir/reach.js';
 import { groupBy } from '../ir/space.js';
 import { makePass, stageOf, valuesOf, type Pass, type Sweep } from '../plan/pass.js';
 import type { StreamingSchedule } from '../plan/schedule.js';

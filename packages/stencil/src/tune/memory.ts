@@ -48,7 +48,7 @@ function structureOf({ model, sweep }: Task): unknown {
       boundary.flat().map(({ rule }) => rule),
     ]),
     nodes.map((node) => [
-      node.kind === 'constant' || node.kind === 'lookup' ? node.kind : keyOf(node),
+      ['constant', 'lookup', 'deposit'].includes(node.kind) ? node.kind : keyOf(node),
       node.type,
       node.operands.map((operand) => numbers.get(operand)),
     ]),

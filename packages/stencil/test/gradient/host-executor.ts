@@ -4,7 +4,7 @@ import { limbCount, wordCount } from '../../src/codegen/monitors/tally.js';
 import { sumOfEntry, sumsOf } from '../../src/codegen/scatter.js';
 import { applyBuiltIn, applyOperator, fit } from '../../src/ir/graph/arithmetic.js';
 import { cellsIn } from '../../src/ir/graph/walk.js';
-import { valueTypeOf } from '../../src/ir/model.js';
+import { partsOfStages, valueTypeOf } from '../../src/ir/model.js';
 import { forEachCell } from '../../src/ir/points.js';
 
 /** What the last executor did. */
@@ -171,7 +171,7 @@ export class Executor {
   sweepOrder({ sweep, rounds, step, uniforms }) {
     if (sweep.countsSteps) log.sweeps += rounds;
     for (let round = 0; round < rounds; round++) {
-      for (const stage of sweep.stages)
+      for (const stage of partsOfStages(sweep.stages))
         this.stage(stage, { step: step + (sweep.countsSteps ? round : 0), uniforms });
     }
   }

@@ -131,7 +131,7 @@ test('a thousand sources have the code of a few', async () => {
     })),
   });
   const sourceOf = async (count) =>
-    (await explainStencil(stencilOf(count), { context: await rig.context() })).sweeps[1].kernels[0]
+    (await explainStencil(stencilOf(count), { context: await rig.context() })).sweeps[0].kernels[0]
       .source;
   expect(await sourceOf(1000)).toBe(await sourceOf(5));
   await using sim = await rig.run(stencilOf(1000));

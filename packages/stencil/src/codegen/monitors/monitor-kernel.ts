@@ -10,7 +10,6 @@ import {
   inputName,
   outputName,
   printHead,
-  tableName,
   type GeneratedKernel,
   type Ports,
   type WorkSize,
@@ -23,7 +22,6 @@ import { range, roundDown, sizeOf, type Region } from '../../ir/space.js';
 import { CellPrinter } from '../plain/cell.js';
 import { prologueFor } from '../plain/plain.js';
 import type { MonitorGroup } from '../../plan/fusion.js';
-import { PIECES_PER_ROW, type Pieces } from '../../plan/near-sources.js';
 import { reductionsOf } from './reductions.js';
 
 /** A row is cut into pieces, and a piece is read by some neighbouring work-items, its lanes. */
@@ -57,21 +55,14 @@ const CELLS_PER_PIECE = 128;
 
 const PARAMETERS = ['lanes', 'pieces', 'row_pieces', 'piece_cells'];
 
-function workSizeOf(
-  geometry: Geometry,
-  listed: Pieces | undefined,
-  region: Region,
-  limits: GroupLimits,
-): WorkSize {
+function workSizeOf(geometry: Geometry, region: Region, limits: GroupLimits): WorkSize {
   const { width, mostLanes, groups } = geometry;
   const [groupSize] = fitGroup([geometry.groupSize, 1, 1], limits);
   const [, height, depth] = sizeOf(region);
-  const [rows, rowCells] = listed
-    ? [listed.list.values.length, listed.cells]
-    : [height * depth, region.high[0] - roundDown(region.low[0], width)];
+  const [rows, rowCells] = [height * depth, region.high[0] - roundDown(region.low[0], width)];
   const rowLoads = Math.ceil(rowCells / width);
   const lanes = Math.min(mostLanes, groupSize, 2 ** Math.floor(Math.log2(rowLoads)));
-  const pieceCells = listed?.cells ?? lanes * CELLS_PER_PIECE;
+  const pieceCells = lanes * CELLS_PER_PIECE;
   const rowPieces = Math.ceil(rowCells / pieceCells);
   const pieces = rows * rowPieces;
   const fewest = Math.ceil((rowLoads * rows) / (MOST_LOADS_PER_ITEM * groupSize));
@@ -79,7 +70,7 @@ function workSizeOf(
   return {
     global: [count * groupSize],
     local: [groupSize],
-    extras: [lanes, pieces, listed ? PIECES_PER_ROW : rowPieces, pieceCells],
+    extras: [lanes, pieces, rowPieces, pieceCells],
   };
 }
 
@@ -131,19 +122,13 @@ function printLoad(
   return [...loads, ...terms, ...lanes, ...additions];
 }
 
-/** @param list Names the table of pieces, unless all are read. It is for a region that is the whole grid. */
-function printMarch(
-  { width, mostLanes }: Geometry,
-  list: string | undefined,
-  load: readonly string[],
-): string[] {
+function printMarch({ width, mostLanes }: Geometry, load: readonly string[]): string[] {
   return [
     'const int height = high_y - low_y;',
     'const uint teams = (uint)get_global_size(0) / lanes;',
     'const int lane = (int)get_local_id(0) & (lanes - 1);',
-    'for (uint index = (uint)get_global_id(0) / lanes; index < (uint)pieces; index += teams) {',
+    'for (uint piece = (uint)get_global_id(0) / lanes; piece < (uint)pieces; piece += teams) {',
     ...indent([
-      `const uint piece = ${list ? `${list}[index]` : 'index'};`,
       'const int row = piece / row_pieces;',
       'const int y = low_y + row % height, z = low_z + row / height;',
       'const int row_start = (y - origin_y) * row_pitch + (z - origin_z) * plane_pitch - origin_x;',
@@ -165,13 +150,10 @@ export function generateMonitors(
 ): GeneratedKernel {
   const roots = group.monitors.map(({ value }) => value);
   const currentFields = new Set(nodesOf('current', roots).map(({ field }) => field));
-  const { pieces } = group;
-  const { tables, uniforms } = dataOf(model, roots);
   const ports: Ports = {
     inputs: group.kept,
     outputs: [...currentFields].map((field) => ({ field })),
-    tables: pieces ? [...tables, pieces.list] : tables,
-    uniforms,
+    ...dataOf(model, roots),
   };
   const isPointwise = cellsIn(roots).every(
     ({ field, offset }) => !offset.some(Boolean) && !fieldAt(model, field).packing,
@@ -184,7 +166,7 @@ export function generateMonitors(
 
   const reductions = reductionsOf(group.monitors);
   const load = printLoad(model, group, ports, reductions, width);
-  const march = printMarch(geometry, pieces && tableName(ports, pieces.list), load);
+  const march = printMarch(geometry, load);
   const body = [...reductions.begin, ...march, ...reductions.end];
 
   const name = 'monitors';
@@ -200,7 +182,7 @@ export function generateMonitors(
     name,
     source: lines.join('\n'),
     ports,
-    workSize: (region, limits) => workSizeOf(geometry, pieces, region, limits),
+    workSize: (region, limits) => workSizeOf(geometry, region, limits),
     measures: true,
     wordsFor: (size) => reductions.wordsFor(groupsOf(size)),
   };

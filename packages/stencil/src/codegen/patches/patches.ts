@@ -5,12 +5,13 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
-import { usesDoubles, type Pass } from '../../plan/pass.js';
+import { usesDoubles, valuesOf, type Pass } from '../../plan/pass.js';
 import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { sizeOf } from '../../ir/space.js';
 import { obstacleToGroup } from '../group-limits.js';
 import { printWrapFunctions } from '../places.js';
+import { printDeposits } from '../points/deposits.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { PatchesSchedule } from '../../plan/schedule.js';
 import { patchCounts, patchOf, patchWorkOf } from './patch.js';
@@ -36,6 +37,7 @@ export function generatePatches(
   const source = [
     `// Patches schedule: ${pass.rounds} step(s) for each launch, on patches of ${patch.size.slice(0, model.rank).join(' x ')} cells.`,
     ...printPrologue(model, usesDoubles(model, pass)),
+    ...printDeposits(model, valuesOf(pass)),
     ...printWrapFunctions(model),
     `__attribute__((reqd_work_group_size(${workItems}, 1, 1)))`,
     ...printHead(name, model, pass),

@@ -1,6 +1,6 @@
 /** The plain schedule: a work-item for each cell, and one stage for each launch. */
 import type { Node } from '../../ir/graph/node.js';
-import { inOrder } from '../../ir/graph/walk.js';
+import { inOrder, withDeposited } from '../../ir/graph/walk.js';
 import { indent } from '../expression.js';
 import type { Pass } from '../../plan/pass.js';
 import { hasLiteralSize, printHead, printPrologue, type GeneratedKernel } from '../signature.js';
@@ -8,11 +8,13 @@ import { coverBox } from '../work-group.js';
 import type { Model } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
 import { AXES, sizeOf, type Vector } from '../../ir/space.js';
+import { printDeposits } from '../points/deposits.js';
 import { CELL_INDEX, CellPrinter } from './cell.js';
 
 /** A literal size gains these kernels nothing, unless they divide by it. */
 export function prologueFor(model: Model, roots: readonly Node[], isPointwise = false): string[] {
-  const usesDoubles = model.real === 'f64' || inOrder(roots).some(({ type }) => type === 'f64');
+  const usesDoubles =
+    model.real === 'f64' || inOrder(withDeposited(roots)).some(({ type }) => type === 'f64');
   return printPrologue(
     model,
     usesDoubles,
@@ -43,7 +45,11 @@ export function generatePlain(model: Model, pass: Pass, name = 'plain_stage'): G
     ...cell.lines,
     ...stores,
   ];
-  const lines = [...prologueFor(model, roots), ...printHead(name, model, pass)];
+  const lines = [
+    ...prologueFor(model, roots),
+    ...printDeposits(model, roots),
+    ...printHead(name, model, pass),
+  ];
 
   return {
     name,

@@ -8,7 +8,7 @@ import { isOperation, type Operator } from '../../ir/graph/node.js';
 import type { Axis } from '../../ir/space.js';
 import { nearFace } from '../zones.js';
 import type { Expansion } from './expand.js';
-import { inputOf, isResult, type Term, type Use } from './terms.js';
+import { depositOf, inputOf, isResult, type Term, type Use } from './terms.js';
 import type { Timing } from './timing.js';
 
 export interface Interior {
@@ -32,7 +32,8 @@ export function interiorOf(
   const depths = { low: 0, high: 0 };
   const isNearFace = (term: Term): boolean => {
     // On a wrapped axis, only turns within the grid are counted as its places are.
-    if (sources.has(term)) for (const side of SIDES) depths[side] = Math.max(depths[side], 1);
+    if (sources.has(term) || depositOf(term))
+      for (const side of SIDES) depths[side] = Math.max(depths[side], 1);
     const zone = zones.get(term);
     const near = zone?.axis === march && nearFace(zone, size);
     if (near) depths[near.side] = Math.max(depths[near.side], near.depth, 1);
@@ -53,6 +54,7 @@ export function interiorOf(
       (is('or') && others.length === 0);
     // A term that depends on data may be used turns later, with the value that it had near an end.
     if (isFalse && term.varies !== 'byData') falses.add(term);
+    else if (depositOf(term)) copies.set(term, inputOf(term));
     else if (is('or') && hasFalse && others[0]) copies.set(term, others[0]);
     else if (is('select') && falses.has(inputOf(term).term)) copies.set(term, inputOf(term, 2));
   }

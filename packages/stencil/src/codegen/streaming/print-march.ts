@@ -8,6 +8,7 @@ import { sizeName } from '../expression.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
 import { printReducing } from './print-reduce.js';
+import { depositOf } from './terms.js';
 import { printTurn, type Locals } from './print-turn.js';
 
 function printRegisters(pipeline: Pipeline): string[] {
@@ -56,7 +57,10 @@ function printInteriorRange(
 }
 
 /** Where the interior's next stretch ends: before the first source that is not yet behind. */
-function printStretchEnd({ sources }: Pipeline, placeLags: readonly number[]): string[] {
+function printStretchEnd(
+  { sources, terms, pass, tiling }: Pipeline,
+  placeLags: readonly number[],
+): string[] {
   const [least, most] = [Math.min(...placeLags), Math.max(...placeLags)];
   const stops = [...sources.values()].map((zone) => {
     const [low, more] = [zone.low, zone.more].map((node) => printComputation(node, [], () => ''));
@@ -65,7 +69,13 @@ function printStretchEnd({ sources }: Pipeline, placeLags: readonly number[]): s
     const isAhead = `as_int(${more}) < 0 || ${plus(`turn - ${low}`, -most)} <= as_int(${more})`;
     return `if (${isAhead}) stretch_end = min(stretch_end, ${first});`;
   });
-  return ['int stretch_end = interior_end;', ...new Set(stops)];
+  const oldest = `clamp(${plus('turn', -most)}, 0, ${sizeName(tiling.march)} - 1)`;
+  const listed = terms.flatMap((term) => {
+    const table = depositOf(term)?.tree.table;
+    const next = table && `${tableName(pass, table)}[2 * ${oldest}]`;
+    return next ? `stretch_end = min(stretch_end, ${plus(next, least)});` : [];
+  });
+  return ['int stretch_end = interior_end;', ...new Set([...stops, ...listed])];
 }
 
 export function printMarch(pipeline: Pipeline, locals: Locals): string[] {

@@ -5,13 +5,14 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
-import { usesDoubles, type Pass } from '../../plan/pass.js';
+import { usesDoubles, valuesOf, type Pass } from '../../plan/pass.js';
 import type { Reductions } from '../monitors/reducer.js';
 import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { roundUp } from '../../ir/space.js';
 import { obstacleToGroup } from '../group-limits.js';
 import { printWrapFunctions } from '../places.js';
+import { printDeposits } from '../points/deposits.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
 import { localMemoryOf, type LocalMemory } from './local-memory.js';
@@ -48,6 +49,7 @@ function printKernel(name: string, pipeline: Pipeline, memory: LocalMemory): str
     `// Streaming schedule: ${pass.rounds} step(s) for each launch, on tiles of ${tile} cells.`,
     '// u_v2_r1c3 is field u after its second update, in row 1 and column 3 of a work-item.',
     ...printPrologue(model, usesDoubles(model, pass)),
+    ...printDeposits(model, valuesOf(pass)),
     ...printWrapFunctions(model),
     ...rings.functions(),
     ...functions,

@@ -2,7 +2,7 @@
  * The values that one work-item handles while it marches. A term stands for a value in every plane at
  * once, so two expressions that differ by a shift along the march are one term, computed once.
  */
-import { isOperation, type ValueType } from '../../ir/graph/node.js';
+import { isOperation, type Deposit, type ValueType } from '../../ir/graph/node.js';
 import type { Computation } from '../expression.js';
 
 /** A vector of a field, by its distance from the work-item's first. */
@@ -53,6 +53,9 @@ export interface Use {
 
 /** Whether a term is done for its effect, and in the planes of its slab alone. */
 export const isResult = ({ kind }: Term): boolean => kind === 'store' || kind === 'reduce';
+
+export const depositOf = (term: Term): Deposit | undefined =>
+  term.kind === 'compute' && term.node.kind === 'deposit' ? term.node.deposit : undefined;
 
 export function inputOf(term: Term, index = 0): Use {
   const input = term.inputs[index];

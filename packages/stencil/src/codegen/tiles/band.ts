@@ -13,8 +13,9 @@ import {
   type Reach,
   type Vector,
 } from '../../ir/space.js';
+import { withoutDeposits } from '../../plan/fuse-sources.js';
 import { resolveBoundaries } from '../boundaries.js';
-import { marchAxis } from '../places.js';
+import { marchAxis } from '../../ir/reach.js';
 import { awayFromFaces, sourceZoneOf } from '../zones.js';
 import { withEvenDifferences } from './differences.js';
 import type { Level, MadeVersion } from './levels.js';
@@ -42,7 +43,7 @@ export interface Form {
 export interface BandGraphs extends Readonly<Record<Span, Record<Stretch, readonly Result[]>>> {
   /** How far from each face the forms without its boundary code hold. */
   readonly depth: Reach;
-  /** Tests for the few planes that sources touch. Those go row by row, so that no band pays for them. */
+  /** Tests for the few planes that compiled sources touch. Those go row by row, so that no band pays for them. */
   readonly sourceTests: readonly Node[];
 }
 
@@ -51,7 +52,7 @@ export const rowsOf = (band: Vector): Vector[] =>
   range(band[2]).flatMap((plane) => range(band[1]).map((row): Vector => [0, row, plane]));
 
 /** Equal nodes are one object, so the rows of a band share their loads and partial sums. */
-function movedTo(row: Vector, value: Node): Node {
+export function movedTo(row: Vector, value: Node): Node {
   return specialise(value, (node) => {
     if (node.kind === 'place') return operation('add', node, constant('i32', row[node.axis]));
     if (node.kind !== 'read') return undefined;
@@ -86,7 +87,7 @@ export function bandGraphsOf(model: Model, { versions, reach }: Level, band: Vec
   const tests = sourceTestsIn(model, resolved);
   const awayFrom = (axes: readonly Axis[], rows: Vector, values: readonly Node[]): Result[] =>
     resultsOver(rows, versions, awayFromFaces(values, model.shape, axes).values);
-  const [quiet, row] = [without(tests, resolved), [1, 1, 1] as const];
+  const [quiet, row] = [without(tests, resolved.map(withoutDeposits)), [1, 1, 1] as const];
   const march = marchAxis(model);
   return {
     band: { inner: awayFrom([0, 1, 2], band, quiet), edge: awayFrom([1, 2], band, quiet) },

@@ -8,10 +8,9 @@ import { lanesOf } from '../cpu-functions.js';
 import { clashingPitchOf, layoutOf, type Layout } from '../../plan/layout.js';
 import type { Pass, Version } from '../../plan/pass.js';
 import { bytesOf, cellTypeOf, valueTypeOf, type Model } from '../../ir/model.js';
-import { bytesOfFields, fieldAt } from '../../ir/reach.js';
+import { bytesOfFields, fieldAt, marchAxis } from '../../ir/reach.js';
 import { perAxis, roundUp, type Axis, type Reach, type Vector } from '../../ir/space.js';
 import { hasLiteralSize } from '../signature.js';
-import { marchAxis } from '../places.js';
 import type { TilesSchedule } from '../../plan/schedule.js';
 import type { Level } from './levels.js';
 

@@ -15,8 +15,9 @@ import { bandGraphsOf, type BandGraphs, type Form, type Span } from './band.js';
 import type { Level } from './levels.js';
 import type { TilePlan } from './plan.js';
 import { NO_PROFILES, printProfiles, type ProfileCode } from './print-profiles.js';
+import { printRedoing, type Redoing } from './print-sources.js';
 import { UNPACK_LAUNCH } from './print-support.js';
-import { printTest, printVectors, type Statements } from './print-vectors.js';
+import { printForRow, printVectors, type Statements } from './print-vectors.js';
 import { Rows, type Parameter } from './rows.js';
 
 export interface LevelFunction {
@@ -36,6 +37,7 @@ class LevelPrinter {
   private readonly rows: Rows;
   private readonly graphs: BandGraphs;
   private readonly profiles: ProfileCode;
+  private readonly redoing: Redoing;
   /** The axes along which bands lie. */
   private readonly axes: readonly Axis[];
   private readonly readsMemory: boolean;
@@ -51,6 +53,7 @@ class LevelPrinter {
     this.rows = new Rows(plan, level);
     this.graphs = bandGraphsOf(plan.model, level, plan.band);
     this.profiles = printProfiles(plan, level, this.graphs.band.inner);
+    this.redoing = printRedoing(plan, level);
     this.axes = plan.march === 2 ? [1, 2] : [1];
     this.readsMemory = level.sources.some(({ version }) => !version.made);
     this.writesMemory = plan.pass.outputs.some(({ version }) => versions.has(version));
@@ -69,8 +72,9 @@ class LevelPrinter {
       `const int first_x = needed->low_x & -${lanes}, end_x = needed->high_x;`,
       ...this.printInnerStretch(),
       ...this.printPlaceInBlock(),
+      ...this.redoing.before,
       `if (${all(this.wholeBandConditions())}) {`,
-      ...indent([...this.printWholeBand(), 'return;']),
+      ...indent([...this.printWholeBand(), ...this.redoing.afterBand]),
       '}',
       ...this.printRowByRow(),
     ].flatMap((line) => line.split('\n'));
@@ -145,7 +149,7 @@ class LevelPrinter {
     const ownership = [`(${this.ownsBand()})`, ...(this.fillsRing ? isForeign : [])];
     return [
       ...isInner,
-      ...this.graphs.sourceTests.map((test) => `!${printTest(this.plan, test)}`),
+      ...this.graphs.sourceTests.map((test) => `!${printForRow(this.plan, test)}`),
       ...(this.readsMemory ? ['is_held && has_room'] : []),
       ...(this.writesMemory ? [`(${ownership.join('\n    || ')})`] : []),
     ];
@@ -177,7 +181,8 @@ class LevelPrinter {
       { span, stretch: 'inner' },
       span === 'band' ? this.profiles : NO_PROFILES,
     );
-    const body = [...prefetches, ...inner.vectors];
+    const { atVector = [], atEdge = [] } = span === 'row' ? this.redoing : {};
+    const body = [...atVector, ...prefetches, ...inner.vectors];
     const edge = this.printForm({ span, stretch: 'edge' });
     const pointers = this.rows.takePointers();
     const lines = [
@@ -190,7 +195,7 @@ class LevelPrinter {
       '    }',
       '    if (x >= end_x) break;',
       '  }',
-      ...indent([...edge.scalars, ...edge.vectors]),
+      ...indent([...atEdge, ...edge.scalars, ...edge.vectors]),
       '}',
     ];
     // Known pitches spare all but one pointer into each buffer.
@@ -236,6 +241,7 @@ class LevelPrinter {
     const { band } = this.plan;
     const isOwn = this.axes.map((axis) => this.owns(axis, AXIS_NAMES[axis], 1));
     const row = [
+      ...this.redoing.atRow,
       ...(this.writesMemory ? [`const bool is_own = ${all(isOwn)};`] : []),
       ...this.printAlongX('row').lines,
     ];

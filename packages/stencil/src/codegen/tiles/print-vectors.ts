@@ -71,13 +71,13 @@ function printNode(
   }
 }
 
-/** A test of places, as one expression for a band's first row. */
-export function printTest({ model }: TilePlan, test: Node): string {
-  return foldGraph<string>([test], (node, operands) =>
+/** A graph of places, as one expression: for a band's first row, or with no prefix for the row at hand. */
+export function printForRow({ model, pass }: TilePlan, root: Node, prefix = 'first_'): string {
+  return foldGraph<string>([root], (node, operands) =>
     node.kind === 'place'
-      ? printPlace(model, node.axis, `first_${AXIS_NAMES[node.axis]}`)
-      : `(${printComputation(node as Computation, operands, () => '')})`,
-  )(test);
+      ? printPlace(model, node.axis, prefix + AXIS_NAMES[node.axis])
+      : `(${printComputation(node as Computation, operands, (table) => tableName(pass, table))})`,
+  )(root);
 }
 
 /**

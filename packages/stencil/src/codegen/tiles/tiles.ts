@@ -5,7 +5,7 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
-import { usesDoubles, type Pass } from '../../plan/pass.js';
+import { usesDoubles, valuesOf, type Pass } from '../../plan/pass.js';
 import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
@@ -13,6 +13,7 @@ import { AXES, AXIS_NAMES, NO_REACH, type Axis } from '../../ir/space.js';
 import type { Reductions } from '../monitors/reducer.js';
 import { plus } from '../places.js';
 import { sizeName } from '../expression.js';
+import { printDeposits } from '../points/deposits.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { TilesSchedule } from '../../plan/schedule.js';
 import { asScheduled, overhangOf } from '../../plan/shared-terms.js';
@@ -22,6 +23,7 @@ import { prefetchesOf } from './prefetch.js';
 import { printAccess } from './print-access.js';
 import { printLevel } from './print-level.js';
 import { printReducing } from './print-reduce.js';
+import { printNextSource } from './print-sources.js';
 import { LAUNCH_MEMBERS, printSupport } from './print-support.js';
 import { ringName, ringType, type Parameter } from './rows.js';
 import { TILE_PARAMETERS, workSizeOf } from './work-size.js';
@@ -139,8 +141,10 @@ function printKernel(name: string, plan: TilePlan, reductions: Reductions | unde
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
     ...printPrologue(model, usesDoubles(model, pass)),
+    ...printDeposits(model, valuesOf(pass)),
     ...printSupport(plan),
     ...printAccess(plan),
+    ...printNextSource(plan),
     ...functions,
     ...(reductions?.functions ?? []),
     '__attribute__((reqd_work_group_size(1, 1, 1)))',

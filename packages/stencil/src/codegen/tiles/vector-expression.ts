@@ -11,7 +11,7 @@ import { ROUND_HALF } from '../../ir/passes/storage.js';
 import { VECTOR_BUILT_INS } from '../cpu-functions.js';
 import { C_TYPES } from '../../ir/graph/literals.js';
 import { printDivision } from '../division.js';
-import { printComputation, type Computation } from '../expression.js';
+import { printComputation, printPieceBit, type Computation } from '../expression.js';
 import { range } from '../../ir/space.js';
 
 export interface Operand {
@@ -52,7 +52,7 @@ const isWide = (type: ValueType): boolean => type.endsWith('64');
 export function isVectorised(node: Node): boolean {
   if (node.kind === 'call')
     return [...EXACT_BUILT_INS, ...VECTOR_BUILT_INS, ROUND_HALF].includes(node.name);
-  if (node.kind !== 'operation') return node.kind !== 'lookup';
+  if (node.kind !== 'operation') return node.kind !== 'lookup' && node.kind !== 'deposit';
   if (node.operator === 'divide' || node.operator === 'remainder') return isFloat(node.type);
   const isToInteger = node.operator === 'convert' && !isFloat(node.type) && node.type !== 'bool';
   return !(isToInteger && isFloat(operand(node, 0).type));
@@ -123,5 +123,8 @@ export function printVectorComputation(
     const value = printComputation(node, scalars, nameOf);
     return node.type === 'bool' ? `${value} ? -1 : 0` : `(${C_TYPES[node.type]})(${value})`;
   };
-  return `(${vectorTypeOf(node.type, lanes)})(${range(lanes).map(inLane).join(', ')})`;
+  const byLane = `(${vectorTypeOf(node.type, lanes)})(${range(lanes).map(inLane).join(', ')})`;
+  if (node.kind !== 'deposit') return byLane;
+  const [own, mask, , x] = vectors;
+  return `any(-${printPieceBit(node.deposit, mask!, x!)}) ? ${byLane} : ${own}`;
 }

@@ -6,6 +6,7 @@ import {
   isOperation,
   operand,
   type Action,
+  type Deposit,
   type Node,
   type Operator,
   type Table,
@@ -19,7 +20,12 @@ const COMPARISONS: readonly Operator[] = ['less', 'lessEqual', 'equal', 'notEqua
 const FIXED_KINDS: readonly Action['kind'][] = ['constant', 'param', 'operation', 'lookup'];
 
 let nextId = 0;
-const tableIds = new WeakMap<Table, number>();
+const ids = new WeakMap<Table | Deposit, number>();
+
+function idOf(subject: Table | Deposit): number {
+  if (!ids.has(subject)) ids.set(subject, nextId++);
+  return ids.get(subject)!;
+}
 
 // Held weakly, so that a process that analyses many stencils does not grow.
 const known = new Map<string, WeakRef<Node>>();
@@ -33,8 +39,9 @@ export function keyOf(action: Action): string {
     case 'constant':
       return Object.is(action.value, -0) ? '-0' : String(action.value);
     case 'lookup':
-      if (!tableIds.has(action.table)) tableIds.set(action.table, nextId++);
-      return `lookup ${tableIds.get(action.table)}`;
+      return `lookup ${idOf(action.table)}`;
+    case 'deposit':
+      return `deposit ${idOf(action.deposit)}`;
     case 'operation':
       return action.operator;
     case 'call':

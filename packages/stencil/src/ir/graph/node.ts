@@ -48,6 +48,23 @@ export type Operator =
   | 'convert'
   | 'bitcast';
 
+/** What some points add to a cell of one field, one after another. */
+export interface Deposit {
+  readonly field: number;
+  /** The cell after one point, as a stage of sources has it. */
+  readonly value: Node;
+  /** The reads, places and other numbers that `value` takes. The first is the field's own cell. */
+  readonly leaves: readonly Node[];
+  readonly tree: SourceTree;
+}
+
+/** Finds the points that have a weight at a cell. `plan/source-tree.ts` lays it out. */
+export interface SourceTree {
+  readonly table: Table;
+  /** For each level, by how many bits `x` is shifted to pick a child. */
+  readonly shifts: readonly number[];
+}
+
 /** What a node does with its operands. */
 export type Action =
   | { readonly kind: 'constant'; readonly value: Value }
@@ -82,6 +99,11 @@ export type Action =
       readonly part: 'set' | 'index' | 'weight' | 'total';
       readonly count?: number;
     }
+  /**
+   * A cell with its sources added. Operands: the cell before, the mask of its row in the tree, where
+   * that row's node lies, `x`, and the values of the other leaves. Where the mask is 0, it is the first.
+   */
+  | { readonly kind: 'deposit'; readonly deposit: Deposit }
   /** Operands: an `i32` index, and the table's last. The index is clamped, so that it is total. */
   | { readonly kind: 'lookup'; readonly table: Table }
   | { readonly kind: 'operation'; readonly operator: Operator }

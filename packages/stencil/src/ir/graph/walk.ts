@@ -35,6 +35,11 @@ export function nodesOf<Kind extends Action['kind']>(
   return inOrder(roots).filter((node): node is NodeOf<Kind> => node.kind === kind);
 }
 
+/** The roots, and the graphs within their deposits. */
+export function withDeposited(roots: readonly Node[]): Node[] {
+  return [...roots, ...nodesOf('deposit', roots).map(({ deposit }) => deposit.value)];
+}
+
 /** The reads of fields, on the grid before a step or after it. */
 export function cellsIn(roots: Iterable<Node>): NodeOf<'read' | 'current'>[] {
   return inOrder(roots).filter((node) => node.kind === 'read' || node.kind === 'current');

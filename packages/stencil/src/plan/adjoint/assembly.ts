@@ -54,7 +54,7 @@ export class Assembly {
     if (!recording) {
       return {
         ...this.part(transpose, rounds),
-        forward: stages.length > 1 ? this.sweep([stage], rounds) : index,
+        forward: stages.length === 1 && stages[0] === stage ? index : this.sweep([stage], rounds),
       };
     }
     const { back } = this.part(recording.transpose, rounds);

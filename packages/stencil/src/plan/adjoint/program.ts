@@ -15,7 +15,14 @@ import { expectedSteps } from '../../ir/clock.js';
 import { constant, current } from '../../ir/graph/build.js';
 import type { Table } from '../../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
-import type { Model, Monitor, Phase, Stage, Update } from '../../ir/model.js';
+import {
+  partsOfStages,
+  type Model,
+  type Monitor,
+  type Phase,
+  type Stage,
+  type Update,
+} from '../../ir/model.js';
 import type { Solve } from '../../ir/solve/system.js';
 import { fusionOf, monitorGroupOf, type MonitorGroup, type PlannedSweep } from '../fusion.js';
 import { shareOfCell } from '../solve/operator.js';
@@ -63,7 +70,8 @@ function timesOfSolves(phase: Phase, times: number): [Solve, number][] {
 
 /** The fields that a stage writes, and that nothing else in a step reads or writes. */
 function fieldsOnlyOf(forward: Model, stage: Stage): number[] {
-  const { stages, solves } = fusionOf(forward);
+  const { solves } = fusionOf(forward);
+  const stages = partsOfStages(fusionOf(forward).stages);
   const others = stages.toSpliced(stages.indexOf(stage), 1).flatMap(({ updates }) => updates);
   const roots = [...others, ...forward.probes, ...forward.run.monitors].map(({ value }) => value);
   const shared = new Set([
@@ -89,7 +97,7 @@ export function programOf(forward: Model, question: Question): Program {
 
   const overdue: Update[] = [];
   const rounds = fusion.sweeps.map((sweep) => {
-    const parts = sweep.stages.map((stage) => {
+    const parts = partsOfStages(sweep.stages).map((stage) => {
       const own = fieldsOnlyOf(forward, stage).filter(
         (field) => cotangents.has(field) && !question.observed.fields.includes(field),
       );

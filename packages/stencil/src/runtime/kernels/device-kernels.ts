@@ -22,7 +22,6 @@ import { generateScatter } from '../../codegen/scatter.js';
 import type { GeneratedKernel } from '../../codegen/signature.js';
 import type { Table } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
-import type { PointSet } from '../../ir/points.js';
 import { wholeRegion } from '../../ir/region.js';
 import { partCount } from '../../plan/cuts.js';
 import {
@@ -43,7 +42,6 @@ import {
 import { domainOf, withHalo } from '../../plan/halo.js';
 import { hasRoomFor } from '../../plan/in-core/slide.js';
 import { layoutOf } from '../../plan/layout.js';
-import { splitNearSources, type SplitMonitors } from '../../plan/near-sources.js';
 import {
   anyMoment,
   partOf,
@@ -92,7 +90,6 @@ export class DeviceKernels implements Measurer {
   private readonly routines = new Memo<{ ready?: Routine[] }>();
   /** By the monitors, the sweep and the most rounds that the launch might do. */
   private readonly measuring = new Memo<MeasuringKernel | undefined>();
-  private readonly splits = new Memo<SplitMonitors | undefined>();
   private readonly initialisers = new Map<string, Routine>();
   private aside: Queue | undefined;
   private builtCopier: Promise<Copier> | undefined;
@@ -127,13 +124,6 @@ export class DeviceKernels implements Measurer {
 
   measuringRounds(order: SweepOrder, group: MonitorGroup): number | undefined {
     return this.measuringKernel(order.sweep, order.rounds, group)?.ports.rounds;
-  }
-
-  splitNear(sources: readonly PointSet[], group: MonitorGroup): SplitMonitors | undefined {
-    const { model, device } = this;
-    // A CPU's build is dear, so it must serve every step.
-    if (device.type === 'cpu' && fusionOf(model).interval !== 1) return undefined;
-    return this.splits.at(group, sources, () => splitNearSources(model, group, sources));
   }
 
   /** Builds what the orders need. The result gives their launches, which report to `findings`. */

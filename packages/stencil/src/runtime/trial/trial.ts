@@ -3,7 +3,7 @@ import type { Context } from '@halocline/core';
 import type { CellArray } from '@halocline/grid';
 import { generatePlain } from '../../codegen/plain/plain.js';
 import { valueOf } from '../../ir/graph/build.js';
-import { reachOf } from '../../ir/reach.js';
+import { marchAxis, reachOf } from '../../ir/reach.js';
 import {
   chained,
   NO_REACH,
@@ -18,7 +18,6 @@ import { KernelBuilder } from '../kernels/built-kernel.js';
 import { generateKernel } from '../../codegen/generate.js';
 import { storedBy } from '../../plan/pass.js';
 import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
-import { marchAxis } from '../../codegen/places.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
 import { TrialBlock } from './trial-block.js';
 import type { Candidate } from '../../tune/search.js';
