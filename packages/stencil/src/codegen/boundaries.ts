@@ -88,6 +88,7 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
   const roots = stage.updates.map((update) => update.value);
   const otherPlaneOf = foldGraph<number | 'several'>(roots, (node, operands) => {
     if (hasRules(node)) return node.offset[axis];
+    if (node.kind === 'deposit') return 'several';
     const [first = 0, ...others] = operands.filter((plane) => plane !== 0);
     return others.every((plane) => plane === first) ? first : 'several';
   });

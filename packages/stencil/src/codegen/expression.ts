@@ -97,9 +97,15 @@ function printOperation(
   return `${a} ${(type === 'bool' && LOGICAL[operator]) || INFIX[operator]} ${b}`;
 }
 
-/** 1 where the piece of a row that `x` lies in has a source. It serves vectors too. */
-export const printPieceBit = ({ tree }: Deposit, mask: string, x: string): string =>
-  `((${mask} >> ((${x} >> ${tree.shifts[0]}) & 31)) & 1)`;
+/** In a row's mask, that of the piece which `x` lies in. With a vector as `one`, it serves vectors. */
+export const printPieceBit = ({ tree }: Deposit, x: string, one = '1'): string =>
+  `(${one} << ((${x} >> ${tree.shifts[0]}) & 31))`;
+
+export const printDepositing = (
+  deposit: Deposit,
+  leaves: readonly string[],
+  nameOf: (table: Table) => string,
+): string => `${depositName(deposit)}(${[...leaves, ...tablesOf(deposit).map(nameOf)].join(', ')})`;
 
 /** The kinds of node that mean the same in every kernel. */
 const COMPUTATIONS = [
@@ -141,9 +147,9 @@ export function printComputation(
     case 'lookup':
       return `${nameOf(node.table)}[clamp(${operands[0]}, 0, ${operands[1]})]`;
     case 'deposit': {
-      const [own, mask, row, x, ...others] = operands;
-      const all = [own, row, x, ...others, ...tablesOf(node.deposit).map(nameOf)];
-      return `(${printPieceBit(node.deposit, mask!, x!)} != 0 ? ${depositName(node.deposit)}(${all.join(', ')}) : ${own})`;
+      const [mask, own, x] = operands;
+      const sum = printDepositing(node.deposit, operands.slice(1), nameOf);
+      return `((${mask} & ${printPieceBit(node.deposit, x!)}) != 0 ? ${sum} : ${own})`;
     }
   }
 }

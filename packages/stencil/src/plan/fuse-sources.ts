@@ -11,7 +11,6 @@ import {
   place,
   read,
   sizePlus,
-  specialise,
 } from '../ir/graph/build.js';
 import { operand, type Node, type SourceTree } from '../ir/graph/node.js';
 import { inOrder } from '../ir/graph/walk.js';
@@ -30,28 +29,28 @@ const LEAVES: readonly Node['kind'][] = ['read', 'place', 'size', 'step', 'unifo
 
 const int = (value: number): Node => constant('i32', value);
 
-/** The mask of a cell's row, and where its node lies. Tiles also compute cells beyond the faces. */
-function rowIn(model: Model, { table }: SourceTree): [mask: Node, node: Node] {
+/** These indices are in range, and the table's length must stay out of the code. */
+const wordAt = ({ table }: SourceTree, index: Node): Node => lookup(table, index, int(2 ** 31 - 1));
+
+/** Where the node of a cell's row lies. Tiles also compute cells beyond the faces. */
+function rowIn(model: Model, tree: SourceTree): Node {
   const twice = (axis: Axis): Node =>
     operation('shiftLeft', call('clamp', 'i32', [place(axis), int(0), sizePlus(axis, -1)]), int(1));
-  // These indices are in range, and the table's length must stay out of the code.
-  const at = (index: Node): Node => lookup(table, index, int(2 ** 31 - 1));
   const march = marchAxis(model);
-  const rows = at(operation('or', twice(march), int(1)));
-  const node = march === 2 ? operation('add', rows, twice(1)) : rows;
-  return [at(node), node];
+  const rows = wordAt(tree, operation('or', twice(march), int(1)));
+  return march === 2 ? operation('add', rows, twice(1)) : rows;
 }
 
 function merged(model: Model, stage: Stage, sources: Stage): Stage {
   const tree = sourceTreeOf(model, sources.points!);
+  const row = rowIn(model, tree);
   const values = new Map(stage.updates.map(({ field, value }) => [field, value]));
   const afterStage = (leaf: Node): Node => (leaf.kind === 'read' && values.get(leaf.field)) || leaf;
   const deposits = sources.updates.map(({ field, value }): [number, Node] => {
-    const taken = inOrder([value]).filter(({ kind }) => LEAVES.includes(kind));
-    const leaves = [...new Set([read(value.type, field, ZERO), ...taken])];
-    const [own, ...others] = leaves.map(afterStage);
-    const operands = [own!, ...rowIn(model, tree), place(0), ...others];
-    const deposit = { field, value, leaves, tree };
+    const taken = inOrder([row, value]).filter(({ kind }) => LEAVES.includes(kind));
+    const leaves = [...new Set([read(value.type, field, ZERO), place(0), ...taken])];
+    const deposit = { field, value, row, leaves, tree };
+    const operands = [wordAt(tree, row), ...leaves.map(afterStage)];
     return [field, make({ kind: 'deposit', deposit }, value.type, operands)];
   });
   const updates = [...new Map([...values, ...deposits])].map(([field, value]): Update => ({
@@ -76,8 +75,6 @@ export function withSourcesRiding(model: Model, stage: Stage, sources: Stage): S
   return known.get(sources);
 }
 
-/** A graph as it is in the rows that have no source. */
-export const withoutDeposits = (root: Node): Node =>
-  specialise(root, (node) =>
-    node.kind === 'deposit' ? withoutDeposits(operand(node, 0)) : undefined,
-  );
+/** A stage's value as it is in the rows that have no source. */
+export const withoutDeposit = (root: Node): Node =>
+  root.kind === 'deposit' ? operand(root, 1) : root;

@@ -2,7 +2,7 @@
 import type { Node } from '../ir/graph/node.js';
 import { foldGraph, inOrder, nodesOf, useCounts } from '../ir/graph/walk.js';
 import { lanesOf, WAVES } from '../codegen/cpu-functions.js';
-import { withoutDeposits } from '../plan/fuse-sources.js';
+import { withoutDeposit } from '../plan/fuse-sources.js';
 import { valuesOf, type Pass } from '../plan/pass.js';
 import type { Model } from '../ir/model.js';
 import { perAxis, roundUp, ZERO, type Reach, type Vector } from '../ir/space.js';
@@ -70,7 +70,7 @@ function spillsOf(nodes: readonly Node[], uses: Map<Node, number>): number {
 }
 
 function countBand(model: Model, { versions }: Level, band: Vector): BandWork {
-  const values = versions.map(({ made }) => withoutDeposits(made.value));
+  const values = versions.map(({ made }) => withoutDeposit(made.value));
   const results = resultsOver(band, versions, awayFromFaces(values, model.shape).values);
   const roots = results.map(({ value }) => value);
   const nodes = inOrder(roots);

@@ -26,16 +26,12 @@ function leafName(leaf: Node): string {
 }
 
 function printDeposit(model: Model, deposit: Deposit): string[] {
-  const { value, leaves, tree } = deposit;
+  const { value, row, leaves, tree } = deposit;
   const tables = tablesOf(deposit);
   const nameOf = (table: Table): string =>
     table === tree.table ? 'tree' : `table${tables.indexOf(table)}`;
-  const [own, ...others] = leaves.map((leaf) => `${C_TYPES[leaf.type]} ${leafName(leaf)}`);
   const parameters = [
-    own,
-    'int node',
-    'int column',
-    ...others,
+    ...leaves.map((leaf) => `${C_TYPES[leaf.type]} ${leafName(leaf)}`),
     ...tables.map((table) => `global const ${C_TYPES[table.type]} *restrict ${nameOf(table)}`),
   ];
   const ofPoint = {
@@ -46,27 +42,32 @@ function printDeposit(model: Model, deposit: Deposit): string[] {
       model.real === 'f64' ? 'as_double(vload2(1, tree + entry))' : 'as_float(tree[entry + 2])',
   };
   const statements = new Statements(nameOf);
-  const [sum] = statements.print([value], (leaf) =>
-    leaf.kind === 'point' ? ofPoint[leaf.part] : leafName(leaf),
-  );
+  const print = (root: Node): string =>
+    statements.print([root], (leaf) =>
+      leaf.kind === 'point' ? ofPoint[leaf.part] : leafName(leaf),
+    )[0]!;
+  const [node, finding] = [print(row), statements.lines.length];
+  const sum = print(value);
   const type = C_TYPES[value.type];
   return [
-    // Each cell of each fused step has a call, and few are made.
-    ...(process.env.INLINE ? [] : ['__attribute__((noinline))']),
+    // Few of its calls are ever made.
+    '__attribute__((noinline))',
     `${type} ${depositName(deposit)}(${parameters.join(', ')})`,
     '{',
     ...indent([
       `${type} total = ${leafName(leaves[0]!)};`,
+      ...statements.lines.slice(0, finding),
+      `int node = ${node};`,
       'uint mask, bit;',
-      ...tree.shifts.flatMap((shift, level) => [
+      ...tree.shifts.flatMap((shift) => [
         'mask = (uint)tree[node];',
-        `bit = 1u << ((column >> ${shift}) & 31);`,
-        ...(level > 0 ? ['if ((mask & bit) == 0u) return total;'] : []),
+        `bit = 1u << ((x >> ${shift}) & 31);`,
+        'if ((mask & bit) == 0u) return total;',
         'node = tree[node + 1] + 2 * (int)popcount(mask & (bit - 1u));',
       ]),
       '#pragma unroll 1',
       `for (int entry = tree[node]; entry < tree[node + 1]; entry += ${wordsPerEntry(model)}) {`,
-      ...indent([...statements.lines, `total = ${sum};`]),
+      ...indent([...statements.lines.slice(finding), `total = ${sum};`]),
       '}',
       'return total;',
     ]),

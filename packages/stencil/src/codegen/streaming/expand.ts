@@ -1,4 +1,5 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
+import type { Node } from '../../ir/graph/node.js';
 import { foldGraph } from '../../ir/graph/walk.js';
 import { isComputation, printComputation, type Computation } from '../expression.js';
 import { versionOf, type Definition, type Pass, type Version } from '../../plan/pass.js';
@@ -50,20 +51,23 @@ class Expander {
 
   expand(pass: Pass): Expansion {
     const rows = range(this.tiling.y?.cells ?? 1);
+    const { lanes } = this.schedule;
+    const cells = rows.flatMap((row) => range(lanes).map((lane) => ({ lane, row })));
     const ages = new Map<number, number>();
     for (const version of pass.versions) {
       const age = version.made ? (ages.get(version.field) ?? 0) + 1 : 0;
       if (version.made) ages.set(version.field, age);
-      const cellsOf = (row: number): Use[] =>
-        range(this.schedule.lanes).map((lane) => {
-          const use = this.evaluate(version, { lane, row });
-          const name = `${fieldName(this.model, version.field)}_v${age}_r${row}c${lane}`;
-          if (!this.names.has(use.term)) this.names.set(use.term, name);
-          return use;
-        });
-      this.own.set(version, rows.map(cellsOf));
+      const uses = this.evaluate(version, cells);
+      for (const [index, { lane, row }] of cells.entries()) {
+        const name = `${fieldName(this.model, version.field)}_v${age}_r${row}c${lane}`;
+        if (!this.names.has(uses[index]!.term)) this.names.set(uses[index]!.term, name);
+      }
+      this.own.set(
+        version,
+        rows.map((row) => uses.slice(row * lanes, (row + 1) * lanes)),
+      );
     }
-    const vectors = range(this.schedule.lanes / this.tiling.width);
+    const vectors = range(lanes / this.tiling.width);
     const stores = pass.outputs.flatMap(({ field, version }) =>
       rows.flatMap((row) =>
         vectors.map((vector) =>
@@ -97,13 +101,21 @@ class Expander {
     );
   }
 
-  private evaluate(version: Version, cell: Cell): Use {
-    const { made } = version;
-    if (!made) return this.loaded(version.field, cell);
+  private evaluate({ field, made }: Version, cells: readonly Cell[]): Use[] {
+    if (!made) return cells.map((cell) => this.loaded(field, cell));
     const root = resolveBoundaries(this.model, made, this.settledAxes(made));
+    if (root.kind !== 'deposit') return cells.map((cell) => this.fold(made, [root], cell)(root));
+    const { deposit, operands, type } = root;
+    const folds = cells.map((cell) => this.fold(made, operands, cell));
+    const inputs = operands.flatMap((operand) => folds.map((valueOf) => valueOf(operand)));
+    const whole = this.table.use({ kind: 'deposit', deposit }, type, inputs);
+    return cells.map((_, index) => this.table.use({ kind: 'component', index }, type, [whole]));
+  }
+
+  private fold(made: Definition, roots: readonly Node[], cell: Cell): (node: Node) => Use {
     const overhangs = overhangOf(made.stage) !== undefined;
     this.table.keepsPlanesApart = overhangs;
-    return foldGraph<Use>([root], (node, operands) => {
+    return foldGraph<Use>(roots, (node, operands) => {
       const given = (text: string): Use => this.table.use({ kind: 'given', text }, node.type);
       if (isComputation(node)) {
         if (operands.length > 0) return this.computed(node, operands, cell, overhangs);
@@ -131,7 +143,7 @@ class Expander {
         default:
           throw new TypeError(`The streaming schedule cannot run a ${node.kind} node.`);
       }
-    })(root);
+    });
   }
 
   private computed(

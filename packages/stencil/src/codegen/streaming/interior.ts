@@ -8,7 +8,7 @@ import { isOperation, type Operator } from '../../ir/graph/node.js';
 import type { Axis } from '../../ir/space.js';
 import { nearFace } from '../zones.js';
 import type { Expansion } from './expand.js';
-import { depositOf, inputOf, isResult, type Term, type Use } from './terms.js';
+import { inputOf, isResult, operandsOf, type Term, type Use } from './terms.js';
 import type { Timing } from './timing.js';
 
 export interface Interior {
@@ -21,19 +21,16 @@ export interface Interior {
   readonly isFalse: (term: Term) => boolean;
 }
 
-const SIDES = ['low', 'high'] as const;
-
 export function interiorOf(
   { terms, zones, sources }: Expansion,
   timing: Timing,
   march: Axis,
   size: number,
 ): Interior {
-  const depths = { low: 0, high: 0 };
+  // On a wrapped axis, only turns within the grid are counted as its places are.
+  const least = Number(sources.size > 0 || terms.some(({ kind }) => kind === 'deposit'));
+  const depths = { low: least, high: least };
   const isNearFace = (term: Term): boolean => {
-    // On a wrapped axis, only turns within the grid are counted as its places are.
-    if (sources.has(term) || depositOf(term))
-      for (const side of SIDES) depths[side] = Math.max(depths[side], 1);
     const zone = zones.get(term);
     const near = zone?.axis === march && nearFace(zone, size);
     if (near) depths[near.side] = Math.max(depths[near.side], near.depth, 1);
@@ -43,6 +40,10 @@ export function interiorOf(
   const falses = new Set<Term>();
   const copies = new Map<Term, Use>();
   for (const term of terms) {
+    if (term.kind === 'component') {
+      const whole = inputOf(term).term;
+      if (whole.kind === 'deposit') copies.set(term, operandsOf(whole, 1)[term.index]!);
+    }
     if (term.kind !== 'compute') continue;
     const is = (operator: Operator): boolean => isOperation(term.node, operator);
     const others = term.inputs.filter((input) => !falses.has(input.term));
@@ -54,7 +55,6 @@ export function interiorOf(
       (is('or') && others.length === 0);
     // A term that depends on data may be used turns later, with the value that it had near an end.
     if (isFalse && term.varies !== 'byData') falses.add(term);
-    else if (depositOf(term)) copies.set(term, inputOf(term));
     else if (is('or') && hasFalse && others[0]) copies.set(term, others[0]);
     else if (is('select') && falses.has(inputOf(term).term)) copies.set(term, inputOf(term, 2));
   }

@@ -8,7 +8,6 @@ import { sizeName } from '../expression.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
 import { printReducing } from './print-reduce.js';
-import { depositOf } from './terms.js';
 import { printTurn, type Locals } from './print-turn.js';
 
 function printRegisters(pipeline: Pipeline): string[] {
@@ -71,9 +70,9 @@ function printStretchEnd(
   });
   const oldest = `clamp(${plus('turn', -most)}, 0, ${sizeName(tiling.march)} - 1)`;
   const listed = terms.flatMap((term) => {
-    const table = depositOf(term)?.tree.table;
-    const next = table && `${tableName(pass, table)}[2 * ${oldest}]`;
-    return next ? `stretch_end = min(stretch_end, ${plus(next, least)});` : [];
+    if (term.kind !== 'deposit') return [];
+    const next = `${tableName(pass, term.deposit.tree.table)}[2 * ${oldest}]`;
+    return `stretch_end = min(stretch_end, ${plus(next, least)});`;
   });
   return ['int stretch_end = interior_end;', ...new Set([...stops, ...listed])];
 }

@@ -7,6 +7,7 @@ import { AXIS_NAMES, range } from '../../ir/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
+import { depositedName, printDeposit, printRowsHit } from './print-deposit.js';
 import type { ExchangePrinter } from './print-exchange.js';
 import {
   planeName,
@@ -50,6 +51,8 @@ class TurnPrinter {
     const timed = terms.filter((term) => term.varies === 'byData');
     const published = timed.filter(({ kind }) => kind === 'publish');
     for (const term of timed) if (term.kind === 'load') this.emit(term);
+    for (const term of timed)
+      if (term.kind === 'deposit') lines.push(printRowsHit(pipeline, term, this.spellerFor(term)));
     if (this.isInterior) lines.push(...printLookahead(pipeline));
     if (pipeline.pinsLoads) lines.push(...rings.wait(), BARRIER);
     lines.push(...rings.refilling((lag) => this.declarePlane(lag)));
@@ -91,6 +94,10 @@ class TurnPrinter {
     return this.declareOnce(typeOf(pipeline, term), name, () => this.expression(term, lag));
   }
 
+  private spellerFor(user: Term): (input: Use) => string {
+    return (input) => this.operand(input, this.pipeline.timing.lagOf(user));
+  }
+
   private declarePlane(lag: number): string {
     const { model, tiling } = this.pipeline;
     const place = plus('turn', -lag);
@@ -120,6 +127,7 @@ class TurnPrinter {
       case 'component': {
         const cell = pipeline.tiling.width > 1 ? `${operands[0]}.s${term.index}` : operands[0]!;
         const source = inputOf(term).term;
+        if (source.kind === 'deposit') return depositedName(pipeline, source, term.index);
         return source.kind === 'load' || source.kind === 'staged'
           ? printWidened(fieldAt(pipeline.model, source.field), cell)
           : cell;
@@ -162,6 +170,8 @@ class TurnPrinter {
       );
       return;
     }
+    if (term.kind === 'deposit')
+      return void this.lines.push(...printDeposit(pipeline, term, this.spellerFor(term)));
     const value = this.expression(term, lag);
     const name = nameOf(pipeline, term);
     const target =

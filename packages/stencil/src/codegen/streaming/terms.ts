@@ -24,7 +24,12 @@ export type Work =
   | ({ readonly kind: 'store' } & Slot)
   /** Adds one row of the work-item's cells to one of the pass's reductions. */
   | { readonly kind: 'reduce'; readonly index: number; readonly row: number }
-  /** One cell of a vector that is loaded, staged or fetched. */
+  /**
+   * All the work-item's cells of a field, with their sources added. Inputs: each of the node's
+   * operands, for cell after cell.
+   */
+  | { readonly kind: 'deposit'; readonly deposit: Deposit }
+  /** One cell of a vector that is loaded, staged or fetched, or of a deposit. */
   | { readonly kind: 'component'; readonly index: number }
   /** The input as the work-item `distance` further along x has it. */
   | { readonly kind: 'shuffle'; readonly distance: number }
@@ -54,13 +59,16 @@ export interface Use {
 /** Whether a term is done for its effect, and in the planes of its slab alone. */
 export const isResult = ({ kind }: Term): boolean => kind === 'store' || kind === 'reduce';
 
-export const depositOf = (term: Term): Deposit | undefined =>
-  term.kind === 'compute' && term.node.kind === 'deposit' ? term.node.deposit : undefined;
-
 export function inputOf(term: Term, index = 0): Use {
   const input = term.inputs[index];
   if (!input) throw new RangeError(`A ${term.kind} term has no input ${index}.`);
   return input;
+}
+
+/** For each cell of a deposit, the inputs that stand for one of its node's operands. */
+export function operandsOf(term: Term & { kind: 'deposit' }, index: number): Use[] {
+  const cells = term.inputs.length / (1 + term.deposit.leaves.length);
+  return term.inputs.slice(index * cells, (index + 1) * cells);
 }
 
 export function shifted({ term, plane }: Use, planes: number): Use {
@@ -68,6 +76,7 @@ export function shifted({ term, plane }: Use, planes: number): Use {
 }
 
 function keyOf(work: Work): string {
+  if (work.kind === 'deposit') return `deposit ${work.deposit.field}`;
   if (work.kind !== 'compute') return Object.values(work).join(' ');
   const { node } = work;
   if (node.kind === 'operation') return node.operator;

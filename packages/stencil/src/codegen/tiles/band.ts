@@ -13,7 +13,7 @@ import {
   type Reach,
   type Vector,
 } from '../../ir/space.js';
-import { withoutDeposits } from '../../plan/fuse-sources.js';
+import { withoutDeposit } from '../../plan/fuse-sources.js';
 import { resolveBoundaries } from '../boundaries.js';
 import { marchAxis } from '../../ir/reach.js';
 import { awayFromFaces, sourceZoneOf } from '../zones.js';
@@ -87,7 +87,7 @@ export function bandGraphsOf(model: Model, { versions, reach }: Level, band: Vec
   const tests = sourceTestsIn(model, resolved);
   const awayFrom = (axes: readonly Axis[], rows: Vector, values: readonly Node[]): Result[] =>
     resultsOver(rows, versions, awayFromFaces(values, model.shape, axes).values);
-  const [quiet, row] = [without(tests, resolved.map(withoutDeposits)), [1, 1, 1] as const];
+  const [quiet, row] = [without(tests, resolved.map(withoutDeposit)), [1, 1, 1] as const];
   const march = marchAxis(model);
   return {
     band: { inner: awayFrom([0, 1, 2], band, quiet), edge: awayFrom([1, 2], band, quiet) },

@@ -28,12 +28,12 @@ export function printRedoing(plan: TilePlan, level: Level): Redoing {
   const node = depositIn(level);
   if (!node) return { before: [], afterBand: ['return;'], atRow: [], atVector: [], atEdge: [] };
   const tree = tableName(plan.pass, node.deposit.tree.table);
-  const masks = rowsOf(plan.band).map((row) => printForRow(plan, movedTo(row, operand(node, 1))));
+  const masks = rowsOf(plan.band).map((row) => printForRow(plan, movedTo(row, operand(node, 0))));
   return {
     before: ['bool has_band = false;'],
     afterBand: [`if ((${masks.join('\n    | ')}) == 0) return;`, 'has_band = true;'],
     atRow: [
-      `const int source_row = ${printForRow(plan, operand(node, 2), '')};`,
+      `const int source_row = ${printForRow(plan, node.deposit.row, '')};`,
       `if (has_band && ${tree}[source_row] == 0) continue;`,
     ],
     atVector: [

@@ -125,6 +125,7 @@ export function printVectorComputation(
   };
   const byLane = `(${vectorTypeOf(node.type, lanes)})(${range(lanes).map(inLane).join(', ')})`;
   if (node.kind !== 'deposit') return byLane;
-  const [own, mask, , x] = vectors;
-  return `any(-${printPieceBit(node.deposit, mask!, x!)}) ? ${byLane} : ${own}`;
+  const [mask, own, x] = vectors;
+  const pieces = printPieceBit(node.deposit, x!, `(int${lanes})(1)`);
+  return `any((${mask} & ${pieces}) != 0) ? ${byLane} : ${own}`;
 }

@@ -53,7 +53,9 @@ export interface Deposit {
   readonly field: number;
   /** The cell after one point, as a stage of sources has it. */
   readonly value: Node;
-  /** The reads, places and other numbers that `value` takes. The first is the field's own cell. */
+  /** Where the node of the cell's row lies in the tree. */
+  readonly row: Node;
+  /** The reads, places and other numbers that those two take. The field's own cell and `x` come first. */
   readonly leaves: readonly Node[];
   readonly tree: SourceTree;
 }
@@ -100,8 +102,8 @@ export type Action =
       readonly count?: number;
     }
   /**
-   * A cell with its sources added. Operands: the cell before, the mask of its row in the tree, where
-   * that row's node lies, `x`, and the values of the other leaves. Where the mask is 0, it is the first.
+   * A cell with its sources added. Operands: the mask of its row in the tree, and the values of the
+   * leaves. It is only ever a stage's root.
    */
   | { readonly kind: 'deposit'; readonly deposit: Deposit }
   /** Operands: an `i32` index, and the table's last. The index is clamped, so that it is total. */
