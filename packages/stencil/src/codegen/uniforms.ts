@@ -20,7 +20,9 @@ export function uniformArgumentsOf(model: Model, ports: Ports): NodeOf<'uniform'
     (model.slide ? 12 : 8) * pointers +
     uniforms.length * (uniforms.some(({ type }) => type === 'f64') ? 8 : 4);
   if (model.members > 1 || bytes > MOST_BYTES) return [];
-  return uniforms.filter(({ index }) => !model.isSteered || index >= model.scalars.length);
+  if (!model.isSteered) return [...uniforms];
+  const seeds = model.reverses?.chain?.seeds.map(({ seed }) => seed) ?? [];
+  return uniforms.filter(({ index }) => index >= model.scalars.length && !seeds.includes(index));
 }
 
 export function takesUniformBuffer(model: Model, ports: Ports): boolean {

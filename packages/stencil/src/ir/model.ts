@@ -3,7 +3,7 @@
  * hold no param's value: what follows from params is a uniform, which kernels take as an argument.
  */
 import type { Clock } from './clock.js';
-import type { Node } from './graph/node.js';
+import type { Node, Table } from './graph/node.js';
 import type { PointSet } from './points.js';
 import type { Guards } from './rules.js';
 import type { Solve } from './solve/system.js';
@@ -184,6 +184,30 @@ export interface Slide {
   readonly waiting: number;
 }
 
+/** What the way back of a gradient undoes. */
+export interface Reversed {
+  readonly forward: Model;
+  /** Where scalars follow monitors. */
+  readonly chain: Chain | undefined;
+}
+
+/** The chain rule from step to step: from the scalars' cotangents to those of the monitors and scalars before. */
+export interface Chain {
+  /** Of the cells' shares in a scalar's cotangent, each named by that one's index. */
+  readonly sums: readonly Monitor[];
+  /** Count the cells that share an extreme's cotangent, each named as that is. */
+  readonly ties: readonly Monitor[];
+  /** The monitors, and the uniform in which cells find each one's cotangent. */
+  readonly seeds: readonly { readonly name: string; readonly seed: number }[];
+  /**
+   * For each scalar, the first of some uniforms: whether it was assigned, and then its slope by each
+   * scalar and by each of those monitors.
+   */
+  readonly slopes: readonly number[];
+  /** Doubles on the device, for the scalars and then those monitors. */
+  readonly cotangents: Table;
+}
+
 export interface Model {
   readonly name: string;
   readonly rank: 1 | 2 | 3;
@@ -207,7 +231,7 @@ export interface Model {
   /** Those of them that give a value to the code itself, rather than to a proof about it. */
   readonly builtIn: readonly Node[];
   /** It has the way back of a gradient, which keeps earlier steps on the devices. */
-  readonly goesBack?: boolean;
+  readonly reverses?: Reversed;
   /** Its kernels find the scalars on the device, which may halt them. The plan decides that. */
   readonly isSteered?: boolean;
   /** Its fields are updated in place, and have no spares. The plan decides that. */

@@ -85,7 +85,7 @@ function describeOutOfCore(
   ];
 }
 
-function describeScalars(model: Model, partitioning: Partitioning): string[] {
+export function describeScalars(model: Model, partitioning: Partitioning): string[] {
   if (!followsMonitors(model)) return [];
   const obstacle = obstacleToSteering(model, partitioning);
   return obstacle

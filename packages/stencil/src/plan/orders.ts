@@ -7,7 +7,7 @@ import { rowOf, type Row } from '../ir/binding.js';
 import type { Model, Probe } from '../ir/model.js';
 import type { Region } from '../ir/space.js';
 import type { Access, MonitorGroup, PlannedSweep } from './fusion.js';
-import type { Juncture } from './steering.js';
+import type { BackJuncture, Juncture } from './steering.js';
 
 /** What kernels see of the run's progress. */
 export interface Moment {
@@ -47,6 +47,12 @@ export interface SteerOrder extends Moment {
   readonly juncture: Juncture;
 }
 
+/** Has the device take the chain rule a step back, by the sums just taken. */
+export interface ChainOrder extends Moment {
+  readonly kind: 'chain';
+  readonly juncture: BackJuncture;
+}
+
 export interface SampleOrder extends Moment {
   readonly kind: 'sample';
   readonly probe: Probe;
@@ -78,7 +84,7 @@ export interface ScatterOrder extends Moment {
 export type GridOrder =
   SweepOrder | KeepOrder | MeasureOrder | SampleOrder | StackOrder | ScatterOrder;
 
-export type Order = GridOrder | SteerOrder;
+export type Order = GridOrder | SteerOrder | ChainOrder;
 
 /** An order that is carried out with the plain schedule on a few cells, and leaves the grid as it was. */
 export interface PreviewOrder {

@@ -43,7 +43,7 @@ function partition(
 ): Partitioning {
   if (target.sharing) return fitShared(target, target.sharing, fused);
   const { model } = target;
-  if (model.goesBack || fusionOf(model).solves.length > 0) return fitOnDevice(target, fused);
+  if (model.reverses || fusionOf(model).solves.length > 0) return fitOnDevice(target, fused);
   return (target.cuts ? undefined : fitAlone(target, fused)) ?? fitOutOfCore(target, schedules);
 }
 

@@ -36,6 +36,13 @@ export const JUNCTURES = ['step', 'look', 'attempt'] as const;
 
 export type Juncture = (typeof JUNCTURES)[number];
 
+/** On a gradient's way back: it has summed the scalars' cotangents, or counted the cells that tie for extremes. */
+export const BACK_JUNCTURES = ['sums', 'ties'] as const;
+
+export type BackJuncture = (typeof BACK_JUNCTURES)[number];
+
+const forwardOf = (model: Model): Model => model.reverses?.forward ?? model;
+
 export interface Decision {
   /** The monitors that have just been taken. */
   readonly group: MonitorGroup | undefined;
@@ -60,7 +67,8 @@ function clockHaltOf({ clock, scalars }: Model): Node {
   return operation('not', goesOn);
 }
 
-export function decisionsOf(model: Model): Record<Juncture, Decision> {
+export function decisionsOf(whole: Model): Record<Juncture, Decision> {
+  const model = forwardOf(whole);
   const { run, steering, attempts } = fusionOf(model);
   const halt = clockHaltOf(model);
   return {
@@ -75,7 +83,7 @@ export function decisionsOf(model: Model): Record<Juncture, Decision> {
 
 /** Whether the next step's scalars depend on this one's cells. */
 export function followsMonitors(model: Model): boolean {
-  const { steering, attempts } = fusionOf(model);
+  const { steering, attempts } = fusionOf(forwardOf(model));
   return !!(steering ?? attempts);
 }
 
@@ -97,10 +105,10 @@ function hasOwnWait({ body }: Loop, rounds = 1): boolean {
 }
 
 /** Why the host must advance the scalars, if it must. */
-export function obstacleToSteering(model: Model, partitioning: Partitioning): string | undefined {
+export function obstacleToSteering(whole: Model, partitioning: Partitioning): string | undefined {
+  const model = forwardOf(whole);
   if (partitioning.kind !== 'in-core' || partitioning.devices > 1)
     return 'the monitors are gathered there';
-  if (model.goesBack) return 'a gradient keeps them';
   if (hasOwnWait(model.run))
     return 'a solve, an inner loop or a hand-written kernel needs it anyway';
   if (expectedSteps(model) < LEAST_STEPS) return 'the run is short';

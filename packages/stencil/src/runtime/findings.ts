@@ -50,10 +50,10 @@ export class Findings {
   /** What takes the words that a launch of the order writes, if it writes any. */
   readerOf(order: Order): ((words: Uint32Array) => void) | undefined {
     if (order.kind === 'sweep') return order.measures && this.readerOf(order.measures);
-    if (order.kind === 'keep' || order.kind === 'stack' || order.kind === 'steer') return undefined;
     // Its sums stay on the device, but it too must see each cell once.
     if (order.kind === 'scatter') return () => {};
     if (order.kind === 'measure') return this.tallyReaders.get(order);
+    if (order.kind !== 'sample') return undefined;
     const Reals = this.model.real === 'f64' ? Float64Array : Float32Array;
     return (words) =>
       this.addSamples(

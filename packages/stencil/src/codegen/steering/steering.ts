@@ -1,13 +1,13 @@
 /** The kernel that follows a step's monitors, and leaves the next step's scalars with the uniforms. */
 import { C_TYPES } from '../../ir/graph/literals.js';
-import { operand, type Node, type NodeOf } from '../../ir/graph/node.js';
+import { operand, type Node, type NodeOf, type Table } from '../../ir/graph/node.js';
 import { inOrder, nodesOf } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
 import { decisionsOf, JUNCTURES, nextScalarsOf, type Juncture } from '../../plan/steering.js';
 import { indent, isComputation, printComputation } from '../expression.js';
 import { haltWordOf, wordsOf, wordsPerRow } from '../uniforms.js';
 import { DOUBLES } from './doubles.js';
-import { printTallies, TALLIES } from './tallies.js';
+import { printTallies, TALLIES, type Tallying } from './tallies.js';
 
 /** By operator or built-in, where an operand is a double. */
 const ON_DOUBLES: Readonly<Record<string, (a: string, b: string, c: string) => string>> = {
@@ -53,21 +53,67 @@ function printNode(model: Model, node: Node, operands: readonly string[]): strin
   return isComputation(node) ? printComputation(node, operands, () => '') : 'step_done';
 }
 
+/** Gives one of a row's uniforms a double's value. */
+export function printSetting(model: Model, index: number, value: string): string[] {
+  const { typed, precise } = wordsOf(model, index);
+  return [
+    `set_wide(row + ${precise}, ${value});`,
+    model.uniforms[index]!.type === 'f64'
+      ? `set_wide(row + ${typed}, ${value});`
+      : `row[${typed}] = float_of_double(${value});`,
+  ];
+}
+
+/** @param deciding Runs after the last of the `parts` in which the monitors were taken. */
+export function printSteeringKernel(
+  model: Model,
+  { search, gather, totalWords }: Tallying,
+  deciding: readonly string[],
+  tables: readonly Table[] = [],
+): SteeringKernel {
+  const name = 'steer';
+  const more = tables.map((table) => `, global uint *${table.name}`).join('');
+  const lines = [
+    DOUBLES,
+    TALLIES,
+    `kernel void ${name}(global const uint *findings, int first_word, int word_count, int part, int parts,`,
+    `                  global uint *all_totals, global uint *uniforms, int step_done, int juncture, uint serial${more})`,
+    '{',
+    ...indent([
+      'const int item = (int)get_local_id(0), items = (int)get_local_size(0), member = (int)get_group_id(0);',
+      'global const uint *words = findings + first_word + member * word_count;',
+      `global uint *totals = all_totals + member * ${totalWords}, *row = uniforms + member * ${wordsPerRow(model)};`,
+      'const bool is_first = part == 0;',
+      ...search,
+      `const uint halted = uniforms[${haltWordOf(model)}];`,
+      'if (item > 0 || (halted != 0u && halted != serial)) return;',
+      ...(model.mask === undefined
+        ? []
+        : [`if (row[${wordsOf(model, model.mask).typed}] == 0u) return;`]),
+      ...gather,
+      'if (part + 1 < parts) return;',
+      ...deciding,
+    ]),
+    '}',
+    '',
+  ];
+  return { name, source: lines.join('\n'), totalWords, tables };
+}
+
 export interface SteeringKernel {
   readonly name: string;
   readonly source: string;
   /** That it keeps for a member, from one launch to the next. */
   readonly totalWords: number;
+  /** Its last arguments. */
+  readonly tables: readonly Table[];
 }
 
-/**
- * A work-group serves a member. It is launched for each of the `parts` in which the monitors were
- * taken, and decides after the last. Any member halts them all, from the next `serial` on.
- */
+/** A work-group serves a member. Any member halts them all, from the next `serial` on. */
 export function generateSteering(model: Model): SteeringKernel {
   const [scalars, decisions] = [nextScalarsOf(model), decisionsOf(model)];
   const halts = JUNCTURES.map((juncture) => decisions[juncture].halt);
-  const { search, gather, values, totalWords } = printTallies(
+  const tallying = printTallies(
     JUNCTURES.map((juncture) => decisions[juncture].group?.monitors ?? []),
     new Set(nodesOf('monitor', [...scalars, ...halts]).map(({ name }) => name)),
   );
@@ -77,57 +123,28 @@ export function generateSteering(model: Model): SteeringKernel {
     const lines = inOrder(roots).map((node) => {
       const operands = node.operands.map((each) => names.get(each)!);
       const value =
-        node.kind === 'monitor' ? values.get(node.name)! : printNode(model, node, operands);
+        node.kind === 'monitor'
+          ? tallying.values.get(node.name)!
+          : printNode(model, node, operands);
       names.set(node, `${prefix}${names.size}`);
       return `${node.type === 'f64' ? 'ulong' : C_TYPES[node.type]} ${names.get(node)} = ${value};`;
     });
     return [lines, roots.map((root) => names.get(root)!)];
   };
   const [advancing, next] = compute(scalars, 'next');
-  const stores = next.flatMap((value, index) => {
-    const { typed, precise } = wordsOf(model, index);
-    return [
-      `set_wide(row + ${precise}, ${value});`,
-      model.uniforms[index]!.type === 'f64'
-        ? `set_wide(row + ${typed}, ${value});`
-        : `row[${typed}] = float_of_double(${value});`,
-    ];
-  });
+  const stores = next.flatMap((value, index) => printSetting(model, index, value));
   const [judging, [ofStep, ofLook]] = compute([decisions.step.halt, decisions.look.halt], 'after');
   const [trying, [ofAttempt]] = compute([decisions.attempt.halt], 'tried');
   const is = (juncture: Juncture): string => `juncture == ${JUNCTURES.indexOf(juncture)}`;
   const flag = `uniforms[${haltWordOf(model)}]`;
 
-  const name = 'steer';
-  const lines = [
-    DOUBLES,
-    TALLIES,
-    `kernel void ${name}(global const uint *findings, int first_word, int word_count, int part, int parts,`,
-    '                  global uint *all_totals, global uint *uniforms, int step_done, int juncture, uint serial)',
-    '{',
-    ...indent([
-      'const int item = (int)get_local_id(0), items = (int)get_local_size(0), member = (int)get_group_id(0);',
-      'global const uint *words = findings + first_word + member * word_count;',
-      `global uint *totals = all_totals + member * ${totalWords}, *row = uniforms + member * ${wordsPerRow(model)};`,
-      'const bool is_first = part == 0;',
-      ...search,
-      `const uint halted = ${flag};`,
-      'if (item > 0 || (halted != 0u && halted != serial)) return;',
-      ...(model.mask === undefined
-        ? []
-        : [`if (row[${wordsOf(model, model.mask).typed}] == 0u) return;`]),
-      ...gather,
-      'if (part + 1 < parts) return;',
-      `if (${is('attempt')}) {`,
-      ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
-      '}',
-      ...advancing,
-      ...stores,
-      ...judging,
-      `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
-    ]),
+  return printSteeringKernel(model, tallying, [
+    `if (${is('attempt')}) {`,
+    ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
     '}',
-    '',
-  ];
-  return { name, source: lines.join('\n'), totalWords };
+    ...advancing,
+    ...stores,
+    ...judging,
+    `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
+  ]);
 }

@@ -129,7 +129,7 @@ export function printTallies(
   }
   // All monitors share three barriers, since PoCL's time for a build can double with each.
   const clear = [
-    `local uint keys[${2 * wanted.size}];`,
+    `local uint keys[${2 * Math.max(1, wanted.size)}];`,
     `for (int word = item; word < ${2 * wanted.size}; word += items) keys[word] = 0u;`,
   ];
   const steps = [clear, search, settle].flatMap((lines) => [...lines, BARRIER]);

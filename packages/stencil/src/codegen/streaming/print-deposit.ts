@@ -25,7 +25,7 @@ export function printRowsHit(pipeline: Pipeline, term: DepositTerm, spell: Spell
   const columns = operandsOf(term, 2).slice(0, lanes);
   const pieces = columns.map((x) => printPieceBit(term.deposit, spell(x))).join(' | ');
   const bits = masks.map(
-    (mask, row) => `((${spell(mask)} & (${pieces})) != 0 ? ${2 ** row}u : 0u)`,
+    (mask, row) => `((${spell(mask)} & (${pieces})) != 0 ? ${2 ** (row % 32)}u : 0u)`,
   );
   return `const uint ${nameOf(pipeline, term)}_rows = ${bits.join(' | ')};`;
 }
@@ -59,7 +59,7 @@ export function printDeposit(pipeline: Pipeline, term: DepositTerm, spell: Spell
     `  for (uint cell = 0; cell < ${cells.length}; cell++) {`,
     ...indent(
       indent([
-        `if ((${rows} >> cell / ${schedule.lanes} & 1u) == 0u) continue;`,
+        `if ((${rows} >> (cell / ${schedule.lanes} & 31u) & 1u) == 0u) continue;`,
         `${type} sum = ${printDepositing(term.deposit, picks, (table) => tableName(pass, table))};`,
         cells.map((name, cell) => `${name} = cell == ${cell} ? sum : ${name};`).join(' '),
       ]),

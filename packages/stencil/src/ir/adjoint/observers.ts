@@ -96,11 +96,14 @@ export function transposeMonitors(
       return read(node.type, isOld ? transposer.oldOf(node.field) : node.field, node.offset);
     });
     const seed = extension.variable(`${name} adjoint`);
-    if (reduction === 'sum') return { name, seed: seed.index, root: transposer.seed(value, seed) };
+    // A monitor that bears on nothing must pass on no NaN.
+    const counts = operation('notEqual', seed, constant(seed.type, 0));
+    if (reduction === 'sum')
+      return { name, seed: seed.index, root: transposer.seed(value, seed, [counts]) };
     const result = extension.variable(name);
     const isExtreme = operation('equal', value, result);
     const ties = { name, reduction: 'sum', value: convert('i32', asMonitored(isExtreme)) } as const;
-    const root = transposer.seed(value, seed, [isExtreme]);
+    const root = transposer.seed(value, seed, [counts, isExtreme]);
     return { name, seed: seed.index, root, extreme: { uniform: result.index, ties } };
   });
   return { transpose: transposer.of(parts.map(({ root }) => root)), seeds: parts };

@@ -1,6 +1,7 @@
 import { generateKernel } from '../../codegen/generate.js';
 import { dump } from '../../ir/dump.js';
 import { describeStorage, recomputedShare } from '../../plan/adjoint/storage.js';
+import { describeScalars } from '../../plan/describe.js';
 import { fusionOf } from '../../plan/fusion.js';
 import { modelOnDevice } from '../../plan/planner.js';
 import { fusedRounds, passesOf } from '../../plan/passes.js';
@@ -73,7 +74,7 @@ export async function explainGradient(
   return {
     memory: storage.workingBytes + storage.room * storage.bufferBytes,
     recomputed: recomputedShare(storage),
-    plan: describeStorage(program, storage),
+    plan: [...describeStorage(program, storage), ...describeScalars(model, plan.partitioning)],
     sweeps,
     ...(options.passes && { passes: [{ name: 'adjoint', graph: dump(model) }] }),
   };

@@ -11,7 +11,7 @@ export interface Decision {
 
 export class Passage {
   /** The first event on the tape, which reaches to the last. */
-  tapeStart: number | undefined;
+  tapeStart: number | undefined = undefined;
   private taped = 0;
   private untilNext = 0;
   private isFirst = true;
@@ -54,5 +54,11 @@ export class Passage {
     this.left -= length;
     this.untilNext -= length;
     return { discarded, saves, tapes };
+  }
+
+  /** The result goes back to the passage as it is now. */
+  mark(): () => void {
+    const now = { ...this };
+    return () => Object.assign(this, now);
   }
 }

@@ -17,6 +17,7 @@ import type { Table } from '../../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../../ir/graph/walk.js';
 import {
   partsOfStages,
+  type Chain,
   type Model,
   type Monitor,
   type Phase,
@@ -24,11 +25,12 @@ import {
   type Update,
 } from '../../ir/model.js';
 import type { Solve } from '../../ir/solve/system.js';
+import { range } from '../../ir/space.js';
 import { fusionOf, monitorGroupOf, type MonitorGroup, type PlannedSweep } from '../fusion.js';
 import { shareOfCell } from '../solve/operator.js';
 import { Assembly } from './assembly.js';
 import { stateOf } from './state.js';
-import type { MonitorsWork, ProbeWork, Task, Work } from './work.js';
+import type { MonitorsWork, ProbeWork, Work } from './work.js';
 
 export interface Program {
   readonly forward: Model;
@@ -53,8 +55,7 @@ export interface Program {
   readonly cotangents: ReadonlyMap<number, number>;
   /** The sums of the cells' shares in each param's cotangent, and in each scalar's by its index. */
   readonly paramSums: MonitorGroup | undefined;
-  readonly scalarSums:
-    { readonly group: MonitorGroup; readonly clear: readonly Task[] } | undefined;
+  readonly scalarSums: { readonly group: MonitorGroup; readonly clear: number } | undefined;
   /** Those that scatters add to. */
   readonly tables: readonly Table[];
   readonly works: readonly Work[];
@@ -79,6 +80,19 @@ function fieldsOnlyOf(forward: Model, stage: Stage): number[] {
     ...solves.flatMap(({ solve, access }) => [solve.field, ...access.reads]),
   ]);
   return stage.updates.map(({ field }) => field).filter((field) => !shared.has(field));
+}
+
+function chainOf(extension: Extension, { seeds, ties }: MonitorsWork, sums?: MonitorGroup): Chain {
+  const { scalars } = extension.forward;
+  const sources = scalars.length + seeds.length;
+  const slopes = scalars.map(() => range(1 + sources).map(() => extension.variable('slope').index));
+  return {
+    sums: sums?.monitors ?? [],
+    ties: ties?.monitors ?? [],
+    seeds,
+    slopes: slopes.map(([first]) => first!),
+    cotangents: { name: 'cotangents', type: 'u32', values: new Uint32Array(2 * sources) },
+  };
 }
 
 /** @throws {@link NoDerivativeError} */
@@ -161,9 +175,9 @@ export function programOf(forward: Model, question: Question): Program {
     const part = assembly.part(transpose, times);
     return assembly.work([times > 1 ? part : { ...part, needs: [] }], times, { seeds, ties });
   };
-  const groupOf = (monitors: readonly Monitor[]): MonitorGroup | undefined =>
+  const groupOf = (monitors: readonly Monitor[], recurs = false): MonitorGroup | undefined =>
     monitors.length > 0
-      ? monitorGroupOf({ ...forward, fields: extension.fields }, monitors)
+      ? monitorGroupOf({ ...forward, fields: extension.fields }, monitors, 0, recurs)
       : undefined;
   const followed = forward.scalars.flatMap(({ next, plan }, index) =>
     activity.has('scalar', index) ? nodesOf('monitor', plan ? [next, plan] : [next]) : [],
@@ -192,12 +206,15 @@ export function programOf(forward: Model, question: Question): Program {
   );
   const group = groupOf(
     sumsOf(forward.scalars.map((_, index) => [`${index}`, scalarSumName(index)])),
+    steering !== undefined,
   );
   const zeros = group?.access.reads.map((field) => ({ field, value: constant(real, 0) }));
   const scalarSums = group && {
     group,
-    clear: [assembly.sweep([{ kind: 'stage', updates: zeros! }], steps)],
+    clear: assembly.sweep([{ kind: 'stage', updates: zeros! }], steps),
   };
+
+  const chain = steering && chainOf(extension, steering, group);
 
   // A probe breaks the fusion, so that the steps which are taped need no kernel of their own.
   const every = Math.min(fusion.interval ?? steps, ...probes.map(({ probe }) => probe.every));
@@ -215,7 +232,7 @@ export function programOf(forward: Model, question: Question): Program {
       fields,
       uniforms,
       clock: undefined,
-      goesBack: true,
+      reverses: { forward, chain },
       run: { kind: 'loop', rounds: 1, body, monitors: [] },
     },
     activity,

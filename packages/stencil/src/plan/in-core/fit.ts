@@ -45,7 +45,7 @@ const ANY_PREVIEWS = 2 ** 16;
 /** The usual spares then hold a preview of one round. */
 function writesEachOnce(model: Model): boolean {
   const fields = fusionOf(model).stages.flatMap(({ updates }) => updates.map(({ field }) => field));
-  return !model.goesBack && new Set(fields).size === fields.length;
+  return !model.reverses && new Set(fields).size === fields.length;
 }
 
 /** With padding against cache clashes, if that leaves it within `room` bytes. */
@@ -208,7 +208,7 @@ export function fitOnDevice(target: Target, fused: readonly number[]): InCore {
   if (plan && plan.deviceBytes <= room) return plan;
   const bytes = plan?.deviceBytes ?? volumeOf(model.shape) * fusionOf(model).storage.working;
   throw new CapacityError(
-    `A ${model.goesBack ? 'gradient' : 'solve'} needs the whole ${formatShape(model.shape.slice(0, model.rank))} grid on devices, where it ` +
+    `A ${model.reverses ? 'gradient' : 'solve'} needs the whole ${formatShape(model.shape.slice(0, model.rank))} grid on devices, where it ` +
       `takes ${formatBytes(bytes)}, and ${device.name} has room for ${formatBytes(room)}. ` +
       'Allow more memory, or use more devices or ranks.',
   );

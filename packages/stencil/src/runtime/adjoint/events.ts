@@ -14,6 +14,8 @@ import {
 import type { Assignment } from '../drive/member.js';
 
 export interface Event extends Moment {
+  /** Where the device steers, they are filled in once the host has followed. */
+  uniforms: readonly Row[];
   readonly work: Work;
   /** Of a round. */
   readonly sweep?: PlannedSweep;

@@ -3,15 +3,22 @@ import { nameOf, type Activity } from '../../ir/adjoint/activity.js';
 import { derivativesOf } from '../../ir/adjoint/pull-back.js';
 import { masked } from '../../ir/adjoint/shares.js';
 import { entryOf } from '../../ir/adjoint/transpose.js';
-import { evaluate, type Inputs } from '../../ir/graph/evaluate.js';
+import { evaluate, evaluateAll, type Inputs } from '../../ir/graph/evaluate.js';
 import type { Node } from '../../ir/graph/node.js';
-import type { Model } from '../../ir/model.js';
+import type { Chain, Model } from '../../ir/model.js';
 import type { Assignment } from '../drive/member.js';
 
 const slopes = new WeakMap<Activity, Map<Node, [source: Node, slope: Node][]>>();
 
 function addTo<Key>(sums: Map<Key, number>, key: Key, value: number): void {
   sums.set(key, (sums.get(key) ?? 0) + value);
+}
+
+/** An assignment's derivatives. */
+export interface Linearised {
+  /** For each scalar that it assigns. */
+  readonly slopes: readonly (readonly (readonly [source: Node, slope: number])[] | undefined)[];
+  readonly inputs: Inputs;
 }
 
 export class HostCotangents {
@@ -42,22 +49,38 @@ export class HostCotangents {
     return this.tables.get(name)!;
   }
 
-  undo({ values, step, row, monitors }: Assignment): void {
-    const { uniforms, activity } = this;
+  /** As a device holds them. */
+  doublesFor({ slopes, seeds }: Chain): Float64Array {
+    return Float64Array.from([
+      ...slopes.map((_, index) => this.uniforms.get(index) ?? 0),
+      ...seeds.map(({ name }) => this.monitors.get(name) ?? 0),
+    ]);
+  }
+
+  linearise({ values, step, row, monitors }: Assignment): Linearised {
     const inputs: Inputs = (leaf) => {
       if (leaf.kind === 'monitor') return monitors.get(leaf.name) ?? 0;
       if (leaf.kind === 'uniform') return row[leaf.index];
       return leaf.kind === 'step' ? step : undefined;
     };
-    const seeds = values.flatMap((root, index) => {
-      const seed = uniforms.get(index);
-      if (root) uniforms.delete(index);
-      return root && seed && activity.has('scalar', index) ? { root, seed } : [];
+    const slopes = values.map((root, index) => {
+      if (!root || !this.activity.has('scalar', index)) return root && [];
+      const own = this.slopesOf(root);
+      const numbers = evaluateAll(
+        own.map(([, slope]) => slope),
+        inputs,
+      );
+      return own.map(([source], place) => [source, Number(numbers[place])] as const);
     });
-    for (const { root, seed } of seeds) {
-      for (const [source, slope] of this.slopesOf(root)) {
-        this.add(source, seed * Number(evaluate(slope, inputs)), inputs);
-      }
+    return { slopes, inputs };
+  }
+
+  undo({ slopes, inputs }: Linearised): void {
+    const seeds = slopes.map((_, index) => this.uniforms.get(index));
+    for (const [index, own] of slopes.entries()) if (own) this.uniforms.delete(index);
+    for (const [index, seed] of seeds.entries()) {
+      for (const [source, slope] of (seed && slopes[index]) || [])
+        this.add(source, seed! * slope, inputs);
     }
   }
 

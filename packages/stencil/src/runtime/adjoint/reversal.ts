@@ -69,6 +69,7 @@ export class Reversal {
       issue: (order, queue) => this.trace!.issue(order, queue),
       solve: (...work) => this.trace!.solve(...work),
       onAssignment: (assignment) => this.trace!.noteAssignment(assignment),
+      mark: () => this.trace!.mark(),
     };
     const all = { ...options, witness, record: program.probes.map(({ probe }) => probe.name) };
     this.driver = new Driver(program.forward, executor, all);

@@ -6,6 +6,7 @@ import { fusionOf, type MonitorGroup, type PlannedSolve } from '../../plan/fusio
 import { partOf, type MeasureOrder, type Moment, type Order } from '../../plan/orders.js';
 import type { Assignment } from '../drive/member.js';
 import type { OrderQueue } from '../drive/order-queue.js';
+import type { Mark } from '../drive/stepper.js';
 import type { Outcome } from '../solve/failure.js';
 import { Player, type Event } from './events.js';
 
@@ -24,6 +25,8 @@ export class Trace {
   length = 0;
   private readonly player: Player;
   private queue!: OrderQueue;
+  /** How many events the host has followed, while it catches up with the device. */
+  private followed: number | undefined;
 
   /** @param expected The length of an earlier run, where this one's cannot be told. */
   constructor(
@@ -41,6 +44,8 @@ export class Trace {
     const { program } = this;
     const { step, uniforms } = order;
     this.begin(order, queue);
+    // Monitors can join the launch before them only if nothing lies between.
+    if (order.kind === 'measure') queue.issue(order);
     if (order.kind === 'sweep') {
       const { sweep } = order;
       const work = program.rounds.get(sweep)!;
@@ -56,7 +61,7 @@ export class Trace {
       this.addMonitors(order);
     }
     this.player.close();
-    if (order.kind !== 'sweep') queue.issue(order);
+    if (order.kind !== 'sweep' && order.kind !== 'measure') queue.issue(order);
   }
 
   async solve(
@@ -75,7 +80,7 @@ export class Trace {
 
   noteAssignment(assignment: Assignment): void {
     const { events, program } = this;
-    const last = events.at(-1);
+    const last = events[(this.followed ?? events.length) - 1];
     if (!last) return void this.early.push(assignment);
     if (!assignment.isRetry) return void (last.assignments ??= []).push(assignment);
     // Each attempt starts from the same fields, so one that was rejected leaves nothing behind.
@@ -85,6 +90,26 @@ export class Trace {
       events[index]!.isVoid = true;
       if ((events[index]!.sweep ?? events[index]!.solve) === first) break;
     }
+  }
+
+  mark(): Mark {
+    const { events, checkpoints, final, length } = this;
+    const [count, saved, rewind] = [events.length, checkpoints.length, this.passage.mark()];
+    return {
+      reach: (uniforms) => {
+        for (const event of events.slice(this.followed ?? count, count)) event.uniforms = uniforms;
+        this.followed = count;
+      },
+      goBack: () => {
+        [events.length, checkpoints.length, this.final, this.length] = [
+          count,
+          saved,
+          final,
+          length,
+        ];
+        rewind();
+      },
+    };
   }
 
   /** Comes before any order. */
@@ -119,6 +144,7 @@ export class Trace {
 
   private add(event: Event): void {
     const at = this.events.push(event) - 1;
+    this.followed = undefined;
     const { length } = event.work;
     const matters = length > 0 || (at === 0 && this.storage.length > 0);
     const decision = matters ? this.passage.before(at, length) : GO_ON;

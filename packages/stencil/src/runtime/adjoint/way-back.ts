@@ -1,21 +1,21 @@
 /** Undoes a run's events from the last to the first, and replays those that are not on the tape. */
 import { NoDerivativeError } from '../../ir/adjoint/errors.js';
-import type { Row } from '../../ir/binding.js';
 import { labelOf } from '../../ir/model.js';
 import type { Solve } from '../../ir/solve/system.js';
 import { Passage } from '../../plan/adjoint/passage.js';
 import type { Program } from '../../plan/adjoint/program.js';
 import type { MonitorsWork, ProbeWork, Task } from '../../plan/adjoint/work.js';
 import type { Storage } from '../../plan/adjoint/storage.js';
-import { fusionOf, type MonitorGroup } from '../../plan/fusion.js';
-import type { MeasureOrder, Moment } from '../../plan/orders.js';
+import { fusionOf } from '../../plan/fusion.js';
+import type { Moment } from '../../plan/orders.js';
 import { OrderQueue } from '../drive/order-queue.js';
 import { Pace } from '../drive/pace.js';
 import type { Executor } from '../executor.js';
 import type { Collectives } from '../ranks/exchange.js';
 import { SolveError } from '../solve/failure.js';
-import { momentOf, Player, type Event } from './events.js';
+import { Player, type Event } from './events.js';
 import type { HostCotangents } from './host.js';
+import { ScalarsBack } from './scalars.js';
 import { GO_ON, type Trace } from './trace.js';
 
 export interface Setting {
@@ -41,6 +41,7 @@ export interface Seeds {
 export class WayBack {
   private readonly queue: OrderQueue;
   private readonly player: Player;
+  private readonly scalars: ScalarsBack;
   private readonly pace = new Pace(1);
   /** Of each probe's seeds, which turn's rows are on the device. */
   private readonly turns = new Map<ProbeWork, number>();
@@ -60,25 +61,27 @@ export class WayBack {
     const { binomial, room } = setting.storage;
     this.eventsInAll = trace.events.length * binomial.runs(trace.length, room);
     this.queue = new OrderQueue(setting.executor);
+    this.scalars = new ScalarsBack(setting.program, setting.executor, this.queue, host);
     this.player = new Player(setting.program, setting.fused, (order) => this.queue.issue(order));
   }
 
   async run(): Promise<void> {
-    const { trace, host } = this;
+    const { trace, host, scalars } = this;
     const { program, storage } = this.setting;
     const { events, checkpoints, final } = trace;
-    if (final) await this.undoMonitors(final, this.seeds.monitors);
-    const ofFinal = final ? await this.takeScalarSums(final) : [];
+    const isWatched =
+      final && (final.work as MonitorsWork).seeds.some(({ name }) => this.seeds.monitors.get(name));
+    if (isWatched) await this.undoMonitors(final, this.seeds.monitors);
+    const ofFinal = final && scalars.takeSums(final);
+    await scalars.settle();
 
     let start = storage.length > 0 ? (trace.passage.tapeStart ?? events.length) : 0;
     for (let end = events.length; end > 0;) {
       for (let index = end - 1; index >= start; index--) {
         const event = events[index]!;
-        for (const assignment of event.assignments?.toReversed() ?? []) {
-          this.addToScalars(await this.takeScalarSums(event));
-          host.undo(assignment);
-        }
-        if (event === final) this.addToScalars(ofFinal);
+        for (const assignment of event.assignments?.toReversed() ?? [])
+          scalars.undo(assignment, event);
+        if (event === final) await scalars.settle(ofFinal);
         await this.undo(event);
         await this.keepPace(event);
       }
@@ -87,11 +90,10 @@ export class WayBack {
     }
 
     const [first] = events as [Event];
-    this.addToScalars(await this.takeScalarSums(first));
-    for (const assignment of trace.early.toReversed()) host.undo(assignment);
-    const sums = program.paramSums && (await this.measure(program.paramSums, first));
-    for (const [name, sum] of sums ?? []) host.addToParam(name, sum);
-    await this.queue.flush();
+    const sums = scalars.measure(program.paramSums, first);
+    await scalars.settle(scalars.takeSums(first));
+    for (const assignment of trace.early.toReversed()) host.undo(host.linearise(assignment));
+    for (const [name, sum] of sums) host.addToParam(name, sum);
   }
 
   /** Runs on from a checkpoint, which it spends. Gives the first event that it has put on the tape. */
@@ -137,22 +139,11 @@ export class WayBack {
       if (needs.length > 0) this.queue.issue({ kind: 'stack', pop: into, step, uniforms });
       if (work !== program.steering) await this.issue(back, event);
     }
-    if (work !== program.steering) return;
-    await this.undoMonitors(event, this.host.monitors);
-    this.host.monitors.clear();
+    if (work === program.steering) await this.undoMonitors(event);
   }
 
-  private async undoMonitors(event: Event, cotangents: ReadonlyMap<string, number>): Promise<void> {
-    const { seeds, ties, parts } = event.work as MonitorsWork;
-    if (seeds.every(({ name }) => !cotangents.get(name))) return;
-    const row = [...event.uniforms[0]!];
-    const moment = (values: Row): Moment => momentOf(event.step, [...values]);
-    for (const { name, extreme } of seeds)
-      if (extreme) row[extreme.uniform] = event.monitors!.get(name)!;
-    const counts = ties && (await this.measure(ties, moment(row)));
-    for (const { name, seed } of seeds)
-      row[seed] = (cotangents.get(name) ?? 0) / (counts?.get(name) ?? 1);
-    await this.issue(parts[0]!.back, moment(row));
+  private async undoMonitors(event: Event, stated?: Seeds['monitors']): Promise<void> {
+    await this.issue(event.work.parts[0]!.back, await this.scalars.seed(event, stated));
     this.owesOlds = true;
   }
 
@@ -193,31 +184,6 @@ export class WayBack {
         { iterations, failure },
         { origins: [] },
       );
-  }
-
-  private async measure(
-    group: MonitorGroup,
-    { step, uniforms }: Moment,
-  ): Promise<Map<string, number>> {
-    const order: MeasureOrder = { kind: 'measure', group, step, uniforms };
-    let values: number[] = [];
-    this.queue.issue(order);
-    this.queue.whenDone((findings) => (values = findings.monitorsOf(order, 0)));
-    await this.queue.flush();
-    return new Map(group.monitors.map(({ name }, index) => [name, values[index]!]));
-  }
-
-  /** What the cells have added to the scalars' cotangents since the last call. */
-  private async takeScalarSums(moment: Moment): Promise<[string, number][]> {
-    const { scalarSums } = this.setting.program;
-    if (!scalarSums) return [];
-    const sums = await this.measure(scalarSums.group, moment);
-    await this.issue(scalarSums.clear, moment);
-    return [...sums];
-  }
-
-  private addToScalars(sums: readonly [string, number][]): void {
-    for (const [index, sum] of sums) this.host.addToScalar(Number(index), sum);
   }
 
   private async loadSeeds(work: ProbeWork, step: number): Promise<void> {

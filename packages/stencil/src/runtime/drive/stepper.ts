@@ -41,6 +41,16 @@ export interface Witness {
     work: () => Promise<Outcome>,
   ): Promise<void>;
   readonly onAssignment: (assignment: Assignment) => void;
+  /** Comes after orders that the device steers, whose uniforms are not yet known. */
+  mark(): Mark;
+}
+
+/** A place among such orders. */
+export interface Mark {
+  /** The host has followed this far. Those since the last mark had these uniforms. */
+  reach(uniforms: readonly Row[]): void;
+  /** The device has halted here, and done none of the later ones. */
+  goBack(): void;
 }
 
 export interface StepperOptions {
@@ -198,12 +208,13 @@ export class Stepper {
       const { step } = this;
       const isLook = isMultiple(step + 1, run.every);
       await this.orderSteps(step + 1, isLook ? run.monitors : steering);
+      const mark = this.mark();
       queue.whenDone(() => {
         this.moveTo((done = step + 1));
         this.conclude(done, isLook, isLook);
         if (isLook) this.recorderOf(running)?.();
       });
-      follower.steer(isLook ? 'look' : 'step', { step, uniforms }, running);
+      follower.steer(isLook ? 'look' : 'step', { step, uniforms }, running, mark?.goBack);
     }
     this.isAhead = false;
     const ordered = this.step;
@@ -211,6 +222,13 @@ export class Stepper {
     this.moveTo(done);
     follower.noteProgress(done - first, ordered - first);
     this.review();
+  }
+
+  private mark(): Mark | undefined {
+    const { running } = this;
+    const mark = this.options.witness?.mark();
+    if (mark) this.queue.whenDone(() => mark.reach(running.map(({ row }) => row)));
+    return mark;
   }
 
   private moveTo(step: number): void {
@@ -288,7 +306,9 @@ export class Stepper {
     this.isRetrying = false;
     if (this.isAhead) {
       await this.orderRounds(loop, step, 1, loop.monitors);
+      const mark = this.mark();
       return this.follower!.steer('attempt', this.moment, entering, (rejected) => {
+        mark?.goBack();
         for (const member of rejected) member.retry(retry, step);
         this.isRetrying = true;
       });

@@ -17,6 +17,7 @@ import type { InCore } from '../../plan/plan.js';
 import type { Findings } from '../findings.js';
 import type { DeviceKernels } from '../kernels/device-kernels.js';
 import { oneByOne, type Launch } from '../kernels/launch.js';
+import type { Steering } from '../kernels/steering.js';
 import { Block } from '../memory/block.js';
 import { BufferPool } from '../memory/buffer-pool.js';
 import type { Partitions, Sources, Targets } from '../partitions.js';
@@ -111,7 +112,7 @@ export class InCorePartitions implements Partitions {
     const runs: Run[] = [];
     let stretch: GridOrder[] = [];
     for (const order of orders) {
-      if (order.kind !== 'steer') {
+      if (order.kind !== 'steer' && order.kind !== 'chain') {
         stretch.push(order);
         continue;
       }
@@ -131,10 +132,11 @@ export class InCorePartitions implements Partitions {
     this.kernels.resume();
   }
 
-  private async prepareSteering(order: SteerOrder): Promise<Run> {
-    const steerer = await this.kernels.steerer();
+  private async prepareSteering(order: Steering): Promise<Run> {
+    const steerer = await this.kernels.steerer(order.kind);
     return async () => {
       steerer.enqueue(order);
+      if (order.kind === 'chain') return;
       this.marks.set(
         order,
         this.blocks.map((block) => block.mark()),

@@ -248,8 +248,9 @@ export class KernelBuilder {
     return uniformBuffer;
   }
 
-  /** Lets launches do their work again, after the device has halted. */
+  /** Lets launches do their work again after the device has halted. It has changed the rows that it was given. */
   resume(): void {
+    this.rows = undefined;
     this.uniformBuffer.fill(0, { offset: haltWordOf(this.model), length: 1, queue: this.queue });
   }
 

@@ -65,7 +65,7 @@ import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
 import { launchOf, type Launch, type Routine } from './launch.js';
 import { sparseRoutine } from './sparse.js';
-import { Steerer } from './steering.js';
+import { Steerer, type Steering } from './steering.js';
 
 /** An order that may need a kernel. */
 type Work = Exclude<GridOrder, StackOrder>;
@@ -93,7 +93,7 @@ export class DeviceKernels implements Measurer {
   private readonly initialisers = new Map<string, Routine>();
   private aside: Queue | undefined;
   private builtCopier: Promise<Copier> | undefined;
-  private builtSteerer: Promise<Steerer> | undefined;
+  private readonly steerers: Partial<Record<Steering['kind'], Promise<Steerer>>> = {};
   private mostLocalBytes = 0;
   private handWritten: HandWrittenKernel | undefined;
 
@@ -217,8 +217,8 @@ export class DeviceKernels implements Measurer {
     return (this.builtCopier ??= Copier.build(this.context, this.builder));
   }
 
-  steerer(): Promise<Steerer> {
-    return (this.builtSteerer ??= this.builds.of(Steerer.build(this.builder)));
+  steerer(kind: Steering['kind']): Promise<Steerer> {
+    return (this.steerers[kind] ??= this.builds.of(Steerer.build(this.builder, kind)));
   }
 
   /** Lets launches do their work again, after the device has halted. */

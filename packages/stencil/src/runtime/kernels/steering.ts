@@ -1,68 +1,72 @@
 import type { DeviceBuffer, Kernel } from '@halocline/core';
+import { generateChain } from '../../codegen/steering/chain.js';
 import { generateSteering } from '../../codegen/steering/steering.js';
 import { SEARCHERS } from '../../codegen/steering/tallies.js';
-import { anyMoment, type SteerOrder } from '../../plan/orders.js';
-import { decisionsOf, JUNCTURES, type Decision, type Juncture } from '../../plan/steering.js';
+import type { Model } from '../../ir/model.js';
+import { anyMoment, type ChainOrder, type Moment, type SteerOrder } from '../../plan/orders.js';
+import { BACK_JUNCTURES, decisionsOf, JUNCTURES } from '../../plan/steering.js';
 import type { KernelBuilder, Room } from './built-kernel.js';
+
+export type Steering = SteerOrder | ChainOrder;
+
+/** In the order of the kernel's numbers for them, and whether monitors have just been taken at each. */
+function juncturesOf(model: Model, kind: Steering['kind']): Map<Steering['juncture'], boolean> {
+  if (kind === 'chain')
+    return new Map(BACK_JUNCTURES.map((at) => [at, model.reverses!.chain![at].length > 0]));
+  const decisions = decisionsOf(model);
+  return new Map(JUNCTURES.map((at) => [at, decisions[at].group !== undefined]));
+}
 
 /** Takes the monitors of the launches that last measured any, and changes the buffer of uniforms. */
 export class Steerer {
   private serial = 0;
-  private readonly decisions: Record<Juncture, Decision>;
 
   private constructor(
     private readonly builder: KernelBuilder,
     private readonly kernel: Kernel,
+    private readonly junctures: ReturnType<typeof juncturesOf>,
     private readonly totals: DeviceBuffer,
+    private readonly tables: readonly DeviceBuffer[],
     /** In place of monitors, where none are taken. */
     private readonly nothing: Room,
-  ) {
-    this.decisions = decisionsOf(builder.model);
-  }
+  ) {}
 
-  static async build(builder: KernelBuilder): Promise<Steerer> {
+  static async build(builder: KernelBuilder, kind: Steering['kind']): Promise<Steerer> {
     const { model } = builder;
-    const { name, source, totalWords } = generateSteering(model);
+    const { name, source, totalWords, tables } =
+      kind === 'chain' ? generateChain(model, model.reverses!.chain!) : generateSteering(model);
     const zeros = (length: number): DeviceBuffer =>
-      builder.bufferOf({ name, type: 'u32', values: new Uint32Array(length) });
+      builder.bufferOf({ name, type: 'u32', values: new Uint32Array(Math.max(1, length)) });
     const steerer = new Steerer(
       builder,
       await builder.kernelOf(name, source),
+      juncturesOf(model, kind),
       zeros(model.members * totalWords),
+      tables.map((table) => builder.bufferOf(table)),
       { buffer: zeros(totalWords), first: 0, words: 0 },
     );
     // Drivers leave most of a build for the first launch. One that is not the last part decides nothing.
-    steerer.launch(
-      { kind: 'steer', juncture: 'attempt', ...anyMoment(model) },
-      steerer.nothing,
-      0,
-      2,
-    );
+    steerer.launch(anyMoment(model), -1, steerer.nothing, 0, 2);
     await builder.queue.finish();
     return steerer;
   }
 
-  enqueue(order: SteerOrder): void {
-    const { group } = this.decisions[order.juncture];
-    const rooms = group ? this.builder.lastTallies.rooms : [this.nothing];
+  enqueue(order: Steering): void {
+    const { junctures } = this;
+    const rooms = junctures.get(order.juncture) ? this.builder.lastTallies.rooms : [this.nothing];
+    const juncture = [...junctures.keys()].indexOf(order.juncture);
     this.serial = (this.serial % 2 ** 30) + 1;
-    rooms.forEach((room, part) => this.launch(order, room, part, rooms.length));
+    rooms.forEach((room, part) => this.launch(order, juncture, room, part, rooms.length));
   }
 
-  private launch(order: SteerOrder, room: Room, part: number, parts: number): void {
-    const { builder, kernel, totals, serial } = this;
+  private launch(moment: Moment, juncture: number, room: Room, part: number, parts: number): void {
+    const { builder, kernel, totals, tables, serial } = this;
     const { queue } = builder;
     const { type, limits } = queue.device;
-    const { uniforms, step, juncture } = order;
+    const { uniforms, step } = moment;
     const items = type === 'cpu' ? 1 : Math.min(SEARCHERS, limits.maxWorkGroupSize);
     const found = [room.buffer, room.first, room.words, part, parts, totals];
-    const args = [
-      ...found,
-      builder.bufferWith(uniforms),
-      step,
-      JUNCTURES.indexOf(juncture),
-      serial,
-    ];
+    const args = [...found, builder.bufferWith(uniforms), step, juncture, serial, ...tables];
     kernel.launch({ global: [items * uniforms.length], local: [items], args, queue });
   }
 }

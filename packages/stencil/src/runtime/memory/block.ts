@@ -119,10 +119,11 @@ export class Block {
   /** The result goes back to the fields as they lie now, if the launches since have written nothing. */
   mark(): () => void {
     const slots = this.beforePreview?.slots ?? this.slots;
-    const slideBack = this.slider?.mark(slots);
+    const [slideBack, restack] = [this.slider?.mark(slots), this.stack.mark()];
     return () => {
       [this.slots, this.beforePreview] = [slots, undefined];
       slideBack?.();
+      restack();
     };
   }
 

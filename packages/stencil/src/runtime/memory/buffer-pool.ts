@@ -78,7 +78,7 @@ export class BufferPool {
     const { device } = this.context;
     // A gradient's stack hands any buffer to any field of its kind.
     const arenas =
-      takesArenas(model, device) && !model.goesBack ? arenasOf(model, device) : undefined;
+      takesArenas(model, device) && !model.reverses ? arenasOf(model, device) : undefined;
     if (arenas?.every((held) => held.length <= this.fitting(fieldAt(model, held[0]!))))
       return arenas;
     return [...groupBy(fusionOf(model).storage.held, (field) => kindOf(model, field)).values()];

@@ -2,9 +2,18 @@ import type { DeviceBuffer } from '@halocline/core';
 import type { Field } from '../../ir/model.js';
 import type { BufferPool } from './buffer-pool.js';
 
+interface Entry {
+  readonly buffer: DeviceBuffer;
+  readonly field: Field;
+  readonly below: Entry | undefined;
+  readonly height: number;
+}
+
+const heightOf = (entry: Entry | undefined): number => entry?.height ?? 0;
+
 /** Earlier values of fields, for the way back. It keeps their buffers from the pool, and copies nothing. */
 export class BufferStack {
-  private readonly entries: { readonly buffer: DeviceBuffer; readonly field: Field }[] = [];
+  private top: Entry | undefined;
   private readonly counts = new Map<DeviceBuffer, number>();
 
   constructor(private readonly pool: BufferPool) {}
@@ -17,11 +26,12 @@ export class BufferStack {
     const count = this.counts.get(buffer) ?? 0;
     if (count === 0) this.pool.withdraw(field, buffer);
     this.counts.set(buffer, count + 1);
-    this.entries.push({ buffer, field });
+    this.top = { buffer, field, below: this.top, height: heightOf(this.top) + 1 };
   }
 
   pop(): DeviceBuffer {
-    const { buffer, field } = this.entries.pop()!;
+    const { buffer, field, below } = this.top!;
+    this.top = below;
     const count = this.counts.get(buffer)! - 1;
     this.counts.set(buffer, count);
     if (count > 0) return buffer;
@@ -31,6 +41,23 @@ export class BufferStack {
   }
 
   discard(count = Infinity): void {
-    for (let left = Math.min(count, this.entries.length); left > 0; left--) this.pop();
+    for (let left = Math.min(count, heightOf(this.top)); left > 0; left--) this.pop();
+  }
+
+  /** The result goes back to the stack as it is now. */
+  mark(): () => void {
+    const { top } = this;
+    return () => {
+      const lost: Entry[] = [];
+      for (let entry = top; entry !== this.top;) {
+        if (heightOf(this.top) >= heightOf(entry)) {
+          this.pop();
+        } else {
+          lost.push(entry!);
+          entry = entry!.below;
+        }
+      }
+      for (const { buffer, field } of lost.reverse()) this.push(buffer, field);
+    };
   }
 }

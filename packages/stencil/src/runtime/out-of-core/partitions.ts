@@ -119,7 +119,9 @@ export class OutOfCorePartitions implements Partitions {
   }
 
   async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>> {
-    const launches = await this.kernels.prepare(orders.filter((order) => order.kind !== 'steer'));
+    const launches = await this.kernels.prepare(
+      orders.filter((order) => order.kind !== 'steer' && order.kind !== 'chain'),
+    );
     return (findings) => this.run(oneByOne(launches(findings)));
   }
 
