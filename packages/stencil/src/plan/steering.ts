@@ -5,13 +5,13 @@
 import { clockUniform, expectedSteps, indexOf, LEAST_STEP } from '../ir/clock.js';
 import { constant, convert, make, operation, substitute } from '../ir/graph/build.js';
 import { isOperation, type Node } from '../ir/graph/node.js';
-import { inOrder } from '../ir/graph/walk.js';
+import { foldGraph } from '../ir/graph/walk.js';
 import type { Loop, Model } from '../ir/model.js';
 import { fusionOf, type MonitorGroup } from './fusion.js';
 import type { Partitioning } from './plan.js';
 
-/** Those that IEEE 754 defines to the last bit. */
-const EXACT_CALLS = ['sqrt', 'fabs', 'fmin', 'fmax', 'min', 'max', 'clamp', 'copysign'];
+/** Those that are defined to the last bit. */
+const EXACT_CALLS = 'sqrt fabs fmin fmax min max clamp copysign trunc floor ceil round'.split(' ');
 
 /** Fewer would not pay for one more build. */
 const LEAST_STEPS = 64;
@@ -23,9 +23,8 @@ function isExact(node: Node): boolean {
   if (node.kind === 'call') return EXACT_CALLS.includes(node.name);
   if (node.kind !== 'operation')
     return ['constant', 'uniform', 'monitor', 'step'].includes(node.kind);
-  const isTruncation =
-    isOperation(node, 'convert') && node.type !== 'bool' && node.operands[0]!.type === 'f64';
-  return !isTruncation && node.operator !== 'bitcast';
+  const isTruncation = isOperation(node, 'convert') && node.operands[0]!.type === 'f64';
+  return isTruncation ? node.type === 'bool' || node.type === 'i32' : node.operator !== 'bitcast';
 }
 
 export const nextScalarsOf = ({ scalars }: Model): Node[] =>
@@ -81,6 +80,37 @@ export function decisionsOf(whole: Model): Record<Juncture, Decision> {
   };
 }
 
+/** What a device works out after each step. */
+export interface SteeringGraphs {
+  /** Without those that only `foretold` ones take. */
+  readonly nodes: ReadonlySet<Node>;
+  /** The host supplies these, which follow from the step and params alone: a table's entry, or a sine. */
+  readonly foretold: readonly Node[];
+}
+
+export function steeringGraphsOf(model: Model): SteeringGraphs {
+  const roots = [
+    ...nextScalarsOf(model),
+    ...Object.values(decisionsOf(model)).map(({ halt }) => halt),
+  ];
+  const isKnown = foldGraph<boolean>(roots, (node, operands) =>
+    node.kind === 'uniform'
+      ? node.index >= model.scalars.length
+      : node.kind !== 'monitor' && operands.every(Boolean),
+  );
+  const isWhollyExact = foldGraph<boolean>(
+    roots,
+    (node, operands) => isExact(node) && operands.every(Boolean),
+  );
+  const [nodes, foretold] = [new Set(roots), new Set<Node>()];
+  for (const node of nodes) {
+    const fitsDouble = ['bool', 'i32', 'u32', 'f64'].includes(node.type);
+    if (fitsDouble && isKnown(node) && !isWhollyExact(node)) foretold.add(node);
+    else for (const operand of node.operands) nodes.add(operand);
+  }
+  return { nodes, foretold: [...foretold] };
+}
+
 /** Whether the next step's scalars depend on this one's cells. */
 export function followsMonitors(model: Model): boolean {
   const { steering, attempts } = fusionOf(forwardOf(model));
@@ -112,10 +142,14 @@ export function obstacleToSteering(whole: Model, partitioning: Partitioning): st
   if (hasOwnWait(model.run))
     return 'a solve, an inner loop or a hand-written kernel needs it anyway';
   if (expectedSteps(model) < LEAST_STEPS) return 'the run is short';
-  const halts = Object.values(decisionsOf(model)).map(({ halt }) => halt);
-  return inOrder([...nextScalarsOf(model), ...halts]).every(isExact)
-    ? undefined
-    : 'next or until takes an operation that the device would round otherwise';
+  const { nodes, foretold } = steeringGraphsOf(model);
+  const inexact = [...nodes].find((node) => !isExact(node) && !foretold.includes(node));
+  if (inexact?.kind === 'lookup')
+    return `a scalar or a monitor picks an entry of ${inexact.table.name}`;
+  const name = inexact?.kind === 'call' ? inexact.name : 'an operation';
+  return (
+    inexact && `next or until takes ${name} of what changes, which a device would round otherwise`
+  );
 }
 
 export const canSteer = (model: Model, partitioning: Partitioning): boolean =>

@@ -5,6 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { errorOf, gradientOf } from '../../../../apps/bench/src/gradients/check.js';
 import { explainGradient } from '../../src/index.js';
 import { Executor } from '../../src/runtime/executor.js';
+import { BufferStack } from '../../src/runtime/memory/buffer-stack.js';
 import { rigOf } from '../rig/backends.js';
 import { caseOf } from './cases.js';
 
@@ -35,7 +36,9 @@ const pushed = caseOf({
   params: { a: 0.3 },
   fields: { u: { boundary: 'wrap' } },
   time: { end: 3, method: 'rk45', tolerance: 1e-11 },
-  update: [{ evolve: { u: 'a * laplace(u) - 0.1 * u * u + exp(-400 * (time - 1.2) * (time - 1.2))' } }],
+  update: [
+    { evolve: { u: 'a * laplace(u) - 0.1 * u * u + exp(-400 * (time - 1.2) * (time - 1.2))' } },
+  ],
 });
 
 /** With how often the host has waited, and how often the device has halted. */
@@ -48,9 +51,9 @@ async function watched(problem, settings) {
 }
 
 test.each([
-  ['a scalar that follows monitors', thermostat('f64'), 30, 1],
-  ['rk45', pushed, 70, 3],
-])('%s has the gradient of a run that waits', async (_, problem, buffers, leastHalts) => {
+  ['a scalar that follows monitors', thermostat('f64'), 1e-6, 30, 1],
+  ['rk45', pushed, 1e-4, 70, 3],
+])('%s has the gradient of a run that waits', async (_, problem, step, buffers, leastHalts) => {
   const context = await native.context();
   const settings = { context, schedule: 'plain' };
   const { definition, wrt, inputs } = problem;
@@ -58,7 +61,7 @@ test.each([
   expect((await explainGradient(definition, { context, wrt, inputs, objective })).plan).toContain(
     'scalars: advanced on the device, which does not wait for the host',
   );
-  expect(await errorOf(problem, 1e-4, settings)).toBeLessThan(1e-5);
+  expect(await errorOf(problem, step, settings)).toBeLessThan(1e-5);
 
   const both = [context, (await native.metered()).context];
   const waiting = await watched(problem, { ...settings, context: both, slices: [1, 2] });
@@ -66,7 +69,6 @@ test.each([
   expect(steered.answer).toEqual(waiting.answer);
   expect(steered.halts).toBeGreaterThanOrEqual(leastHalts);
   expect(steered.waits).toBeLessThan(waiting.waits / 2);
-  // The tape now outgrows its room while the device is ahead.
   const cramped = await watched(problem, { ...settings, memory: buffers * BUFFER_BYTES });
   expect(cramped.answer).toEqual(waiting.answer);
 });
@@ -75,4 +77,19 @@ test('WebGPU takes the chain rule on the device too', async () => {
   const expected = await gradientOf(thermostat('f64'), { context: await native.context() });
   const actual = await gradientOf(thermostat('f32'), { context: await web.context() });
   expect(actual.gradients.a / expected.gradients.a).toBeCloseTo(1, 2);
+});
+
+test('a tape that was given up after the device had halted is taken back', () => {
+  const free = new Set(['a', 'b', 'c', 'd']);
+  const stack = new BufferStack({
+    withdraw: (_, buffer) => free.delete(buffer),
+    restore: (_, buffer) => free.add(buffer),
+  });
+  for (const buffer of ['a', 'b', 'b', 'c']) stack.push(buffer);
+  const goBack = stack.mark();
+  stack.discard(3);
+  for (const buffer of ['d', 'c']) stack.push(buffer);
+  goBack();
+  expect([...free]).toEqual(['d']);
+  expect(Array.from({ length: 4 }, () => stack.pop())).toEqual(['c', 'b', 'b', 'a']);
 });

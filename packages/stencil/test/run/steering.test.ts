@@ -9,7 +9,7 @@ import { temporaryFolder } from '../rig/folder.js';
 import { posingAsGpu } from './posing-as-gpu.js';
 
 const AWKWARD = [0, 1, 3, 0.1, Infinity, NaN, Number.MIN_VALUE, Number.MAX_VALUE, 2 ** -1022];
-const TIES = [2 ** -53, 1 + 2 ** -52, 1 + 2 ** -24, 1 + 3 * 2 ** -24, 2 ** -150, 2 ** 128];
+const TIES = [2 ** -53, 1 + 2 ** -52, 1 + 2 ** -24, 1 + 3 * 2 ** -24, 2 ** -150, 2 ** 128, 2.5];
 
 function pairsOfDoubles() {
   let seed = 7;
@@ -30,6 +30,10 @@ const OPERATIONS = {
   'double_multiply(a, b)': (a, b) => a * b,
   'double_divide(a, b)': (a, b) => a / b,
   'double_sqrt(a)': Math.sqrt,
+  'double_trunc(a)': Math.trunc,
+  'double_floor(a)': Math.floor,
+  'double_round(a)': (a) => Math.sign(a) * Math.round(Math.abs(a)),
+  'double_of_long(int_of_double(a))': (a) => Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, a)) | 0,
   'double_of_float(float_of_double(a))': Math.fround,
   'double_of_long((long)double_less(a, b) - 2 * (long)double_equal(a, b))': (a, b) =>
     Number(a < b) - 2 * Number(a === b),
@@ -178,6 +182,37 @@ onEachBackend('scalars on the device', (rig) => {
     expect((await load(at('u.npy'))).cells.filter((_, cell) => cell % 15 === 14)).toEqual(
       expected.map(({ scale }) => 4 * scale),
     );
+  });
+
+  test('take tables and functions of the step from the host, and round to whole numbers', async () => {
+    const wanted = Array.from({ length: 80 }, (_, t) => (t * t) % 7);
+    const heater = {
+      shape: [4],
+      steps: 80,
+      params: { rate: 0.1 },
+      tables: { wanted },
+      fields: { u: { init: 'x' } },
+      update: 'u += power;',
+      monitors: { top: { max: 'u' } },
+      scalars: {
+        power: { init: 0, next: 'ceil(wanted[t] + 9 * sin(rate * t) - top) + (int)(top / 2.5)' },
+      },
+    };
+    const byHand = (rate) => {
+      let [top, power] = [3, 0];
+      for (let t = 0; t < 80; t++) {
+        top += power;
+        power = Math.ceil(wanted[t] + 9 * Math.sin(rate * t) - top) + Math.trunc(top / 2.5);
+      }
+      return { scalars: { power }, monitors: { top } };
+    };
+    const options = { context: await rig.context(), vary: { rate: [0.1, 0.37] } };
+    expect((await explainStencil(heater, options)).plan).toContain(ON_DEVICE);
+    expect((await runJob(heater, options)).members).toMatchObject(options.vary.rate.map(byHand));
+
+    const scalars = { power: { init: 0, next: 'exp(-top)' } };
+    const { plan } = await explainStencil({ ...heater, scalars }, options);
+    expect(plan.join()).toMatch(/each step waits for, since next or until takes exp of/);
   });
 
   // The sudden push makes rk45 reject some steps.

@@ -9,6 +9,8 @@ export const DOUBLES = `// A CPU's driver would take seconds to build a copy for
 #endif
 #define SIGN 0x8000000000000000UL
 #define INFINITE 0x7ff0000000000000UL
+#define ONE 0x3ff0000000000000UL
+#define BELOW_HALF 0x3fdfffffffffffffUL
 #define NO_NUMBER 0x7ff8000000000000UL
 
 bool is_nan(ulong a) { return (a & ~SIGN) > INFINITE; }
@@ -121,6 +123,35 @@ OUTLINED ulong double_sqrt(ulong a) {
     rest = fits ? rest - trial : rest;
   }
   return rounded(digits | (ulong)(rest != 0UL), (parts.power - odd) / 2 - 24);
+}
+
+ulong double_trunc(ulong a) {
+  const int whole_bits = ((int)(a >> 52) & 0x7ff) - 1023;
+  return whole_bits < 0 ? a & SIGN : a & ~(0xfffffffffffffUL >> min(whole_bits, 52));
+}
+
+ulong double_floor(ulong a) {
+  const ulong whole = double_trunc(a);
+  return double_less(a, whole) ? double_add(whole, SIGN | ONE) : whole;
+}
+
+// Ties go away from zero.
+ulong double_round(ulong a) {
+  const ulong whole = double_trunc(a & ~SIGN);
+  const bool goes_up = double_less(BELOW_HALF, double_add(a & ~SIGN, SIGN | whole));
+  return (a & SIGN) | (goes_up ? double_add(whole, ONE) : whole);
+}
+
+// Towards zero, for one that fits.
+long long_of_double(ulong a) {
+  const Parts parts = parts_of(a);
+  const long magnitude = (long)(parts.digits >> min(-parts.power, 63));
+  return (a & SIGN) != 0UL ? -magnitude : magnitude;
+}
+
+int int_of_double(ulong a) {
+  const ulong held = double_min(double_max(a, double_of_long(INT_MIN)), double_of_long(INT_MAX));
+  return is_nan(a) ? 0 : (int)long_of_double(held);
 }
 
 ulong wide_at(global const uint *words) { return (ulong)words[1] << 32 | words[0]; }

@@ -3,7 +3,13 @@ import { C_TYPES } from '../../ir/graph/literals.js';
 import { operand, type Node, type NodeOf, type Table } from '../../ir/graph/node.js';
 import { inOrder, nodesOf } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
-import { decisionsOf, JUNCTURES, nextScalarsOf, type Juncture } from '../../plan/steering.js';
+import {
+  decisionsOf,
+  JUNCTURES,
+  nextScalarsOf,
+  steeringGraphsOf,
+  type Juncture,
+} from '../../plan/steering.js';
 import { indent, isComputation, printComputation } from '../expression.js';
 import { haltWordOf, wordsOf, wordsPerRow } from '../uniforms.js';
 import { DOUBLES } from './doubles.js';
@@ -22,6 +28,10 @@ const ON_DOUBLES: Readonly<Record<string, (a: string, b: string, c: string) => s
   equal: (a, b) => `double_equal(${a}, ${b})`,
   notEqual: (a, b) => `!double_equal(${a}, ${b})`,
   convert: (a) => `!is_zero(${a})`,
+  trunc: (a) => `double_trunc(${a})`,
+  floor: (a) => `double_floor(${a})`,
+  ceil: (a) => `double_floor(${a} ^ SIGN) ^ SIGN`,
+  round: (a) => `double_round(${a})`,
   sqrt: (a) => `double_sqrt(${a})`,
   fabs: (a) => `${a} & ~SIGN`,
   copysign: (a, b) => `(${a} & ~SIGN) | (is_nan(${b}) ? 0UL : ${b} & SIGN)`,
@@ -47,6 +57,8 @@ function printNode(model: Model, node: Node, operands: readonly string[]): strin
   if (node.kind === 'constant' && node.type === 'f64') return printDouble(Number(node.value));
   if (node.kind === 'operation' || node.kind === 'call') {
     const name = node.kind === 'call' ? node.name : node.operator;
+    if (name === 'convert' && node.type === 'i32' && operand(node, 0).type === 'f64')
+      return `int_of_double(${a})`;
     if (operand(node, 0).type === 'f64') return ON_DOUBLES[name]!(a, b, c);
     if (name === 'convert' && node.type === 'f64') return `double_of_long((long)${a})`;
   }
@@ -113,6 +125,13 @@ export interface SteeringKernel {
 export function generateSteering(model: Model): SteeringKernel {
   const [scalars, decisions] = [nextScalarsOf(model), decisionsOf(model)];
   const halts = JUNCTURES.map((juncture) => decisions[juncture].halt);
+  const { nodes, foretold } = steeringGraphsOf(model);
+  const values = new Uint32Array(2 * model.members * foretold.length);
+  const tables: Table[] = foretold.length > 0 ? [{ name: 'foretold', type: 'u32', values }] : [];
+  const printForetold = (node: Node): string => {
+    const value = `wide_at(foretold + 2 * (member * ${foretold.length} + ${foretold.indexOf(node)}))`;
+    return node.type === 'f64' ? value : `(${C_TYPES[node.type]})long_of_double(${value})`;
+  };
   const tallying = printTallies(
     JUNCTURES.map((juncture) => decisions[juncture].group?.monitors ?? []),
     new Set(nodesOf('monitor', [...scalars, ...halts]).map(({ name }) => name)),
@@ -120,15 +139,19 @@ export function generateSteering(model: Model): SteeringKernel {
 
   const compute = (roots: readonly Node[], prefix: string): [lines: string[], roots: string[]] => {
     const names = new Map<Node, string>();
-    const lines = inOrder(roots).map((node) => {
-      const operands = node.operands.map((each) => names.get(each)!);
-      const value =
-        node.kind === 'monitor'
-          ? tallying.values.get(node.name)!
-          : printNode(model, node, operands);
-      names.set(node, `${prefix}${names.size}`);
-      return `${node.type === 'f64' ? 'ulong' : C_TYPES[node.type]} ${names.get(node)} = ${value};`;
-    });
+    const lines = inOrder(roots)
+      .filter((node) => nodes.has(node))
+      .map((node) => {
+        const operands = node.operands.map((each) => names.get(each)!);
+        const value =
+          node.kind === 'monitor'
+            ? tallying.values.get(node.name)!
+            : foretold.includes(node)
+              ? printForetold(node)
+              : printNode(model, node, operands);
+        names.set(node, `${prefix}${names.size}`);
+        return `${node.type === 'f64' ? 'ulong' : C_TYPES[node.type]} ${names.get(node)} = ${value};`;
+      });
     return [lines, roots.map((root) => names.get(root)!)];
   };
   const [advancing, next] = compute(scalars, 'next');
@@ -138,13 +161,18 @@ export function generateSteering(model: Model): SteeringKernel {
   const is = (juncture: Juncture): string => `juncture == ${JUNCTURES.indexOf(juncture)}`;
   const flag = `uniforms[${haltWordOf(model)}]`;
 
-  return printSteeringKernel(model, tallying, [
-    `if (${is('attempt')}) {`,
-    ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
-    '}',
-    ...advancing,
-    ...stores,
-    ...judging,
-    `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
-  ]);
+  return printSteeringKernel(
+    model,
+    tallying,
+    [
+      `if (${is('attempt')}) {`,
+      ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
+      '}',
+      ...advancing,
+      ...stores,
+      ...judging,
+      `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
+    ],
+    tables,
+  );
 }

@@ -52,13 +52,6 @@ OUTLINED void add_to_sum(global uint *total, global const uint *words, int limbs
   total[2 * limbs] = words[2 * limbs] | (is_first ? 0u : total[2 * limbs]);
 }
 
-// Of a whole number.
-long long_of_double(ulong a) {
-  const Parts parts = parts_of(a);
-  const long magnitude = (long)(parts.digits >> min(-parts.power, 63));
-  return (a & SIGN) != 0UL ? -magnitude : magnitude;
-}
-
 uint float_of_key(uint rising) { return rising >> 31 != 0u ? rising ^ 0x80000000u : ~rising; }
 ulong double_of_key(ulong rising) { return rising >> 63 != 0UL ? rising ^ SIGN : ~rising; }
 `;

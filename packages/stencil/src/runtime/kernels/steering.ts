@@ -2,9 +2,11 @@ import type { DeviceBuffer, Kernel } from '@halocline/core';
 import { generateChain } from '../../codegen/steering/chain.js';
 import { generateSteering } from '../../codegen/steering/steering.js';
 import { SEARCHERS } from '../../codegen/steering/tallies.js';
+import { evaluateAll } from '../../ir/graph/evaluate.js';
+import type { Node } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { anyMoment, type ChainOrder, type Moment, type SteerOrder } from '../../plan/orders.js';
-import { BACK_JUNCTURES, decisionsOf, JUNCTURES } from '../../plan/steering.js';
+import { BACK_JUNCTURES, decisionsOf, JUNCTURES, steeringGraphsOf } from '../../plan/steering.js';
 import type { KernelBuilder, Room } from './built-kernel.js';
 
 export type Steering = SteerOrder | ChainOrder;
@@ -20,6 +22,7 @@ function juncturesOf(model: Model, kind: Steering['kind']): Map<Steering['junctu
 /** Takes the monitors of the launches that last measured any, and changes the buffer of uniforms. */
 export class Steerer {
   private serial = 0;
+  private readonly foretold: readonly Node[];
 
   private constructor(
     private readonly builder: KernelBuilder,
@@ -29,7 +32,9 @@ export class Steerer {
     private readonly tables: readonly DeviceBuffer[],
     /** In place of monitors, where none are taken. */
     private readonly nothing: Room,
-  ) {}
+  ) {
+    this.foretold = steeringGraphsOf(builder.model).foretold;
+  }
 
   static async build(builder: KernelBuilder, kind: Steering['kind']): Promise<Steerer> {
     const { model } = builder;
@@ -55,8 +60,20 @@ export class Steerer {
     const { junctures } = this;
     const rooms = junctures.get(order.juncture) ? this.builder.lastTallies.rooms : [this.nothing];
     const juncture = [...junctures.keys()].indexOf(order.juncture);
+    if (order.kind === 'steer' && this.foretold.length > 0) this.foretell(order);
     this.serial = (this.serial % 2 ** 30) + 1;
     rooms.forEach((room, part) => this.launch(order, juncture, room, part, rooms.length));
+  }
+
+  private foretell({ step, uniforms }: Moment): void {
+    const values = uniforms.flatMap((row) =>
+      evaluateAll(this.foretold, (leaf) => {
+        if (leaf.kind === 'uniform') return row[leaf.index];
+        return leaf.kind === 'step' ? step : undefined;
+      }),
+    );
+    const words = new Uint32Array(Float64Array.from(values, Number).buffer);
+    this.tables[0]!.write(words, { queue: this.builder.queue });
   }
 
   private launch(moment: Moment, juncture: number, room: Room, part: number, parts: number): void {
