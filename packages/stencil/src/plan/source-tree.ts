@@ -77,11 +77,28 @@ function tableOf(model: Model, sets: readonly PointSet[], shifts: readonly numbe
   return table;
 }
 
+/** About as far as a launch's last step trails its first. */
+const NEAR_PLANES = 4;
+
+function isScattered(model: Model, sets: readonly PointSet[]): boolean {
+  const march = marchAxis(model);
+  const isNear = new Uint8Array(model.shape[march]);
+  for (const { anchors, window } of sets) {
+    for (let index = march; index < anchors.length; index += 3) {
+      const first = Math.max(0, anchors[index]! - window.low[march]);
+      isNear.fill(1, first, anchors[index]! + window.high[march] + 1 + NEAR_PLANES);
+    }
+  }
+  if (process.env.SCATTER) return process.env.SCATTER === '1';
+  return 2 * isNear.reduce((sum, each) => sum + each, 0) > isNear.length;
+}
+
 export function sourceTreeOf(model: Model, sets: readonly PointSet[]): SourceTree {
   const shifts = shiftsFor(model.shape[0]);
   let values: Int32Array | undefined;
   return {
     shifts,
+    isScattered: isScattered(model, sets),
     table: {
       name: 'sources',
       type: 'i32',

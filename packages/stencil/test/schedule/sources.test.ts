@@ -99,15 +99,17 @@ const survey = (shape, type) => {
 
 const PATCHES = { kind: 'patches', steps: 3, group: [16, 8, 1], cells: 2 };
 
+/** A march passes over the planes with no source, unless those are few. */
 const SURVEYS = {
   opencl: [
     [[1100, 40], 'f32', { schedule: { kind: 'tiles', steps: 3, tile: [512, 1], rows: 2 } }],
     [[37, 20, 24], 'f64', { schedule: { kind: 'tiles', steps: 2, tile: [24, 8], planes: 2 } }],
-    [[37, 20, 40], 'f16', { schedule: streamingWith({ steps: 2, group: [8, 8], rows: 2 }) }],
+    [[37, 20, 80], 'f16', { schedule: streamingWith({ steps: 2, group: [8, 8], rows: 2 }) }],
+    [[70, 30], 'f32', { schedule: streamingWith({ steps: 2, unroll: 2 }) }],
     [[1100], 'f32', { schedule: streamingWith({ steps: 3 }), chunk: [400] }],
   ],
   webgpu: [
-    [[1100, 40], 'f32', { schedule: streamingWith({ steps: 3, unroll: 2 }) }],
+    [[1100, 90], 'f32', { schedule: streamingWith({ steps: 3, unroll: 2 }) }],
     [[40, 30], 'f32', { schedule: PATCHES }],
   ],
 };

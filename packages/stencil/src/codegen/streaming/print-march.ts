@@ -8,6 +8,7 @@ import { sizeName } from '../expression.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
 import { printReducing } from './print-reduce.js';
+import { isPassedOver } from './terms.js';
 import { printTurn, type Locals } from './print-turn.js';
 
 function printRegisters(pipeline: Pipeline): string[] {
@@ -70,7 +71,7 @@ function printStretchEnd(
   });
   const oldest = `clamp(${plus('turn', -most)}, 0, ${sizeName(tiling.march)} - 1)`;
   const listed = terms.flatMap((term) => {
-    if (term.kind !== 'deposit') return [];
+    if (!isPassedOver(term)) return [];
     const next = `${tableName(pass, term.deposit.tree.table)}[2 * ${oldest}]`;
     return `stretch_end = min(stretch_end, ${plus(next, least)});`;
   });

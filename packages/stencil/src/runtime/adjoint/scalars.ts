@@ -17,6 +17,13 @@ import type { HostCotangents, Linearised } from './host.js';
 
 type Sums = ReadonlyMap<string, number>;
 
+function withExtremes(row: Row, { seeds }: MonitorsWork, monitors: Sums): number[] {
+  const filled = [...row];
+  for (const { name, extreme } of seeds)
+    if (extreme) filled[extreme.uniform] = monitors.get(name) ?? 0;
+  return filled;
+}
+
 function withSlopes(row: Row, { slopes: firsts, seeds }: Chain, { slopes }: Linearised): Row {
   const placeOf = (source: Node): number => {
     if (source.kind === 'uniform') return source.index < firsts.length ? source.index : -1;
@@ -35,6 +42,9 @@ function withSlopes(row: Row, { slopes: firsts, seeds }: Chain, { slopes }: Line
 export class ScalarsBack {
   /** Where the device has it. */
   private readonly chain: Chain | undefined;
+  /** A step's uniforms, and the same with all that its chain takes. One write to the device then serves the step. */
+  private filled:
+    { readonly of: Moment['uniforms']; readonly uniforms: Moment['uniforms'] } | undefined;
 
   constructor(
     private readonly program: Program,
@@ -43,6 +53,10 @@ export class ScalarsBack {
     private readonly host: HostCotangents,
   ) {
     this.chain = executor.isSteered ? program.model.reverses!.chain : undefined;
+  }
+
+  momentOf({ step, uniforms }: Moment): Moment {
+    return { step, uniforms: uniforms === this.filled?.of ? this.filled.uniforms : uniforms };
   }
 
   /** Its result is filled in at the next flush. */
@@ -80,9 +94,11 @@ export class ScalarsBack {
   undo(assignment: Assignment, event: Event): void {
     const { chain, host, queue } = this;
     const linearised = host.linearise(assignment);
-    const moment = chain
-      ? momentOf(event.step, withSlopes(event.uniforms[0]!, chain, linearised))
-      : event;
+    if (chain) {
+      const row = withExtremes(event.uniforms[0]!, this.program.steering!, assignment.monitors);
+      this.filled = { of: event.uniforms, uniforms: [withSlopes(row, chain, linearised)] };
+    }
+    const moment = this.momentOf(event);
     const sums = this.takeSums(moment);
     if (chain) queue.issue({ kind: 'chain', juncture: 'sums', ...moment });
     queue.whenDone(() => {
@@ -97,11 +113,12 @@ export class ScalarsBack {
    */
   async seed(event: Event, stated?: Sums): Promise<Moment> {
     const { host, queue } = this;
-    const { seeds, ties } = event.work as MonitorsWork;
-    const row = [...event.uniforms[0]!];
-    for (const { name, extreme } of seeds)
-      if (extreme) row[extreme.uniform] = event.monitors!.get(name)!;
-    let moment = momentOf(event.step, [...row]);
+    const work = event.work as MonitorsWork;
+    const { seeds, ties } = work;
+    let moment = this.momentOf(event);
+    const row = withExtremes(moment.uniforms[0]!, work, event.monitors!);
+    if (row.some((value, index) => !Object.is(value, moment.uniforms[0]![index])))
+      moment = momentOf(event.step, [...row]);
     const counts = this.measure(ties, moment);
     if (this.chain && !stated) {
       queue.issue({ kind: 'chain', juncture: 'ties', ...moment });

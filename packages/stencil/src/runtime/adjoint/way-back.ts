@@ -151,7 +151,7 @@ export class WayBack {
     tasks: readonly Task[],
     event: Moment & Pick<Event, 'solve' | 'isSingular'>,
   ): Promise<void> {
-    const { step, uniforms } = event;
+    const { step, uniforms } = this.scalars.momentOf(event);
     const { sweeps } = fusionOf(this.setting.program.model);
     for (const task of tasks) {
       if (typeof task === 'number')
