@@ -15,15 +15,20 @@ import {
 import { operand, type Node, type SourceTree } from '../ir/graph/node.js';
 import { inOrder } from '../ir/graph/walk.js';
 import type { Model, Stage, Update } from '../ir/model.js';
-import { widthsOf } from '../ir/points.js';
+import { forEachCell, widthsOf, type PointSet } from '../ir/points.js';
 import { marchAxis } from '../ir/reach.js';
 import { volumeOf } from '../ir/region.js';
 import { ZERO, type Axis } from '../ir/space.js';
 import { loopsOnData } from './pass.js';
 import { sourceTreeOf } from './source-tree.js';
 
-/** A work-item takes its cells' entries in turn. With more, a launch that has one for each cell is faster. */
-const MOST_ENTRIES = { always: 2 ** 16, perCell: 1 / 64 };
+/**
+ * A work-item takes its cells' entries in turn, and its work-group waits for each stretch of a row that
+ * has any. With more of either, a launch that has a work-item for each cell is faster.
+ */
+const MOST_ENTRIES = { always: 2 ** 16, perCell: 2 ** -6, ever: 2 ** 23 };
+const MOST_STRETCHES = { always: 2 ** 10, perCell: 2 ** -13 };
+const STRETCH_CELLS = 128;
 
 const LEAVES: readonly Node['kind'][] = ['read', 'place', 'size', 'step', 'uniform'];
 
@@ -34,11 +39,11 @@ const wordAt = ({ table }: SourceTree, index: Node): Node => lookup(table, index
 
 /** Where the node of a cell's row lies. Tiles also compute cells beyond the faces. */
 function rowIn(model: Model, tree: SourceTree): Node {
-  const twice = (axis: Axis): Node =>
-    operation('shiftLeft', call('clamp', 'i32', [place(axis), int(0), sizePlus(axis, -1)]), int(1));
+  const held = (axis: Axis): Node =>
+    call('clamp', 'i32', [place(axis), int(0), sizePlus(axis, -1)]);
   const march = marchAxis(model);
-  const rows = wordAt(tree, operation('or', twice(march), int(1)));
-  return march === 2 ? operation('add', rows, twice(1)) : rows;
+  const rows = wordAt(tree, held(march));
+  return march === 2 ? operation('add', rows, operation('shiftLeft', held(1), int(1))) : rows;
 }
 
 function merged(model: Model, stage: Stage, sources: Stage): Stage {
@@ -60,18 +65,29 @@ function merged(model: Model, stage: Stage, sources: Stage): Stage {
   return { kind: 'stage', updates, parts: [stage, sources] };
 }
 
-const known = new WeakMap<Stage, Stage>();
+function isSparse({ shape }: Model, sets: readonly PointSet[]): boolean {
+  const most = ({ always, perCell }: typeof MOST_STRETCHES): number =>
+    Math.max(always, perCell * volumeOf(shape));
+  const entries = sets.reduce((sum, set) => sum + set.count * volumeOf(widthsOf(set)), 0);
+  if (entries > Math.min(most(MOST_ENTRIES), MOST_ENTRIES.ever)) return false;
+  const stretches = new Set<number>();
+  for (const set of sets) {
+    forEachCell(set, shape, (_, x, y, z) =>
+      stretches.add(x - (x % STRETCH_CELLS) + shape[0] * (y + shape[1] * z)),
+    );
+  }
+  return stretches.size <= most(MOST_STRETCHES);
+}
+
+const known = new WeakMap<Stage, Stage | undefined>();
 
 /** Both as one stage. Undefined where the sources do better with a launch of their own. */
 export function withSourcesRiding(model: Model, stage: Stage, sources: Stage): Stage | undefined {
-  const entries = sources.points!.reduce(
-    (sum, set) => sum + set.count * volumeOf(widthsOf(set)),
-    0,
-  );
-  const most = Math.max(MOST_ENTRIES.always, MOST_ENTRIES.perCell * volumeOf(model.shape));
   if (process.env.RIDE === '0') return undefined;
-  if (entries > most || loopsOnData(sources)) return undefined;
-  if (!known.has(sources)) known.set(sources, merged(model, stage, sources));
+  if (!known.has(sources)) {
+    const rides = !loopsOnData(sources) && isSparse(model, sources.points!);
+    known.set(sources, rides ? merged(model, stage, sources) : undefined);
+  }
   return known.get(sources);
 }
 

@@ -8,7 +8,6 @@ import {
   type CacheKey,
 } from '@halocline/core/internal';
 import { keyOf } from '../ir/graph/build.js';
-import type { Node } from '../ir/graph/node.js';
 import { inOrder } from '../ir/graph/walk.js';
 import { generateKernel } from '../codegen/generate.js';
 import { hasLiteralSize } from '../codegen/signature.js';
@@ -34,11 +33,6 @@ export interface Choice {
   readonly untimedUpTo?: number | undefined;
 }
 
-function actionOf(node: Node): string {
-  if (node.kind === 'deposit') return `deposit ${node.deposit.tree.isScattered}`;
-  return node.kind === 'constant' || node.kind === 'lookup' ? node.kind : keyOf(node);
-}
-
 /** The sweep without its literals, so that an edit of one finds the same entry. */
 function structureOf({ model, sweep }: Task): unknown {
   const updates = sweep.stages.map((stage) => stage.updates);
@@ -54,7 +48,7 @@ function structureOf({ model, sweep }: Task): unknown {
       boundary.flat().map(({ rule }) => rule),
     ]),
     nodes.map((node) => [
-      actionOf(node),
+      ['constant', 'lookup', 'deposit'].includes(node.kind) ? node.kind : keyOf(node),
       node.type,
       node.operands.map((operand) => numbers.get(operand)),
     ]),

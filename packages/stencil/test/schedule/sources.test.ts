@@ -1,8 +1,9 @@
+import { opencl } from '@halocline/opencl';
 import { expect, test, vi } from 'vitest';
 import { createSimulation, explainStencil } from '../../src/index.js';
 import { PLAIN } from '../../src/plan/schedule.js';
 import { DeviceKernels } from '../../src/runtime/kernels/device-kernels.js';
-import { onEachBackend } from '../rig/backends.js';
+import { onEachBackend, rigOf } from '../rig/backends.js';
 import { largestDifference } from '../rig/cells.js';
 import { streamingWith } from '../rig/schedules.js';
 
@@ -99,13 +100,11 @@ const survey = (shape, type) => {
 
 const PATCHES = { kind: 'patches', steps: 3, group: [16, 8, 1], cells: 2 };
 
-/** A march passes over the planes with no source, unless those are few. */
 const SURVEYS = {
   opencl: [
     [[1100, 40], 'f32', { schedule: { kind: 'tiles', steps: 3, tile: [512, 1], rows: 2 } }],
     [[37, 20, 24], 'f64', { schedule: { kind: 'tiles', steps: 2, tile: [24, 8], planes: 2 } }],
     [[37, 20, 80], 'f16', { schedule: streamingWith({ steps: 2, group: [8, 8], rows: 2 }) }],
-    [[70, 30], 'f32', { schedule: streamingWith({ steps: 2, unroll: 2 }) }],
     [[1100], 'f32', { schedule: streamingWith({ steps: 3 }), chunk: [400] }],
   ],
   webgpu: [
@@ -151,4 +150,39 @@ onEachBackend('sources that are data', (rig) => {
       expect(largestDifference(ours, theirs)).toBeLessThanOrEqual(rig.tolerance);
     },
   );
+});
+
+const native = rigOf(opencl);
+
+// No size is a whole number of blocks, and points crowd towards the faces, where tiles wrap around.
+test.each([
+  [[75, 19, 70], streamingWith({ steps: 2, group: [8, 8], rows: 2 })],
+  [[1130, 9], { kind: 'tiles', steps: 2, tile: [512, 1], rows: 2 }],
+])('no source is passed over on %j, wherever it lies', async (shape, schedule) => {
+  let seed = 3;
+  const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+  const anywhere = () => shape.map((size) => Math.floor(size * Math.sin(1.57 * random()) ** 2));
+  const [width, height, depth = 1] = shape;
+  for (let round = 0; round < 4; round++) {
+    const wells = Array.from({ length: 12 }, anywhere);
+    await using simulation = await native.run(
+      {
+        shape,
+        steps: 2,
+        tables: { wells },
+        fields: { u: { boundary: 'wrap' } },
+        update: `u = u(${[3, 2, 0].slice(0, shape.length)}) + u(${[-3, -2, 0].slice(0, shape.length)});`,
+        sources: [{ field: 'u', at: 'wells', add: '(1 + t) * (1 + point)' }],
+      },
+      { schedule },
+    );
+    const expected = new Float32Array(width * height * depth);
+    wells.forEach(([x, y, z = 0], point) => {
+      for (const side of [-1, 0, 1]) {
+        const [column, row] = [(x + 3 * side + width) % width, (y + 2 * side + height) % height];
+        expected[column + width * (row + height * z)] += (side ? 1 : 2) * (1 + point);
+      }
+    });
+    expect(largestDifference(await simulation.read(), expected)).toBe(0);
+  }
 });

@@ -8,7 +8,7 @@ import { isOperation, type Operator } from '../../ir/graph/node.js';
 import type { Axis } from '../../ir/space.js';
 import { nearFace } from '../zones.js';
 import type { Expansion } from './expand.js';
-import { inputOf, isPassedOver, isResult, operandsOf, type Term, type Use } from './terms.js';
+import { inputOf, isResult, operandsOf, type Term, type Use } from './terms.js';
 import type { Timing } from './timing.js';
 
 export interface Interior {
@@ -28,7 +28,7 @@ export function interiorOf(
   size: number,
 ): Interior {
   // On a wrapped axis, only turns within the grid are counted as its places are.
-  const least = Number(sources.size > 0 || terms.some(isPassedOver));
+  const least = Number(sources.size > 0 || terms.some(({ kind }) => kind === 'deposit'));
   const depths = { low: least, high: least };
   const isNearFace = (term: Term): boolean => {
     const zone = zones.get(term);
@@ -42,7 +42,7 @@ export function interiorOf(
   for (const term of terms) {
     if (term.kind === 'component') {
       const whole = inputOf(term).term;
-      if (isPassedOver(whole)) copies.set(term, operandsOf(whole, 1)[term.index]!);
+      if (whole.kind === 'deposit') copies.set(term, operandsOf(whole, 1)[term.index]!);
     }
     if (term.kind !== 'compute') continue;
     const is = (operator: Operator): boolean => isOperation(term.node, operator);

@@ -7,8 +7,8 @@ import { plus } from '../places.js';
 import { sizeName } from '../expression.js';
 import { nameOf, typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
+import { printLookout } from './print-lookout.js';
 import { printReducing } from './print-reduce.js';
-import { isPassedOver } from './terms.js';
 import { printTurn, type Locals } from './print-turn.js';
 
 function printRegisters(pipeline: Pipeline): string[] {
@@ -57,10 +57,7 @@ function printInteriorRange(
 }
 
 /** Where the interior's next stretch ends: before the first source that is not yet behind. */
-function printStretchEnd(
-  { sources, terms, pass, tiling }: Pipeline,
-  placeLags: readonly number[],
-): string[] {
+function printStretchEnd({ sources }: Pipeline, placeLags: readonly number[]): string[] {
   const [least, most] = [Math.min(...placeLags), Math.max(...placeLags)];
   const stops = [...sources.values()].map((zone) => {
     const [low, more] = [zone.low, zone.more].map((node) => printComputation(node, [], () => ''));
@@ -69,19 +66,14 @@ function printStretchEnd(
     const isAhead = `as_int(${more}) < 0 || ${plus(`turn - ${low}`, -most)} <= as_int(${more})`;
     return `if (${isAhead}) stretch_end = min(stretch_end, ${first});`;
   });
-  const oldest = `clamp(${plus('turn', -most)}, 0, ${sizeName(tiling.march)} - 1)`;
-  const listed = terms.flatMap((term) => {
-    if (!isPassedOver(term)) return [];
-    const next = `${tableName(pass, term.deposit.tree.table)}[2 * ${oldest}]`;
-    return `stretch_end = min(stretch_end, ${plus(next, least)});`;
-  });
-  return ['int stretch_end = interior_end;', ...new Set([...stops, ...listed])];
+  return ['int stretch_end = interior_end;', ...new Set(stops)];
 }
 
 export function printMarch(pipeline: Pipeline, locals: Locals): string[] {
   const { exchange, rings } = locals;
   const { timing, schedule } = pipeline;
   const full = printTurn(pipeline, locals, false);
+  const lookout = printLookout(pipeline, full.placeLags);
   const interior = [...printTurn(pipeline, locals, true).lines, 'turn++;'];
   const unrolled = (lines: readonly string[]): readonly string[] =>
     schedule.unroll > 1
@@ -99,11 +91,13 @@ export function printMarch(pipeline: Pipeline, locals: Locals): string[] {
     `const int end_turn = ${plus('slab_low + slab_planes', timing.end)};`,
     ...printInteriorRange(pipeline, full.placeLags, rings.copiedLags),
     `int turn = ${plus('slab_low', timing.start)};`,
+    ...lookout.before,
     ...rings.opening(),
     '#pragma unroll 1',
     'while (turn < end_turn) {',
     ...indent([
       ...printStretchEnd(pipeline, full.placeLags),
+      ...lookout.atStretch,
       '#pragma unroll 1',
       `for (int left = turn < interior_first ? 0 : stretch_end - turn; left > ${schedule.unroll}; left -= ${schedule.unroll}) {`,
       ...indent(printReducing(pipeline, interior, schedule.unroll, unrolled)),

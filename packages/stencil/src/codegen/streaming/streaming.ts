@@ -18,6 +18,7 @@ import type { StreamingSchedule } from '../../plan/schedule.js';
 import { localMemoryOf, type LocalMemory } from './local-memory.js';
 import { pipelineOf, type Pipeline } from './pipeline.js';
 import { ExchangePrinter } from './print-exchange.js';
+import { printNextPlane } from './print-lookout.js';
 import { printMarch } from './print-march.js';
 import { printPosition } from './print-memory.js';
 import { RingPrinter } from './print-rings.js';
@@ -51,6 +52,7 @@ function printKernel(name: string, pipeline: Pipeline, memory: LocalMemory): str
     ...printPrologue(model, usesDoubles(model, pass)),
     ...printDeposits(model, valuesOf(pass)),
     ...printWrapFunctions(model),
+    ...printNextPlane(pipeline),
     ...rings.functions(),
     ...functions,
     `__attribute__((reqd_work_group_size(${tiling.workItems}, 1, 1)))`,

@@ -65,10 +65,6 @@ export function inputOf(term: Term, index = 0): Use {
   return input;
 }
 
-/** Whether it is a deposit that the interior of a march leaves out. */
-export const isPassedOver = (term: Term): term is Term & { kind: 'deposit' } =>
-  term.kind === 'deposit' && !term.deposit.tree.isScattered;
-
 /** For each cell of a deposit, the inputs that stand for one of its node's operands. */
 export function operandsOf(term: Term & { kind: 'deposit' }, index: number): Use[] {
   const cells = term.inputs.length / (1 + term.deposit.leaves.length);

@@ -65,8 +65,6 @@ export interface SourceTree {
   readonly table: Table;
   /** For each level, by how many bits `x` is shifted to pick a child. */
   readonly shifts: readonly number[];
-  /** Most planes lie near a source, so that a march would gain nothing by passing over the others. */
-  readonly isScattered: boolean;
 }
 
 /** What a node does with its operands. */
