@@ -44,7 +44,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   'one-sinc': { count: 1, weights: 'sinc' },
   five: { count: 5, weights: 'linear' },
   'level-100': { count: 100, weights: 'sinc', isLevel: true },
-  'scattered-1000': { count: 1000, weights: 'linear' },
+  'scattered-400': { count: 400, weights: 'linear' },
 };
 
 function sourcesOf(

@@ -18,17 +18,26 @@ import type { Model, Stage, Update } from '../ir/model.js';
 import { forEachCell, widthsOf, type PointSet } from '../ir/points.js';
 import { marchAxis } from '../ir/reach.js';
 import { volumeOf } from '../ir/region.js';
-import { ZERO, type Axis } from '../ir/space.js';
+import { roundDown, ZERO, type Axis } from '../ir/space.js';
 import { loopsOnData } from './pass.js';
 import { sourceTreeOf } from './source-tree.js';
 
-/**
- * A work-item takes its cells' entries in turn, and its work-group waits for each stretch of a row that
- * has any. With more of either, a launch that has a work-item for each cell is faster.
- */
+interface Limit {
+  readonly always: number;
+  readonly perCell: number;
+}
+
+/** A work-item takes its cells' entries in turn. With more, a launch that has one for each cell is faster. */
 const MOST_ENTRIES = { always: 2 ** 16, perCell: 2 ** -6, ever: 2 ** 23 };
-const MOST_STRETCHES = { always: 2 ** 10, perCell: 2 ** -13 };
-const STRETCH_CELLS = 128;
+
+/** About what a GPU's work-group computes in one turn. It waits for memory in each that has a source. */
+const TILE = [128, 16] as const;
+
+/** Of such turns. In three dimensions, few other work-groups can fill the wait. */
+const MOST_TURNS = {
+  flat: { always: 2 ** 10, perCell: 2 ** -13 },
+  solid: { always: 2 ** 8, perCell: 2 ** -17 },
+};
 
 const LEAVES: readonly Node['kind'][] = ['read', 'place', 'size', 'step', 'uniform'];
 
@@ -65,25 +74,24 @@ function merged(model: Model, stage: Stage, sources: Stage): Stage {
   return { kind: 'stage', updates, parts: [stage, sources] };
 }
 
-function isSparse({ shape }: Model, sets: readonly PointSet[]): boolean {
-  const most = ({ always, perCell }: typeof MOST_STRETCHES): number =>
-    Math.max(always, perCell * volumeOf(shape));
+function isSparse({ shape, rank }: Model, sets: readonly PointSet[]): boolean {
+  const most = ({ always, perCell }: Limit): number => Math.max(always, perCell * volumeOf(shape));
   const entries = sets.reduce((sum, set) => sum + set.count * volumeOf(widthsOf(set)), 0);
   if (entries > Math.min(most(MOST_ENTRIES), MOST_ENTRIES.ever)) return false;
-  const stretches = new Set<number>();
+  const [rows, limit] = rank === 3 ? [TILE[1], MOST_TURNS.solid] : [1, MOST_TURNS.flat];
+  const turns = new Set<number>();
   for (const set of sets) {
     forEachCell(set, shape, (_, x, y, z) =>
-      stretches.add(x - (x % STRETCH_CELLS) + shape[0] * (y + shape[1] * z)),
+      turns.add(roundDown(x, TILE[0]) + shape[0] * (roundDown(y, rows) + shape[1] * z)),
     );
   }
-  return stretches.size <= most(MOST_STRETCHES);
+  return turns.size <= most(limit);
 }
 
 const known = new WeakMap<Stage, Stage | undefined>();
 
 /** Both as one stage. Undefined where the sources do better with a launch of their own. */
 export function withSourcesRiding(model: Model, stage: Stage, sources: Stage): Stage | undefined {
-  if (process.env.RIDE === '0') return undefined;
   if (!known.has(sources)) {
     const rides = !loopsOnData(sources) && isSparse(model, sources.points!);
     known.set(sources, rides ? merged(model, stage, sources) : undefined);

@@ -139,7 +139,6 @@ export function obstacleToSteering(whole: Model, partitioning: Partitioning): st
   const model = forwardOf(whole);
   if (partitioning.kind !== 'in-core' || partitioning.devices > 1)
     return 'the monitors are gathered there';
-  if (process.env.STEER === '0') return 'no';
   if (hasOwnWait(model.run))
     return 'a solve, an inner loop or a hand-written kernel needs it anyway';
   if (expectedSteps(model) < LEAST_STEPS) return 'the run is short';

@@ -141,7 +141,7 @@ export function describeClock({ constants }: Context, clock: Clock): string[] {
     ? `of ${Number(constants.peek(step!).toPrecision(6))}`
     : method === 'rk45'
       ? `that keep the error below ${constants.peek(tolerance)}`
-      : 'that the host works out one by one';
+      : 'that are worked out one by one';
   const stages = method && counted(SUBSTAGES[method].length, 'stage');
   return [
     `time: to ${end}, in steps ${steps}`,

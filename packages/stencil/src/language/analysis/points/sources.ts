@@ -1,6 +1,6 @@
 /**
- * A few points are compiled into the last stage, which lets steps fuse and params move them. Any more
- * are data to a stage of their own, which visits only their cells.
+ * A few points are compiled into the last stage, which lets params move them. Any more are data to a
+ * stage of their own, which visits only their cells.
  */
 import {
   call,
