@@ -10,7 +10,7 @@
  * pointers to the member's cells, so the rest sees one grid, and `group_z` in place of that group's id.
  */
 import type { Table } from '../ir/graph/node.js';
-import type { Loop, Model } from '../ir/model.js';
+import type { Model } from '../ir/model.js';
 import { fieldAt } from '../ir/reach.js';
 import { AXIS_NAMES, type Region, type Vector } from '../ir/space.js';
 import { printCpuFunctions } from './cpu-functions.js';
@@ -20,6 +20,7 @@ import { elementOf, printStorageFunctions } from './storage.js';
 import { printUnpacking, takesUniformBuffer, uniformArgumentsOf } from './uniforms.js';
 import { C_TYPES } from '../ir/graph/literals.js';
 import { memberPitchOf, type Layout } from '../plan/layout.js';
+import { hasLiteralSize } from '../plan/literal-size.js';
 import type { KernelData } from '../plan/pass.js';
 import type { GroupLimits } from './work-group.js';
 
@@ -80,22 +81,6 @@ export function tableName(ports: Ports, table: Table): string {
 
 const ints = (names: readonly string[]): string => names.map((name) => `int ${name}`).join(', ');
 export const eachAxis = (prefix: string): string[] => AXIS_NAMES.map((axis) => `${prefix}_${axis}`);
-
-function mostRoundsOf({ rounds, body }: Loop): number {
-  return (
-    rounds * Math.max(1, ...body.map((part) => (part.kind === 'loop' ? mostRoundsOf(part) : 1)))
-  );
-}
-
-const MOST_BRIEF_ROUNDS = 64;
-
-/**
- * A brief run, such as a filter's, takes the grid's size as an argument, so that another size needs no
- * build. A long one gains more from a compiler that knows it.
- */
-export function hasLiteralSize(model: Model): boolean {
-  return mostRoundsOf(model.run) > MOST_BRIEF_ROUNDS;
-}
 
 /** What every generated source starts with, so that all round alike. */
 export function printPrologue(

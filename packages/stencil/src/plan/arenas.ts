@@ -4,6 +4,7 @@
  * So fields that pass buffers to each other get one arena, with their spares, and never leave it.
  */
 import type { DeviceInfo } from '@halocline/core';
+import type { Table } from '../ir/graph/node.js';
 import type { Model } from '../ir/model.js';
 import { bytesOfFields, fieldAt } from '../ir/reach.js';
 import { groupBy, range } from '../ir/space.js';
@@ -14,6 +15,19 @@ export const takesArenas = (model: Model, { limits }: DeviceInfo): boolean =>
   fusionOf(model).storage.bufferArguments > limits.maxBufferArguments;
 
 export const kindOf = (model: Model, field: number): string => bufferKindOf(fieldAt(model, field));
+
+/** Larger tables are seldom many, and keep their own buffers. */
+const MOST_TABLE_BYTES = 2 ** 20;
+
+/** The tables that share an arena. */
+export function tablesInArena(model: Model, device: DeviceInfo): Table[] {
+  if (!takesArenas(model, device)) return [];
+  const { tables } = fusionOf(model).storage;
+  const { maxBinding, subBufferAlignment } = device.limits;
+  const most = Math.min(MOST_TABLE_BYTES, maxBinding / tables.length - subBufferAlignment);
+  const small = tables.filter(({ values }) => values.byteLength <= most);
+  return small.length > 1 ? small : [];
+}
 
 /** The sets of fields of which one is a copy of another. */
 function traders(model: Model): number[][] {

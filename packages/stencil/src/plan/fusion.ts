@@ -3,7 +3,7 @@
  * and which buffers a cell takes. The driver, the cost models and the memory estimates all read it.
  */
 import { expectedSteps } from '../ir/clock.js';
-import type { Node } from '../ir/graph/node.js';
+import type { Node, Table } from '../ir/graph/node.js';
 import { cellsIn, nodesOf } from '../ir/graph/walk.js';
 import {
   bytesOf,
@@ -94,6 +94,7 @@ export interface Storage {
   readonly bufferArguments: number;
   /** Those of them that hold no field. */
   readonly otherArguments: number;
+  readonly tables: readonly Table[];
   /** Bytes for each cell: on a device, with spare buffers. */
   readonly working: number;
   /** Out of core: between two passes over the grid, and the part of that which a pass changes. */
@@ -265,12 +266,14 @@ function storageOf(
     ({ monitors, synchronisation }) => monitors && synchronisation.rounds < 1,
   );
   const changed = bytesOfFields(model, writes);
+  const { tables } = dataOf(model, roots);
   // Points take two buffers, and so do findings and uniforms together.
-  const otherArguments = dataOf(model, roots).tables.length + 4;
+  const otherArguments = tables.length + 4;
   return {
     held,
     bufferArguments: all.length + writes.length + otherArguments,
     otherArguments,
+    tables,
     working: solvers.reduce((sum, { working }) => sum + working, bytesOfFields(model, held)),
     stored: bytesOfFields(model, all) + waiting.length * changed,
     changed: (1 + waiting.length) * changed,

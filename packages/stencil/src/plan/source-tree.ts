@@ -12,6 +12,7 @@ import type { SourceTree } from '../ir/graph/node.js';
 import type { Model } from '../ir/model.js';
 import type { PointSet } from '../ir/points.js';
 import { marchAxis, wraps } from '../ir/reach.js';
+import { hasLiteralSize } from './literal-size.js';
 import { pointCellsOf } from './point-cells.js';
 
 const LEVEL_BITS = 5;
@@ -21,7 +22,11 @@ export const BLOCK = [32, 8] as const;
 
 export const wordsPerEntry = ({ real }: Model): number => (real === 'f64' ? 4 : 3);
 
-function shiftsFor(width: number): number[] {
+/** A kernel that serves any size has the tree of so wide a grid. */
+const COMMON_WIDTH = 2 ** 15;
+
+function shiftsFor(model: Model): number[] {
+  const width = Math.max(model.shape[0], hasLiteralSize(model) ? 1 : COMMON_WIDTH);
   const shifts = [Math.max(0, Math.ceil(Math.log2(width)) - LEVEL_BITS)];
   while (shifts.at(-1)! > 0) shifts.push(Math.max(0, shifts.at(-1)! - LEVEL_BITS));
   return shifts;
@@ -97,7 +102,7 @@ function tableOf(model: Model, sets: readonly PointSet[], shifts: readonly numbe
 }
 
 export function sourceTreeOf(model: Model, sets: readonly PointSet[]): SourceTree {
-  const shifts = shiftsFor(model.shape[0]);
+  const shifts = shiftsFor(model);
   let values: Int32Array | undefined;
   return {
     shifts,

@@ -1,6 +1,6 @@
 /** The schedules that a CPU can run a sweep with, each with its expected time. */
 import { lanesOf } from '../codegen/cpu-functions.js';
-import { hasLiteralSize } from '../codegen/signature.js';
+import { hasLiteralSize } from '../plan/literal-size.js';
 import { roundUp } from '../ir/space.js';
 import { passesOf } from '../plan/passes.js';
 import type { Schedule, TilesSchedule } from '../plan/schedule.js';

@@ -1,5 +1,5 @@
 /** A heat times the few schedules between which the cost model cannot decide. It is far briefer than a search. */
-import { hasLiteralSize } from '../codegen/signature.js';
+import { hasLiteralSize } from '../plan/literal-size.js';
 import { groupBy } from '../ir/space.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import type { Schedule } from '../plan/schedule.js';

@@ -10,7 +10,7 @@ import {
 import { keyOf } from '../ir/graph/build.js';
 import { inOrder } from '../ir/graph/walk.js';
 import { generateKernel } from '../codegen/generate.js';
-import { hasLiteralSize } from '../codegen/signature.js';
+import { hasLiteralSize } from '../plan/literal-size.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import type { Schedule } from '../plan/schedule.js';
 import { validated } from '../plan/validate-schedule.js';

@@ -21,6 +21,7 @@ const thermostat = (type) =>
     params: { a: 0.05 },
     fields: { u: { type, boundary: 'wrap' } },
     update: 'u = gain * u + a * u * (u(1,0) + u(0,-1) - 2 * u);',
+    sources: [{ field: 'u', from: [0, 0], to: [11, 9], count: 5, add: '0.01 * a * u' }],
     monitors: { mass: { sum: 'u * old(u)' }, peak: { max: 'u' } },
     scalars: {
       gain: { init: '1 + a', next: '0.5 * gain + 0.5 / sqrt(sqrt(peak * mass / 150))' },

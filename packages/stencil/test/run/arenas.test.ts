@@ -56,3 +56,19 @@ test('so many fields fuse two steps past a probe, in the buffers that they have 
   expect(await sim.read('f17')).toEqual(await plain.read('f17'));
   expect(meter.bytes).toBe(other.meter.bytes);
 });
+
+test('a step and its sources may take more tables than WebGPU binds', async () => {
+  const wells = [1, 2, 3, 4, 5];
+  const stencil = {
+    shape,
+    steps: 2,
+    tables: Object.fromEntries(names.map((name, index) => [name, [index, 1]])),
+    fields: { u: {} },
+    update: `u += ${names.map((name) => `${name}[x % 2]`).join(' + ')};`,
+    sources: wells.map((x) => ({ field: 'u', at: [x, 0], add: `${x + 1}.5 * t + ${x + 7}.25` })),
+  };
+  const { context } = await rig.metered({ maxBufferArguments: 8 });
+  await using sim = await rig.run(stencil, { context, schedule: streamingWith({ steps: 2 }) });
+  const added = (x, y) => (y === 0 && wells.includes(x) ? x + 1.5 + 2 * (x + 7.25) : 0);
+  expect(await sim.read()).toEqual(cellsOf(shape, (x, y) => 2 * (x % 2 ? 19 : 171) + added(x, y)));
+});

@@ -119,9 +119,9 @@ test('sinc weights follow a wave up to the faces, with the same bits however the
   expect(await outcomeWith({ memory: 30_000 })).toEqual(whole);
 });
 
-test('a thousand sources have the code of a few', async () => {
+test('a thousand sources have the code of a few on a smaller grid', async () => {
   const stencilOf = (count) => ({
-    shape: [1000],
+    shape: [count],
     fields: { u: {} },
     update: 'u += 1;',
     sources: Array.from({ length: count }, (_, x) => ({

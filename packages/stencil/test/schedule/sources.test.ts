@@ -165,17 +165,19 @@ test.each([
   const [width, height, depth = 1] = shape;
   for (let round = 0; round < 4; round++) {
     const wells = Array.from({ length: 12 }, anywhere);
-    await using simulation = await native.run(
+    await using simulation = await createSimulation(
       {
         shape,
-        steps: 2,
+        // A long run's tree is fitted to its width.
+        steps: 100,
         tables: { wells },
         fields: { u: { boundary: 'wrap' } },
         update: `u = u(${[3, 2, 0].slice(0, shape.length)}) + u(${[-3, -2, 0].slice(0, shape.length)});`,
         sources: [{ field: 'u', at: 'wells', add: '(1 + t) * (1 + point)' }],
       },
-      { schedule },
+      { context: await native.context(), schedule },
     );
+    await simulation.step(2);
     const expected = new Float32Array(width * height * depth);
     wells.forEach(([x, y, z = 0], point) => {
       for (const side of [-1, 0, 1]) {

@@ -10,7 +10,7 @@ import type { Pass, Version } from '../../plan/pass.js';
 import { bytesOf, cellTypeOf, valueTypeOf, type Model } from '../../ir/model.js';
 import { bytesOfFields, fieldAt, marchAxis } from '../../ir/reach.js';
 import { perAxis, roundUp, type Axis, type Reach, type Vector } from '../../ir/space.js';
-import { hasLiteralSize } from '../signature.js';
+import { hasLiteralSize } from '../../plan/literal-size.js';
 import type { TilesSchedule } from '../../plan/schedule.js';
 import type { Level } from './levels.js';
 

@@ -31,6 +31,7 @@ import { ZERO, type Region } from '../../ir/space.js';
 import type { Layout } from '../../plan/layout.js';
 import type { Moment } from '../../plan/orders.js';
 import { Readback } from '../memory/readback.js';
+import { TableBuffers } from '../memory/table-buffers.js';
 import type { Cycle, Launch, Launchable } from './launch.js';
 
 type Argument = DeviceBuffer | number;
@@ -180,7 +181,7 @@ export class KernelBuilder {
   private uniforms: DeviceBuffer | undefined;
   /** What it was last given. */
   private rows: Moment['uniforms'] | undefined;
-  private readonly tables = new Map<Table, DeviceBuffer>();
+  private readonly tables: TableBuffers;
 
   constructor(
     private readonly context: Context,
@@ -189,6 +190,7 @@ export class KernelBuilder {
     readonly onLaunch?: (command: Command) => void,
   ) {
     this.readback = new Readback(context, queue, pageWordsFor(model));
+    this.tables = new TableBuffers(context, model);
   }
 
   /** @param owner Holds the tables, so that they are on the device once, and change there for all kernels. */
@@ -255,15 +257,15 @@ export class KernelBuilder {
   }
 
   close(): void {
-    for (const resource of [...this.built, ...this.tables.values()]) resource.close();
+    for (const program of this.built) program.close();
     this.uniforms?.close();
-    this.tables.clear();
+    this.tables.close();
     this.readback.close();
   }
 
   /** For a table whose values have been changed. */
-  async refresh(table: Table): Promise<void> {
-    await this.tables.get(table)?.write(table.values, { queue: this.queue });
+  refresh(table: Table): Promise<void> {
+    return this.tables.refresh(table, this.queue);
   }
 
   private async programOf(name: string, text: string): Promise<Program> {
@@ -277,8 +279,6 @@ export class KernelBuilder {
   }
 
   bufferOf(table: Table): DeviceBuffer {
-    const buffer = this.tables.get(table) ?? this.context.buffer(table.values);
-    this.tables.set(table, buffer);
-    return buffer;
+    return this.tables.of(table);
   }
 }

@@ -22,7 +22,7 @@ function juncturesOf(model: Model, kind: Steering['kind']): Map<Steering['junctu
 /** Takes the monitors of the launches that last measured any, and changes the buffer of uniforms. */
 export class Steerer {
   private serial = 0;
-  private readonly foretold: readonly Node[];
+  private foretold: readonly Node[] = [];
 
   private constructor(
     private readonly builder: KernelBuilder,
@@ -32,9 +32,7 @@ export class Steerer {
     private readonly tables: readonly DeviceBuffer[],
     /** In place of monitors, where none are taken. */
     private readonly nothing: Room,
-  ) {
-    this.foretold = steeringGraphsOf(builder.model).foretold;
-  }
+  ) {}
 
   static async build(builder: KernelBuilder, kind: Steering['kind']): Promise<Steerer> {
     const { model } = builder;
@@ -50,6 +48,7 @@ export class Steerer {
       tables.map((table) => builder.bufferOf(table)),
       { buffer: zeros(totalWords), first: 0, words: 0 },
     );
+    if (kind === 'steer') steerer.foretold = steeringGraphsOf(model).foretold;
     // Drivers leave most of a build for the first launch. One that is not the last part decides nothing.
     steerer.launch(anyMoment(model), -1, steerer.nothing, 0, 2);
     await builder.queue.finish();
@@ -60,7 +59,7 @@ export class Steerer {
     const { junctures } = this;
     const rooms = junctures.get(order.juncture) ? this.builder.lastTallies.rooms : [this.nothing];
     const juncture = [...junctures.keys()].indexOf(order.juncture);
-    if (order.kind === 'steer' && this.foretold.length > 0) this.foretell(order);
+    if (this.foretold.length > 0) this.foretell(order);
     this.serial = (this.serial % 2 ** 30) + 1;
     rooms.forEach((room, part) => this.launch(order, juncture, room, part, rooms.length));
   }

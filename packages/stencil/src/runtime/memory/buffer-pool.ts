@@ -19,6 +19,7 @@ export class BufferPool {
   readonly users: (() => readonly (DeviceBuffer | undefined)[])[] = [];
   private readonly stocks = new Map<Field, Stock>();
   private readonly arenas: DeviceBuffer[] = [];
+  private readonly types = new Map<DeviceBuffer, FieldType>();
 
   constructor(
     private readonly context: Context,
@@ -48,7 +49,7 @@ export class BufferPool {
   }
 
   typeOf(buffer: DeviceBuffer): FieldType {
-    return cellTypeOf([...this.stocks].find(([, { buffers }]) => buffers.includes(buffer))![0]);
+    return this.types.get(buffer)!;
   }
 
   /** Keeps a buffer out of the way of `take`, until it is restored. */
@@ -70,6 +71,7 @@ export class BufferPool {
   close(): void {
     const buffers = [...this.stocks.values()].flatMap((stock) => stock.buffers.splice(0));
     for (const buffer of [...buffers, ...this.arenas.splice(0)]) buffer.close();
+    this.types.clear();
   }
 
   /** For each stock, the field of each of its buffers. */
@@ -95,8 +97,14 @@ export class BufferPool {
     return Math.floor(Math.min(maxAllocation, maxBinding) / this.pitchBytesOf(field));
   }
 
-  /** One buffer, or an arena of up to so many. */
   private allocate(field: Field, wanted: number): DeviceBuffer[] {
+    const buffers = this.create(field, wanted);
+    for (const buffer of buffers) this.types.set(buffer, cellTypeOf(field));
+    return buffers;
+  }
+
+  /** One buffer, or an arena of up to so many. */
+  private create(field: Field, wanted: number): DeviceBuffer[] {
     const { context, model } = this;
     const [type, length] = [cellTypeOf(field), field.packing?.length ?? this.length];
     const arrayType = arrayTypeOf(type) as TypedArrayType;
