@@ -10,11 +10,27 @@ export function fusedRounds(schedule: Schedule): number {
   return schedule.kind === 'plain' ? 1 : schedule.steps;
 }
 
-/** The launches, in order, that do `rounds` rounds: from 1 to `fusedRounds(schedule)`. */
-export function passesOf(model: Model, sweep: Sweep, schedule: Schedule, rounds: number): Pass[] {
+/** The launches, in order, that do `rounds` rounds with any sources riding: from 1 to `fusedRounds(schedule)`. */
+export function ridingPassesOf(
+  model: Model,
+  sweep: Sweep,
+  schedule: Schedule,
+  rounds: number,
+): Pass[] {
   const isSplit = schedule.kind === 'plain' || schedule.splitStages;
   if (!isSplit) return [makePass(model, sweep, rounds)];
   return sweep.stages.map((stage) => makePass(model, stageOf(sweep, stage), 1));
+}
+
+/** Likewise where the last takes no monitors. Sources would then only cost a march of one step its registers. */
+export function passesOf(model: Model, sweep: Sweep, schedule: Schedule, rounds: number): Pass[] {
+  const [stage, sources] = sweep.stages.at(-1)?.parts ?? [];
+  if (!stage || !sources || schedule.kind !== 'streaming' || schedule.steps > 1)
+    return ridingPassesOf(model, sweep, schedule, rounds);
+  const adding = makePass(model, stageOf(sweep, sources), 1);
+  const unstored = sweep.unstored?.filter((field) => !adding.inputs.includes(field));
+  const rest = { ...sweep, stages: sweep.stages.with(-1, stage), unstored };
+  return [...ridingPassesOf(model, rest, schedule, 1), adding];
 }
 
 /** One pass that gives every field but the loaded ones its starting values. */

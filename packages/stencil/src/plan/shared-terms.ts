@@ -175,9 +175,9 @@ const known = new WeakMap<Model, WeakMap<Stage, Map<string, Split>>>();
 
 function splitOf(model: Model, stages: readonly Stage[], least: number): Split {
   if (!known.has(model)) known.set(model, new WeakMap());
-  const byFirst = known.get(model)!;
-  const splits = byFirst.get(stages[0]!) ?? new Map<string, Split>();
-  byFirst.set(stages[0]!, splits);
+  const byLast = known.get(model)!;
+  const splits = byLast.get(stages.at(-1)!) ?? new Map<string, Split>();
+  byLast.set(stages.at(-1)!, splits);
   const key = `${stages.length} ${least}`;
   if (!splits.has(key)) splits.set(key, split(model, stages, least));
   return splits.get(key)!;

@@ -154,6 +154,25 @@ onEachBackend('sources that are data', (rig) => {
 
 const native = rigOf(opencl);
 
+test('a march of one step leaves sources to their own launch, and stores what they read', async () => {
+  const stencil = {
+    shape: [40, 30],
+    steps: 9,
+    fields: { u: { init: 'x * y % 7', boundary: 'wrap' }, flux: { boundary: 'wrap' } },
+    update: ['flux = u(1,0) - u(0,1);', 'u += 0.25 * flux(-1,0);'],
+    sources: [{ field: 'u', from: [0, 0], to: [39, 29], count: 9, add: '0.5 * flux + t' }],
+  };
+  const options = { context: await native.context(), schedule: streamingWith({ steps: 1 }) };
+  const [{ kernels }] = (await explainStencil(stencil, options)).sweeps;
+  expect(kernels.map(({ name }) => name)).toEqual(['stream', 'sources']);
+  await using plain = await native.run(stencil, { schedule: PLAIN });
+  for (const cuts of [{}, { chunk: [40, 12] }]) {
+    await using marched = await native.run(stencil, { ...options, ...cuts });
+    for (const field of ['u', 'flux'])
+      expect(await marched.read(field)).toEqual(await plain.read(field));
+  }
+});
+
 // No size is a whole number of blocks, and points crowd towards the faces, where tiles wrap around.
 test.each([
   [[75, 19, 70], streamingWith({ steps: 2, group: [8, 8], rows: 2 })],

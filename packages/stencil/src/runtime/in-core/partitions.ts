@@ -81,7 +81,9 @@ export class InCorePartitions implements Partitions {
     );
     const initialiser = await kernels.initialiser(filled, moment);
     const copies =
-      model.slide || this.blocks.length > 1 || fusionOf(model).stages.some(({ points }) => points);
+      model.slide ||
+      this.blocks.length > 1 ||
+      fusionOf(model).stages.some(({ points, parts }) => points ?? parts);
     const copier = model.isSteered && copies ? await kernels.copier() : undefined;
     for (const block of this.blocks) [block.slots, block.copier] = [[], copier];
     for (const block of this.blocks) {

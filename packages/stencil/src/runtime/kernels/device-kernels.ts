@@ -17,7 +17,6 @@ import { generateMeasuring, type MeasuringKernel } from '../../codegen/monitors/
 import { generateMonitors } from '../../codegen/monitors/monitor-kernel.js';
 import { generatePlain } from '../../codegen/plain/plain.js';
 import { generateProbe } from '../../codegen/points/probe.js';
-import { generateSources } from '../../codegen/points/sources.js';
 import { generateScatter } from '../../codegen/scatter.js';
 import type { GeneratedKernel } from '../../codegen/signature.js';
 import type { Table } from '../../ir/graph/node.js';
@@ -51,8 +50,8 @@ import {
   type StackOrder,
   type SweepOrder,
 } from '../../plan/orders.js';
-import { makePass } from '../../plan/pass.js';
-import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
+import type { Pass } from '../../plan/pass.js';
+import { fusedRounds, initPass, passesOf, ridingPassesOf } from '../../plan/passes.js';
 import type { Plan } from '../../plan/plan.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
 import { closingOf } from '../../tune/closing.js';
@@ -335,34 +334,35 @@ export class DeviceKernels implements Measurer {
       this.handWritten = await HandWrittenKernel.build(setting, sweep.handWritten);
       return [{ effect: { ...NO_EFFECT, ...sweep.access }, kernel: this.handWritten }];
     }
-    if (sweep.stages[0]!.points) {
-      const pass = makePass(model, sweep, 1);
-      const generated = generateSources(model, pass);
-      const { kernel } = await this.routineOf(
-        { ...effectOfPass(pass), reads: generated.ports.inputs },
-        generated,
-      );
-      const { kind, cuts } = this.plan.partitioning;
-      const isWhole = kind === 'in-core' && partCount(cuts) === 1;
-      return [sparseRoutine(model, pass, kernel!, isWhole ? undefined : await this.copier())];
-    }
     const schedule = wanted ?? this.plan.schedules[sweep.index]!;
     const closing = measures && this.measuringKernel(sweep, rounds, measures.group);
-    const launches = passesOf(model, sweep, schedule, rounds).map((pass, index, all) =>
-      closing && index === all.length - 1
-        ? { effect: effectOfPass(closing.ports), generated: closing }
-        : {
-            effect: effectOfPass(pass),
-            generated: pass.outputs.length > 0 && generateKernel(model, pass, schedule, device),
-          },
+    const launches = (closing ? ridingPassesOf : passesOf)(model, sweep, schedule, rounds).map(
+      (pass, index, all) =>
+        closing && index === all.length - 1
+          ? { pass: closing.ports, generated: closing }
+          : {
+              pass,
+              generated: pass.outputs.length > 0 && generateKernel(model, pass, schedule, device),
+            },
     );
     if (schedule.kind === 'plain')
       this.builder.buildTogether(launches.flatMap(({ generated }) => generated || []));
     return Promise.all(
-      launches.map(({ effect, generated }) =>
-        generated ? this.routineOf(effect, generated) : { effect },
-      ),
+      launches.map(({ pass, generated }) => {
+        if (!generated) return { effect: effectOfPass(pass) };
+        return pass.stages[0]!.points
+          ? this.sparseRoutineOf(pass, generated)
+          : this.routineOf(effectOfPass(pass), generated);
+      }),
     );
+  }
+
+  private async sparseRoutineOf(pass: Pass, generated: GeneratedKernel): Promise<Routine> {
+    const effect = { ...effectOfPass(pass), reads: generated.ports.inputs };
+    const { kernel } = await this.routineOf(effect, generated);
+    const { kind, cuts } = this.plan.partitioning;
+    const isWhole = kind === 'in-core' && partCount(cuts) === 1;
+    return sparseRoutine(this.model, pass, kernel!, isWhole ? undefined : await this.copier());
   }
 
   private async routineOf(effect: Effect, generated: GeneratedKernel): Promise<Routine> {

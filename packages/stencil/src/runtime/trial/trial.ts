@@ -23,6 +23,7 @@ import { TrialBlock } from './trial-block.js';
 import type { Candidate } from '../../tune/search.js';
 import { effectOfPass } from '../../plan/effect.js';
 import type { Routine } from '../kernels/launch.js';
+import { sparseRoutine } from '../kernels/sparse.js';
 import { cellsOf, type Task } from '../../tune/workload.js';
 
 export interface Built {
@@ -92,15 +93,17 @@ export class Trial {
 
   async build(schedule: Schedule): Promise<Built> {
     const { model, sweep, device } = this.task;
-    const building = passesOf(model, sweep, schedule, fusedRounds(schedule)).map(async (pass) => ({
-      effect: effectOfPass(pass),
-      kernel:
-        pass.outputs.length > 0
-          ? await this.builder.build(generateKernel(model, pass, schedule, device))
-          : undefined,
-    }));
-    const passes = await Promise.all(building);
-    const spilledBytes = Math.max(...passes.map(({ kernel }) => kernel?.privateBytes ?? 0));
+    let spilledBytes = 0;
+    const passes = await Promise.all(
+      passesOf(model, sweep, schedule, fusedRounds(schedule)).map(async (pass) => {
+        if (pass.outputs.length === 0) return { effect: effectOfPass(pass) };
+        const kernel = await this.builder.build(generateKernel(model, pass, schedule, device));
+        spilledBytes = Math.max(spilledBytes, kernel.privateBytes);
+        return pass.stages[0]!.points
+          ? sparseRoutine(model, pass, kernel, undefined)
+          : { effect: effectOfPass(pass), kernel };
+      }),
+    );
     return { schedule, passes, spilledBytes };
   }
 
