@@ -15,11 +15,11 @@ import {
 import { operand, type Node, type SourceTree } from '../ir/graph/node.js';
 import { inOrder } from '../ir/graph/walk.js';
 import type { Model, Stage, Update } from '../ir/model.js';
-import { forEachCell, widthsOf, type PointSet } from '../ir/points.js';
+import { forEachCell, widthsOf } from '../ir/points.js';
 import { marchAxis } from '../ir/reach.js';
 import { volumeOf } from '../ir/region.js';
 import { roundDown, ZERO, type Axis } from '../ir/space.js';
-import { loopsOnData } from './pass.js';
+import { loopsOnData, type Sweep } from './pass.js';
 import { sourceTreeOf } from './source-tree.js';
 
 interface Limit {
@@ -30,14 +30,14 @@ interface Limit {
 /** A work-item takes its cells' entries in turn. With more, a launch that has one for each cell is faster. */
 const MOST_ENTRIES = { always: 2 ** 16, perCell: 2 ** -6, ever: 2 ** 23 };
 
-/** About what a GPU's work-group computes in one turn. It waits for memory in each that has a source. */
-const TILE = [128, 16] as const;
-
-/** Of such turns. In three dimensions, few other work-groups can fill the wait. */
-const MOST_TURNS = {
-  flat: { always: 2 ** 10, perCell: 2 ** -13 },
-  solid: { always: 2 ** 8, perCell: 2 ** -17 },
+/** Sources cost a wait for memory in each patch of a plane that has one: so many rows of `PATCH_WIDTH` cells. */
+const MOST_PATCHES = {
+  anyDevice: { rows: 1, always: 2 ** 10, perCell: 2 ** -10 },
+  flatOnGpu: { rows: 1, always: 2 ** 10, perCell: 2 ** -13 },
+  // A whole work-group waits there, and few others can fill the time.
+  solidOnGpu: { rows: 16, always: 2 ** 8, perCell: 2 ** -17 },
 };
+const PATCH_WIDTH = 128;
 
 const LEAVES: readonly Node['kind'][] = ['read', 'place', 'size', 'step', 'uniform'];
 
@@ -74,18 +74,40 @@ function merged(model: Model, stage: Stage, sources: Stage): Stage {
   return { kind: 'stage', updates, parts: [stage, sources] };
 }
 
-function isSparse({ shape, rank }: Model, sets: readonly PointSet[]): boolean {
-  const most = ({ always, perCell }: Limit): number => Math.max(always, perCell * volumeOf(shape));
-  const entries = sets.reduce((sum, set) => sum + set.count * volumeOf(widthsOf(set)), 0);
-  if (entries > Math.min(most(MOST_ENTRIES), MOST_ENTRIES.ever)) return false;
-  const [rows, limit] = rank === 3 ? [TILE[1], MOST_TURNS.solid] : [1, MOST_TURNS.flat];
-  const turns = new Set<number>();
-  for (const set of sets) {
-    forEachCell(set, shape, (_, x, y, z) =>
-      turns.add(roundDown(x, TILE[0]) + shape[0] * (roundDown(y, rows) + shape[1] * z)),
+const mostIn = ({ shape }: Model, { always, perCell }: Limit): number =>
+  Math.max(always, perCell * volumeOf(shape));
+
+function hasFewPatches(model: Model, { points }: Stage, limit: Limit & { rows: number }): boolean {
+  const [width, height] = model.shape;
+  const patches = new Set<number>();
+  for (const set of points!) {
+    forEachCell(set, model.shape, (_, x, y, z) =>
+      patches.add(roundDown(x, PATCH_WIDTH) + width * (roundDown(y, limit.rows) + height * z)),
     );
   }
-  return turns.size <= most(limit);
+  return patches.size <= mostIn(model, limit);
+}
+
+function isSparse(model: Model, sources: Stage): boolean {
+  const entries = sources.points!.reduce(
+    (sum, set) => sum + set.count * volumeOf(widthsOf(set)),
+    0,
+  );
+  return (
+    entries <= Math.min(mostIn(model, MOST_ENTRIES), MOST_ENTRIES.ever) &&
+    hasFewPatches(model, sources, MOST_PATCHES.anyDevice)
+  );
+}
+
+const crowded = new WeakMap<Stage, boolean>();
+
+/** Whether a GPU does better with one step at a time, and a launch for the sources after each. */
+export function isCrowdedOnGpu(model: Model, { stages }: Sweep): boolean {
+  const sources = stages.at(-1)?.parts?.[1];
+  if (!sources) return false;
+  const limit = MOST_PATCHES[model.rank === 3 ? 'solidOnGpu' : 'flatOnGpu'];
+  if (!crowded.has(sources)) crowded.set(sources, !hasFewPatches(model, sources, limit));
+  return crowded.get(sources)!;
 }
 
 const known = new WeakMap<Stage, Stage | undefined>();
@@ -93,7 +115,7 @@ const known = new WeakMap<Stage, Stage | undefined>();
 /** Both as one stage. Undefined where the sources do better with a launch of their own. */
 export function withSourcesRiding(model: Model, stage: Stage, sources: Stage): Stage | undefined {
   if (!known.has(sources)) {
-    const rides = !loopsOnData(sources) && isSparse(model, sources.points!);
+    const rides = !loopsOnData(sources) && isSparse(model, sources);
     known.set(sources, rides ? merged(model, stage, sources) : undefined);
   }
   return known.get(sources);

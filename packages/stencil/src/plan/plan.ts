@@ -80,7 +80,7 @@ export interface Workload {
   readonly rounds: number;
   /** The most rounds between two reductions or other breaks of the fusion. */
   readonly unbroken?: number | undefined;
-  /** The most rounds that a launch has room to fuse. */
+  /** The most rounds that a launch has room to fuse, or gains by fusing. */
   readonly deepest?: number | undefined;
   /** The probes that want every step, and for which fused ones are previewed. */
   readonly previewed?: readonly Probe[] | undefined;

@@ -6,6 +6,7 @@ import { sizeOf, times, withComponent } from '../ir/space.js';
 import type { Budget } from './budget.js';
 import { CapacityError } from './capacity-error.js';
 import { countsOf, largestPart, partCount, type Cuts } from './cuts.js';
+import { isCrowdedOnGpu } from './fuse-sources.js';
 import { fusionOf, reachOfRound, type PlannedSweep } from './fusion.js';
 import { domainOf, withHalo } from './halo.js';
 import { decompositionOf, type Sharing } from './in-core/decomposition.js';
@@ -105,6 +106,7 @@ export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
     const probes = sweep.countsSteps ? model.probes : [];
     const previewed = probes.filter(({ every }) => previews > 0 && every === 1);
     const breaks = probes.filter((probe) => !previewed.includes(probe)).map(({ every }) => every);
+    const isCrowded = target.device.type !== 'cpu' && isCrowdedOnGpu(model, sweep);
     const deepest =
       partitioning?.kind === 'in-core' && partitioning.slide
         ? deepestInPlace(target, sweep, partitioning.slide)
@@ -114,7 +116,7 @@ export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
     const unbroken = Math.min(sweep.unbroken, ...breaks);
     return [
       unbroken >= LEAN_ROUNDS ? (sweep.lean ?? sweep) : sweep,
-      { size, rounds: count * sweep.rounds, unbroken, previewed, deepest },
+      { size, rounds: count * sweep.rounds, unbroken, previewed, deepest: isCrowded ? 1 : deepest },
     ];
   });
 }

@@ -2,6 +2,7 @@
  * The launch that takes monitors, after as many whole launches as fit before them. The rounds that
  * are left over either have it to themselves, and wait for memory, or make the last whole one deeper.
  */
+import { isCrowdedOnGpu } from '../plan/fuse-sources.js';
 import type { MonitorGroup, PlannedSweep } from '../plan/fusion.js';
 import { makePass, stageOf, type Sweep } from '../plan/pass.js';
 import { needsPlain } from '../plan/passes.js';
@@ -46,6 +47,7 @@ export function closingOf(
   if (needsPlain(task.sweep) || makePass(task.model, sweep, 1).outputs.length === 0)
     return undefined;
   if (schedule.kind === 'streaming') {
+    if (isCrowdedOnGpu(task.model, sweep)) return undefined;
     const closing = streamingFor(task, sweep, schedule);
     return closing && { sweep, schedule: closing };
   }

@@ -9,6 +9,8 @@ import { fusionOf } from '../../src/plan/fusion.js';
 import { generateKernel } from '../../src/codegen/generate.js';
 import { packed } from '../../src/plan/packing.js';
 import { passesOf } from '../../src/plan/passes.js';
+import { workloadsOf } from '../../src/plan/planner.js';
+import { targetOf } from '../../src/runtime/planning.js';
 import { measureBandwidth } from '../../src/runtime/trial/bandwidth.js';
 import { chooseSchedule } from '../../src/tune/choose.js';
 import { closingOf } from '../../src/tune/closing.js';
@@ -17,6 +19,7 @@ import { winnerOfHeat } from '../../src/tune/heat.js';
 import { Trial } from '../../src/runtime/trial/trial.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { temporaryFolder } from '../rig/folder.js';
+import { streamingWith } from '../rig/schedules.js';
 
 const rig = rigOf(opencl);
 const pathTo = temporaryFolder();
@@ -97,6 +100,45 @@ test('a trial tells a kernel with another answer from the plain one', async () =
   expect(await trial.agreesWithPlain(await other.build(schedule))).toBe(false);
   trial.close();
   other.close();
+});
+
+test.each([
+  [50, 'gpu', true],
+  [2000, 'gpu', false],
+  [2000, 'cpu', true],
+])('steps fuse past %i scattered sources on a %s: %s', async (count, type, fuses) => {
+  const wells = Array.from({ length: count }, (_, point) =>
+    [37, 101, 211].map((stride) => (point * stride + (point >> 8)) % 256),
+  );
+  const model = await loadModel({
+    shape: [256, 256, 256],
+    steps: 1000,
+    tables: { wells },
+    fields: { u: { boundary: 0 } },
+    update: 'u += 0.1 * laplace(u);',
+    sources: [{ field: 'u', at: 'wells', add: 1 }],
+  });
+  const device = type === 'gpu' ? await gpuWith({}, false) : (await rig.context()).device;
+  const target = targetOf({ device }, model, { limits: { device: Infinity, host: Infinity } });
+  const [[sweep, workload]] = workloadsOf(target);
+  const rated = estimateAll({ ...workload, model, sweep, device });
+  expect(rated.some(({ schedule }) => schedule.steps > 1)).toBe(fuses);
+});
+
+test('a trial times sources that ride, and those that follow a march of one step', async () => {
+  const context = await rig.context();
+  const sources = [{ field: 'u', from: [3, 4], to: [290, 190], count: 9, add: 'u + point' }];
+  const trial = new Trial(context, await taskOf(heat(0.1, { sources }), context.device));
+  for (const [steps, launches] of [
+    [1, 2],
+    [2, 1],
+  ]) {
+    const built = await trial.build(streamingWith({ steps }));
+    expect(built.passes).toHaveLength(launches);
+    expect(await trial.agreesWithPlain(built)).toBe(true);
+    expect(await trial.time(built)).toBeGreaterThan(0);
+  }
+  trial.close();
 });
 
 test.each([[[2 ** 21]], [[2000, 1000]], [[128, 128, 128]]])(
