@@ -16,10 +16,10 @@ import {
 import type { Node, NodeOf } from '../ir/graph/node.js';
 import { foldGraph, inOrder, nodesOf } from '../ir/graph/walk.js';
 import type { Faces, Model, Stage } from '../ir/model.js';
+import { marchAxis } from '../ir/reach.js';
 import { NO_REACH, perAxis, range, type Axis, type Reach } from '../ir/space.js';
 import type { Definition } from '../plan/pass.js';
 import { isTerm, overhangOf } from '../plan/shared-terms.js';
-import { marchAxis } from '../ir/reach.js';
 
 /** For a term, whose own cell may lie beyond a face. */
 class OverhangResolver extends BoundaryResolver {

@@ -30,14 +30,14 @@ interface Limit {
 /** A work-item takes its cells' entries in turn. With more, a launch that has one for each cell is faster. */
 const MOST_ENTRIES = { always: 2 ** 16, perCell: 2 ** -6, ever: 2 ** 23 };
 
-/** Sources cost a wait for memory in each patch of a plane that has one: so many rows of `PATCH_WIDTH` cells. */
-const MOST_PATCHES = {
+/** Sources cost a wait for memory in each strip of a plane that has one: so many rows of `STRIP_WIDTH` cells. */
+const MOST_STRIPS = {
   anyDevice: { rows: 1, always: 2 ** 10, perCell: 2 ** -10 },
   flatOnGpu: { rows: 1, always: 2 ** 10, perCell: 2 ** -13 },
   // A whole work-group waits there, and few others can fill the time.
   solidOnGpu: { rows: 16, always: 2 ** 8, perCell: 2 ** -17 },
 };
-const PATCH_WIDTH = 128;
+const STRIP_WIDTH = 128;
 
 const LEAVES: readonly Node['kind'][] = ['read', 'place', 'size', 'step', 'uniform'];
 
@@ -77,15 +77,15 @@ function merged(model: Model, stage: Stage, sources: Stage): Stage {
 const mostIn = ({ shape }: Model, { always, perCell }: Limit): number =>
   Math.max(always, perCell * volumeOf(shape));
 
-function hasFewPatches(model: Model, { points }: Stage, limit: Limit & { rows: number }): boolean {
+function hasFewStrips(model: Model, { points }: Stage, limit: Limit & { rows: number }): boolean {
   const [width, height] = model.shape;
-  const patches = new Set<number>();
+  const strips = new Set<number>();
   for (const set of points!) {
     forEachCell(set, model.shape, (_, x, y, z) =>
-      patches.add(roundDown(x, PATCH_WIDTH) + width * (roundDown(y, limit.rows) + height * z)),
+      strips.add(roundDown(x, STRIP_WIDTH) + width * (roundDown(y, limit.rows) + height * z)),
     );
   }
-  return patches.size <= mostIn(model, limit);
+  return strips.size <= mostIn(model, limit);
 }
 
 function isSparse(model: Model, sources: Stage): boolean {
@@ -95,7 +95,7 @@ function isSparse(model: Model, sources: Stage): boolean {
   );
   return (
     entries <= Math.min(mostIn(model, MOST_ENTRIES), MOST_ENTRIES.ever) &&
-    hasFewPatches(model, sources, MOST_PATCHES.anyDevice)
+    hasFewStrips(model, sources, MOST_STRIPS.anyDevice)
   );
 }
 
@@ -105,8 +105,8 @@ const crowded = new WeakMap<Stage, boolean>();
 export function isCrowdedOnGpu(model: Model, { stages }: Sweep): boolean {
   const sources = stages.at(-1)?.parts?.[1];
   if (!sources) return false;
-  const limit = MOST_PATCHES[model.rank === 3 ? 'solidOnGpu' : 'flatOnGpu'];
-  if (!crowded.has(sources)) crowded.set(sources, !hasFewPatches(model, sources, limit));
+  const limit = MOST_STRIPS[model.rank === 3 ? 'solidOnGpu' : 'flatOnGpu'];
+  if (!crowded.has(sources)) crowded.set(sources, !hasFewStrips(model, sources, limit));
   return crowded.get(sources)!;
 }
 

@@ -1,4 +1,5 @@
 /** How many members of a batch lie side by side on a device. */
+import { marchAxis } from '../ir/reach.js';
 import { volumeOf, wholeRegion } from '../ir/region.js';
 import { deviceRoom, mostCellsInBuffer } from './budget.js';
 import { fusionOf, handWrittenOf } from './fusion.js';
@@ -26,7 +27,7 @@ export function membersAtOnce({ model, device, budget, cuts }: Target, count: nu
     // Members that can rest take more buffers than one grid does.
     deviceRoom(budget) / (2 * fusionOf(model).storage.working),
   );
-  const depth = model.shape[model.rank === 3 ? 2 : 1];
+  const depth = model.shape[marchAxis(model)];
   const most = Math.max(1, Math.floor(Math.min(room / cells, MOST_GROUPS / depth)));
   return Math.ceil(count / Math.ceil(count / most));
 }

@@ -86,6 +86,9 @@ export type GridOrder =
 
 export type Order = GridOrder | SteerOrder | ChainOrder;
 
+export const isOnGrid = (order: Order): order is GridOrder =>
+  order.kind !== 'steer' && order.kind !== 'chain';
+
 /** An order that is carried out with the plain schedule on a few cells, and leaves the grid as it was. */
 export interface PreviewOrder {
   readonly kind: 'preview';

@@ -149,11 +149,8 @@ export function usesStep(model: Model, pass: Pass): boolean {
 }
 
 /** An update may compute with doubles although no field holds them. */
-export function usesDoubles(model: Model, pass: Pass): boolean {
-  return (
-    model.real === 'f64' ||
-    inOrder(withDeposited(valuesOf(pass))).some((node) => node.type === 'f64')
-  );
+export function usesDoubles(model: Model, roots: readonly Node[]): boolean {
+  return model.real === 'f64' || inOrder(withDeposited(roots)).some((node) => node.type === 'f64');
 }
 
 /** A loop on data might never end on the leftovers that tiles hold beyond their own cells. */

@@ -36,7 +36,7 @@ export function generatePatches(
   const name = 'patches';
   const source = [
     `// Patches schedule: ${pass.rounds} step(s) for each launch, on patches of ${patch.size.slice(0, model.rank).join(' x ')} cells.`,
-    ...printPrologue(model, usesDoubles(model, pass)),
+    ...printPrologue(model, usesDoubles(model, valuesOf(pass))),
     ...printDeposits(model, valuesOf(pass)),
     ...printWrapFunctions(model),
     `__attribute__((reqd_work_group_size(${workItems}, 1, 1)))`,

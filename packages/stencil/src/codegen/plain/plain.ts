@@ -1,8 +1,7 @@
 /** The plain schedule: a work-item for each cell, and one stage for each launch. */
 import type { Node } from '../../ir/graph/node.js';
-import { inOrder, withDeposited } from '../../ir/graph/walk.js';
 import { indent } from '../expression.js';
-import type { Pass } from '../../plan/pass.js';
+import { usesDoubles, type Pass } from '../../plan/pass.js';
 import { hasLiteralSize } from '../../plan/literal-size.js';
 import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import { coverBox } from '../work-group.js';
@@ -14,11 +13,9 @@ import { CELL_INDEX, CellPrinter } from './cell.js';
 
 /** A literal size gains these kernels nothing, unless they divide by it. */
 export function prologueFor(model: Model, roots: readonly Node[], isPointwise = false): string[] {
-  const usesDoubles =
-    model.real === 'f64' || inOrder(withDeposited(roots)).some(({ type }) => type === 'f64');
   return printPrologue(
     model,
-    usesDoubles,
+    usesDoubles(model, roots),
     !isPointwise && hasLiteralSize(model) && AXES.some((axis) => wraps(model, axis)),
   );
 }

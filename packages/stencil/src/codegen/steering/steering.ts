@@ -119,6 +119,8 @@ export interface SteeringKernel {
   readonly totalWords: number;
   /** Its last arguments. */
   readonly tables: readonly Table[];
+  /** What the host puts in the first of those before each launch, for each member. */
+  readonly foretold?: readonly Node[];
 }
 
 /** A work-group serves a member. Any member halts them all, from the next `serial` on. */
@@ -161,18 +163,14 @@ export function generateSteering(model: Model): SteeringKernel {
   const is = (juncture: Juncture): string => `juncture == ${JUNCTURES.indexOf(juncture)}`;
   const flag = `uniforms[${haltWordOf(model)}]`;
 
-  return printSteeringKernel(
-    model,
-    tallying,
-    [
-      `if (${is('attempt')}) {`,
-      ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
-      '}',
-      ...advancing,
-      ...stores,
-      ...judging,
-      `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
-    ],
-    tables,
-  );
+  const deciding = [
+    `if (${is('attempt')}) {`,
+    ...indent([...trying, `if (${ofAttempt}) ${flag} = serial;`, 'return;']),
+    '}',
+    ...advancing,
+    ...stores,
+    ...judging,
+    `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
+  ];
+  return { ...printSteeringKernel(model, tallying, deciding, tables), foretold };
 }

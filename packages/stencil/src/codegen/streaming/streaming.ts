@@ -49,7 +49,7 @@ function printKernel(name: string, pipeline: Pipeline, memory: LocalMemory): str
   return [
     `// Streaming schedule: ${pass.rounds} step(s) for each launch, on tiles of ${tile} cells.`,
     '// u_v2_r1c3 is field u after its second update, in row 1 and column 3 of a work-item.',
-    ...printPrologue(model, usesDoubles(model, pass)),
+    ...printPrologue(model, usesDoubles(model, valuesOf(pass))),
     ...printDeposits(model, valuesOf(pass)),
     ...printWrapFunctions(model),
     ...printNextPlane(pipeline),

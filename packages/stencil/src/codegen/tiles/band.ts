@@ -3,6 +3,7 @@ import { constant, operation, read, specialise } from '../../ir/graph/build.js';
 import type { Node } from '../../ir/graph/node.js';
 import { inOrder } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
+import { marchAxis } from '../../ir/reach.js';
 import {
   perAxis,
   range,
@@ -15,7 +16,6 @@ import {
 } from '../../ir/space.js';
 import { withoutDeposit } from '../../plan/fuse-sources.js';
 import { resolveBoundaries } from '../boundaries.js';
-import { marchAxis } from '../../ir/reach.js';
 import { awayFromFaces, sourceZoneOf } from '../zones.js';
 import { withEvenDifferences } from './differences.js';
 import type { Level, MadeVersion } from './levels.js';

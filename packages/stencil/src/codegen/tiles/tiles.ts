@@ -140,7 +140,7 @@ function printKernel(name: string, plan: TilePlan, reductions: Reductions | unde
   const ending = plan.bypassesCache ? ['FINISH_BYPASSING();'] : [];
   return [
     `// Tiles schedule: ${pass.rounds} step(s) for each launch, on vectors of ${plan.lanes} cells.`,
-    ...printPrologue(model, usesDoubles(model, pass)),
+    ...printPrologue(model, usesDoubles(model, valuesOf(pass))),
     ...printDeposits(model, valuesOf(pass)),
     ...printSupport(plan),
     ...printAccess(plan),

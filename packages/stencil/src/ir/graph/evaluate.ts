@@ -55,3 +55,16 @@ export function evaluateAll(roots: readonly Node[], inputs?: Inputs): (Value | u
 export function evaluate(root: Node, inputs?: Inputs): Value | undefined {
   return evaluateAll([root], inputs)[0];
 }
+
+/** The leaves of a graph that the host works out as a run goes. A monitor that is not yet taken is 0. */
+export function inputsAt(
+  step: number,
+  uniforms: readonly number[],
+  monitors?: ReadonlyMap<string, number>,
+): Inputs {
+  return (leaf) => {
+    if (leaf.kind === 'monitor') return monitors?.get(leaf.name) ?? 0;
+    if (leaf.kind === 'uniform') return uniforms[leaf.index];
+    return leaf.kind === 'step' ? step : undefined;
+  };
+}

@@ -3,7 +3,7 @@ import { nameOf, type Activity } from '../../ir/adjoint/activity.js';
 import { derivativesOf } from '../../ir/adjoint/pull-back.js';
 import { masked } from '../../ir/adjoint/shares.js';
 import { entryOf } from '../../ir/adjoint/transpose.js';
-import { evaluate, evaluateAll, type Inputs } from '../../ir/graph/evaluate.js';
+import { evaluate, evaluateAll, inputsAt, type Inputs } from '../../ir/graph/evaluate.js';
 import type { Node } from '../../ir/graph/node.js';
 import type { Chain, Model } from '../../ir/model.js';
 import type { Assignment } from '../drive/member.js';
@@ -58,11 +58,7 @@ export class HostCotangents {
   }
 
   linearise({ values, step, row, monitors }: Assignment): Linearised {
-    const inputs: Inputs = (leaf) => {
-      if (leaf.kind === 'monitor') return monitors.get(leaf.name) ?? 0;
-      if (leaf.kind === 'uniform') return row[leaf.index];
-      return leaf.kind === 'step' ? step : undefined;
-    };
+    const inputs = inputsAt(step, row, monitors);
     const slopes = values.map((root, index) => {
       if (!root || !this.activity.has('scalar', index)) return root && [];
       const own = this.slopesOf(root);

@@ -1,7 +1,7 @@
 /** What the host keeps and computes for one member of a batch: scalars, monitors and `until`. */
 import type { Row } from '../../ir/binding.js';
 import { END_SLACK, hasArrived, indexOf, isSteady, LEAST_STEP } from '../../ir/clock.js';
-import { evaluate } from '../../ir/graph/evaluate.js';
+import { evaluate, inputsAt } from '../../ir/graph/evaluate.js';
 import type { Node } from '../../ir/graph/node.js';
 import type { Loop, Model, Scalar } from '../../ir/model.js';
 import type { MemberStart, RunState } from '../state.js';
@@ -181,11 +181,7 @@ export class Member {
   /** @throws {@link StencilError} if the guard tells of a broken rule. */
   private evaluate(root: Node, guard: Node | undefined, step: number, row: Row): number {
     this.checkGuard(guard, step, row);
-    const value = evaluate(root, (leaf) => {
-      if (leaf.kind === 'monitor') return this.monitors.get(leaf.name) ?? 0;
-      if (leaf.kind === 'uniform') return row[leaf.index];
-      return leaf.kind === 'step' ? step : undefined;
-    });
+    const value = evaluate(root, inputsAt(step, row, this.monitors));
     if (value === undefined) throw new TypeError('The host was given a graph that needs a device.');
     return Number(value);
   }

@@ -11,7 +11,13 @@ import { heldRegions } from '../../plan/in-core/fit.js';
 import { acrossCuts, HaloGrouping, type HaloGroup } from '../../plan/in-core/halo-groups.js';
 import { split, type Split } from '../../plan/in-core/overlap.js';
 import { layoutOf } from '../../plan/layout.js';
-import type { GridOrder, Moment, Order, SteerOrder } from '../../plan/orders.js';
+import {
+  isOnGrid,
+  type GridOrder,
+  type Moment,
+  type Order,
+  type SteerOrder,
+} from '../../plan/orders.js';
 import { fusedRounds, storedFields } from '../../plan/passes.js';
 import type { InCore } from '../../plan/plan.js';
 import type { Findings } from '../findings.js';
@@ -114,7 +120,7 @@ export class InCorePartitions implements Partitions {
     const runs: Run[] = [];
     let stretch: GridOrder[] = [];
     for (const order of orders) {
-      if (order.kind !== 'steer' && order.kind !== 'chain') {
+      if (isOnGrid(order)) {
         stretch.push(order);
         continue;
       }

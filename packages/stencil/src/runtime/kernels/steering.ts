@@ -2,11 +2,11 @@ import type { DeviceBuffer, Kernel } from '@halocline/core';
 import { generateChain } from '../../codegen/steering/chain.js';
 import { generateSteering } from '../../codegen/steering/steering.js';
 import { SEARCHERS } from '../../codegen/steering/tallies.js';
-import { evaluateAll } from '../../ir/graph/evaluate.js';
+import { evaluateAll, inputsAt } from '../../ir/graph/evaluate.js';
 import type { Node } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { anyMoment, type ChainOrder, type Moment, type SteerOrder } from '../../plan/orders.js';
-import { BACK_JUNCTURES, decisionsOf, JUNCTURES, steeringGraphsOf } from '../../plan/steering.js';
+import { BACK_JUNCTURES, decisionsOf, JUNCTURES } from '../../plan/steering.js';
 import type { KernelBuilder, Room } from './built-kernel.js';
 
 export type Steering = SteerOrder | ChainOrder;
@@ -22,7 +22,6 @@ function juncturesOf(model: Model, kind: Steering['kind']): Map<Steering['junctu
 /** Takes the monitors of the launches that last measured any, and changes the buffer of uniforms. */
 export class Steerer {
   private serial = 0;
-  private foretold: readonly Node[] = [];
 
   private constructor(
     private readonly builder: KernelBuilder,
@@ -30,14 +29,20 @@ export class Steerer {
     private readonly junctures: ReturnType<typeof juncturesOf>,
     private readonly totals: DeviceBuffer,
     private readonly tables: readonly DeviceBuffer[],
+    private readonly foretold: readonly Node[],
     /** In place of monitors, where none are taken. */
     private readonly nothing: Room,
   ) {}
 
   static async build(builder: KernelBuilder, kind: Steering['kind']): Promise<Steerer> {
     const { model } = builder;
-    const { name, source, totalWords, tables } =
-      kind === 'chain' ? generateChain(model, model.reverses!.chain!) : generateSteering(model);
+    const {
+      name,
+      source,
+      totalWords,
+      tables,
+      foretold = [],
+    } = kind === 'chain' ? generateChain(model, model.reverses!.chain!) : generateSteering(model);
     const zeros = (length: number): DeviceBuffer =>
       builder.bufferOf({ name, type: 'u32', values: new Uint32Array(Math.max(1, length)) });
     const steerer = new Steerer(
@@ -46,9 +51,9 @@ export class Steerer {
       juncturesOf(model, kind),
       zeros(model.members * totalWords),
       tables.map((table) => builder.bufferOf(table)),
+      foretold,
       { buffer: zeros(totalWords), first: 0, words: 0 },
     );
-    if (kind === 'steer') steerer.foretold = steeringGraphsOf(model).foretold;
     // Drivers leave most of a build for the first launch. One that is not the last part decides nothing.
     steerer.launch(anyMoment(model), -1, steerer.nothing, 0, 2);
     await builder.queue.finish();
@@ -65,12 +70,7 @@ export class Steerer {
   }
 
   private foretell({ step, uniforms }: Moment): void {
-    const values = uniforms.flatMap((row) =>
-      evaluateAll(this.foretold, (leaf) => {
-        if (leaf.kind === 'uniform') return row[leaf.index];
-        return leaf.kind === 'step' ? step : undefined;
-      }),
-    );
+    const values = uniforms.flatMap((row) => evaluateAll(this.foretold, inputsAt(step, row)));
     const words = new Uint32Array(Float64Array.from(values, Number).buffer);
     this.tables[0]!.write(words, { queue: this.builder.queue });
   }

@@ -12,7 +12,7 @@ import { perAxis, sizeOf, ZERO, type Region } from '../../ir/space.js';
 import { cutByCount, partsOf, type Cuts } from '../../plan/cuts.js';
 import { domainOf, sourcesOf, type Domain } from '../../plan/halo.js';
 import { layoutOf } from '../../plan/layout.js';
-import type { Moment, Order } from '../../plan/orders.js';
+import { isOnGrid, type Moment, type Order } from '../../plan/orders.js';
 import { divide } from '../../plan/out-of-core/divide.js';
 import { inPageOrder } from '../../plan/out-of-core/page-order.js';
 import { sweepBand, type BandSweep, type Visit } from '../../plan/out-of-core/skew.js';
@@ -119,9 +119,7 @@ export class OutOfCorePartitions implements Partitions {
   }
 
   async prepare(orders: readonly Order[]): Promise<(findings: Findings) => Promise<void>> {
-    const launches = await this.kernels.prepare(
-      orders.filter((order) => order.kind !== 'steer' && order.kind !== 'chain'),
-    );
+    const launches = await this.kernels.prepare(orders.filter(isOnGrid));
     return (findings) => this.run(oneByOne(launches(findings)));
   }
 
