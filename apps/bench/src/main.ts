@@ -54,6 +54,11 @@ const benchmarks: Record<string, Benchmark> = {
     summary: 'the untuned schedule beside the plain and a tuned one (--only A,B, --seconds N)',
     load: () => import('./applications/choices.js'),
   },
+  scalars: {
+    summary:
+      'a step whose scalar follows a monitor, with and without a wait (--side N, --backend NAME)',
+    load: () => import('./applications/scalars.js'),
+  },
   sources: {
     summary: 'heat with sources in several layouts (--grids A,B, --only A,B, --shrink N)',
     load: () => import('./applications/sources.js'),

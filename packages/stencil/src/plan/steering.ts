@@ -4,28 +4,20 @@
  */
 import { clockUniform, expectedSteps, indexOf, LEAST_STEP } from '../ir/clock.js';
 import { constant, convert, make, operation, substitute } from '../ir/graph/build.js';
-import { isOperation, type Node } from '../ir/graph/node.js';
+import { isElementary } from '../ir/graph/elementary/functions.js';
+import type { Node, Table } from '../ir/graph/node.js';
 import { foldGraph } from '../ir/graph/walk.js';
 import type { Loop, Model } from '../ir/model.js';
 import { fusionOf, type MonitorGroup } from './fusion.js';
 import type { Partitioning } from './plan.js';
 
-/** Those that are defined to the last bit. */
-const EXACT_CALLS = 'sqrt fabs fmin fmax min max clamp copysign trunc floor ceil round'.split(' ');
+/** In all the tables whose entries monitors or scalars pick. The device holds them once more, as doubles. */
+const MOST_ENTRIES = 2 ** 22;
 
 /** Fewer would not pay for one more build. */
 const LEAST_STEPS = 64;
 
 const STEP = make({ kind: 'step' }, 'i32');
-
-function isExact(node: Node): boolean {
-  if (!['bool', 'i32', 'u32', 'i64', 'f64'].includes(node.type)) return false;
-  if (node.kind === 'call') return EXACT_CALLS.includes(node.name);
-  if (node.kind !== 'operation')
-    return ['constant', 'uniform', 'monitor', 'step'].includes(node.kind);
-  const isTruncation = isOperation(node, 'convert') && node.operands[0]!.type === 'f64';
-  return isTruncation ? node.type === 'bool' || node.type === 'i32' : node.operator !== 'bitcast';
-}
 
 export const nextScalarsOf = ({ scalars }: Model): Node[] =>
   scalars.map(({ next }) => convert('f64', next));
@@ -84,8 +76,10 @@ export function decisionsOf(whole: Model): Record<Juncture, Decision> {
 export interface SteeringGraphs {
   /** Without those that only `foretold` ones take. */
   readonly nodes: ReadonlySet<Node>;
-  /** The host supplies these, which follow from the step and params alone: a table's entry, or a sine. */
+  /** The host supplies these entries and functions, which follow from the step and params alone. */
   readonly foretold: readonly Node[];
+  /** That the other nodes look into. */
+  readonly tables: readonly Table[];
 }
 
 export function steeringGraphsOf(model: Model): SteeringGraphs {
@@ -98,17 +92,17 @@ export function steeringGraphsOf(model: Model): SteeringGraphs {
       ? node.index >= model.scalars.length
       : node.kind !== 'monitor' && operands.every(Boolean),
   );
-  const isWhollyExact = foldGraph<boolean>(
-    roots,
-    (node, operands) => isExact(node) && operands.every(Boolean),
-  );
-  const [nodes, foretold] = [new Set(roots), new Set<Node>()];
+  const [nodes, foretold, tables] = [new Set(roots), new Set<Node>(), new Set<Table>()];
   for (const node of nodes) {
-    const fitsDouble = ['bool', 'i32', 'u32', 'f64'].includes(node.type);
-    if (fitsDouble && isKnown(node) && !isWhollyExact(node)) foretold.add(node);
-    else for (const operand of node.operands) nodes.add(operand);
+    // A float would come rounded, as a graph's result does.
+    const isFunction = node.kind === 'call' && node.type === 'f64' && isElementary(node.name);
+    if (isKnown(node) && (isFunction || node.kind === 'lookup')) foretold.add(node);
+    else {
+      if (node.kind === 'lookup') tables.add(node.table);
+      for (const operand of node.operands) nodes.add(operand);
+    }
   }
-  return { nodes, foretold: [...foretold] };
+  return { nodes, foretold: [...foretold], tables: [...tables] };
 }
 
 /** Whether the next step's scalars depend on this one's cells. */
@@ -142,14 +136,10 @@ export function obstacleToSteering(whole: Model, partitioning: Partitioning): st
   if (hasOwnWait(model.run))
     return 'a solve, an inner loop or a hand-written kernel needs it anyway';
   if (expectedSteps(model) < LEAST_STEPS) return 'the run is short';
-  const { nodes, foretold } = steeringGraphsOf(model);
-  const inexact = [...nodes].find((node) => !isExact(node) && !foretold.includes(node));
-  if (inexact?.kind === 'lookup')
-    return `a scalar or a monitor picks an entry of ${inexact.table.name}`;
-  const name = inexact?.kind === 'call' ? inexact.name : 'an operation';
-  return (
-    inexact && `next or until takes ${name} of what changes, which a device would round otherwise`
-  );
+  const { tables } = steeringGraphsOf(model);
+  if (tables.reduce((sum, { values }) => sum + values.length, 0) <= MOST_ENTRIES) return undefined;
+  const names = tables.map(({ name }) => name).join(' and ');
+  return `scalars or monitors pick among over ${MOST_ENTRIES} entries of ${names}`;
 }
 
 export const canSteer = (model: Model, partitioning: Partitioning): boolean =>

@@ -3,7 +3,7 @@ import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
 import { expect, test, vi } from 'vitest';
 import { errorOf, gradientOf } from '../../../../apps/bench/src/gradients/check.js';
-import { explainGradient } from '../../src/index.js';
+import { explainGradient, fit, gradient } from '../../src/index.js';
 import { Executor } from '../../src/runtime/executor.js';
 import { BufferStack } from '../../src/runtime/memory/buffer-stack.js';
 import { rigOf } from '../rig/backends.js';
@@ -72,6 +72,28 @@ test.each([
   expect(steered.waits).toBeLessThan(waiting.waits / 2);
   const cramped = await watched(problem, { ...settings, memory: buffers * BUFFER_BYTES });
   expect(cramped.answer).toEqual(waiting.answer);
+});
+
+test('a fit moves the table whose entries a monitor picks', async () => {
+  const problem = caseOf({
+    steps: 64,
+    tables: { gains: [1.02, 1.01, 0.99, 0.97] },
+    update: 'u *= gain;',
+    monitors: { peak: { max: 'u' } },
+    scalars: { gain: { init: 1, next: 'pow(gains[min((int)peak, 3)], tanh(peak))' } },
+  });
+  const { definition, inputs } = problem;
+  const [context, wrt] = [await native.context(), ['gains']];
+  const options = { context, wrt, inputs, fit: { u: inputs.u }, schedule: 'plain' };
+  expect((await explainGradient(definition, options)).plan.join()).toContain('on the device');
+  expect(await errorOf({ ...problem, wrt }, 1e-7, { context, schedule: 'plain' })).toBeLessThan(
+    1e-6,
+  );
+
+  const { value, arrays } = await fit(definition, { ...options, iterations: 1 });
+  expect(arrays.gains).not.toEqual(inputs.gains);
+  const anew = await gradient(definition, { ...options, inputs: { ...inputs, ...arrays } });
+  expect(value).toBe(anew.value);
 });
 
 test('WebGPU takes the chain rule on the device too', async () => {

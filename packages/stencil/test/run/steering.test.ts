@@ -1,43 +1,11 @@
 import { openContext } from '@halocline/core';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
-import { DOUBLES } from '../../src/codegen/steering/doubles.js';
 import { createSimulation, explainStencil, runJob } from '../../src/index.js';
 import { onEachBackend, rigOf } from '../rig/backends.js';
 import { load } from '../rig/files.js';
 import { temporaryFolder } from '../rig/folder.js';
 import { posingAsGpu } from './posing-as-gpu.js';
-
-const AWKWARD = [0, 1, 3, 0.1, Infinity, NaN, Number.MIN_VALUE, Number.MAX_VALUE, 2 ** -1022];
-const TIES = [2 ** -53, 1 + 2 ** -52, 1 + 2 ** -24, 1 + 3 * 2 ** -24, 2 ** -150, 2 ** 128, 2.5];
-
-function pairsOfDoubles() {
-  let seed = 7;
-  const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-  const some = (spread) =>
-    (random() - 0.5 + random() * 2 ** -32) * 2 ** Math.round(spread * (2 * random() - 1));
-  const special = [...AWKWARD, ...TIES].flatMap((value) => [value, -value]);
-  return [
-    ...special.flatMap((a) => special.map((b) => [a, b])),
-    ...[1, 30, 150, 1070].flatMap((spread) =>
-      Array.from({ length: 500 }, () => [some(spread), some(spread)]),
-    ),
-  ];
-}
-
-const OPERATIONS = {
-  'double_add(a, b)': (a, b) => a + b,
-  'double_multiply(a, b)': (a, b) => a * b,
-  'double_divide(a, b)': (a, b) => a / b,
-  'double_sqrt(a)': Math.sqrt,
-  'double_trunc(a)': Math.trunc,
-  'double_floor(a)': Math.floor,
-  'double_round(a)': (a) => Math.sign(a) * Math.round(Math.abs(a)),
-  'double_of_long(int_of_double(a))': (a) => Math.max(-(2 ** 31), Math.min(2 ** 31 - 1, a)) | 0,
-  'double_of_float(float_of_double(a))': Math.fround,
-  'double_of_long((long)double_less(a, b) - 2 * (long)double_equal(a, b))': (a, b) =>
-    Number(a < b) - 2 * Number(a === b),
-};
 
 /** Powers of two keep the cells exact, so that a plain loop has their bits on any backend. */
 const cooling = {
@@ -113,32 +81,6 @@ const ON_DEVICE = 'scalars: advanced on the device, which does not wait for the 
 const at = temporaryFolder();
 
 onEachBackend('scalars on the device', (rig) => {
-  test('have the arithmetic of doubles', async () => {
-    const context = await rig.context();
-    const [pairs, count] = [pairsOfDoubles(), Object.keys(OPERATIONS).length];
-    const stores = Object.keys(OPERATIONS).map(
-      (call, index) => `results[i * ${count} + ${index}] = ${call};`,
-    );
-    using program = await context.build(`${DOUBLES}
-      kernel void all_of(global const ulong *pairs, global ulong *results) {
-        const int i = get_global_id(0);
-        const ulong a = pairs[2 * i], b = pairs[2 * i + 1];
-        ${stores.join('\n')}
-      }`);
-    using input = context.buffer(new BigUint64Array(Float64Array.from(pairs.flat()).buffer));
-    using output = context.buffer(BigUint64Array, count * pairs.length);
-    const kernel = program.kernel('all_of');
-    [input, output].forEach((buffer, index) => kernel.set(index, buffer));
-    kernel.launch({ global: [pairs.length] });
-    const results = new Float64Array((await output.read()).buffer);
-    const wrong = pairs.flatMap(([a, b], pair) =>
-      Object.entries(OPERATIONS)
-        .filter(([, apply], index) => !Object.is(apply(a, b), results[pair * count + index]))
-        .map(([call]) => `${call} of ${a} and ${b}`),
-    );
-    expect(wrong.slice(0, 5)).toEqual([]);
-  });
-
   test('follow a plain loop, halt where until holds, and go on from there', async () => {
     const options = { context: await rig.context(), schedule: 'plain' };
     expect((await explainStencil(cooling, { context: options.context })).plan).toContain(ON_DEVICE);
@@ -184,7 +126,7 @@ onEachBackend('scalars on the device', (rig) => {
     );
   });
 
-  test('take tables and functions of the step from the host, and round to whole numbers', async () => {
+  test('take tables and functions of the step, and round to whole numbers', async () => {
     const wanted = Array.from({ length: 80 }, (_, t) => (t * t) % 7);
     const heater = {
       shape: [4],
@@ -209,10 +151,59 @@ onEachBackend('scalars on the device', (rig) => {
     const options = { context: await rig.context(), vary: { rate: [0.1, 0.37] } };
     expect((await explainStencil(heater, options)).plan).toContain(ON_DEVICE);
     expect((await runJob(heater, options)).members).toMatchObject(options.vary.rate.map(byHand));
+  });
 
-    const scalars = { power: { init: 0, next: 'exp(-top)' } };
-    const { plan } = await explainStencil({ ...heater, scalars }, options);
-    expect(plan.join()).toMatch(/each step waits for, since next or until takes exp of/);
+  test('take any function of a monitor, and the entries that it picks', async () => {
+    const [gains, counts] = [
+      [0.3, -1.7, 2.9, 0.1],
+      [5, -3, 8],
+    ];
+    const fround = Math.fround;
+    const cases = [
+      ['pow(top, -0.35) + ldexp(top, (int)top % 3)', (top) => top ** -0.35 + top * 2 ** (top % 3)],
+      ['gains[(int)top % 4] * counts[(int)top % 3]', (top) => gains[top % 4] * counts[top % 3]],
+      [
+        'degrees(top) + radians(top) + rsqrt(top)',
+        (top) => (top * 180) / Math.PI + (top * Math.PI) / 180 + top ** -0.5,
+      ],
+      [
+        'fmod(top, 2.75) + fdim(top, 40) + sign(9 - top)',
+        (top) => (top % 2.75) + Math.max(top - 40, 0) + Math.sign(9 - top),
+      ],
+      ['isnan(sqrt(20 - top)) + 2 * signbit(30 - top)', (top) => (top > 20) + 2 * (top > 30)],
+      [
+        'floor((float)(top * 1234567.1)) - top * 1234567',
+        (top) => Math.floor(fround(top * 1234567.1)) - top * 1234567,
+      ],
+      [
+        'as_int((float)(top / 7)) % 1000',
+        (top) => new Int32Array(Float32Array.of(top / 7).buffer)[0] % 1000,
+      ],
+      [
+        '(double)((ulong)(top * 2e17) >> 50) + (uint)(top - 9)',
+        (top) => Math.floor((top * 2e17) / 2 ** 50) + Math.max(0, top - 9),
+      ],
+    ];
+    const names = cases.map((_, index) => `s${index}`);
+    const stencil = {
+      shape: [8],
+      steps: 70,
+      tables: { gains },
+      functions: `constant int counts[] = {${counts}};`,
+      fields: { u: { init: 'x == 7' }, v: { init: 0 } },
+      update: `u += 1; v = ${names.map((name, x) => `x == ${x} ? ${name} : `).join('')} 0;`,
+      monitors: { top: { max: 'u' } },
+      scalars: Object.fromEntries(cases.map(([next], index) => [names[index], { init: 0, next }])),
+      probes: { seen: { value: 'v', from: [0], to: [7], count: 8 } },
+    };
+    const options = { context: await rig.context(), schedule: 'plain' };
+    await using simulation = await rig.run(stencil, options);
+    expect((await explainStencil(stencil, options)).plan).toContain(ON_DEVICE);
+    const expected = Array.from({ length: 70 }, (_, t) => [
+      t + 1,
+      ...cases.map(([, byHand]) => (t > 0 ? fround(byHand(t + 1)) : 0)),
+    ]);
+    expect([...simulation.history('seen').values]).toEqual(expected.flat());
   });
 
   // The sudden push makes rk45 reject some steps.

@@ -11,6 +11,7 @@ export const DOUBLES = `// A CPU's driver would take seconds to build a copy for
 #define INFINITE 0x7ff0000000000000UL
 #define ONE 0x3ff0000000000000UL
 #define BELOW_HALF 0x3fdfffffffffffffUL
+#define ALL_WHOLE 0x4330000000000000UL
 #define NO_NUMBER 0x7ff8000000000000UL
 
 bool is_nan(ulong a) { return (a & ~SIGN) > INFINITE; }
@@ -142,16 +143,33 @@ ulong double_round(ulong a) {
   return (a & SIGN) | (goes_up ? double_add(whole, ONE) : whole);
 }
 
-// Towards zero, for one that fits.
-long long_of_double(ulong a) {
-  const Parts parts = parts_of(a);
-  const long magnitude = (long)(parts.digits >> min(-parts.power, 63));
-  return (a & SIGN) != 0UL ? -magnitude : magnitude;
+ulong double_rint(ulong a) {
+  const ulong whole = double_add(double_add(a & ~SIGN, ALL_WHOLE), SIGN | ALL_WHOLE);
+  return (a & ~SIGN) < ALL_WHOLE ? (a & SIGN) | whole : a;
 }
 
-int int_of_double(ulong a) {
-  const ulong held = double_min(double_max(a, double_of_long(INT_MIN)), double_of_long(INT_MAX));
-  return is_nan(a) ? 0 : (int)long_of_double(held);
+OUTLINED ulong double_fmod(ulong a, ulong b) {
+  if ((a & ~SIGN) >= INFINITE || is_nan(b) || is_zero(b)) return NO_NUMBER;
+  if ((a & ~SIGN) < (b & ~SIGN)) return a;
+  const Parts x = parts_of(a), y = parts_of(b);
+  ulong rest = x.digits;
+  for (int power = x.power; power >= y.power; power--) rest = (rest >= y.digits ? rest - y.digits : rest) << 1;
+  return (a & SIGN) | rounded(rest, y.power - 1);
+}
+
+ulong double_sign(ulong a) { return is_nan(a) ? 0UL : is_zero(a) ? a : (a & SIGN) | ONE; }
+ulong positive_part(ulong a) { return is_nan(a) || (a & SIGN) == 0UL ? a : 0UL; }
+
+// These truncate and saturate, and NaN becomes 0.
+ulong ulong_of_double(ulong a) {
+  if (a > INFINITE) return 0UL;
+  const Parts parts = parts_of(a);
+  return parts.power > 1 ? ULONG_MAX : parts.power == 1 ? parts.digits << 1 : parts.digits >> min(-parts.power, 63);
+}
+
+long long_of_double(ulong a) {
+  const ulong size = ulong_of_double(a & ~SIGN);
+  return (long)((a & SIGN) != 0UL ? 0UL - min(size, SIGN) : min(size, ~SIGN));
 }
 
 ulong wide_at(global const uint *words) { return (ulong)words[1] << 32 | words[0]; }

@@ -1,6 +1,6 @@
 /** The kernel that follows a step's monitors, and leaves the next step's scalars with the uniforms. */
-import { C_TYPES } from '../../ir/graph/literals.js';
-import { operand, type Node, type NodeOf, type Table } from '../../ir/graph/node.js';
+import { isElementary } from '../../ir/graph/elementary/functions.js';
+import type { Node, Table } from '../../ir/graph/node.js';
 import { inOrder, nodesOf } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
 import {
@@ -10,60 +10,12 @@ import {
   steeringGraphsOf,
   type Juncture,
 } from '../../plan/steering.js';
-import { indent, isComputation, printComputation } from '../expression.js';
+import { indent } from '../expression.js';
 import { haltWordOf, wordsOf, wordsPerRow } from '../uniforms.js';
 import { DOUBLES } from './doubles.js';
+import { printElementary } from './extended.js';
+import { printFromDouble, printNode, typeOnDevice } from './nodes.js';
 import { printTallies, TALLIES, type Tallying } from './tallies.js';
-
-/** By operator or built-in, where an operand is a double. */
-const ON_DOUBLES: Readonly<Record<string, (a: string, b: string, c: string) => string>> = {
-  add: (a, b) => `double_add(${a}, ${b})`,
-  subtract: (a, b) => `double_add(${a}, ${b} ^ SIGN)`,
-  multiply: (a, b) => `double_multiply(${a}, ${b})`,
-  divide: (a, b) => `double_divide(${a}, ${b})`,
-  fma: (a, b, c) => `double_add(double_multiply(${a}, ${b}), ${c})`,
-  negate: (a) => `${a} ^ SIGN`,
-  less: (a, b) => `double_less(${a}, ${b})`,
-  lessEqual: (a, b) => `double_less(${a}, ${b}) || double_equal(${a}, ${b})`,
-  equal: (a, b) => `double_equal(${a}, ${b})`,
-  notEqual: (a, b) => `!double_equal(${a}, ${b})`,
-  convert: (a) => `!is_zero(${a})`,
-  trunc: (a) => `double_trunc(${a})`,
-  floor: (a) => `double_floor(${a})`,
-  ceil: (a) => `double_floor(${a} ^ SIGN) ^ SIGN`,
-  round: (a) => `double_round(${a})`,
-  sqrt: (a) => `double_sqrt(${a})`,
-  fabs: (a) => `${a} & ~SIGN`,
-  copysign: (a, b) => `(${a} & ~SIGN) | (is_nan(${b}) ? 0UL : ${b} & SIGN)`,
-  fmin: (a, b) => `double_min(${a}, ${b})`,
-  fmax: (a, b) => `double_max(${a}, ${b})`,
-  min: (a, b) => `double_min(${a}, ${b})`,
-  max: (a, b) => `double_max(${a}, ${b})`,
-  clamp: (a, b, c) => `double_min(double_max(${a}, ${b}), ${c})`,
-};
-
-function printDouble(value: number): string {
-  return `0x${new BigUint64Array(Float64Array.of(value).buffer)[0]!.toString(16)}UL`;
-}
-
-function printUniform(model: Model, { index, type }: NodeOf<'uniform'>): string {
-  const { typed, precise } = wordsOf(model, index);
-  return type === 'f64' ? `wide_at(row + ${precise})` : `as_${C_TYPES[type]}(row[${typed}])`;
-}
-
-function printNode(model: Model, node: Node, operands: readonly string[]): string {
-  const [a = '', b = '', c = ''] = operands;
-  if (node.kind === 'uniform') return printUniform(model, node);
-  if (node.kind === 'constant' && node.type === 'f64') return printDouble(Number(node.value));
-  if (node.kind === 'operation' || node.kind === 'call') {
-    const name = node.kind === 'call' ? node.name : node.operator;
-    if (name === 'convert' && node.type === 'i32' && operand(node, 0).type === 'f64')
-      return `int_of_double(${a})`;
-    if (operand(node, 0).type === 'f64') return ON_DOUBLES[name]!(a, b, c);
-    if (name === 'convert' && node.type === 'f64') return `double_of_long((long)${a})`;
-  }
-  return isComputation(node) ? printComputation(node, operands, () => '') : 'step_done';
-}
 
 /** Gives one of a row's uniforms a double's value. */
 export function printSetting(model: Model, index: number, value: string): string[] {
@@ -82,12 +34,14 @@ export function printSteeringKernel(
   { search, gather, totalWords }: Tallying,
   deciding: readonly string[],
   tables: readonly Table[] = [],
+  functions: readonly string[] = [],
 ): SteeringKernel {
   const name = 'steer';
   const more = tables.map((table) => `, global uint *${table.name}`).join('');
   const lines = [
     DOUBLES,
     TALLIES,
+    ...functions,
     `kernel void ${name}(global const uint *findings, int first_word, int word_count, int part, int parts,`,
     `                  global uint *all_totals, global uint *uniforms, int step_done, int juncture, uint serial${more})`,
     '{',
@@ -119,21 +73,37 @@ export interface SteeringKernel {
   readonly totalWords: number;
   /** Its last arguments. */
   readonly tables: readonly Table[];
-  /** What the host puts in the first of those before each launch, for each member. */
+  /** What the host puts at the start of the first of those before each launch, as doubles, for each member. */
   readonly foretold?: readonly Node[];
+  /** The tables that follow there, and at which double each starts. */
+  readonly starts?: ReadonlyMap<Table, number>;
 }
 
 /** A work-group serves a member. Any member halts them all, from the next `serial` on. */
 export function generateSteering(model: Model): SteeringKernel {
   const [scalars, decisions] = [nextScalarsOf(model), decisionsOf(model)];
   const halts = JUNCTURES.map((juncture) => decisions[juncture].halt);
-  const { nodes, foretold } = steeringGraphsOf(model);
-  const values = new Uint32Array(2 * model.members * foretold.length);
-  const tables: Table[] = foretold.length > 0 ? [{ name: 'foretold', type: 'u32', values }] : [];
-  const printForetold = (node: Node): string => {
-    const value = `wide_at(foretold + 2 * (member * ${foretold.length} + ${foretold.indexOf(node)}))`;
-    return node.type === 'f64' ? value : `(${C_TYPES[node.type]})long_of_double(${value})`;
+  const { nodes, foretold, tables } = steeringGraphsOf(model);
+  const starts = new Map<Table, number>();
+  let length = model.members * foretold.length;
+  for (const table of tables) {
+    starts.set(table, length);
+    length += table.values.length;
+  }
+  const given: Table = { name: 'given', type: 'u32', values: new Uint32Array(2 * length) };
+  const printValue = (node: Node, operands: readonly string[]): string => {
+    if (node.kind === 'monitor') return tallying.values.get(node.name)!;
+    const place = foretold.includes(node)
+      ? `member * ${foretold.length} + ${foretold.indexOf(node)}`
+      : node.kind === 'lookup' &&
+        `${starts.get(node.table)} + clamp(${operands[0]}, 0, ${operands[1]})`;
+    return place
+      ? printFromDouble(node.type, `wide_at(${given.name} + 2 * (${place}))`)
+      : printNode(model, node, operands);
   };
+  const functions = [...nodes].flatMap((node) =>
+    node.kind === 'call' && isElementary(node.name) && !foretold.includes(node) ? [node.name] : [],
+  );
   const tallying = printTallies(
     JUNCTURES.map((juncture) => decisions[juncture].group?.monitors ?? []),
     new Set(nodesOf('monitor', [...scalars, ...halts]).map(({ name }) => name)),
@@ -145,14 +115,8 @@ export function generateSteering(model: Model): SteeringKernel {
       .filter((node) => nodes.has(node))
       .map((node) => {
         const operands = node.operands.map((each) => names.get(each)!);
-        const value =
-          node.kind === 'monitor'
-            ? tallying.values.get(node.name)!
-            : foretold.includes(node)
-              ? printForetold(node)
-              : printNode(model, node, operands);
         names.set(node, `${prefix}${names.size}`);
-        return `${node.type === 'f64' ? 'ulong' : C_TYPES[node.type]} ${names.get(node)} = ${value};`;
+        return `${typeOnDevice(node.type)} ${names.get(node)} = ${printValue(node, operands)};`;
       });
     return [lines, roots.map((root) => names.get(root)!)];
   };
@@ -172,5 +136,12 @@ export function generateSteering(model: Model): SteeringKernel {
     ...judging,
     `if (${is('look')} ? ${ofLook} : ${ofStep}) ${flag} = serial;`,
   ];
-  return { ...printSteeringKernel(model, tallying, deciding, tables), foretold };
+  const kernel = printSteeringKernel(
+    model,
+    tallying,
+    deciding,
+    length > 0 ? [given] : [],
+    printElementary(functions),
+  );
+  return { ...kernel, foretold, starts };
 }

@@ -40,7 +40,8 @@ const VIEWS = {
 
 function bitcast(from: ValueType, to: ValueType, value: Value): Value {
   const bytes = new ArrayBuffer(8);
-  new VIEWS[from](bytes)[0] = value;
+  // Which NaN a sum gives depends on the processor.
+  new VIEWS[from](bytes)[0] = Number.isNaN(value) ? NaN : value;
   return new VIEWS[to](bytes)[0] ?? 0;
 }
 

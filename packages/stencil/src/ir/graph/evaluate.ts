@@ -3,6 +3,7 @@
  * type only where it decides something, as in a comparison, and as a result.
  */
 import { applyBuiltIn, applyOperator, fit } from './arithmetic.js';
+import { applyElementary, isElementary } from './elementary/functions.js';
 import { isFloat, isOperation, operand, type Node, type Value } from './node.js';
 import { foldGraph } from './walk.js';
 
@@ -12,18 +13,25 @@ export type Inputs = (node: Node) => Value | undefined;
 const STEP_FUNCTIONS = ['floor', 'ceil', 'trunc', 'rint', 'round', 'fmod', 'sign'];
 
 /** The decimal that a `float` was written as, so that `0.1 * param` is not rounded twice. */
-function asWritten(value: number): number {
+export function asWritten(value: number): number {
   const short = Number(value.toPrecision(6));
   return Object.is(Math.fround(short), value) ? short : value;
 }
 
-function apply(node: Node, operands: readonly Value[]): Value | undefined {
+/** Whether its operands are rounded to their types first. */
+export function decides(node: Node): boolean {
   const isStep = node.kind === 'call' && STEP_FUNCTIONS.includes(node.name);
-  const isSmooth = isFloat(node.type) && !isStep && !isOperation(node, 'bitcast');
-  const type = isSmooth ? 'f64' : node.type;
-  const values = isSmooth
-    ? operands
-    : operands.map((value, index) => fit(operand(node, index).type, value));
+  return !isFloat(node.type) || isStep || isOperation(node, 'bitcast');
+}
+
+function apply(node: Node, operands: readonly Value[]): Value | undefined {
+  const isRounded = decides(node);
+  const type = isRounded ? node.type : 'f64';
+  const values = isRounded
+    ? operands.map((value, index) => fit(operand(node, index).type, value))
+    : operands;
+  if (node.kind === 'call' && !node.isFixed && isElementary(node.name))
+    return applyElementary(node.name, Number(values[0]), Number(values[1] ?? 0));
   if (node.kind === 'call') return applyBuiltIn(node.name, type, values);
   if (node.kind === 'operation') {
     return applyOperator(node.operator, operand(node, 0).type, type, values);

@@ -231,8 +231,9 @@ export class DeviceKernels implements Measurer {
   }
 
   /** For a table whose values have been changed. */
-  refresh(table: Table): Promise<void> {
-    return this.builder.refresh(table);
+  async refresh(table: Table): Promise<void> {
+    (await this.steerers.steer)?.refresh(table);
+    await this.builder.refresh(table);
   }
 
   bufferOf(table: Table): DeviceBuffer {

@@ -3,7 +3,7 @@ import { generateChain } from '../../codegen/steering/chain.js';
 import { generateSteering } from '../../codegen/steering/steering.js';
 import { SEARCHERS } from '../../codegen/steering/tallies.js';
 import { evaluateAll, inputsAt } from '../../ir/graph/evaluate.js';
-import type { Node } from '../../ir/graph/node.js';
+import type { Node, Table } from '../../ir/graph/node.js';
 import type { Model } from '../../ir/model.js';
 import { anyMoment, type ChainOrder, type Moment, type SteerOrder } from '../../plan/orders.js';
 import { BACK_JUNCTURES, decisionsOf, JUNCTURES } from '../../plan/steering.js';
@@ -30,6 +30,7 @@ export class Steerer {
     private readonly totals: DeviceBuffer,
     private readonly tables: readonly DeviceBuffer[],
     private readonly foretold: readonly Node[],
+    private readonly starts: ReadonlyMap<Table, number>,
     /** In place of monitors, where none are taken. */
     private readonly nothing: Room,
   ) {}
@@ -42,6 +43,7 @@ export class Steerer {
       totalWords,
       tables,
       foretold = [],
+      starts = new Map<Table, number>(),
     } = kind === 'chain' ? generateChain(model, model.reverses!.chain!) : generateSteering(model);
     const zeros = (length: number): DeviceBuffer =>
       builder.bufferOf({ name, type: 'u32', values: new Uint32Array(Math.max(1, length)) });
@@ -52,8 +54,10 @@ export class Steerer {
       zeros(model.members * totalWords),
       tables.map((table) => builder.bufferOf(table)),
       foretold,
+      starts,
       { buffer: zeros(totalWords), first: 0, words: 0 },
     );
+    for (const table of starts.keys()) steerer.refresh(table);
     // Drivers leave most of a build for the first launch. One that is not the last part decides nothing.
     steerer.launch(anyMoment(model), -1, steerer.nothing, 0, 2);
     await builder.queue.finish();
@@ -69,10 +73,20 @@ export class Steerer {
     rooms.forEach((room, part) => this.launch(order, juncture, room, part, rooms.length));
   }
 
+  /** For a table whose values have been changed. */
+  refresh(table: Table): void {
+    const start = this.starts.get(table);
+    if (start !== undefined) this.give(Float64Array.from(table.values), start);
+  }
+
   private foretell({ step, uniforms }: Moment): void {
     const values = uniforms.flatMap((row) => evaluateAll(this.foretold, inputsAt(step, row)));
-    const words = new Uint32Array(Float64Array.from(values, Number).buffer);
-    this.tables[0]!.write(words, { queue: this.builder.queue });
+    this.give(Float64Array.from(values, Number), 0);
+  }
+
+  private give({ buffer }: Float64Array, start: number): void {
+    const { queue } = this.builder;
+    this.tables[0]!.write(new Uint32Array(buffer), { offset: 2 * start, queue });
   }
 
   private launch(moment: Moment, juncture: number, room: Room, part: number, parts: number): void {
