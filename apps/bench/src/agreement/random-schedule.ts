@@ -62,5 +62,6 @@ export function randomSchedule(
     staging: random.pick([1, 2, 3]),
     stageAll: random.chance(0.6),
     recall: random.chance(0.5),
+    producers: random.chance(0.5),
   };
 }

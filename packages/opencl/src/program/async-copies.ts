@@ -10,6 +10,8 @@ export const ASYNC_COPY_SOURCE = `#define async_item_copy(to, from, count, skips
 static inline __attribute__((always_inline)) void halocline_async_copy(ulong to, ulong from, uint bytes, int skips) {
 ${[copyOf('ca', 4), copyOf('ca', 8), copyOf('cg', 16)].join('\n')}
 }
+// Unlike \`barrier\`, subgroups may reach it at different places in the code.
+#define async_item_barrier() __asm__ volatile("barrier.sync 0;" : : : "memory")
 #define async_item_commit() __asm__ volatile("cp.async.commit_group;" : : : "memory")
 #define async_item_wait(pending) __asm__ volatile("cp.async.wait_group " #pending ";" : : : "memory")
 `;

@@ -39,6 +39,8 @@ export interface StreamingSchedule {
   readonly stageAll?: boolean;
   /** With `staging`: cells are read from their ring at each use, and not kept in registers. */
   readonly recall?: boolean;
+  /** With `staging`: subgroups in a tile's margins along y make all copies, and compute only what others read. */
+  readonly producers?: boolean;
   /** Copies of the marching loop's body, which turn the shifting of planes into renaming. */
   readonly unroll: number;
   /** How many work-groups run at once on the device. The march is cut so as to fill them. */

@@ -20,7 +20,7 @@ export interface TileAxis {
   readonly axis: 0 | 1;
   readonly gridSize: number;
   readonly wraps: boolean;
-  /** Cells beyond the faces are needed too. */
+  /** Cells beyond the faces are needed too, so that no tile owns its margins. */
   readonly overhangs: boolean;
   /** Cells for each work-item, and for each work-group. */
   readonly cells: number;
@@ -37,6 +37,9 @@ export interface TileAxis {
   readonly startsOnFace: boolean;
 }
 
+/** How many of a group's first and last work-items fill the rings. They own no cell. */
+export type Producers = readonly [first: number, last: number];
+
 export interface Tiling {
   readonly march: 1 | 2;
   /** Cells in a load or store. */
@@ -45,6 +48,7 @@ export interface Tiling {
   /** In three dimensions only. */
   readonly y: TileAxis | undefined;
   readonly workItems: number;
+  readonly producers: Producers | undefined;
   /** Each has tiles of its own. */
   readonly members: number;
 }
@@ -78,14 +82,31 @@ export const SECTOR_BYTES = 32;
 export const widthOf = (model: Model, { lanes }: Pick<StreamingSchedule, 'lanes'>): number =>
   Math.min(lanes, model.real === 'f64' ? 2 : 4);
 
+export const WARP = 32;
+
+/** The whole warps within a tile's margins along y, if there are any. */
+export function producersOf(
+  { rows, group: [x, y] }: Pick<StreamingSchedule, 'rows' | 'group'>,
+  { low, high }: Reach,
+): Producers | undefined {
+  const itemsIn = (margin: number): number => x * Math.floor(margin / rows);
+  const first = roundDown(itemsIn(low[1]), WARP);
+  const last = Math.max(0, x * y - roundUp(x * y - itemsIn(high[1]), WARP));
+  return first + last >= WARP ? [first, last] : undefined;
+}
+
 export function tilingOf(
   model: Model,
   pass: Pass,
-  schedule: Pick<StreamingSchedule, 'lanes' | 'rows' | 'group' | 'alignTiles'>,
+  schedule: Pick<
+    StreamingSchedule,
+    'lanes' | 'rows' | 'group' | 'alignTiles' | 'staging' | 'producers'
+  >,
   reach: Reach,
 ): Tiling {
   const width = widthOf(model, schedule);
-
+  const isSpecialised = schedule.producers && schedule.staging && model.rank === 3;
+  const producers = isSpecialised ? producersOf(schedule, reach) : undefined;
   const sector = SECTOR_BYTES / bytesOf(model.real);
 
   const tilesAlong = (axis: 0 | 1, cells: number, unit: number, isAligned: boolean): TileAxis => {
@@ -95,7 +116,7 @@ export function tilingOf(
     const step = axis === 0 && schedule.alignTiles && sector % cells === 0 ? sector : cells;
     const stride = isAligned ? roundDown(useful, step) : useful;
     const isWrapped = wraps(model, axis);
-    const overhangs = isWrapped || pass.stages.some(overhangOf);
+    const overhangs = isWrapped || pass.stages.some(overhangOf) || (axis === 1 && !!producers);
     const phase = stride % cells === 0 ? 0 : undefined;
     const periods = axis === 0 ? [sector, sector / 2, cells] : [cells];
     const period = periods.find((each) => stride % each === 0 && each % cells === 0) ?? 1;
@@ -125,7 +146,7 @@ export function tilingOf(
   const x = saves ? onFace : inset;
   const { members } = model;
   if (model.rank < 3)
-    return { march: 1, width, members, x, y: undefined, workItems: schedule.group[0] };
+    return { march: 1, width, members, x, y: undefined, producers, workItems: schedule.group[0] };
 
   // With aligned rows, only one row of a work-item can touch a face and needs its selects.
   const selectsAlongY = pass.inputs.some((field) =>
@@ -135,8 +156,20 @@ export function tilingOf(
     tilesAlong(1, schedule.rows, 1, isAligned),
   ) as [TileAxis, TileAxis];
   const y = selectsAlongY || count(aligned) <= 1.04 * count(loose) ? aligned : loose;
-  return { march: 2, width, members, x, y, workItems: schedule.group[0] * schedule.group[1] };
+  return {
+    march: 2,
+    width,
+    members,
+    x,
+    y,
+    producers,
+    workItems: schedule.group[0] * schedule.group[1],
+  };
 }
+
+/** How many work-items share the copies to the rings. */
+export const fillersOf = ({ producers, workItems }: Tiling): number =>
+  producers ? producers[0] + producers[1] : workItems;
 
 /** Whether two tiles write to one sector of memory, which must then be read first. */
 export function sharesSectors(x: TileAxis, cellBytes: number): boolean {

@@ -11,6 +11,8 @@ import { registersOf, type Timing } from '../codegen/streaming/timing.js';
 /** For one work-item, in one turn of its march through the interior. */
 export interface Demand {
   readonly instructions: number;
+  /** Those of them that producers need too. */
+  readonly forOthers: number;
   /** 32-bit words that pass through shuffles and local memory. */
   readonly exchanged: number;
   /** Those of them that are shuffled, and the values that they come from. */
@@ -94,6 +96,7 @@ export function demandOf({
   model,
   pass,
   interior,
+  forOthers,
   timing,
   tiling,
   publishedBytes,
@@ -116,12 +119,13 @@ export function demandOf({
     interior.terms.flatMap((term) => (term.kind === 'shuffle' ? inputOf(term).term : [])),
   );
   const wordsPublished = (term: Term): number => term.inputs.length * registersOf(term);
+  const costOf = (term: Term): number =>
+    term.kind === 'compute'
+      ? (divisionInstructionsOf(term.node) ?? instructionsOf(term.node))
+      : (moving[term.kind] ?? 0);
   return {
-    instructions: total((term) =>
-      term.kind === 'compute'
-        ? (divisionInstructionsOf(term.node) ?? instructionsOf(term.node))
-        : (moving[term.kind] ?? 0),
-    ),
+    instructions: total(costOf),
+    forOthers: total((term) => (forOthers.has(term) ? costOf(term) : 0)),
     exchanged: total((term) => {
       if (term.kind === 'fetch') return wordsPublished(term.inputs[0]?.term ?? term);
       return term.kind === 'shuffle' || term.kind === 'publish' ? wordsPublished(term) : 0;
@@ -152,6 +156,7 @@ export function extrapolate(one: Demand, two: Demand, steps: number): Demand {
   };
   return {
     instructions: at('instructions'),
+    forOthers: at('forOthers'),
     exchanged: at('exchanged'),
     shuffled: at('shuffled'),
     shuffleSources: at('shuffleSources'),

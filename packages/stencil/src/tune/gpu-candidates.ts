@@ -6,7 +6,7 @@ import type { Model } from '../ir/model.js';
 import { makePass, needsOf, type Pass, type Sweep } from '../plan/pass.js';
 import type { StreamingSchedule } from '../plan/schedule.js';
 import { asScheduled } from '../plan/shared-terms.js';
-import { exchangeReach, tilingOf } from '../plan/tiling.js';
+import { exchangeReach, producersOf, tilingOf } from '../plan/tiling.js';
 import { demandOf, extrapolate, withoutShuffles, type Demand } from './demand.js';
 import {
   coresOf,
@@ -144,8 +144,15 @@ function rateGroups(task: Task, core: Core, steps: number, launches: readonly La
     ({ staging, prefetch, lookahead, unroll }) =>
       staging! < 3 && prefetch + lookahead === 0 && unroll === 1,
   );
-  return fastestFirst(groupings.flatMap((grouping) => bestOf(grouping, few))).flatMap(
-    (rated, rank) => (rank < PACED_GROUPS ? bestOf(rated.schedule, pacings) : rated),
+  const specialised = groupings.flatMap((grouping) =>
+    task.model.rank === 3 && producersOf({ ...core, ...grouping }, reach)
+      ? { ...grouping, producers: true }
+      : [],
+  );
+  return [groupings, specialised].flatMap((some) =>
+    fastestFirst(some.flatMap((grouping) => bestOf(grouping, few))).flatMap((rated, rank) =>
+      rank < PACED_GROUPS ? bestOf(rated.schedule, pacings) : rated,
+    ),
   );
 }
 

@@ -23,7 +23,7 @@ export type Core = Pick<
   | 'stageAll'
   | 'recall'
 >;
-export type Grouping = Pick<StreamingSchedule, 'group' | 'shuffle' | 'alignTiles'>;
+export type Grouping = Pick<StreamingSchedule, 'group' | 'shuffle' | 'alignTiles' | 'producers'>;
 export type Pacing = Pick<StreamingSchedule, 'prefetch' | 'lookahead' | 'unroll' | 'staging'>;
 
 type Way = Pick<Core, 'splitStages' | 'shareTerms'>;

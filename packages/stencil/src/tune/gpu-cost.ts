@@ -9,11 +9,18 @@ import { bytesOf, cellTypeOf } from '../ir/model.js';
 import { bytesOfFields, fieldAt } from '../ir/reach.js';
 import { roundDown, roundUp, ZERO, type Reach } from '../ir/space.js';
 import type { StreamingSchedule } from '../plan/schedule.js';
-import { coverOf, SECTOR_BYTES, sharesSectors, type Tiling } from '../plan/tiling.js';
+import {
+  coverOf,
+  fillersOf,
+  SECTOR_BYTES,
+  sharesSectors,
+  WARP,
+  type Tiling,
+} from '../plan/tiling.js';
 import { roomForLocals } from '../codegen/group-limits.js';
 import { groupsWithin, type LocalMemory } from '../codegen/streaming/local-memory.js';
 import { frameOf } from '../codegen/streaming/rings.js';
-import { fitOf } from './gpu-fit.js';
+import { fitOf, PRODUCERS } from './gpu-fit.js';
 import { instructionsOf, type Demand } from './demand.js';
 import {
   cellsOf,
@@ -31,7 +38,6 @@ export const LAUNCH_SECONDS = 3e-6;
 /** What the host takes to queue a launch: on its own, and as one of many that are alike. */
 const QUEUEING_SECONDS = { single: 18e-6, repeated: 8e-6 };
 const LEAST_REPEATS = 32;
-export const WARP = 32;
 export const REGISTER_FILE = 65536;
 const MOST_REGISTERS = 255;
 const LEAST_OTHER_REGISTERS = 10;
@@ -182,7 +188,7 @@ function turnClocks(
   const fit = fitOf(shape, device);
   const warps = groups * Math.ceil(tiling.workItems / WARP);
   const copies = demand.rings.reduce(
-    (sum, ring) => sum + frameOf(ring, tiling, memory.alignment).granules / tiling.workItems,
+    (sum, ring) => sum + frameOf(ring, tiling, memory.alignment).granules / fillersOf(tiling),
     0,
   );
   const instructions =
@@ -190,22 +196,33 @@ function turnClocks(
     demand.instructions +
     (fit.shift * demand.carried) / unroll +
     fit.address * (pass.inputs.length + pass.outputs.length) +
-    fit.copy * copies +
+    (tiling.producers ? 0 : fit.copy * copies) +
     fit.packed * demand.packed;
+  // The share of warps that are producers, and their instructions.
+  const share = tiling.producers ? fillersOf(tiling) / tiling.workItems : 0;
+  const producing = tiling.producers ? demand.forOthers + PRODUCERS.copy * copies : 0;
+  const looped = unroll * (instructions + PRODUCERS.bulk * producing);
   // Each group is at its own place in the loop, so each fetches what the cache cannot hold.
-  const overflow = Math.max(0, 1 - fit.cachedLoop / (unroll * instructions));
-  const fetching = 1 + fit.bulk * unroll * instructions + fit.overflow * overflow * (groups - 1);
+  const overflow = Math.max(0, 1 - fit.cachedLoop / looped);
+  const fetching = 1 + fit.bulk * looped + fit.overflow * overflow * (groups - 1);
+  const mean = instructions + share * (producing - instructions);
   // Few warps cannot hide an instruction's wait for the one before it.
-  const issue = instructions * (fit.issue * warps + fit.stall) * fetching;
+  const issue = mean * (fit.issue * warps + fit.stall) * fetching;
   const words =
-    fit.exchange * demand.exchanged + fit.load * demand.loaded + fit.staged * demand.staged;
+    (fit.exchange * demand.exchanged + fit.load * demand.loaded + fit.staged * demand.staged) *
+    (1 - share * (1 - demand.forOthers / demand.instructions));
   // While the pipeline fills, and near the grid's ends, nothing has been fetched ahead.
   const filling = demand.fill / (demand.fill + slabDepth);
   const wait =
     fit.wait[2 * Math.min(1, prefetch) + Math.min(1, lookahead)]! / Math.max(1, prefetch);
   const latency =
     instructions * (fit.chain + fit.filling * filling) + (demand.loaded > 0 ? wait : 0);
-  return norm(fit.withinTurn, issue, warps * words, latency, fit.copying / Math.max(1, staging));
+  const copying = fit.copying / Math.max(1, staging);
+  const turn = norm(fit.withinTurn, issue, warps * words, latency, copying);
+  if (!tiling.producers) return turn;
+  const issuing = PRODUCERS.chain * producing;
+  const landing = (PRODUCERS.landing + PRODUCERS.late * issuing) / staging;
+  return norm(PRODUCERS.withConsumers, PRODUCERS.pace * turn, issuing, landing);
 }
 
 /** For each cell, what the cache is asked for, and what it asks of memory. */

@@ -109,6 +109,21 @@ const STAGING: Fit = {
   withMemory: 3.42,
 };
 
+/** What producers change in `STAGING`. */
+export const PRODUCERS = {
+  /** Their instructions for each copy, and their clocks for each instruction. */
+  copy: 10,
+  chain: 2,
+  /** Clocks until a turn's copies have landed, and the share of the producers' turn that adds to those. */
+  landing: 1500,
+  late: 1,
+  /** How much their loop counts in the instruction cache. */
+  bulk: 1,
+  /** The consumers' turn, as a share of what `STAGING` gives. */
+  pace: 0.8,
+  withConsumers: 4,
+};
+
 /** Its registers cannot be counted, so their weights are not its own. */
 const UNAIDED: Fit = {
   ...LOADING,

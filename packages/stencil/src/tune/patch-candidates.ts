@@ -13,7 +13,8 @@ import {
 import { workItemsOf } from '../codegen/patches/patches.js';
 import type { PatchesSchedule } from '../plan/schedule.js';
 import { instructionsOf } from './demand.js';
-import { CLOCK_HERTZ, LAUNCH_SECONDS, queueingSeconds, REGISTER_FILE, WARP } from './gpu-cost.js';
+import { WARP } from '../plan/tiling.js';
+import { CLOCK_HERTZ, LAUNCH_SECONDS, queueingSeconds, REGISTER_FILE } from './gpu-cost.js';
 import { cellsOf, fusibleSteps, overlapped, trafficOf, type Rated, type Task } from './workload.js';
 
 /** For each multiprocessor. A larger grid keeps them all busy in a march. */

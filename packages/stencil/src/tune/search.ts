@@ -2,8 +2,8 @@
 import { BuildError, OutOfMemoryError, UnsupportedError } from '@halocline/core';
 import { ScheduleError } from '../plan/schedule-error.js';
 import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
+import { WARP } from '../plan/tiling.js';
 import { perRound } from './estimate.js';
-import { WARP } from './gpu-cost.js';
 import { fastestFirst, mostFused, type Rated, type Task } from './workload.js';
 
 /** A schedule whose kernels are built. */
@@ -49,19 +49,10 @@ const keyOf = (schedule: Schedule): string => JSON.stringify(schedule);
 /** What sets the amount of work. Schedules of one family differ only in how well it overlaps. */
 function familyOf(schedule: Schedule): string {
   if (schedule.kind !== 'streaming') return keyOf(schedule);
-  const { steps, splitStages, shareTerms, lanes, rows, group, reload, stageAll, recall } = schedule;
+  const { steps, splitStages, shareTerms, lanes, rows, group } = schedule;
+  const loading = [schedule.reload, schedule.stageAll, schedule.recall, schedule.producers];
   const warps = Math.ceil((group[0] * group[1]) / WARP);
-  return JSON.stringify([
-    steps,
-    splitStages,
-    shareTerms,
-    lanes,
-    rows,
-    warps,
-    reload,
-    stageAll,
-    recall,
-  ]);
+  return JSON.stringify([steps, splitStages, shareTerms, lanes, rows, warps, loading]);
 }
 
 function favouritesOf(estimated: readonly Rated[]): Schedule[] {
@@ -100,9 +91,10 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
     ...[2, 4].map((factor) => ({ concurrentGroups: concurrentGroups * factor })),
     ...(staging
       ? [
-          ...[1, 2, 3].map((turns) => ({ staging: turns })),
+          ...[1, 2, 3, 4].map((turns) => ({ staging: turns })),
           { stageAll: !stageAll },
           { recall: !recall },
+          ...(isVolume ? [{ producers: !schedule.producers }] : []),
         ]
       : [{ reload: !reload }]),
     ...(splitStages

@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
+import { explainStencil } from '../../src/index.js';
 import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { makePass } from '../../src/plan/pass.js';
@@ -59,6 +60,34 @@ test.each([
   const schedule = staged({ group: [4, 4], ...settings });
   await using fast = await rig.run(stencil, { schedule, checkFinite: false, ...cuts });
   expect(await fast.read()).toEqual(await plain.read());
+});
+
+/** Its inner difference is a shared term, so even one step leaves margins. */
+const nested = {
+  shape: [20, 21, 7],
+  steps: 4,
+  functions: `#define SOME(j) (u(1,j,0) * 3 + u(-1,j,1) * 5 + u(0,j,-1) * 7) 
+#define INNER(j) ((SOME(j) * SOME(j + 1) + u(0,j - 1,0)) * w(0,j,0) % 101)`,
+  fields: {
+    u: { type: 'i32', init: 'x * (y + 2) + z', boundary: { x: 0, y: 'mirror', z: 3 } },
+    w: { type: 'i32', init: '1 + (x + y + z) % 3', boundary: 0 },
+  },
+  update: 'u = (u + INNER(2) - INNER(-2) + INNER(1)) % 1009;',
+  sources: [{ field: 'u', from: [0, 0, 1], to: [18, 20, 5], count: 3, add: 'point + t' }],
+  monitors: { total: { sum: 'u' } },
+};
+
+test.each([
+  ['shared terms and a monitor', nested, { shareTerms: true, staging: 2 }, {}],
+  ['fused steps, in chunks', wave([28, 21, 9], 'nearest'), { steps: 2 }, { slices: [1, 2, 1] }],
+])('producers leave the bits as they are, with %s', async (_, stencil, settings, cuts) => {
+  const schedule = staged({ lanes: 2, group: [16, 10], producers: true, ...settings });
+  const { sweeps } = await explainStencil(stencil, { context: await rig.context(), schedule });
+  expect(JSON.stringify(sweeps)).toContain('if (!is_producer)');
+  await using plain = await rig.run(stencil, { schedule: 'plain', checkFinite: false });
+  await using fast = await rig.run(stencil, { schedule, checkFinite: false, ...cuts });
+  expect(await fast.read()).toEqual(await plain.read());
+  expect((await fast.run()).monitors).toEqual((await plain.run()).monitors);
 });
 
 test('a trial finds the layers of a packed field in a corner of the grid', async () => {

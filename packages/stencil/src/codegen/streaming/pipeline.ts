@@ -8,6 +8,7 @@ import { asScheduled } from '../../plan/shared-terms.js';
 import { expand, type Expansion } from './expand.js';
 import { interiorOf, type Interior } from './interior.js';
 import { ringsOf, type Ring } from './rings.js';
+import { neededBy, type Term } from './terms.js';
 import { registersOf, timeTerms, type Timing } from './timing.js';
 import { exchangeReach, tilingOf, type Tiling } from '../../plan/tiling.js';
 
@@ -20,6 +21,8 @@ export interface Pipeline extends Expansion {
   readonly tiling: Tiling;
   readonly timing: Timing;
   readonly interior: Interior;
+  /** The terms that bear on other rows of work-items. Producers compute only these. */
+  readonly forOthers: ReadonlySet<Term>;
   readonly rings: readonly Ring[];
   /** For each input, how far beyond a work-group's own cells it is needed. */
   readonly needs: ReadonlyMap<number, Reach>;
@@ -41,9 +44,11 @@ export function pipelineOf(
   const { model, pass } = asScheduled(statedModel, statedPass, schedule);
   const tiling = tilingOf(model, pass, schedule, exchangeReach(model, pass, schedule.reload));
   const expansion = expand(model, pass, schedule, tiling);
-  const publishedBytes = expansion.terms
-    .filter((term) => term.kind === 'publish')
-    .reduce((bytes, term) => bytes + 4 * registersOf(term) * term.inputs.length, 0);
+  const published = expansion.terms.filter((term) => term.kind === 'publish');
+  const publishedBytes = published.reduce(
+    (bytes, term) => bytes + 4 * registersOf(term) * term.inputs.length,
+    0,
+  );
   const pinsLoads =
     publishedBytes > 0 ||
     expansion.terms.some(({ kind }) => kind === 'shuffle' || kind === 'staged');
@@ -53,6 +58,7 @@ export function pipelineOf(
   return {
     ...expansion,
     interior,
+    forOthers: new Set(neededBy(published)),
     rings: ringsOf(model, expansion.terms, timing, needs),
     needs,
     model,

@@ -3,11 +3,12 @@
  * an array, so that a compiler finds them all at fixed distances from one address.
  */
 import { groupBy } from '../../ir/space.js';
+import type { Producers } from '../../plan/tiling.js';
 import { plus } from '../places.js';
 import type { LocalMemory } from './local-memory.js';
 import { typeOf } from './names.js';
 import type { Pipeline } from './pipeline.js';
-import type { Term } from './terms.js';
+import { inputOf, type Term } from './terms.js';
 
 export class ExchangePrinter {
   private readonly byType: Map<string, Term[]>;
@@ -31,15 +32,25 @@ export class ExchangePrinter {
     return [...this.byType].map(([type, terms]) => `${type}_page ^= ${this.pageOf(terms)};`);
   }
 
-  /** Of the work-item `distance` further on. Beyond the group's ends, any value will do. */
-  slot(published: Term, distance = 0): string {
+  fetched(fetch: Term & { kind: 'fetch' }): string {
+    const { forOthers, tiling } = this.pipeline;
+    const idle = forOthers.has(fetch) ? undefined : tiling.producers;
+    return this.slot(inputOf(fetch).term, fetch.distance, idle);
+  }
+
+  /**
+   * Of the work-item `distance` further on. Beyond the group's ends, any value will do.
+   * @param idle The work-items at each end that do not ask for it.
+   */
+  slot(published: Term, distance = 0, idle: Producers = [0, 0]): string {
     const { workItems } = this.pipeline.tiling;
     const type = typeOf(this.pipeline, published);
     const terms = this.byType.get(type)!;
     const offset = terms.indexOf(published) * workItems + distance;
     const last = this.pageOf(terms) - 1;
     const array = `${type}_exchange${this.pages === 2 ? ` + ${type}_page` : ''}`;
-    if (offset >= 0 && offset + workItems - 1 <= last) return `(${array} + item)[${offset}]`;
+    if (offset + idle[0] >= 0 && offset + workItems - idle[1] - 1 <= last)
+      return offset < 0 ? `(${array})[item - ${-offset}u]` : `(${array} + item)[${offset}]`;
     return `(${array})[clamp(${plus('(int)item', offset)}, 0, ${last})]`;
   }
 

@@ -70,7 +70,7 @@ function printStretchEnd({ sources }: Pipeline, placeLags: readonly number[]): s
 }
 
 export function printMarch(pipeline: Pipeline, locals: Locals): string[] {
-  const { exchange, rings } = locals;
+  const { rings } = locals;
   const { timing, schedule } = pipeline;
   const full = printTurn(pipeline, locals, false);
   const lookout = printLookout(pipeline, full.placeLags);
@@ -85,7 +85,6 @@ export function printMarch(pipeline: Pipeline, locals: Locals): string[] {
         ]
       : lines;
   return [
-    ...exchange.declarations(),
     ...printRegisters(pipeline),
     '',
     `const int end_turn = ${plus('slab_low + slab_planes', timing.end)};`,

@@ -10,6 +10,7 @@ import { range } from '../../ir/space.js';
 import { plus } from '../places.js';
 import type { Pipeline } from './pipeline.js';
 import { ownsRow } from './print-memory.js';
+import { byConsumers } from './print-roles.js';
 
 const cellsPerTurn = ({ schedule, tiling }: Pipeline): number =>
   schedule.lanes * (tiling.y?.cells ?? 1);
@@ -60,13 +61,16 @@ export function printReducing(
       `bool owns_aside${index}[${slots.length}];`,
     ]),
     ...repeat([`const int first_aside = ${copies > 1 ? `copy * ${perTurn}` : 0};`, ...turn]),
-    ...pass.reduced.flatMap((_, index) =>
-      reductions.add(
-        index,
-        slots.map((slot) => ({
-          value: `aside${index}[${slot}]`,
-          counts: `owns_aside${index}[${decidingCell(pipeline, slot)}]`,
-        })),
+    ...byConsumers(
+      pipeline.tiling,
+      pass.reduced.flatMap((_, index) =>
+        reductions.add(
+          index,
+          slots.map((slot) => ({
+            value: `aside${index}[${slot}]`,
+            counts: `owns_aside${index}[${decidingCell(pipeline, slot)}]`,
+          })),
+        ),
       ),
     ),
   ];

@@ -1,11 +1,13 @@
 /** The part of a streaming kernel that fills its rings, and reads them. */
 import { wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, modulo, range } from '../../ir/space.js';
-import { indent } from '../expression.js';
+import { fillersOf } from '../../plan/tiling.js';
+import { BARRIER, indent } from '../expression.js';
 import { plus, printHeld } from '../places.js';
 import { HELD_LOW, inputName } from '../signature.js';
 import type { Pipeline } from './pipeline.js';
 import { vectorType } from './print-memory.js';
+import { byProducers, printFiller } from './print-roles.js';
 import { depthOf, frameOf, RING_ALIGNMENT_BYTES, type Frame, type Ring } from './rings.js';
 import type { Slot } from './terms.js';
 
@@ -17,6 +19,7 @@ const PLAIN_COPIES = [
   '#ifndef async_item_copy',
   '#define async_item_copy(to, from, count, skips) \\',
   '  for (int i = 0; i < (count); i++) if (skips) (to)[i] = 0; else (to)[i] = (from)[i]',
+  `#define async_item_barrier() ${BARRIER}`,
   '#define async_item_commit()',
   '#define async_item_wait(pending)',
   '#endif',
@@ -59,10 +62,20 @@ export class RingPrinter {
   }
 
   functions(): string[] {
-    return this.ifAny(PLAIN_COPIES);
+    return this.rings.length > 0 || this.pipeline.tiling.producers ? PLAIN_COPIES : [];
   }
 
-  /** Declares the rings, and fills them for the first turn. */
+  declarations(): string[] {
+    return [
+      ...[...this.lengths].map(
+        ([type, length]) =>
+          `local ${type} ${type}_rings[${length}] __attribute__((aligned(${RING_ALIGNMENT_BYTES})));`,
+      ),
+      ...this.ifAny([`const uint filler = ${printFiller(this.pipeline.tiling)};`]),
+    ];
+  }
+
+  /** Fills the rings for the first turn. */
   opening(): string[] {
     const { model, tiling } = this.pipeline;
     const declarations = this.rings.flatMap((ring) => [
@@ -84,11 +97,7 @@ export class RingPrinter {
         '}',
       ];
     });
-    const arrays = [...this.lengths].map(
-      ([type, length]) =>
-        `local ${type} ${type}_rings[${length}] __attribute__((aligned(${RING_ALIGNMENT_BYTES})));`,
-    );
-    return [...arrays, ...new Set(declarations), ...fillings, ...this.lastWait()];
+    return [...new Set(declarations), ...byProducers(tiling, fillings), ...this.lastWait()];
   }
 
   lastWait(): string[] {
@@ -97,7 +106,8 @@ export class RingPrinter {
 
   /** Before a turn's barrier. */
   wait(): string[] {
-    return this.ifAny([`async_item_wait(${this.pipeline.schedule.staging! - 1});`]);
+    const { tiling, schedule } = this.pipeline;
+    return byProducers(tiling, this.ifAny([`async_item_wait(${schedule.staging! - 1});`]));
   }
 
   /**
@@ -116,7 +126,8 @@ export class RingPrinter {
     const copies = this.rings.flatMap((ring) =>
       this.copies(ring, ring.newest, planeAt(ring.copiedLag)),
     );
-    return [...new Set(advances), ...copies, ...this.ifAny(['async_item_commit();'])];
+    const commit = this.ifAny(['async_item_commit();']);
+    return [...new Set(advances), ...byProducers(this.pipeline.tiling, [...copies, ...commit])];
   }
 
   read({ field, row, vector }: Slot, lag: number): string {
@@ -192,7 +203,7 @@ export class RingPrinter {
   }
 
   private copyIndices({ granules }: Frame): number[] {
-    return range(Math.ceil(granules / this.pipeline.tiling.workItems));
+    return range(Math.ceil(granules / fillersOf(this.pipeline.tiling)));
   }
 
   /** Where in a plane a work-item finds one of its granules. Those that no result needs are skipped. */
@@ -200,7 +211,7 @@ export class RingPrinter {
     const { model, tiling } = this.pipeline;
     const { granule, need, corner, width, height } = ring;
     const name = `${ring.sources}_${index}`;
-    const number = `(${plus('item', index * tiling.workItems)} - ${this.skew(ring)})`;
+    const number = `(${plus('filler', index * fillersOf(tiling))} - ${this.skew(ring)})`;
     const places = [
       `((${plus('tile_x', corner[0])}) & -${granule}) + (int)(${number} % ${width}u) * ${granule}`,
       `${plus('tile_y', corner[1])} + (int)(${number} / ${width}u)`,
@@ -232,12 +243,12 @@ export class RingPrinter {
     const { model, tiling } = this.pipeline;
     const { count, field, granules } = ring;
     return this.copyIndices(ring).map((index) => {
-      const [source, first] = [`${ring.sources}_${index}`, index * tiling.workItems];
-      const to = `${this.pointer(ring, `item * ${count}`, slot)} + ${ring.first + first * count}`;
+      const [source, first] = [`${ring.sources}_${index}`, index * fillersOf(tiling)];
+      const to = `${this.pointer(ring, `filler * ${count}`, slot)} + ${ring.first + first * count}`;
       const from = `${inputName(model, field)} + (${plane} + ${source})`;
       const copy = `async_item_copy(${to}, ${from}, ${count}, ${source} < 0);`;
       const left = granules - first;
-      return left < tiling.workItems ? `if (item < ${left}u) { ${copy} }` : copy;
+      return left < fillersOf(tiling) ? `if (filler < ${left}u) { ${copy} }` : copy;
     });
   }
 }

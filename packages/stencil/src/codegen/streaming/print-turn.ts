@@ -1,5 +1,5 @@
 /** One turn of a streaming kernel's march: in full, or as it is in the interior. */
-import { BARRIER, printComputation } from '../expression.js';
+import { printComputation } from '../expression.js';
 import { tableName } from '../signature.js';
 import { printWidened } from '../storage.js';
 import { fieldAt } from '../../ir/reach.js';
@@ -18,6 +18,7 @@ import {
 } from './print-memory.js';
 import { printSettingAside } from './print-reduce.js';
 import type { RingPrinter } from './print-rings.js';
+import { byConsumers, printBarrier } from './print-roles.js';
 import { inputOf, type Slot, type Term, type Use } from './terms.js';
 
 /** What prints the uses of local memory. */
@@ -34,7 +35,7 @@ export interface Turn {
 
 class TurnPrinter {
   private readonly lines: string[] = [];
-  private readonly declared = new Set<string>();
+  private declared = new Set<string>();
   private readonly packedIndices = new Map<string, string>();
   private readonly placeLags: number[] = [];
 
@@ -47,6 +48,7 @@ class TurnPrinter {
   print(): Turn {
     const { pipeline, lines } = this;
     const { exchange, rings } = this.locals;
+    const { tiling } = pipeline;
     const { terms } = this.isInterior ? pipeline.interior : pipeline;
     const timed = terms.filter((term) => term.varies === 'byData');
     const published = timed.filter(({ kind }) => kind === 'publish');
@@ -54,20 +56,36 @@ class TurnPrinter {
     for (const term of timed)
       if (term.kind === 'deposit') lines.push(printRowsHit(pipeline, term, this.spellerFor(term)));
     if (this.isInterior) lines.push(...printLookahead(pipeline));
-    if (pipeline.pinsLoads) lines.push(...rings.wait(), BARRIER);
+    if (pipeline.pinsLoads) lines.push(...rings.wait(), printBarrier(tiling));
     lines.push(...rings.refilling((lag) => this.declarePlane(lag)));
-    for (const term of timed) if (term.kind !== 'load' && term.kind !== 'publish') this.emit(term);
+
+    const computed = timed.filter(({ kind }) => kind !== 'load' && kind !== 'publish');
+    const isForAll = (term: Term): boolean => !tiling.producers || pipeline.forOthers.has(term);
+    for (const term of computed) if (isForAll(term)) this.emit(term);
+    const [shared, declared] = [lines.length, new Set(this.declared)];
+    for (const term of computed) if (!isForAll(term)) this.emit(term);
+    this.shift((term) => !isForAll(term));
+    lines.push(...byConsumers(tiling, lines.splice(shared)));
+    this.declared = declared;
+
     if (published.length > 0) {
-      lines.push(...(exchange.pages === 1 ? [BARRIER] : exchange.pageTurns()));
+      lines.push(...(exchange.pages === 1 ? [printBarrier(tiling)] : exchange.pageTurns()));
       for (const term of published) this.emit(term);
     }
+    this.shift(isForAll);
+    return { lines, placeLags: this.placeLags };
+  }
+
+  /** Makes some of the carried terms a turn older. */
+  private shift(isWanted: (term: Term) => boolean): void {
+    const { pipeline } = this;
     for (const [term, turns] of [...pipeline.timing.carried].toReversed()) {
+      if (!isWanted(term)) continue;
       const shifts = range(turns).map(
         (age) => `${nameOf(pipeline, term, age + 1)} = ${nameOf(pipeline, term, age)};`,
       );
-      lines.push(shifts.reverse().join(' '));
+      this.lines.push(shifts.reverse().join(' '));
     }
-    return { lines, placeLags: this.placeLags };
   }
 
   private declareOnce(type: string, name: string, value: () => string): string {
@@ -109,7 +127,7 @@ class TurnPrinter {
 
   private expression(term: Term, lag: number): string {
     const { pipeline } = this;
-    if (term.kind === 'fetch') return this.locals.exchange.slot(inputOf(term).term, term.distance);
+    if (term.kind === 'fetch') return this.locals.exchange.fetched(term);
     const copied = this.isInterior && pipeline.interior.copies.get(term);
     if (copied) return this.operand(copied, lag);
     const operands = term.inputs.map((input) => this.operand(input, lag));

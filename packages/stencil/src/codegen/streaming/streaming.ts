@@ -22,6 +22,7 @@ import { printNextPlane } from './print-lookout.js';
 import { printMarch } from './print-march.js';
 import { printPosition } from './print-memory.js';
 import { RingPrinter } from './print-rings.js';
+import { printRoles } from './print-roles.js';
 import { coverOf, firstTile, type TileAxis, type Tiling } from '../../plan/tiling.js';
 
 /** Why a device cannot run tiles like these, if it cannot. */
@@ -40,7 +41,12 @@ export function obstacleTo(
   return obstacleToGroup({ strides: [x.stride, y.stride], workItems, localBytes }, device);
 }
 
-function printKernel(name: string, pipeline: Pipeline, memory: LocalMemory): string {
+function printKernel(
+  name: string,
+  pipeline: Pipeline,
+  memory: LocalMemory,
+  device: DeviceInfo,
+): string {
   const exchange = new ExchangePrinter(pipeline, memory.pages);
   const rings = new RingPrinter(pipeline, memory.alignment);
   const { model, pass, tiling, reductions } = pipeline;
@@ -65,7 +71,9 @@ function printKernel(name: string, pipeline: Pipeline, memory: LocalMemory): str
     ...indent([
       ...begin,
       ...printPosition(pipeline),
-      ...printMarch(pipeline, { exchange, rings }),
+      ...exchange.declarations(),
+      ...rings.declarations(),
+      ...printRoles(tiling, device, printMarch(pipeline, { exchange, rings })),
       ...end,
     ]),
     '}',
@@ -92,7 +100,7 @@ export function generateStreaming(
   const fill = timing.end - timing.start;
   return {
     name,
-    source: printKernel(name, pipeline, memory),
+    source: printKernel(name, pipeline, memory, device),
     ports: pipeline.pass,
     localBytes: memory.bytes,
     workSize(region) {
