@@ -62,6 +62,7 @@ export function randomSchedule(
     staging: random.pick([1, 2, 3]),
     stageAll: random.chance(0.6),
     recall: random.chance(0.5),
+    shareTerms: random.chance(0.5),
     producers: random.chance(0.5),
   };
 }

@@ -140,20 +140,21 @@ function rateGroups(task: Task, core: Core, steps: number, launches: readonly La
   );
   if (!core.staging) return groupings.flatMap((grouping) => bestOf(grouping, pacings));
 
-  const few = pacings.filter(
-    ({ staging, prefetch, lookahead, unroll }) =>
-      staging! < 3 && prefetch + lookahead === 0 && unroll === 1,
-  );
-  const specialised = groupings.flatMap((grouping) =>
-    task.model.rank === 3 && producersOf({ ...core, ...grouping }, reach)
-      ? { ...grouping, producers: true }
-      : [],
-  );
-  return [groupings, specialised].flatMap((some) =>
-    fastestFirst(some.flatMap((grouping) => bestOf(grouping, few))).flatMap((rated, rank) =>
-      rank < PACED_GROUPS ? bestOf(rated.schedule, pacings) : rated,
-    ),
-  );
+  const paced = (some: readonly Grouping[], all: readonly Pacing[]): Rated[] => {
+    const few = all.filter(
+      ({ staging, prefetch, lookahead, unroll }) =>
+        staging! < 3 && prefetch + lookahead === 0 && unroll === 1,
+    );
+    return fastestFirst(some.flatMap((grouping) => bestOf(grouping, few))).flatMap((rated, rank) =>
+      rank < PACED_GROUPS ? bestOf(rated.schedule, all) : rated,
+    );
+  };
+  // Producers have not gained where other inputs are loaded directly, or with their two loops unrolled.
+  const specialised = (task.model.rank === 3 && core.stageAll ? groupings : [])
+    .filter((grouping) => producersOf({ ...core, ...grouping }, reach))
+    .map((grouping) => ({ ...grouping, producers: true }));
+  const rolled = pacings.filter(({ unroll }) => unroll === 1);
+  return [...paced(groupings, pacings), ...paced(specialised, rolled)];
 }
 
 function familiesWith(task: Task, core: Core): Family[] {

@@ -96,7 +96,8 @@ export function registersLacking(demand: Demand, shape: Shape, device: DeviceInf
     demand.live - demand.carried + LEAST_OTHER_REGISTERS > registersAllowed(shape)
   )
     return Infinity;
-  const over = registersBy(needed, demand, shape) - registersAllowed(shape);
+  const relief = shape.producers ? PRODUCERS.relief * demand.rings.length : 0;
+  const over = registersBy(needed, demand, shape) - relief - registersAllowed(shape);
   return Math.max(0, over) + doubt * Math.log1p(Math.exp(-Math.abs(over) / doubt));
 }
 
@@ -222,7 +223,7 @@ function turnClocks(
   if (!tiling.producers) return turn;
   const issuing = PRODUCERS.chain * producing;
   const landing = (PRODUCERS.landing + PRODUCERS.late * issuing) / staging;
-  return norm(PRODUCERS.withConsumers, PRODUCERS.pace * turn, issuing, landing);
+  return norm(PRODUCERS.withConsumers, turn, issuing, landing);
 }
 
 /** For each cell, what the cache is asked for, and what it asks of memory. */

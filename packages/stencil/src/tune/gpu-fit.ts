@@ -109,19 +109,20 @@ const STAGING: Fit = {
   withMemory: 3.42,
 };
 
-/** What producers change in `STAGING`. */
+/** What producers change in `STAGING`. From 160 timings of twelve stencils, on an H200. */
 export const PRODUCERS = {
   /** Their instructions for each copy, and their clocks for each instruction. */
-  copy: 10,
-  chain: 2,
-  /** Clocks until a turn's copies have landed, and the share of the producers' turn that adds to those. */
-  landing: 1500,
-  late: 1,
+  copy: 14.7,
+  chain: 1.7,
+  /** Clocks until a turn's copies have landed, and how much of the producers' turn adds to those. */
+  landing: 541,
+  late: 1.64,
   /** How much their loop counts in the instruction cache. */
-  bulk: 1,
-  /** The consumers' turn, as a share of what `STAGING` gives. */
-  pace: 0.8,
-  withConsumers: 4,
+  bulk: 0.296,
+  /** The power with which their times and the consumers' add up. */
+  withConsumers: 6.62,
+  /** The registers that a consumer saves for each ring. */
+  relief: 2,
 };
 
 /** Its registers cannot be counted, so their weights are not its own. */

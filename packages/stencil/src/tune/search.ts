@@ -91,7 +91,7 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
     ...[2, 4].map((factor) => ({ concurrentGroups: concurrentGroups * factor })),
     ...(staging
       ? [
-          ...[1, 2, 3, 4].map((turns) => ({ staging: turns })),
+          ...[1, 2, 3].map((turns) => ({ staging: turns })),
           { stageAll: !stageAll },
           { recall: !recall },
           ...(isVolume ? [{ producers: !schedule.producers }] : []),

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
 import { explainStencil } from '../../src/index.js';
+import { pipelineOf } from '../../src/codegen/streaming/pipeline.js';
 import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
 import { makePass } from '../../src/plan/pass.js';
@@ -64,21 +65,28 @@ test.each([
 
 /** Its inner difference is a shared term, so even one step leaves margins. */
 const nested = {
-  shape: [20, 21, 7],
+  shape: [38, 21, 7],
   steps: 4,
-  functions: `#define SOME(j) (u(1,j,0) * 3 + u(-1,j,1) * 5 + u(0,j,-1) * 7) 
-#define INNER(j) ((SOME(j) * SOME(j + 1) + u(0,j - 1,0)) * w(0,j,0) % 101)`,
+  order: 4,
   fields: {
-    u: { type: 'i32', init: 'x * (y + 2) + z', boundary: { x: 0, y: 'mirror', z: 3 } },
-    w: { type: 'i32', init: '1 + (x + y + z) % 3', boundary: 0 },
+    u: {
+      init: 'random(0)',
+      boundary: { 'x-': 'reflect', 'x+': 0, y: 'mirror', 'z-': 0, 'z+': 'reflect' },
+    },
+    w: { init: 'random(1)', boundary: { x: 'nearest', 'y-': 0, 'y+': 'reflect', z: 3 } },
   },
-  update: 'u = (u + INNER(2) - INNER(-2) + INNER(1)) % 1009;',
+  update: 'u += 0.1 * ddy(w * (ddx(u * w) + ddy(u) + ddz(u)));',
   sources: [{ field: 'u', from: [0, 0, 1], to: [18, 20, 5], count: 3, add: 'point + t' }],
   monitors: { total: { sum: 'u' } },
 };
 
 test.each([
-  ['shared terms and a monitor', nested, { shareTerms: true, staging: 2 }, {}],
+  [
+    'shared terms, every rule that a ring holds, and a monitor',
+    nested,
+    { shareTerms: true, staging: 2 },
+    {},
+  ],
   ['fused steps, in chunks', wave([28, 21, 9], 'nearest'), { steps: 2 }, { slices: [1, 2, 1] }],
 ])('producers leave the bits as they are, with %s', async (_, stencil, settings, cuts) => {
   const schedule = staged({ lanes: 2, group: [16, 10], producers: true, ...settings });
@@ -88,6 +96,19 @@ test.each([
   await using fast = await rig.run(stencil, { schedule, checkFinite: false, ...cuts });
   expect(await fast.read()).toEqual(await plain.read());
   expect((await fast.run()).monitors).toEqual((await plain.run()).monitors);
+});
+
+test('rules that a ring holds cost a shared term no select', async () => {
+  const schedule = staged({ lanes: 2, group: [16, 10], shareTerms: true });
+  const selectsWith = async (boundary) => {
+    const fields = { u: { boundary, pad: 2 }, w: { boundary } };
+    const model = await loadModel({ ...nested, fields, sources: [] });
+    const pass = makePass(model, fusionOf(model).sweeps[0], 1);
+    const { terms } = pipelineOf(model, pass, schedule);
+    return terms.filter(({ node }) => node?.operator === 'select').length;
+  };
+  for (const rule of [0, 'nearest', 'reflect', 'mirror']) expect(await selectsWith(rule)).toBe(0);
+  expect(await selectsWith(1)).toBeGreaterThan(0);
 });
 
 test('a trial finds the layers of a packed field in a corner of the grid', async () => {

@@ -12,7 +12,8 @@ import type { StreamingSchedule } from '../../plan/schedule.js';
 import { overhangOf } from '../../plan/shared-terms.js';
 import { sourceZoneOf, zoneOf, type SourceZone, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
-import { stagedFields, zeroedAxes } from './rings.js';
+import { fillsOf, settledAxes, type Fills } from './fills.js';
+import { stagedFields } from './rings.js';
 import { compute } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use, type Work } from './terms.js';
 import type { Tiling } from '../../plan/tiling.js';
@@ -46,7 +47,8 @@ class Expander {
     private readonly model: Model,
     private readonly schedule: StreamingSchedule,
     private readonly tiling: Tiling,
-    private readonly staged: ReadonlySet<number>,
+    /** By staged field. */
+    private readonly staged: ReadonlyMap<number, Fills>,
   ) {}
 
   expand(pass: Pass): Expansion {
@@ -96,7 +98,7 @@ class Expander {
     const { model } = this;
     return before.map((source, field) =>
       this.isStaged(source)
-        ? zeroedAxes(model, fieldAt(model, source.field), fieldAt(model, field))
+        ? settledAxes(this.staged.get(source.field)!, fieldAt(model, field))
         : [],
     );
   }
@@ -215,5 +217,8 @@ export function expand(
   schedule: StreamingSchedule,
   tiling: Tiling,
 ): Expansion {
-  return new Expander(model, schedule, tiling, stagedFields(model, pass, schedule)).expand(pass);
+  const staged = [...stagedFields(model, pass, schedule)].map(
+    (field) => [field, fillsOf(model, pass, fieldAt(model, field))] as const,
+  );
+  return new Expander(model, schedule, tiling, new Map(staged)).expand(pass);
 }

@@ -1,18 +1,14 @@
 /** The part of a streaming kernel that fills its rings, and reads them. */
-import { wraps } from '../../ir/reach.js';
-import { AXIS_NAMES, modulo, range } from '../../ir/space.js';
-import { fillersOf } from '../../plan/tiling.js';
+import { modulo, range } from '../../ir/space.js';
 import { BARRIER, indent } from '../expression.js';
 import { plus, printHeld } from '../places.js';
-import { HELD_LOW, inputName } from '../signature.js';
+import { printImage } from './fills.js';
 import type { Pipeline } from './pipeline.js';
+import { printCopies, printSources, type Copied, type Plane } from './print-copies.js';
 import { vectorType } from './print-memory.js';
 import { byProducers, printFiller } from './print-roles.js';
 import { depthOf, frameOf, RING_ALIGNMENT_BYTES, type Frame, type Ring } from './rings.js';
 import type { Slot } from './terms.js';
-
-/** In place of a source, for a granule that is filled with zeros. It keeps an address aligned. */
-const NO_SOURCE = -4;
 
 /** For a device that cannot copy by itself, where staging gains nothing. */
 const PLAIN_COPIES = [
@@ -27,13 +23,12 @@ const PLAIN_COPIES = [
 ];
 
 /** A ring as the source spells it. */
-interface Spelled extends Ring, Frame {
+interface Spelled extends Copied {
   readonly type: string;
   /** Its place in the array. */
   readonly first: number;
-  /** Indices that like rings share: where a work-item reads, whence it copies, and the newest plane. */
+  /** Indices that like rings share: where a work-item reads, and the newest plane. */
   readonly reading: string;
-  readonly sources: string;
   readonly newest: string;
   readonly depth: number;
   /** The lag of the plane that a turn copies. */
@@ -77,10 +72,10 @@ export class RingPrinter {
 
   /** Fills the rings for the first turn. */
   opening(): string[] {
-    const { model, tiling } = this.pipeline;
+    const { tiling } = this.pipeline;
     const declarations = this.rings.flatMap((ring) => [
       `const uint ${ring.reading} = ${this.reading(ring)};`,
-      ...this.copyIndices(ring).flatMap((index) => this.source(ring, index)),
+      ...printSources(this.pipeline, ring),
       `int ${range(ring.depth)
         .map(
           (age) => `${ring.newest}_ago${age} = ${this.offset(ring, modulo(-2 - age, ring.depth))}`,
@@ -88,12 +83,12 @@ export class RingPrinter {
         .join(', ')};`,
     ]);
     const fillings = this.rings.flatMap((ring) => {
-      const plane = printHeld(model, tiling.march, plus('turn + slot', -ring.lags[1]));
-      const copies = this.copies(ring, `slot * ${this.offset(ring, 1)}`, 'plane');
+      const plane = this.planeAt(ring, plus('turn + slot', -ring.lags[1]));
+      const copies = this.copies(ring, `slot * ${this.offset(ring, 1)}`, plane);
       return [
         '#pragma unroll 1',
         `for (int slot = 0; slot < ${ring.depth - 1}; slot++) {`,
-        ...indent([`const int plane = ${plane} * march_pitch;`, ...copies]),
+        ...indent(copies),
         '}',
       ];
     });
@@ -112,9 +107,9 @@ export class RingPrinter {
 
   /**
    * After a turn's barrier, when the oldest planes have been read for the last time.
-   * @param planeAt Gives the index at which the plane of a lag starts.
+   * @param startAt In the interior, gives the index at which the plane of a lag starts.
    */
-  refilling(planeAt: (lag: number) => string): string[] {
+  refilling(startAt?: (lag: number) => string): string[] {
     const advances = this.rings.map(({ newest, depth }) =>
       [
         `const int ${newest} = ${newest}_ago${depth - 1};`,
@@ -124,7 +119,13 @@ export class RingPrinter {
       ].join(' '),
     );
     const copies = this.rings.flatMap((ring) =>
-      this.copies(ring, ring.newest, planeAt(ring.copiedLag)),
+      this.copies(
+        ring,
+        ring.newest,
+        startAt
+          ? { start: startAt(ring.copiedLag), zeros: [] }
+          : this.planeAt(ring, plus('turn', -ring.copiedLag)),
+      ),
     );
     const commit = this.ifAny(['async_item_commit();']);
     return [...new Set(advances), ...byProducers(this.pipeline.tiling, [...copies, ...commit])];
@@ -173,13 +174,14 @@ export class RingPrinter {
     return {
       ...{ ...ring, ...frame, type, first, depth, count, pitch, size },
       reading: this.shared('reading', pitch, count, frame.items, frame.corner[0]),
-      sources: this.shared('sources', granule, frame, across),
+      sources: this.shared('sources', granule, frame, across, ring.fills.slice(0, tiling.march)),
+      skewed: this.skew(ring, frame),
       newest: this.shared('newest', depth, frame.granules * ring.granuleBytes),
       copiedLag: lags[0] - schedule.staging!,
     };
   }
 
-  private skew({ skew, corner, granule }: Spelled): string {
+  private skew({ granule }: Ring, { skew, corner }: Frame): string {
     const varying = `(((${plus('tile_x', corner[0])}) >> ${Math.log2(granule)}) & ${this.alignment - 1})`;
     return String(skew ?? varying);
   }
@@ -195,60 +197,27 @@ export class RingPrinter {
     };
     const withinGranule = `(((${plus('tile_x', corner[0])}) >> ${Math.log2(width)}) & ${count - 1})`;
     return [
-      `${this.skew(ring)} * ${count}`,
+      `${ring.skewed} * ${count}`,
       ...(count > 1 ? [withinGranule] : []),
       `${served(0)} * ${x.cells / width}`,
       ...(y ? [`${served(1)} * ${y.cells * pitch}`] : []),
     ].join(' + ');
   }
 
-  private copyIndices({ granules }: Frame): number[] {
-    return range(Math.ceil(granules / fillersOf(this.pipeline.tiling)));
+  /** The plane that a ring holds for a place along the march, which may lie beyond the grid. */
+  private planeAt({ fills }: Ring, place: string): Plane {
+    const { model, tiling } = this.pipeline;
+    const { image, zeros } = printImage(fills, tiling.march, place);
+    return { start: `${printHeld(model, tiling.march, image)} * march_pitch`, zeros };
   }
 
-  /** Where in a plane a work-item finds one of its granules. Those that no result needs are skipped. */
-  private source(ring: Spelled, index: number): string[] {
-    const { model, tiling } = this.pipeline;
-    const { granule, need, corner, width, height } = ring;
-    const name = `${ring.sources}_${index}`;
-    const number = `(${plus('filler', index * fillersOf(tiling))} - ${this.skew(ring)})`;
-    const places = [
-      `((${plus('tile_x', corner[0])}) & -${granule}) + (int)(${number} % ${width}u) * ${granule}`,
-      `${plus('tile_y', corner[1])} + (int)(${number} / ${width}u)`,
-    ];
-    const axes = tiling.y ? ([0, 1] as const) : ([0] as const);
-    const tests = axes.flatMap((axis) => {
-      const [along, place] = [AXIS_NAMES[axis], `${name}_${AXIS_NAMES[axis]}`];
-      const last = plus(place, axis === 0 ? granule - 1 : 0);
-      const held = [`${last} >= ${HELD_LOW[axis]}`, `${place} < held_high_${along}`];
-      return [
-        `${last} >= ${plus(`own_low_${along}`, -need.low[axis])}`,
-        `${place} < ${plus(`own_high_${along}`, need.high[axis])}`,
-        ...(wraps(model, axis) ? [] : held),
-      ];
-    });
-    const isWanted = [`${number} < ${width * height}u`, ...tests].join(' && ');
-    const column = `(${printHeld(model, 0, `${name}_x`, `held_low_x & -${granule}`)} & -${granule})`;
-    const cell = tiling.y
-      ? `(${column} + ${printHeld(model, 1, `${name}_y`)} * row_pitch)`
-      : column;
-    return [
-      ...axes.map((axis) => `const int ${name}_${AXIS_NAMES[axis]} = ${places[axis]};`),
-      `const int ${name} = ${isWanted} ? ${cell} >> ${Math.log2(tiling.width)} : ${NO_SOURCE};`,
-    ];
-  }
-
-  /** Of the plane that starts at the index `plane`, to the place `slot` of a ring. */
-  private copies(ring: Spelled, slot: string, plane: string): string[] {
-    const { model, tiling } = this.pipeline;
-    const { count, field, granules } = ring;
-    return this.copyIndices(ring).map((index) => {
-      const [source, first] = [`${ring.sources}_${index}`, index * fillersOf(tiling)];
-      const to = `${this.pointer(ring, `filler * ${count}`, slot)} + ${ring.first + first * count}`;
-      const from = `${inputName(model, field)} + (${plane} + ${source})`;
-      const copy = `async_item_copy(${to}, ${from}, ${count}, ${source} < 0);`;
-      const left = granules - first;
-      return left < fillersOf(tiling) ? `if (filler < ${left}u) { ${copy} }` : copy;
-    });
+  /** To the place `slot` of a ring. */
+  private copies(ring: Spelled, slot: string, plane: Plane): string[] {
+    return printCopies(
+      this.pipeline,
+      ring,
+      plane,
+      (index, more) => `${this.pointer(ring, index, slot)} + ${ring.first + more}`,
+    );
   }
 }

@@ -57,7 +57,7 @@ class TurnPrinter {
       if (term.kind === 'deposit') lines.push(printRowsHit(pipeline, term, this.spellerFor(term)));
     if (this.isInterior) lines.push(...printLookahead(pipeline));
     if (pipeline.pinsLoads) lines.push(...rings.wait(), printBarrier(tiling));
-    lines.push(...rings.refilling((lag) => this.declarePlane(lag)));
+    lines.push(...rings.refilling(this.isInterior ? (lag) => this.declarePlane(lag) : undefined));
 
     const computed = timed.filter(({ kind }) => kind !== 'load' && kind !== 'publish');
     const isForAll = (term: Term): boolean => !tiling.producers || pipeline.forOthers.has(term);

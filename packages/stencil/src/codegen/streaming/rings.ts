@@ -3,14 +3,14 @@
  * local memory, some turns ahead. Such a copy takes no register, and work-items find their neighbours
  * at fixed distances, with no arithmetic on addresses.
  */
-import { valueOf } from '../../ir/graph/build.js';
 import { nodesOf } from '../../ir/graph/walk.js';
 import { bytesOf, cellTypeOf, type Field, type Model } from '../../ir/model.js';
 import { fieldAt, wraps } from '../../ir/reach.js';
-import { groupBy, modulo, roundUp, type Axis, type Reach } from '../../ir/space.js';
+import { groupBy, modulo, roundUp, type Reach } from '../../ir/space.js';
 import { versionOf, type Pass } from '../../plan/pass.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
 import { firstTile, widthOf, type TileAxis, type Tiling } from '../../plan/tiling.js';
+import { fillsOf, granuleOf, MOST_COPIED_BYTES, type Fills } from './fills.js';
 import type { Slot, Term } from './terms.js';
 import type { Timing } from './timing.js';
 
@@ -21,6 +21,7 @@ export interface Ring {
   readonly vectors: readonly [first: number, last: number];
   /** How far beyond a work-group's own cells they bear on a result. */
   readonly need: Reach;
+  readonly fills: Fills;
   /** Cells in one copy, and bytes. */
   readonly granule: number;
   readonly granuleBytes: number;
@@ -50,13 +51,6 @@ type Served = readonly [first: number, count: number];
  */
 export const ALIGNMENTS = { line: 8, sector: 2 } as const;
 
-const MOST_COPIED_BYTES = 16;
-/** A block's rows start at a multiple of this many cells. */
-const ALIGNED_CELLS = 4;
-
-const granuleOf = (field: Field): number =>
-  Math.min(ALIGNED_CELLS, MOST_COPIED_BYTES / bytesOf(cellTypeOf(field)));
-
 type Staging = Pick<StreamingSchedule, 'staging' | 'stageAll' | 'lanes'>;
 
 export function stagedFields(model: Model, pass: Pass, schedule: Staging): Set<number> {
@@ -81,22 +75,6 @@ export function stagedFields(model: Model, pass: Pass, schedule: Staging): Set<n
   );
 }
 
-/**
- * A ring holds zeros beyond the grid. These are the axes along which that is just what `rules` say,
- * so that a read needs no select.
- */
-export function zeroedAxes(model: Model, staged: Field, rules: Field): Axis[] {
-  const isZero = (axis: Axis): boolean =>
-    !wraps(model, axis) &&
-    rules.boundary[axis].every(
-      (face) => face.rule === 'value' && Object.is(Number(valueOf(face.value)), 0),
-    );
-  // The last granule of a row would bring its padding along.
-  const alongX: Axis[] = isZero(0) && model.shape[0] % granuleOf(staged) === 0 ? [0] : [];
-  const keepsZeros = isZero(0) || rules.boundary[0][0].rule === 'wrap';
-  return model.rank === 3 && keepsZeros && isZero(1) ? [...alongX, 1] : alongX;
-}
-
 const span = (values: readonly number[]): [number, number] => [
   Math.min(...values),
   Math.max(...values),
@@ -110,17 +88,21 @@ export const stagedTerms = (terms: readonly Term[]): Map<number, (Term & Slot)[]
 
 export function ringsOf(
   model: Model,
+  pass: Pass,
   terms: readonly Term[],
   timing: Timing,
   needs: ReadonlyMap<number, Reach>,
 ): Ring[] {
   return [...stagedTerms(terms)].map(([field, reads]) => {
-    const granule = granuleOf(fieldAt(model, field));
+    const [granule, need] = [granuleOf(fieldAt(model, field)), needs.get(field)!];
     return {
       field,
       rows: span(reads.map(({ row }) => row)),
       vectors: span(reads.map(({ vector }) => vector)),
-      need: needs.get(field)!,
+      need,
+      fills: fillsOf(model, pass, fieldAt(model, field)).map((faces, axis) =>
+        need.low[axis]! + need.high[axis]! > 0 ? faces : undefined,
+      ),
       granule,
       granuleBytes: granule * bytesOf(cellTypeOf(fieldAt(model, field))),
       lags: span(reads.map(timing.lagOf)),
