@@ -149,8 +149,9 @@ function rateGroups(task: Task, core: Core, steps: number, launches: readonly La
       rank < PACED_GROUPS ? bestOf(rated.schedule, all) : rated,
     );
   };
-  // Producers have not gained where other inputs are loaded directly, or with their two loops unrolled.
-  const specialised = (task.model.rank === 3 && core.stageAll ? groupings : [])
+  // Elsewhere, or with their two loops unrolled, producers have gained too little to repay a longer build.
+  const maySpecialise = task.model.rank === 3 && core.shareTerms && core.stageAll;
+  const specialised = (maySpecialise ? groupings : [])
     .filter((grouping) => producersOf({ ...core, ...grouping }, reach))
     .map((grouping) => ({ ...grouping, producers: true }));
   const rolled = pacings.filter(({ unroll }) => unroll === 1);

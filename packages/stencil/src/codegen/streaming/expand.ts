@@ -1,6 +1,6 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
 import type { Node } from '../../ir/graph/node.js';
-import { foldGraph } from '../../ir/graph/walk.js';
+import { foldGraph, nodesOf } from '../../ir/graph/walk.js';
 import { isComputation, printComputation, type Computation } from '../expression.js';
 import { versionOf, type Definition, type Pass, type Version } from '../../plan/pass.js';
 import { fieldName } from '../signature.js';
@@ -9,7 +9,7 @@ import { fieldAt } from '../../ir/reach.js';
 import { modulo, range, type Axis } from '../../ir/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
-import { overhangOf } from '../../plan/shared-terms.js';
+import { isTerm, overhangOf } from '../../plan/shared-terms.js';
 import { sourceZoneOf, zoneOf, type SourceZone, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
 import { fillsOf, settledAxes, type Fills } from './fills.js';
@@ -94,13 +94,25 @@ class Expander {
   }
 
   /** For each field, the axes along which a ring already holds what lies beyond the faces. */
-  private settledAxes({ before }: Definition): Axis[][] {
+  private settledAxes({ before, stage }: Definition): Axis[][] {
     const { model } = this;
-    return before.map((source, field) =>
+    const { march } = this.tiling;
+    const settled = before.map((source, field) =>
       this.isStaged(source)
         ? settledAxes(this.staged.get(source.field)!, fieldAt(model, field))
         : [],
     );
+    // Along the march, one select serves all reads of a plane. If it must stay, the rings would only add cases to it.
+    const keepsSelects =
+      !overhangOf(stage) &&
+      nodesOf(
+        'read',
+        stage.updates.map(({ value }) => value),
+      ).some(
+        ({ field, offset }) =>
+          offset[march] !== 0 && !isTerm(fieldAt(model, field)) && !settled[field]!.includes(march),
+      );
+    return keepsSelects ? settled.map((axes) => axes.filter((axis) => axis !== march)) : settled;
   }
 
   private evaluate({ field, made }: Version, cells: readonly Cell[]): Use[] {
