@@ -98,6 +98,15 @@ test.each([
   expect((await fast.run()).monitors).toEqual((await plain.run()).monitors);
 });
 
+test('with no ring, a shared term takes the nearest cells from its clamped loads', async () => {
+  const fields = { ...nested.fields, w: { init: 'random(1)', boundary: 'nearest' } };
+  const stencil = { ...nested, fields, sources: [], monitors: {} };
+  const schedule = streamingWith({ steps: 1, lanes: 2, group: [16, 12], shareTerms: true });
+  await using plain = await rig.run(stencil, { schedule: 'plain' });
+  await using fast = await rig.run(stencil, { schedule, slices: [1, 2, 1] });
+  expect(await fast.read()).toEqual(await plain.read());
+});
+
 test('rules that a ring holds cost a shared term no select', async () => {
   const schedule = staged({ lanes: 2, group: [16, 10], shareTerms: true });
   const selectsWith = async (boundary) => {

@@ -12,7 +12,7 @@ import type { StreamingSchedule } from '../../plan/schedule.js';
 import { isTerm, overhangOf } from '../../plan/shared-terms.js';
 import { sourceZoneOf, zoneOf, type SourceZone, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
-import { fillsOf, settledAxes, type Fills } from './fills.js';
+import { fillsOf, fillsOfLoads, settledAxes, type Fills } from './fills.js';
 import { stagedFields } from './rings.js';
 import { compute } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use, type Work } from './terms.js';
@@ -93,14 +93,17 @@ class Expander {
     return !made && this.staged.has(field);
   }
 
-  /** For each field, the axes along which a ring already holds what lies beyond the faces. */
+  /** For each field, the axes along which its loads already give what lies beyond the faces. */
   private settledAxes({ before, stage }: Definition): Axis[][] {
     const { model } = this;
     const { march } = this.tiling;
+    const fillsFor = ({ field, made }: Version): Fills =>
+      made
+        ? []
+        : (this.staged.get(field) ??
+          (overhangOf(stage) ? fillsOfLoads(model, fieldAt(model, field)) : []));
     const settled = before.map((source, field) =>
-      this.isStaged(source)
-        ? settledAxes(this.staged.get(source.field)!, fieldAt(model, field))
-        : [],
+      settledAxes(fillsFor(source), fieldAt(model, field)),
     );
     // Along the march, one select serves all reads of a plane. If it must stay, the rings would only add cases to it.
     const keepsSelects =

@@ -44,6 +44,12 @@ export function fillsOf(model: Model, pass: Pass, field: Field): Fills {
   });
 }
 
+/** Without a ring, a load clamps its row and its plane. Only a shared term's tiles reach beyond the faces. */
+export const fillsOfLoads = (model: Model, { packing }: Field): Fills =>
+  AXES.map((axis) =>
+    axis === 0 || packing || wraps(model, axis) ? undefined : ['nearest', 'nearest'],
+  );
+
 /** The axes along which a ring already holds what the rules of `reader` say. */
 export function settledAxes(fills: Fills, { boundary }: Field): Axis[] {
   // Rules apply along x, then y, then z. A ring knows nothing of what the others would make of a corner.
