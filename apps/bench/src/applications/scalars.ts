@@ -25,7 +25,7 @@ const NEXTS = [
 
 /** A table too long for the device to pick from, which changes nothing but the wait. */
 async function saveZeros(path: string): Promise<string> {
-  const grid = arrayGrid(new Float32Array(2 ** 22 + 1), [2 ** 22 + 1]);
+  const grid = arrayGrid(new Float32Array(2 ** 20 + 1), [2 ** 20 + 1]);
   await using file = await createGrid(path, grid);
   await copyGrid(grid, file);
   await file.commit();

@@ -90,7 +90,7 @@ export interface DeviceInfo {
   readonly subgroupSize?: number;
   /** Set where `prefetch` in a kernel is known to do nothing. */
   readonly ignoresPrefetch?: boolean;
-  /** Set where kernels have `async_item_copy`, `async_item_commit` and `async_item_wait`. */
+  /** Set where kernels have `async_item_copy`, `async_item_commit`, `async_item_wait` and `async_item_barrier`. */
   readonly hasAsyncCopies?: boolean;
   /** Set where the arrays that a kernel declares may outgrow `limits.localMemory`: the most bytes. */
   readonly mostLocalArrays?: number;

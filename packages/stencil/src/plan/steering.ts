@@ -12,7 +12,10 @@ import { fusionOf, type MonitorGroup } from './fusion.js';
 import type { Partitioning } from './plan.js';
 
 /** In all the tables whose entries monitors or scalars pick. The device holds them once more, as doubles. */
-const MOST_ENTRIES = 2 ** 22;
+const MOST_ENTRIES = 2 ** 20;
+
+/** Of elementary functions. A GPU's driver builds a copy for each, and many would outlast the waits that they save. */
+const MOST_CALLS = 6;
 
 /** Fewer would not pay for one more build. */
 const LEAST_STEPS = 64;
@@ -78,6 +81,8 @@ export interface SteeringGraphs {
   readonly nodes: ReadonlySet<Node>;
   /** The host supplies these entries and functions, which follow from the step and params alone. */
   readonly foretold: readonly Node[];
+  /** The other calls of elementary functions, by name. */
+  readonly calls: readonly string[];
   /** That the other nodes look into. */
   readonly tables: readonly Table[];
 }
@@ -102,7 +107,10 @@ export function steeringGraphsOf(model: Model): SteeringGraphs {
       for (const operand of node.operands) nodes.add(operand);
     }
   }
-  return { nodes, foretold: [...foretold], tables: [...tables] };
+  const calls = [...nodes].flatMap((node) =>
+    node.kind === 'call' && isElementary(node.name) && !foretold.has(node) ? node.name : [],
+  );
+  return { nodes, foretold: [...foretold], calls, tables: [...tables] };
 }
 
 /** Whether the next step's scalars depend on this one's cells. */
@@ -136,7 +144,9 @@ export function obstacleToSteering(whole: Model, partitioning: Partitioning): st
   if (hasOwnWait(model.run))
     return 'a solve, an inner loop or a hand-written kernel needs it anyway';
   if (expectedSteps(model) < LEAST_STEPS) return 'the run is short';
-  const { tables } = steeringGraphsOf(model);
+  const { calls, tables } = steeringGraphsOf(model);
+  if (calls.length > MOST_CALLS)
+    return `next and until make over ${MOST_CALLS} calls of functions such as ${calls[0]}`;
   if (tables.reduce((sum, { values }) => sum + values.length, 0) <= MOST_ENTRIES) return undefined;
   const names = tables.map(({ name }) => name).join(' and ');
   return `scalars or monitors pick among over ${MOST_ENTRIES} entries of ${names}`;

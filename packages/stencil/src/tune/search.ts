@@ -72,6 +72,7 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
     schedule;
   const [x, y] = group;
   const isVolume = y > 1;
+  const hasMargins = isVolume && (steps > 1 || schedule.shareTerms);
   const groups = [
     [x / 2, y * 2],
     [x * 2, y / 2],
@@ -94,7 +95,7 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
           ...[1, 2, 3].map((turns) => ({ staging: turns })),
           { stageAll: !stageAll },
           { recall: !recall },
-          ...(isVolume ? [{ producers: !schedule.producers }] : []),
+          ...(hasMargins ? [{ producers: !schedule.producers }] : []),
         ]
       : [{ reload: !reload }]),
     ...(splitStages

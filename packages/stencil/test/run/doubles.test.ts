@@ -2,6 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { DOUBLES } from '../../src/codegen/steering/doubles.js';
 import { elementaryName, printElementary } from '../../src/codegen/steering/extended.js';
+import { printNode } from '../../src/codegen/steering/nodes.js';
+import { BUILT_INS } from '../../src/ir/graph/arithmetic.js';
+import { call, make } from '../../src/ir/graph/build.js';
 import { applyElementary } from '../../src/ir/graph/elementary/functions.js';
 import { onEachBackend } from '../rig/backends.js';
 
@@ -112,6 +115,13 @@ test('powers, roots and logarithms that a double can hold are exact', () => {
       if (base % 2 === 0) expect(applyElementary(`log${base}`, power)).toBe(n);
     }
   }
+});
+
+test('a device can spell every built-in that the host has for doubles', () => {
+  const value = make({ kind: 'monitor', name: 'top' }, 'f64');
+  // `abs` is for integers.
+  for (const name of [...BUILT_INS.keys()].filter((each) => each !== 'abs'))
+    expect(printNode({}, call(name, 'f64', [value]), ['given'])).toContain('given');
 });
 
 onEachBackend('doubles in integers', (rig) => {

@@ -254,6 +254,16 @@ test("rk45 steers many fields, with a GPU's work-groups too", async () => {
   expect((await simulation.read('d')).at(-1) / (1 + 599 * 39) / Math.exp(-6)).toBeCloseTo(1, 3);
 });
 
+test('the host advances scalars whose functions would take long to build', async () => {
+  const planWith = async (next) => {
+    const stencil = { ...cooling, scalars: { ...cooling.scalars, pace: { init: 0, next } } };
+    return (await explainStencil(stencil, { context: await rig.context() })).plan.join();
+  };
+  const sines = (count, of) => `${'sin('.repeat(count)}${of}${')'.repeat(count)}`;
+  expect(await planWith(`${sines(6, 'most')} + ${sines(9, '0.1 * t')}`)).toContain(ON_DEVICE);
+  expect(await planWith(sines(7, 'most'))).toMatch(/waits for, since .* over 6 calls of .* sin/);
+});
+
 test("an inner loop's monitors are taken in a long run too", async () => {
   const stencil = {
     shape: [12, 8],

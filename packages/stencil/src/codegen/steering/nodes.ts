@@ -96,5 +96,7 @@ export function printNode(model: Model, node: Node, operands: readonly string[])
     if (operator !== 'select' && (isFloat(from) || isFloat(node.type)))
       return printOnDoubles(node, operands);
   }
-  return isComputation(node) ? printComputation(node, operands, () => '') : 'step_done';
+  if (isComputation(node)) return printComputation(node, operands, () => '');
+  if (node.kind === 'step') return 'step_done';
+  throw new TypeError(`A device cannot steer by a ${node.kind} node.`);
 }

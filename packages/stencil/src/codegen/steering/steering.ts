@@ -1,5 +1,4 @@
 /** The kernel that follows a step's monitors, and leaves the next step's scalars with the uniforms. */
-import { isElementary } from '../../ir/graph/elementary/functions.js';
 import type { Node, Table } from '../../ir/graph/node.js';
 import { inOrder, nodesOf } from '../../ir/graph/walk.js';
 import type { Model } from '../../ir/model.js';
@@ -83,7 +82,7 @@ export interface SteeringKernel {
 export function generateSteering(model: Model): SteeringKernel {
   const [scalars, decisions] = [nextScalarsOf(model), decisionsOf(model)];
   const halts = JUNCTURES.map((juncture) => decisions[juncture].halt);
-  const { nodes, foretold, tables } = steeringGraphsOf(model);
+  const { nodes, foretold, calls, tables } = steeringGraphsOf(model);
   const starts = new Map<Table, number>();
   let length = model.members * foretold.length;
   for (const table of tables) {
@@ -91,23 +90,19 @@ export function generateSteering(model: Model): SteeringKernel {
     length += table.values.length;
   }
   const given: Table = { name: 'given', type: 'u32', values: new Uint32Array(2 * length) };
-  const printValue = (node: Node, operands: readonly string[]): string => {
-    if (node.kind === 'monitor') return tallying.values.get(node.name)!;
-    const place = foretold.includes(node)
-      ? `member * ${foretold.length} + ${foretold.indexOf(node)}`
-      : node.kind === 'lookup' &&
-        `${starts.get(node.table)} + clamp(${operands[0]}, 0, ${operands[1]})`;
-    return place
-      ? printFromDouble(node.type, `wide_at(${given.name} + 2 * (${place}))`)
-      : printNode(model, node, operands);
-  };
-  const functions = [...nodes].flatMap((node) =>
-    node.kind === 'call' && isElementary(node.name) && !foretold.includes(node) ? [node.name] : [],
-  );
   const tallying = printTallies(
     JUNCTURES.map((juncture) => decisions[juncture].group?.monitors ?? []),
     new Set(nodesOf('monitor', [...scalars, ...halts]).map(({ name }) => name)),
   );
+  const printGiven = ({ type }: Node, place: string): string =>
+    printFromDouble(type, `wide_at(${given.name} + 2 * (${place}))`);
+  const printValue = (node: Node, operands: readonly string[]): string => {
+    if (node.kind === 'monitor') return tallying.values.get(node.name)!;
+    if (foretold.includes(node))
+      return printGiven(node, `member * ${foretold.length} + ${foretold.indexOf(node)}`);
+    if (node.kind !== 'lookup') return printNode(model, node, operands);
+    return printGiven(node, `${starts.get(node.table)} + clamp(${operands[0]}, 0, ${operands[1]})`);
+  };
 
   const compute = (roots: readonly Node[], prefix: string): [lines: string[], roots: string[]] => {
     const names = new Map<Node, string>();
@@ -141,7 +136,7 @@ export function generateSteering(model: Model): SteeringKernel {
     tallying,
     deciding,
     length > 0 ? [given] : [],
-    printElementary(functions),
+    printElementary(calls),
   );
   return { ...kernel, foretold, starts };
 }

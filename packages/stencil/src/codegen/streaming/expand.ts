@@ -94,7 +94,7 @@ class Expander {
   }
 
   /** For each field, the axes along which its loads already give what lies beyond the faces. */
-  private settledAxes({ before, stage }: Definition): Axis[][] {
+  private settledFor({ before, stage }: Definition): Axis[][] {
     const { model } = this;
     const { march } = this.tiling;
     const fillsFor = ({ field, made }: Version): Fills =>
@@ -120,7 +120,7 @@ class Expander {
 
   private evaluate({ field, made }: Version, cells: readonly Cell[]): Use[] {
     if (!made) return cells.map((cell) => this.loaded(field, cell));
-    const root = resolveBoundaries(this.model, made, this.settledAxes(made));
+    const root = resolveBoundaries(this.model, made, this.settledFor(made));
     if (root.kind !== 'deposit') return cells.map((cell) => this.fold(made, [root], cell)(root));
     const { deposit, operands, type } = root;
     const folds = cells.map((cell) => this.fold(made, operands, cell));

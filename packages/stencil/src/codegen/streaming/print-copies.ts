@@ -1,6 +1,6 @@
 /** The part of a streaming kernel that copies one plane to a ring. */
 import { fieldAt, wraps } from '../../ir/reach.js';
-import { AXIS_NAMES, range } from '../../ir/space.js';
+import { AXIS_NAMES, range, roundUp } from '../../ir/space.js';
 import { fillersOf } from '../../plan/tiling.js';
 import { indent, sizeName } from '../expression.js';
 import { plus, printHeld } from '../places.js';
@@ -44,7 +44,7 @@ function foldsOf({ model }: Pipeline, { fills, need, granule, sources }: Copied)
       name: `${sources}_high`,
       first: lastGranule,
       // The last granule of a row would bring its padding along.
-      count: high === 'zero' ? rest && granule : rest + need.high[0],
+      count: high === 'zero' ? roundUp(rest, granule) : rest + need.high[0],
       replaces: (place) => `${place} ${high === 'zero' ? '==' : '>='} ${lastGranule}`,
     },
   ];
@@ -112,7 +112,7 @@ function printCellSource(pipeline: Pipeline, ring: Copied, fold: Fold, round: nu
     `const int ${x} = ${fold.first} + ${number} % ${fold.count};`,
     ...(tiling.y ? [`const int ${y} = ${plus('tile_y', corner[1])} + ${row};`] : []),
     `const int ${name}_to = (${ring.skewed} + ${row} * ${width}) * ${granule} + ${column};`,
-    `const int ${name} = !(${isInFrame}) ? ${NO_COPY} : ${isZero && `${isZero} ? ${ZEROS} : `}${cell};`,
+    `const int ${name} = !(${isInFrame}) ? ${NO_COPY} : ${isZero ? `${isZero} ? ${ZEROS} : ${cell}` : cell};`,
   ];
 }
 

@@ -62,11 +62,10 @@ class TurnPrinter {
     const computed = timed.filter(({ kind }) => kind !== 'load' && kind !== 'publish');
     const isForAll = (term: Term): boolean => !tiling.producers || pipeline.forOthers.has(term);
     for (const term of computed) if (isForAll(term)) this.emit(term);
-    const [shared, declared] = [lines.length, new Set(this.declared)];
-    for (const term of computed) if (!isForAll(term)) this.emit(term);
-    this.shift((term) => !isForAll(term));
-    lines.push(...byConsumers(tiling, lines.splice(shared)));
-    this.declared = declared;
+    this.forConsumers(() => {
+      for (const term of computed) if (!isForAll(term)) this.emit(term);
+      this.shift((term) => !isForAll(term));
+    });
 
     if (published.length > 0) {
       lines.push(...(exchange.pages === 1 ? [printBarrier(tiling)] : exchange.pageTurns()));
@@ -74,6 +73,14 @@ class TurnPrinter {
     }
     this.shift(isForAll);
     return { lines, placeLags: this.placeLags };
+  }
+
+  /** Puts what `print` emits in a block, whose names end with it. */
+  private forConsumers(print: () => void): void {
+    const [before, declared] = [this.lines.length, new Set(this.declared)];
+    print();
+    this.lines.push(...byConsumers(this.pipeline.tiling, this.lines.splice(before)));
+    this.declared = declared;
   }
 
   /** Makes some of the carried terms a turn older. */

@@ -113,7 +113,7 @@ const copysign = (a: number, b: number): number => (isNegative(a) === isNegative
 const round = (a: number): number => copysign(Math.round(Math.abs(a)), a);
 const power = (a: number, b: number): number => (a === 1 ? 1 : a ** b);
 
-const BUILT_INS = new Map<string, (a: number, b: number, c: number) => number>([
+export const BUILT_INS = new Map<string, (a: number, b: number, c: number) => number>([
   ...(
     'abs acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh exp expm1 floor log log10 ' +
     'log1p log2 sin sinh sqrt tan tanh trunc'

@@ -80,7 +80,7 @@ export type Action =
   | { readonly kind: 'param'; readonly name: string }
   /** One of `Model.uniforms`: a kernel's argument, the same for every cell. */
   | { readonly kind: 'uniform'; readonly index: number; readonly name: string }
-  /** A monitor's last value. Only the host evaluates these. */
+  /** A monitor's last value, in `next` or `until`. */
   | { readonly kind: 'monitor'; readonly name: string }
   /** A field before the stage (in a monitor, before the step), extended by its boundary rules. */
   | { readonly kind: 'read'; readonly field: number; readonly offset: Vector }
