@@ -17,7 +17,7 @@ import { validated } from '../plan/validate-schedule.js';
 import { cellsOf, mostFused, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
-const GENERATION = 9;
+const GENERATION = 10;
 
 /** More rounds in a row than this leave every depth of fusion open. */
 const MANY_ROUNDS = 32;
