@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { openContext, type Context } from '@halocline/core';
-import { arrayGrid, copyGrid, createGrid } from '@halocline/grid';
 import { createSimulation, explainStencil, type StencilDefinition } from '@halocline/stencil';
 import { backendNamed } from '../backends.js';
 import { line } from './report.js';
+import { save } from './trial.js';
 
 const OPTIONS = {
   side: { type: 'string', default: '512' },
@@ -24,13 +24,7 @@ const NEXTS = [
 ];
 
 /** A table too long for the device to pick from, which changes nothing but the wait. */
-async function saveZeros(path: string): Promise<string> {
-  const grid = arrayGrid(new Float32Array(2 ** 20 + 1), [2 ** 20 + 1]);
-  await using file = await createGrid(path, grid);
-  await copyGrid(grid, file);
-  await file.commit();
-  return path;
-}
+const LONG_TABLE = 2 ** 20 + 1;
 
 interface Setting {
   readonly context: Context;
@@ -82,7 +76,8 @@ export async function run(args: string[]): Promise<void> {
   console.log(`${line(head)}\n${line(head.map(() => '---'))}`);
   const folder = await mkdtemp(join(tmpdir(), 'halocline-bench-'));
   try {
-    const setting = { context, side, steps, zeros: await saveZeros(join(folder, 'zeros.npy')) };
+    const setting = { context, side, steps, zeros: join(folder, 'zeros.npy') };
+    await save(setting.zeros, new Float32Array(LONG_TABLE), [LONG_TABLE]);
     for (const next of NEXTS)
       console.log(
         line([next, await timeOf(next, false, setting), await timeOf(next, true, setting)]),

@@ -20,7 +20,7 @@ const NOISE =
 
 const LEAST_SIDE = 16;
 
-async function save(path: string, cells: Float32Array, shape: number[]): Promise<void> {
+export async function save(path: string, cells: Float32Array, shape: number[]): Promise<void> {
   const grid = arrayGrid(cells, shape);
   await using output = await createGrid(path, grid);
   await copyGrid(grid, output);

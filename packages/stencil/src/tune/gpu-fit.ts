@@ -121,7 +121,7 @@ export const PRODUCERS = {
   bulk: 0.296,
   /** The power with which their times and the consumers' add up. */
   withConsumers: 6.62,
-  /** The registers that a consumer saves for each ring. */
+  /** The registers that a consumer saves for each ring. Not fitted: the timings suit 1.5 to 3 alike. */
   relief: 2,
 };
 

@@ -1,4 +1,5 @@
 /** A monitor over some cells, in a form that merges with others in any order to the same bits. */
+import { lengthOf, shiftToNearestEven } from '../../ir/graph/digits.js';
 import type { ValueType } from '../../ir/graph/node.js';
 import type { Monitor } from '../../ir/model.js';
 
@@ -140,15 +141,9 @@ function sumOf(type: ValueType, { total, specials }: Tally): number {
 
   const { smallestExponent } = FLOAT_FORMATS[type];
   const magnitude = total < 0n ? -total : total;
-  const surplus = Math.max(0, magnitude.toString(2).length - FLOAT_FORMATS.f64.fractionBits - 1);
+  const surplus = Math.max(0, lengthOf(magnitude) - FLOAT_FORMATS.f64.fractionBits - 1);
   const digits = Number(shiftToNearestEven(magnitude, BigInt(surplus)));
   return (total < 0n ? -digits : digits) * 2 ** (surplus + smallestExponent);
-}
-
-function shiftToNearestEven(value: bigint, bits: bigint): bigint {
-  if (bits === 0n) return value;
-  const isOdd = (value >> bits) & 1n;
-  return (value + (1n << (bits - 1n)) - 1n + isOdd) >> bits;
 }
 
 const NANS = { f32: Number(nanCount('f32')), f64: nanCount('f64') };

@@ -5,7 +5,7 @@ import { elementaryFunctions } from '../../ir/graph/elementary/functions.js';
 import { range } from '../../ir/space.js';
 import { indent } from '../expression.js';
 
-const printWord = (word: bigint): string => `0x${BigInt.asUintN(64, word).toString(16)}UL`;
+export const printWord = (word: bigint): string => `0x${BigInt.asUintN(64, word).toString(16)}UL`;
 
 const TERMS = Object.values(SERIES).flat();
 const WORDS_OF_INVERSE_PI = range(20).map((word) => INVERSE_PI_DIGITS >> BigInt(64 * (19 - word)));

@@ -6,11 +6,10 @@ import { isFloat, operand, type Node, type NodeOf, type ValueType } from '../../
 import type { Model } from '../../ir/model.js';
 import { isComputation, printComputation } from '../expression.js';
 import { wordsOf } from '../uniforms.js';
-import { elementaryName } from './extended.js';
+import { elementaryName, printWord } from './extended.js';
 
-function printDouble(value: number): string {
-  return `0x${new BigUint64Array(Float64Array.of(value).buffer)[0]!.toString(16)}UL`;
-}
+const printDouble = (value: number): string =>
+  printWord(new BigUint64Array(Float64Array.of(value).buffer)[0]!);
 
 const [PI, HALF_TURN] = [printDouble(Math.PI), printDouble(180)];
 

@@ -2,6 +2,7 @@
  * Numbers of 64 digits and a very wide range, in which plain formulas give a double's last bit.
  * Each operation truncates. `codegen/steering/extended.ts` has the same for devices, bit for bit.
  */
+import { lengthOf, shiftToNearestEven } from '../digits.js';
 import { INVERSE_PI_DIGITS, SERIES, type Series } from './constants.js';
 
 /** ±digits × 2^power, where the top digit is 2^63. */
@@ -38,11 +39,6 @@ export interface Arithmetic<T> {
 
 const TOP = 1n << 63n;
 
-function lengthOf(digits: bigint): number {
-  const hex = digits.toString(16);
-  return 4 * hex.length + 28 - Math.clz32(Number.parseInt(hex[0]!, 16));
-}
-
 export function extended(isNegative: boolean, digits: bigint, power: number): Extended {
   if (digits === 0n) return { isNegative, digits, power: -MOST_POWER };
   const excess = digits >= TOP && digits < 4n * TOP ? Number(digits >> 64n) : lengthOf(digits) - 64;
@@ -71,8 +67,7 @@ export function narrow({ isNegative, digits, power }: Extended): number {
   if (power > 960) return isNegative ? -Infinity : Infinity;
   const dropped = Math.max(11, -1074 - power);
   const [shift, field] = [BigInt(Math.min(dropped, 65)), BigInt(power + dropped + 1074)];
-  const kept = (digits + (1n << (shift - 1n)) - 1n + ((digits >> shift) & 1n)) >> shift;
-  words[0] = (field << 52n) + kept;
+  words[0] = (field << 52n) + shiftToNearestEven(digits, shift);
   return isNegative ? -doubles[0]! : doubles[0]!;
 }
 

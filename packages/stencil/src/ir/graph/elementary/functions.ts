@@ -106,8 +106,8 @@ export function elementaryFunctions<T>(arithmetic: Arithmetic<T>): Map<string, E
     return ifZero(b, one, ifZero(add(a, minusOne), one, value));
   }
 
-  function root(a: T, degree = two): T {
-    const share = divide(one, degree);
+  function root(a: T, order = 2): T {
+    const [degree, share] = [of(order), constant(EXTENDED.divide(widen(1), widen(order)))];
     const whole = nearest(multiply(exponent(a), share));
     return scale(powerOfSize(scale(a, negate(multiply(whole, degree))), share), whole);
   }
@@ -181,7 +181,7 @@ export function elementaryFunctions<T>(arithmetic: Arithmetic<T>): Map<string, E
     asinh: (a) => withSignOf(a, asinh(abs(a))),
     atan: (a) => atan2(a, one),
     atanh: (a) => withinOne(a, withSignOf(a, atanh(abs(a)))),
-    cbrt: (a) => withSignOf(a, root(a, of(3))),
+    cbrt: (a) => withSignOf(a, root(a, 3)),
     cos: (a) => finite(a, wave(ofRadians(a), half)),
     cosh,
     cospi: (a) => finite(a, wave(ofHalfTurns(a), half)),
