@@ -3,7 +3,7 @@
  * grid (a wrapped axis has no outside), or its value is dropped. So a schedule needs to know no rule,
  * and may hold anything in the cells beyond a face, at every fused step.
  */
-import { BoundaryResolver, keptLayersOf } from '../ir/boundaries.js';
+import { BoundaryResolver, keptLayersOf, type HeldFaces } from '../ir/boundaries.js';
 import {
   constant,
   operation,
@@ -15,9 +15,9 @@ import {
 } from '../ir/graph/build.js';
 import type { Node, NodeOf } from '../ir/graph/node.js';
 import { foldGraph, inOrder, nodesOf } from '../ir/graph/walk.js';
-import type { Faces, Model, Stage } from '../ir/model.js';
+import type { Model, Stage } from '../ir/model.js';
 import { marchAxis } from '../ir/reach.js';
-import { NO_REACH, perAxis, range, type Axis, type Reach } from '../ir/space.js';
+import { NO_REACH, range, type Axis, type Reach } from '../ir/space.js';
 import type { Definition } from '../plan/pass.js';
 import { isTerm, overhangOf } from '../plan/shared-terms.js';
 
@@ -26,8 +26,9 @@ class OverhangResolver extends BoundaryResolver {
   constructor(
     private readonly grid: Model,
     private readonly overhang: Reach,
+    held: HeldFaces,
   ) {
-    super(grid, NO_REACH);
+    super(grid, NO_REACH, held);
   }
 
   override across(
@@ -66,13 +67,13 @@ class OverhangResolver extends BoundaryResolver {
  * goes around the largest subexpression that reads just one other plane. That subexpression stays
  * intact, so a marching schedule can take it over from the plane before: a partial sum, or a flux.
  */
-function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
+function resolveStage(model: Model, stage: Stage, held: HeldFaces): (value: Node) => Node {
   const axis = marchAxis(model);
   const overhang = overhangOf(stage);
   const hasRules = (node: Node): node is NodeOf<'read'> =>
     node.kind === 'read' && !isTerm(model.fields[node.field]!);
   if (overhang) {
-    const resolver = new OverhangResolver(model, overhang);
+    const resolver = new OverhangResolver(model, overhang, held);
     const values = stage.updates.map(({ value }) => value);
     const padded = new Map<Node, Node>(
       nodesOf('read', values)
@@ -84,7 +85,7 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
     );
     return (value) => resolved.get(value)!;
   }
-  const resolver = new BoundaryResolver(model, keptLayersOf(model, stage));
+  const resolver = new BoundaryResolver(model, keptLayersOf(model, stage), held);
   const roots = stage.updates.map((update) => update.value);
   const otherPlaneOf = foldGraph<number | 'several'>(roots, (node, operands) => {
     if (hasRules(node)) return node.offset[axis];
@@ -112,31 +113,16 @@ function resolveStage(model: Model, stage: Stage): (value: Node) => Node {
 
 const resolvedStages = new WeakMap<Stage, Map<string, (value: Node) => Node>>();
 
-const WRAP = { rule: 'wrap' } as const;
-
-/** Reads along these axes are left as they are, like those that wrap. */
-function withoutRules(model: Model, settled: readonly (readonly Axis[])[]): Model {
-  const fields = model.fields.map((field, index) => ({
-    ...field,
-    boundary: perAxis((axis): Faces =>
-      settled[index]?.includes(axis) ? [WRAP, WRAP] : field.boundary[axis],
-    ),
-  }));
-  return { ...model, fields };
-}
-
-/** @param settled For each field, the axes along which the schedule has the right cells beyond the faces. */
 export function resolveBoundaries(
   model: Model,
   { stage, value }: Pick<Definition, 'stage' | 'value'>,
-  settled: readonly (readonly Axis[])[] = [],
+  held: HeldFaces = [],
 ): Node {
   const known = resolvedStages.get(stage) ?? new Map<string, (value: Node) => Node>();
-  const key = settled
-    .flatMap((axes, field) => (axes.length > 0 ? `${field}:${axes}` : []))
+  const key = held
+    .flatMap((axes, field) => (axes.flat().includes(true) ? `${field}:${axes}` : []))
     .join(' ');
-  if (!known.has(key))
-    known.set(key, resolveStage(key ? withoutRules(model, settled) : model, stage));
+  if (!known.has(key)) known.set(key, resolveStage(model, stage, held));
   resolvedStages.set(stage, known);
   return known.get(key)!(value);
 }

@@ -50,11 +50,15 @@ export function keptLayersOf(model: Model, { updates }: Stage): Reach {
   return { low: perAxis((axis) => keptAt(axis, 0)), high: perAxis((axis) => keptAt(axis, 1)) };
 }
 
+/** By field, axis and side: whether a read beyond that face already finds its image there, or the face's value. */
+export type HeldFaces = readonly (readonly (readonly boolean[])[])[];
+
 export class BoundaryResolver {
   /** @param kept Layers from which no read needs its rule. */
   constructor(
     private readonly model: Pick<Model, 'shape' | 'fields'>,
     private readonly kept: Reach = NO_REACH,
+    private readonly held: HeldFaces = [],
   ) {}
 
   /** `inside`, which reads at `distance`, replaced by `beyond` at the places where that leaves the grid. */
@@ -100,9 +104,11 @@ export class BoundaryResolver {
       offset: withComponent(cell.offset, axis, index - from),
     });
     const image = imageOf(faces, this.model.shape[axis], from + cell.offset[axis]);
+    const isHeld = this.held[cell.field]?.[axis]?.[Number(from + cell.offset[axis] >= 0)];
     return image.crossings.reduceRight(
       (value, { face, outside }) => {
-        if (face.rule === 'value') return this.atOutsideCell(face.value, at(outside), axis);
+        if (face.rule === 'value')
+          return isHeld ? value : this.atOutsideCell(face.value, at(outside), axis);
         if (face.rule === 'reflect' && face.rise)
           return operation('add', value, this.atOutsideCell(face.rise, at(outside), axis));
         if (face.rule !== 'odd' && face.rule !== 'odd-mirror') return value;
@@ -110,7 +116,7 @@ export class BoundaryResolver {
         const about = this.atOutsideCell(face.about, at(outside), axis);
         return operation('subtract', operation('add', about, about), value);
       },
-      this.within(at(image.index), axis),
+      this.within(isHeld ? cell : at(image.index), axis),
     );
   }
 

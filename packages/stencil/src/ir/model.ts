@@ -72,14 +72,16 @@ export function labelOf({ name, component }: Field): string {
   return component ? `${name}[${component.index}]` : name;
 }
 
-/** The expressions in a field's boundary rules. */
-export function outsideValuesOf({ boundary }: Field): Node[] {
-  return boundary.flat().flatMap((face) => {
-    if (face.rule === 'value') return [face.value];
-    if (face.rule === 'reflect') return face.rise ? [face.rise] : [];
-    return 'about' in face && face.about ? [face.about] : [];
-  });
+/** None, or the one that the rule has. */
+export function expressionOf(face: FaceRule): Node[] {
+  if (face.rule === 'value') return [face.value];
+  if (face.rule === 'reflect') return face.rise ? [face.rise] : [];
+  return 'about' in face && face.about ? [face.about] : [];
 }
+
+/** The expressions in a field's boundary rules. */
+export const outsideValuesOf = ({ boundary }: Field): Node[] =>
+  boundary.flat().flatMap(expressionOf);
 
 export interface Update {
   readonly field: number;

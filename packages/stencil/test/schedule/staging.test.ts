@@ -2,7 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { opencl } from '@halocline/opencl';
 import { expect, test } from 'vitest';
-import { explainStencil } from '../../src/index.js';
+import { explainStencil, loadStencil } from '../../src/index.js';
 import { pipelineOf } from '../../src/codegen/streaming/pipeline.js';
 import { loadModel } from '../../src/job/load.js';
 import { fusionOf } from '../../src/plan/fusion.js';
@@ -107,6 +107,25 @@ test('with no ring, a shared term takes the nearest cells from its clamped loads
   expect(await fast.read()).toEqual(await plain.read());
 });
 
+test.each([
+  ['a ring', staged({ lanes: 2 })],
+  ['loads of single cells', streamingWith({ steps: 1, lanes: 1, reload: true })],
+])('a shared term finds the images of other rules through %s', async (_, loading) => {
+  const rules = {
+    u: { 'x-': 'odd', 'x+': { gradient: 0.3 }, 'y-': 'odd-mirror', 'y+': 0, z: { odd: 0.7 } },
+    w: { x: 'fixed', 'y-': { value: '0.1 * z' }, 'y+': 'mirror', z: 'reflect' },
+  };
+  const fields = {
+    u: { init: 'random(0)', boundary: rules.u },
+    w: { init: 'random(1)', boundary: rules.w },
+  };
+  const stencil = { ...nested, fields, sources: [], monitors: {} };
+  const schedule = { ...loading, group: [16, 10], shareTerms: true };
+  await using plain = await rig.run(stencil, { schedule: 'plain' });
+  await using fast = await rig.run(stencil, { schedule });
+  expect(await fast.read()).toEqual(await plain.read());
+});
+
 test('rules that a ring holds cost a shared term no select', async () => {
   const schedule = staged({ lanes: 2, group: [16, 10], shareTerms: true });
   const selectsWith = async (boundary) => {
@@ -143,13 +162,17 @@ test('a trial finds the layers of a packed field in a corner of the grid', async
 
 const ROOMY = { type: 'gpu', computeUnits: 100, hasAsyncCopies: true, mostLocalArrays: 200_000 };
 
-test('elastic waves take one launch for a step, whose tiles share no sector of memory', async () => {
+async function gpuWith(traits) {
   const { device: cpu } = await rig.context();
-  const device = {
-    ...{ ...cpu, ...ROOMY, subgroupSize: 32 },
+  return {
+    ...{ ...cpu, ...traits, subgroupSize: 32 },
     limits: { ...cpu.limits, localMemory: 49152, maxWorkGroupSize: 1024 },
     capabilities: { ...cpu.capabilities, subgroupShuffle: true },
   };
+}
+
+test('elastic waves take one launch for a step, whose tiles share no sector of memory', async () => {
+  const device = await gpuWith(ROOMY);
   const file = fileURLToPath(new URL('../../../../kernels/elastic.yaml', import.meta.url));
   const model = await loadModel(file, { shape: [472, 472, 472] });
   const [sweep] = fusionOf(model).sweeps;
@@ -159,3 +182,26 @@ test('elastic waves take one launch for a step, whose tiles share no sector of m
   const { x } = tilingOf(model, pass, schedule, exchangeReach(model, pass, true));
   expect([(firstTile(x, 0) + x.margins[0]) % 8, x.stride % 8]).toEqual([0, 0]);
 });
+
+test.each([
+  ['with rings', ROOMY],
+  ['without', { type: 'gpu', computeUnits: 100, ignoresPrefetch: true }],
+])(
+  'nested wide derivatives between odd faces are not left to the plain schedule, %s',
+  async (_, traits) => {
+    const file = fileURLToPath(
+      new URL('../../../../apps/bench/stencils/tilted.yaml', import.meta.url),
+    );
+    const { definition } = await loadStencil(file);
+    const { p, q } = definition.fields;
+    const fields = {
+      ...definition.fields,
+      p: { ...p, boundary: 'odd' },
+      q: { ...q, boundary: 'odd' },
+    };
+    const model = await loadModel({ ...definition, fields, sources: [] });
+    const [sweep] = fusionOf(model).sweeps;
+    const task = { model, sweep, device: await gpuWith(traits), size: model.shape, rounds: 1 };
+    expect(estimateAll(task)[0].schedule).toMatchObject({ kind: 'streaming', shareTerms: true });
+  },
+);

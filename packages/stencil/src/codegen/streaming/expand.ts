@@ -1,4 +1,5 @@
 /** Spells a pass out for every cell of one work-item, with the traffic between work-items. */
+import type { HeldFaces } from '../../ir/boundaries.js';
 import type { Node } from '../../ir/graph/node.js';
 import { foldGraph, nodesOf } from '../../ir/graph/walk.js';
 import { isComputation, printComputation, type Computation } from '../expression.js';
@@ -6,13 +7,13 @@ import { versionOf, type Definition, type Pass, type Version } from '../../plan/
 import { fieldName } from '../signature.js';
 import { valueTypeOf, type Model } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
-import { modulo, range, type Axis } from '../../ir/space.js';
+import { modulo, range } from '../../ir/space.js';
 import { resolveBoundaries } from '../boundaries.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
 import { isTerm, overhangOf } from '../../plan/shared-terms.js';
 import { sourceZoneOf, zoneOf, type SourceZone, type Zone } from '../zones.js';
 import { printCondition } from './conditions.js';
-import { fillsOf, fillsOfLoads, settledAxes, type Fills } from './fills.js';
+import { fillsOfLoads, fillsOfRing, heldFacesOf, type Fills } from './fills.js';
 import { stagedFields } from './rings.js';
 import { compute } from './simplify.js';
 import { neededBy, shifted, TermTable, type Term, type Use, type Work } from './terms.js';
@@ -27,6 +28,8 @@ export interface Expansion {
   readonly zones: ReadonlyMap<Term, Zone>;
   /** For those that pick a source's planes. */
   readonly sources: ReadonlyMap<Term, SourceZone>;
+  /** For each input. */
+  readonly fills: ReadonlyMap<number, Fills>;
 }
 
 /** A cell by its distance from the work-item's first. */
@@ -40,6 +43,8 @@ class Expander {
   private readonly names = new Map<Term, string>();
   private readonly zones = new Map<Term, Zone>();
   private readonly sources = new Map<Term, SourceZone>();
+  /** By a stage's order, for all its fields. */
+  private readonly held = new Map<number, HeldFaces>();
   /** A work-item's own cells of each version, row by row. */
   private readonly own = new Map<Version, Use[][]>();
 
@@ -47,8 +52,8 @@ class Expander {
     private readonly model: Model,
     private readonly schedule: StreamingSchedule,
     private readonly tiling: Tiling,
-    /** By staged field. */
-    private readonly staged: ReadonlyMap<number, Fills>,
+    private readonly staged: ReadonlySet<number>,
+    private readonly fills: Expansion['fills'],
   ) {}
 
   expand(pass: Pass): Expansion {
@@ -80,8 +85,8 @@ class Expander {
     const reductions = pass.reduced.flatMap((version, index) =>
       rows.map((row) => this.result({ kind: 'reduce', index, row }, this.own.get(version)![row]!)),
     );
-    const { names, zones, sources } = this;
-    return { terms: neededBy([...stores, ...reductions]), names, zones, sources };
+    const { names, zones, sources, fills } = this;
+    return { terms: neededBy([...stores, ...reductions]), names, zones, sources, fills };
   }
 
   /** Its inputs are not shifted to one plane, as they would be in the table. */
@@ -93,34 +98,31 @@ class Expander {
     return !made && this.staged.has(field);
   }
 
-  /** For each field, the axes along which its loads already give what lies beyond the faces. */
-  private settledFor({ before, stage }: Definition): Axis[][] {
-    const { model } = this;
+  private heldFacesFor({ before, stage }: Definition): HeldFaces {
+    const { model, fills } = this;
     const { march } = this.tiling;
-    const fillsFor = ({ field, made }: Version): Fills =>
-      made
-        ? []
-        : (this.staged.get(field) ??
-          (overhangOf(stage) ? fillsOfLoads(model, fieldAt(model, field)) : []));
-    const settled = before.map((source, field) =>
-      settledAxes(fillsFor(source), fieldAt(model, field)),
+    const held = before.map((source, field) =>
+      heldFacesOf(source.made ? [] : (fills.get(source.field) ?? []), fieldAt(model, field)),
     );
-    // Along the march, one select serves all reads of a plane. If it must stay, the rings would only add cases to it.
-    const keepsSelects =
-      !overhangOf(stage) &&
-      nodesOf(
-        'read',
-        stage.updates.map(({ value }) => value),
-      ).some(
-        ({ field, offset }) =>
-          offset[march] !== 0 && !isTerm(fieldAt(model, field)) && !settled[field]!.includes(march),
-      );
-    return keepsSelects ? settled.map((axes) => axes.filter((axis) => axis !== march)) : settled;
+    if (overhangOf(stage) || !held.some((axes) => axes[march]!.includes(true))) return held;
+    // Along the march, one select serves all reads of a plane. If it must stay, the fills would only add cases to it.
+    const keepsSelects = nodesOf(
+      'read',
+      stage.updates.map(({ value }) => value),
+    ).some(
+      ({ field, offset }) =>
+        offset[march] !== 0 &&
+        !isTerm(fieldAt(model, field)) &&
+        held[field]![march]!.includes(false),
+    );
+    return keepsSelects ? held.map((axes) => axes.with(march, [false, false])) : held;
   }
 
   private evaluate({ field, made }: Version, cells: readonly Cell[]): Use[] {
     if (!made) return cells.map((cell) => this.loaded(field, cell));
-    const root = resolveBoundaries(this.model, made, this.settledFor(made));
+    const held = this.held.get(made.order) ?? this.heldFacesFor(made);
+    this.held.set(made.order, held);
+    const root = resolveBoundaries(this.model, made, held);
     if (root.kind !== 'deposit') return cells.map((cell) => this.fold(made, [root], cell)(root));
     const { deposit, operands, type } = root;
     const folds = cells.map((cell) => this.fold(made, operands, cell));
@@ -232,8 +234,11 @@ export function expand(
   schedule: StreamingSchedule,
   tiling: Tiling,
 ): Expansion {
-  const staged = [...stagedFields(model, pass, schedule)].map(
-    (field) => [field, fillsOf(model, pass, fieldAt(model, field))] as const,
-  );
-  return new Expander(model, schedule, tiling, new Map(staged)).expand(pass);
+  const staged = stagedFields(model, pass, schedule);
+  const fillsOf = (field: number): Fills =>
+    staged.has(field)
+      ? fillsOfRing(model, pass, fieldAt(model, field))
+      : fillsOfLoads(model, pass, fieldAt(model, field), tiling.width);
+  const fills = new Map(pass.inputs.map((field) => [field, fillsOf(field)]));
+  return new Expander(model, schedule, tiling, staged, fills).expand(pass);
 }

@@ -59,7 +59,7 @@ export function pipelineOf(
     ...expansion,
     interior,
     forOthers: new Set(neededBy(published)),
-    rings: ringsOf(model, pass, expansion.terms, timing, needs),
+    rings: ringsOf(model, expansion, timing, needs),
     needs,
     model,
     pass,

@@ -4,8 +4,9 @@ import { inputName, outputName } from '../signature.js';
 import { elementOf, printNarrowed, printPackedIndex } from '../storage.js';
 import { bytesOf, cellTypeOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
-import { AXIS_NAMES, range } from '../../ir/space.js';
+import { AXIS_NAMES, range, type Axis } from '../../ir/space.js';
 import { plus, printHeld, printPlace, spellOffset } from '../places.js';
+import { printImage } from './fills.js';
 import type { Pipeline } from './pipeline.js';
 import type { Slot } from './terms.js';
 import type { TileAxis } from '../../plan/tiling.js';
@@ -72,6 +73,38 @@ function printOwnIndices(pipeline: Pipeline, { field, row, vector }: Slot): stri
   ].filter((_, axis) => skipsMargins(pipeline, field, axis as 0 | 1));
 }
 
+/** Ends the name of an index that follows a field's image beyond the faces. Empty where clamping does. */
+function imageSuffix({ fills }: Pipeline, field: number, axis: Axis): string {
+  const faces = fills.get(field)?.[axis] ?? [];
+  return faces.some((fill) => fill !== 'nearest') ? `_${faces.join('_')}` : '';
+}
+
+export function printHeldImage(
+  pipeline: Pipeline,
+  field: number,
+  axis: Axis,
+  place: string,
+): string {
+  return printHeld(pipeline.model, axis, printImage(pipeline.fills.get(field)!, axis, place).image);
+}
+
+function printImageIndices(pipeline: Pipeline, { field, row, vector }: Slot): string[] {
+  const { y, width } = pipeline.tiling;
+  const [ofX, ofY] = [imageSuffix(pipeline, field, 0), y ? imageSuffix(pipeline, field, 1) : ''];
+  return [
+    ...(ofX
+      ? [
+          `const int column_${spellOffset(vector)}${ofX} = ${printHeldImage(pipeline, field, 0, plus('x', vector))};`,
+        ]
+      : []),
+    ...(ofY
+      ? [
+          `const int row_${spellOffset(row)}${ofY} = ${printHeldImage(pipeline, field, 1, plus('y', row))} * (row_pitch >> ${Math.log2(width)});`,
+        ]
+      : []),
+  ];
+}
+
 /** Declares where the work-item is, and the indices of the rows and vectors that it touches. */
 export function printPosition(pipeline: Pipeline): string[] {
   const { tiling, schedule, terms } = pipeline;
@@ -106,7 +139,11 @@ export function printPosition(pipeline: Pipeline): string[] {
     ),
     ...(tiling.y ? distinct('row').flatMap(printRow) : []),
     ...new Set(
-      terms.flatMap((term) => (term.kind === 'load' ? printOwnIndices(pipeline, term) : [])),
+      terms.flatMap((term) =>
+        term.kind === 'load'
+          ? [...printOwnIndices(pipeline, term), ...printImageIndices(pipeline, term)]
+          : [],
+      ),
     ),
   ];
 }
@@ -114,14 +151,26 @@ export function printPosition(pipeline: Pipeline): string[] {
 /** The plane that terms with this lag work on, as a name. `print-march` declares these. */
 export const planeName = (lag: number): string => `plane_${spellOffset(lag)}`;
 
+/** Likewise the plane that they load of a field. */
+export const loadedPlaneName = (pipeline: Pipeline, field: number, lag: number): string =>
+  planeName(lag) + imageSuffix(pipeline, field, pipeline.tiling.march);
+
 function rowStart({ tiling }: Pipeline, { row }: Slot, lag: number): string {
   return `${planeName(lag)}${tiling.y ? ` + row_${spellOffset(row)}` : ''}`;
 }
 
-function loadIndex(pipeline: Pipeline, { field, row, vector }: Slot, lag: number): string {
-  const own = (axis: 0 | 1): string => (skipsMargins(pipeline, field, axis) ? 'own_' : '');
-  const rows = pipeline.tiling.y ? [`${own(1)}row_${spellOffset(row)}`] : [];
-  return [planeName(lag), ...rows, `${own(0)}column_${spellOffset(vector)}`].join(' + ');
+const loadedName = (pipeline: Pipeline, field: number, axis: 0 | 1, name: string): string =>
+  skipsMargins(pipeline, field, axis) ? `own_${name}` : name + imageSuffix(pipeline, field, axis);
+
+/** The parts of the index at which a load's row starts. */
+function loadedRow(pipeline: Pipeline, { field, row }: Slot, lag: number): string[] {
+  const rows = pipeline.tiling.y ? [loadedName(pipeline, field, 1, `row_${spellOffset(row)}`)] : [];
+  return [loadedPlaneName(pipeline, field, lag), ...rows];
+}
+
+function loadIndex(pipeline: Pipeline, slot: Slot, lag: number): string {
+  const column = loadedName(pipeline, slot.field, 0, `column_${spellOffset(slot.vector)}`);
+  return [...loadedRow(pipeline, slot, lag), column].join(' + ');
 }
 
 export function vectorType({ model, tiling }: Pipeline, field: number): string {
@@ -150,7 +199,7 @@ export function printLoad(pipeline: Pipeline, slot: Slot, lag: number, packed?: 
   const [buffer, vector] = [inputName(model, slot.field), spellOffset(slot.vector)];
   if (packed)
     return `${packed} < 0 ? (${vectorType(pipeline, slot.field)})(0) : ${buffer}[${packed}]`;
-  const start = rowStart(pipeline, slot, lag);
+  const start = loadedRow(pipeline, slot, lag).join(' + ');
   const whole = `${buffer}[${loadIndex(pipeline, slot, lag)}]`;
   if (!gathers(pipeline)) return whole;
   const row = `((global const ${elementOf(fieldAt(model, slot.field))} *)(${buffer} + ${start}))`;

@@ -10,7 +10,9 @@ import type { Pipeline } from './pipeline.js';
 import { depositedName, printDeposit, printRowsHit } from './print-deposit.js';
 import type { ExchangePrinter } from './print-exchange.js';
 import {
+  loadedPlaneName,
   planeName,
+  printHeldImage,
   printLoad,
   printLookahead,
   printPackedVector,
@@ -123,13 +125,18 @@ class TurnPrinter {
     return (input) => this.operand(input, this.pipeline.timing.lagOf(user));
   }
 
-  private declarePlane(lag: number): string {
-    const { model, tiling } = this.pipeline;
+  /** @param field Where the plane is loaded, and so follows that field's image. */
+  private declarePlane(lag: number, field?: number): string {
+    const { pipeline } = this;
+    const { model, tiling } = pipeline;
     const place = plus('turn', -lag);
     const index = this.isInterior
       ? `(${place} - origin_${AXIS_NAMES[tiling.march]})`
-      : printHeld(model, tiling.march, place);
-    return this.declareOnce('int', planeName(lag), () => `${index} * march_pitch`);
+      : field === undefined
+        ? printHeld(model, tiling.march, place)
+        : printHeldImage(pipeline, field, tiling.march, place);
+    const name = field === undefined ? planeName(lag) : loadedPlaneName(pipeline, field, lag);
+    return this.declareOnce('int', name, () => `${index} * march_pitch`);
   }
 
   private expression(term: Term, lag: number): string {
@@ -145,7 +152,7 @@ class TurnPrinter {
         this.placeLags.push(lag);
         return printPlace(pipeline.model, pipeline.tiling.march, plus('turn', -lag));
       case 'load':
-        this.declarePlane(lag);
+        this.declarePlane(lag, term.field);
         return printLoad(pipeline, term, lag, this.packedIndex(term, lag));
       case 'staged':
         return this.locals.rings.read(term, lag);

@@ -10,7 +10,7 @@ import { groupBy, modulo, roundUp, type Reach } from '../../ir/space.js';
 import { versionOf, type Pass } from '../../plan/pass.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
 import { firstTile, widthOf, type TileAxis, type Tiling } from '../../plan/tiling.js';
-import { fillsOf, granuleOf, MOST_COPIED_BYTES, type Fills } from './fills.js';
+import { granuleOf, MOST_COPIED_BYTES, type Fills } from './fills.js';
 import type { Slot, Term } from './terms.js';
 import type { Timing } from './timing.js';
 
@@ -88,8 +88,7 @@ export const stagedTerms = (terms: readonly Term[]): Map<number, (Term & Slot)[]
 
 export function ringsOf(
   model: Model,
-  pass: Pass,
-  terms: readonly Term[],
+  { terms, fills }: { terms: readonly Term[]; fills: ReadonlyMap<number, Fills> },
   timing: Timing,
   needs: ReadonlyMap<number, Reach>,
 ): Ring[] {
@@ -100,9 +99,9 @@ export function ringsOf(
       rows: span(reads.map(({ row }) => row)),
       vectors: span(reads.map(({ vector }) => vector)),
       need,
-      fills: fillsOf(model, pass, fieldAt(model, field)).map((faces, axis) =>
-        need.low[axis]! + need.high[axis]! > 0 ? faces : undefined,
-      ),
+      fills: fills
+        .get(field)!
+        .map((faces, axis) => (need.low[axis]! + need.high[axis]! > 0 ? faces : undefined)),
       granule,
       granuleBytes: granule * bytesOf(cellTypeOf(fieldAt(model, field))),
       lags: span(reads.map(timing.lagOf)),
