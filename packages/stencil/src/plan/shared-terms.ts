@@ -8,8 +8,8 @@ import { constant, read, rebuild } from '../ir/graph/build.js';
 import { formsOf, LEAST_SHARED, minus, type Form } from '../ir/graph/forms.js';
 import type { Node } from '../ir/graph/node.js';
 import { shifted } from '../ir/graph/shift.js';
-import { foldGraph, inOrder } from '../ir/graph/walk.js';
-import type { Field, FieldType, Model, Stage } from '../ir/model.js';
+import { foldGraph, inOrder, nodesOf } from '../ir/graph/walk.js';
+import { expressionOf, type Field, type FieldType, type Model, type Stage } from '../ir/model.js';
 import { wraps } from '../ir/reach.js';
 import {
   AXES,
@@ -78,10 +78,17 @@ function isShareable(model: Model, node: Node, least: number): boolean {
     AXES.every(
       (axis) => !wraps(model, axis) || model.fields[field]!.boundary[axis][0].rule === 'wrap',
     );
-  const isUneven = (each: Node): boolean => each.kind === 'read' && !wrapsAlike(each.field);
+  // A face's expression sees an earlier axis's place unwrapped, so the cells at its two ends see other values.
+  const seesSeam = (field: number): boolean =>
+    model.fields[field]!.boundary.some((faces, later) =>
+      nodesOf('place', faces.flatMap(expressionOf)).some(
+        ({ axis }) => axis < later && wraps(model, axis),
+      ),
+    );
+  const fields = new Set(nodes.flatMap((each) => (each.kind === 'read' ? each.field : [])));
   return (
     nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= least &&
-    !nodes.some(isUneven)
+    [...fields].every((field) => wrapsAlike(field) && !seesSeam(field))
   );
 }
 

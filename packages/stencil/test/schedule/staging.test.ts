@@ -126,6 +126,20 @@ test.each([
   expect(await fast.read()).toEqual(await plain.read());
 });
 
+test("a face's value that follows a wrapped axis is the same where terms may be shared", async () => {
+  const stencil = {
+    shape: [70, 7],
+    steps: 2,
+    order: 4,
+    fields: { u: { init: 'random(0)', boundary: { x: 'wrap', y: { gradient: '0.1 * x' } } } },
+    update: 'u += 0.02 * laplace(u * u - laplace(u));',
+  };
+  const schedule = { kind: 'tiles', steps: 1, tile: [64, 1], shareTerms: true };
+  await using plain = await rig.run(stencil, { schedule: 'plain' });
+  await using fast = await rig.run(stencil, { schedule });
+  expect(await fast.read()).toEqual(await plain.read());
+});
+
 test('rules that a ring holds cost a shared term no select', async () => {
   const schedule = staged({ lanes: 2, group: [16, 10], shareTerms: true });
   const selectsWith = async (boundary) => {
