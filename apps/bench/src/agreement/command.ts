@@ -11,6 +11,8 @@ const OPTIONS = {
   first: { type: 'string', default: '1' },
   /** Every other seed cuts its grid into chunks. */
   cuts: { type: 'boolean' },
+  /** The stencils have terms that neighbouring cells have in common. */
+  nested: { type: 'boolean' },
   count: { type: 'string', default: '20' },
 } as const;
 
@@ -23,12 +25,10 @@ export async function run(args: string[]): Promise<void> {
   const [first, count] = [Number(values.first), Number(values.count)];
   let agreed = 0;
   for (let seed = first; seed < first + count; seed++) {
-    const difference = await compareSchedules(
-      context,
-      kind,
-      seed,
-      values.cuts && seed % 2 === 0,
-    ).catch((error) => `Seed ${seed}: ${error}`);
+    const difference = await compareSchedules(context, kind, seed, {
+      cuts: values.cuts && seed % 2 === 0,
+      nested: values.nested,
+    }).catch((error) => `Seed ${seed}: ${error}`);
     if (difference) console.log(difference.slice(0, 600));
     else agreed++;
   }

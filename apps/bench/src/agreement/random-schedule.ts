@@ -8,6 +8,21 @@ type StreamingSchedule = Extract<Schedule, { kind: 'streaming' }>;
 export const FAST_KINDS = ['streaming', 'patches', 'tiles'] as const;
 export type FastKind = (typeof FAST_KINDS)[number];
 
+/** For a stencil with terms in common: one step that shares them, stores them, or both. */
+export function withRandomTerms(random: Random, schedule: Schedule): Schedule {
+  if (schedule.kind !== 'streaming') return schedule;
+  const storeTerms = random.pick([0, 1, 1, 2]);
+  return {
+    ...schedule,
+    steps: 1,
+    splitStages: random.chance(0.7),
+    lanes: random.pick([1, 2, 4]),
+    reload: schedule.reload || storeTerms > 0,
+    shareTerms: storeTerms === 0 || random.chance(0.5),
+    storeTerms,
+  };
+}
+
 export function randomSchedule(
   random: Random,
   kind: FastKind,

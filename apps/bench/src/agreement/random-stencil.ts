@@ -33,6 +33,8 @@ export interface RandomOptions {
   readonly dataLoops?: boolean;
   /** Keeps real fields linear in each other, which rules out the scalar. */
   readonly linear?: boolean;
+  /** Gives real fields terms that neighbouring cells have in common. It rules out `linear`. */
+  readonly nested?: boolean;
   /** x first. By default, a random rank and size. */
   readonly shape?: readonly number[];
   /** About the most cells in a random shape. */
@@ -176,8 +178,7 @@ export function randomStencil(seed: number, options: RandomOptions = {}): Random
   const rank = shape.length;
   const fields = randomFields(random, rank, f64);
   const pick = offsetPicker(random, rank, options.reach ?? random.pick([1, 1, 1, 2, 2, 3, 5]));
-  const offset = ({ reach }: FieldSketch): Place => {
-    const picked = pick();
+  const offset = ({ reach }: FieldSketch, picked = pick()): Place => {
     reach.forEach((most, axis) => (reach[axis] = Math.max(most, Math.abs(picked[axis]!))));
     return picked;
   };
@@ -190,6 +191,7 @@ export function randomStencil(seed: number, options: RandomOptions = {}): Random
     hasGain,
     hasDataLoops: dataLoops,
     isLinear: options.linear,
+    isNested: options.nested,
   };
 
   const phases = times(random.pick([1, 1, 1, 2, 2, 3]), (index): PhaseSketch => {

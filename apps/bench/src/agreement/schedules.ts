@@ -9,7 +9,7 @@ import {
 } from '@halocline/stencil';
 import { Random } from '../random-programs/random.js';
 import { differenceOf, outcomeOf } from './outcome.js';
-import { randomSchedule, type FastKind } from './random-schedule.js';
+import { randomSchedule, withRandomTerms, type FastKind } from './random-schedule.js';
 import { randomStencil, type RandomStencil } from './random-stencil.js';
 
 /** Schedules are drawn until one has tiles wide enough for the stencil's reach. */
@@ -31,27 +31,38 @@ async function randomLimits(
   return { memory: memory * random.pick([0.75, 0.85, 0.95]) };
 }
 
-/**
- * Gives the difference, with all that it takes to see it again, or undefined if there is none.
- * @param cuts Whether the fast schedule gets the grid in chunks, or too little memory for spares.
- */
+export interface Comparison {
+  /** The fast schedule gets the grid in chunks, or too little memory for spares. */
+  readonly cuts?: boolean | undefined;
+  /** The stencil has terms that neighbouring cells have in common. */
+  readonly nested?: boolean | undefined;
+}
+
+/** Gives the difference, with all that it takes to see it again, or undefined if there is none. */
 export async function compareSchedules(
   context: Context,
   kind: FastKind,
   seed: number,
-  cuts = false,
+  { cuts = false, nested = false }: Comparison = {},
 ): Promise<string | undefined> {
   const { device } = context;
   const random = new Random(seed);
   const cells =
     device.type === 'cpu' ? random.pick([60, 12_000, 12_000]) : random.pick([60, 1e5, 2e6]);
   const extras = seed % 3 === 0;
-  const stencil = randomStencil(seed, { f64: device.capabilities.fp64, cells, steps: 6, extras });
+  const stencil = randomStencil(seed, {
+    f64: device.capabilities.fp64,
+    cells,
+    steps: 6,
+    extras,
+    nested,
+  });
   const rank = (await checkStencil(stencil.definition, { onWarning: () => {} })).reach.low.length;
   const expected = await outcomeOf(stencil, { context, schedule: 'plain' });
   const limits = cuts ? await randomLimits(random, stencil, context) : {};
   for (let draw = 0; draw < MOST_DRAWS; draw++) {
-    const schedule = randomSchedule(random, kind, rank, device);
+    const drawn = randomSchedule(random, kind, rank, device);
+    const schedule = nested ? withRandomTerms(random, drawn) : drawn;
     try {
       const actual = await outcomeOf(stencil, { context, schedule, ...limits });
       const difference = differenceOf(actual, expected, device.backend === 'opencl' ? 0 : ROUNDING);
@@ -60,7 +71,8 @@ export async function compareSchedules(
       );
     } catch (error) {
       // A small grid with a long reach may have no chunk that is smaller than itself.
-      if (error instanceof CapacityError && cuts) return compareSchedules(context, kind, seed);
+      if (error instanceof CapacityError && cuts)
+        return compareSchedules(context, kind, seed, { nested });
       if (!(error instanceof ScheduleError)) throw error;
     }
   }

@@ -2,15 +2,17 @@
  * Random expressions. Real ones stay near 1 and are continuous in the fields, and integer ones see
  * no real, so that rounding never grows into a different answer.
  */
-import type { Random } from '../random-programs/random.js';
+import { Random } from '../random-programs/random.js';
 import { isReal, type FieldSketch, type Place, type Term } from './sketch.js';
 
 export interface Vocabulary {
   readonly random: Random;
   readonly rank: number;
   readonly fields: readonly FieldSketch[];
-  /** Picks where to read a field. */
-  offset(field: FieldSketch): Place;
+  /** Notes where a field is read, and picks that unless it is given. */
+  offset(field: FieldSketch, given?: Place): Place;
+  /** Gives real expressions terms that neighbouring cells have in common. */
+  readonly isNested?: boolean;
   readonly hasGain?: boolean;
   /** Allows loops that cannot be unrolled. They need {@link FUNCTIONS}. */
   readonly hasDataLoops?: boolean;
@@ -132,12 +134,35 @@ function branch({ random }: Vocabulary, ifZero: Term, otherwise: Term): Term {
   return combine(text, [pattern, ifZero, otherwise], (test, a, b) => (test === 0 ? a : b));
 }
 
+const nearby = ({ random, rank }: Vocabulary): Place =>
+  [0, 1, 2].map((axis) =>
+    axis < rank && random.chance(0.5) ? random.below(5) - 2 : 0,
+  ) as unknown as Place;
+
+/** The same term at a few offsets, as a nested derivative has it. */
+function nestedTerm(words: Vocabulary, depth: number): Term {
+  const seed = words.random.word();
+  const at = (shift: Place): Term => {
+    const random = new Random(seed);
+    const offset = (field: FieldSketch, given = nearby(inner)): Place =>
+      words.offset(field, given.map((each, axis) => each + shift[axis]!) as unknown as Place);
+    const inner: Vocabulary = { ...words, random, offset };
+    const parts = Array.from({ length: 5 }, () => {
+      const [a, b] = [realRead(inner), realRead(inner)];
+      return combine(`${a.text} / (9 + ${b.text} * ${b.text})`, [a, b], (x, y) => x / (9 + y * y));
+    });
+    return sumOf(depth > 1 ? [...parts, nestedTerm(inner, depth - 1)] : parts);
+  };
+  return sumOf([0.3, -0.2, 0.1].map((weight) => scaled(weight, at(nearby(words)))));
+}
+
 export function realTerm(words: Vocabulary): Term {
   const { random } = words;
   const count = 1 + random.below(6);
   const weight = (): number =>
     (random.pick([1, 1, -1]) * (1 + random.below(Math.floor(100 / count)))) / 100;
   const sum = sumOf(Array.from({ length: count }, () => scaled(weight(), realPart(words))));
+  if (words.isNested) return sumOf([scaled(0.5, sum), nestedTerm(words, random.pick([1, 1, 2]))]);
   if (words.hasDataLoops && random.chance(0.5)) {
     return sumOf([sum, scaled(0.05, digitSumTerm(patternTerm(random)))]);
   }

@@ -1,7 +1,7 @@
 import type { DeviceInfo } from '@halocline/core';
 import { usesStep, type Pass } from '../plan/pass.js';
 import { uniformName } from './expression.js';
-import { fieldName, type GeneratedKernel } from './signature.js';
+import { fieldName, fieldsOf, type GeneratedKernel } from './signature.js';
 import type { Model } from '../ir/model.js';
 import { needsPlain } from '../plan/passes.js';
 import { ScheduleError } from '../plan/schedule-error.js';
@@ -52,8 +52,7 @@ const NAMES_AND_NUMBERS = /\d[\w.]*|[A-Za-z_]\w*/g;
 
 /** The source to build. Kernels that differ only in their fields and uniforms, of any stencil, share it. */
 export function withoutNames(model: Model, { source, ports }: GeneratedKernel): string {
-  const fields = [...ports.inputs, ...ports.outputs.map(({ field }) => field)];
-  const prefixes = [...new Set(fields)].map((field) => `${fieldName(model, field)}_`);
+  const prefixes = [...new Set(fieldsOf(ports))].map((field) => `${fieldName(model, field)}_`);
   const uniforms = new Set(ports.uniforms.map(uniformName));
   const numbers = new Map<string, number>();
   return source.replace(NAMES_AND_NUMBERS, (word) => {

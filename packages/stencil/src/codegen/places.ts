@@ -1,6 +1,6 @@
 /** Source text for places in the grid and in a block, as the tiled schedules need it. */
 import { sizeName } from './expression.js';
-import { HELD_LOW } from './signature.js';
+import { HELD_LOW, isStoredTerm } from './signature.js';
 import type { Model } from '../ir/model.js';
 import { wraps } from '../ir/reach.js';
 import { AXES, AXIS_NAMES, type Axis } from '../ir/space.js';
@@ -32,6 +32,19 @@ export function printHeldPlace(
 /** Likewise its index along that axis of the block. */
 export function printHeld(model: Model, axis: Axis, place: string, low?: string): string {
   return `(${printHeldPlace(model, axis, place, low)} - origin_${AXIS_NAMES[axis]})`;
+}
+
+/** Likewise in a field's own layout. */
+export function printHeldOf(
+  model: Model,
+  field: number,
+  axis: Axis,
+  place: string,
+  low?: string,
+): string {
+  if (!isStoredTerm(model, field)) return printHeld(model, axis, place, low);
+  const [origin, high] = ['origin', 'held_high'].map((name) => `terms_${name}_${AXIS_NAMES[axis]}`);
+  return `(clamp(${place}, ${origin}, ${high} - 1) - ${origin})`;
 }
 
 export function printWrapFunctions(model: Model): string[] {

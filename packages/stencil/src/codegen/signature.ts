@@ -6,6 +6,9 @@
  * exactly the whole axis, and the kernel wraps its reads, or it overhangs the grid with copies; the
  * region may then overhang too.
  *
+ * Stored terms have a layout of their own, which reaches beyond the faces and never wraps. The region
+ * of a launch that writes them reaches as far.
+ *
  * The members of a batch multiply a launch's groups along its third axis. A kernel's head moves its
  * pointers to the member's cells, so the rest sees one grid, and `group_z` in place of that group's id.
  */
@@ -22,6 +25,8 @@ import { C_TYPES } from '../ir/graph/literals.js';
 import { memberPitchOf, type Layout } from '../plan/layout.js';
 import { hasLiteralSize } from '../plan/literal-size.js';
 import type { KernelData } from '../plan/pass.js';
+import { isTerm } from '../plan/shared-terms.js';
+import type { Relay } from '../plan/stored-terms.js';
 import type { GroupLimits } from './work-group.js';
 
 /** The buffers that a kernel takes, in order. A pass is one. */
@@ -58,7 +63,39 @@ export interface GeneratedKernel {
   readonly measures?: boolean;
   /** Or else the words that it adds to, which last from launch to launch. */
   readonly sums?: Table;
+  /** Where it is the last leg of a relay. `ports` are then those of the whole. */
+  readonly relayed?: Relayed;
 }
+
+export interface Relayed {
+  readonly relay: Relay;
+  /** For each of the other legs. */
+  readonly earlier: readonly GeneratedKernel[];
+  /** Its own. */
+  readonly ports: Ports;
+}
+
+/** The kernels that a launch runs, each with its own ports. */
+export function legsOf(generated: GeneratedKernel): GeneratedKernel[] {
+  const { relayed, ...own } = generated;
+  return relayed ? [...relayed.earlier, { ...own, ports: relayed.ports }] : [own];
+}
+
+/** The field of each of a kernel's buffers. */
+export const fieldsOf = ({ inputs, outputs }: Ports): number[] => [
+  ...inputs,
+  ...outputs.map(({ field }) => field),
+];
+
+/** Among a kernel's buffers, the terms are those that are stored. */
+export const isStoredTerm = (model: Model, field: number): boolean => isTerm(fieldAt(model, field));
+
+const takesTerms = (model: Model, ports: Ports): boolean =>
+  fieldsOf(ports).some((field) => isStoredTerm(model, field));
+
+/** The name that a field's layout has for one of the block's arguments, such as `row_pitch`. */
+export const layoutName = (model: Model, field: number, name: string): string =>
+  isStoredTerm(model, field) ? `terms_${name}` : name;
 
 /** Distinct for each field. It always gets a suffix, so it cannot be a keyword. */
 export function fieldName(model: Model, field: number): string {
@@ -111,30 +148,35 @@ interface SignatureOptions {
   readonly findings?: boolean;
 }
 
+const bufferName = (model: Model, ports: Ports, index: number): string =>
+  (index < ports.inputs.length ? inputName : outputName)(model, fieldsOf(ports)[index]!);
+
 /** The buffers whose fields may lie some way in, with their places among all that a kernel takes. */
-export function shiftedBuffers(
-  model: Model,
-  { inputs, outputs }: Ports,
-): { name: string; index: number }[] {
+export function shiftedBuffers(model: Model, ports: Ports): { name: string; index: number }[] {
   if (!model.slide) return [];
-  return [...inputs, ...outputs.map(({ field }) => field)].flatMap((field, index) => {
-    const name = (index < inputs.length ? inputName : outputName)(model, field);
-    return fieldAt(model, field).packing ? [] : [{ name, index }];
-  });
+  return fieldsOf(ports).flatMap((field, index) =>
+    fieldAt(model, field).packing || isStoredTerm(model, field)
+      ? []
+      : [{ name: bufferName(model, ports, index), index }],
+  );
 }
 
 function printMember(model: Model, ports: Ports, width: number, findings: boolean): string[] {
   if (model.members === 1) return ['const int group_z = (int)get_group_id(2);'];
-  const buffers = [
-    ...ports.inputs.map((field) => inputName(model, field)),
-    ...ports.outputs.map(({ field }) => outputName(model, field)),
-  ];
   return [
     'const int member = (int)get_group_id(2) / groups_z, group_z = (int)get_group_id(2) % groups_z;',
-    ...buffers.map((name) => `${name} += member * (member_pitch / ${width});`),
+    ...fieldsOf(ports).map((field, index) => {
+      const pitch = layoutName(model, field, 'member_pitch');
+      return `${bufferName(model, ports, index)} += member * (${pitch} / ${width});`;
+    }),
     ...(findings ? ['first_word += member * member_words;'] : []),
   ];
 }
+
+const TERM_LAYOUT = [
+  [...eachAxis('origin'), 'row_pitch', 'plane_pitch'],
+  [...eachAxis('held_high'), 'member_pitch'],
+].map((names) => names.map((name) => `terms_${name}`));
 
 /** A kernel's head, its opening brace, and the statements that every body starts with. */
 export function printHead(
@@ -165,6 +207,7 @@ export function printHead(
     ints(['held_low_x', ...eachAxis('held_high')]),
     ints([...eachAxis('low'), ...eachAxis('high')]),
     ...(model.members > 1 ? [ints(['groups_z', 'member_pitch', 'member_words'])] : []),
+    ...(takesTerms(model, ports) ? TERM_LAYOUT.map(ints) : []),
     ...(extras.length > 0 ? [ints(extras)] : []),
     ...shifted.map((_, index) => `int shift_${index}`),
     'int first_step',
@@ -189,6 +232,8 @@ export const HELD_LOW = ['held_low_x', 'origin_y', 'origin_z'] as const;
 /** Where one launch works, for each member. */
 export interface Placement {
   readonly layout: Layout;
+  /** Of stored terms, if the kernel has any. */
+  readonly terms?: Layout | undefined;
   readonly region: Region;
   readonly size: WorkSize;
   /** That a member's findings take. */
@@ -197,7 +242,7 @@ export interface Placement {
 
 /** The arguments between the buffers and the step, in the order of `printHead`. */
 export function placementArguments(model: Model, placement: Placement): number[] {
-  const { layout, region, size, words } = placement;
+  const { layout, terms, region, size, words } = placement;
   const corners: Vector[] = [layout.held.high, region.low, region.high];
   return [
     ...model.shape,
@@ -207,6 +252,15 @@ export function placementArguments(model: Model, placement: Placement): number[]
     layout.held.low[0],
     ...corners.flat(),
     ...(model.members > 1 ? [size.global[2] ?? 1, memberPitchOf(layout), words] : []),
+    ...(terms
+      ? [
+          ...terms.origin,
+          terms.rowPitch,
+          terms.planePitch,
+          ...terms.held.high,
+          memberPitchOf(terms),
+        ]
+      : []),
     ...size.extras,
   ];
 }

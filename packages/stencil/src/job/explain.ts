@@ -16,6 +16,7 @@ import { fusionOf, reachOfRound } from '../plan/fusion.js';
 import { planRun } from '../runtime/planning.js';
 import { Communicator } from './communicator.js';
 import { generateKernel } from '../codegen/generate.js';
+import { legsOf } from '../codegen/signature.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import { Cleanup } from './cleanup.js';
 import { contextsOf, describeDevices, planningOptionsOf } from './execution.js';
@@ -91,7 +92,7 @@ export async function explainStencil(
       schedule,
       kernels: passesOf(stored, sweep, schedule, fusedRounds(schedule))
         .filter((pass) => pass.outputs.length > 0)
-        .map((pass) => generateKernel(stored, pass, schedule, context.device))
+        .flatMap((pass) => legsOf(generateKernel(stored, pass, schedule, context.device)))
         .map(({ name, source }) => ({ name, source })),
     }));
   return {

@@ -39,6 +39,12 @@ export function deviceRoom(budget: Budget, hostBytes = 0): number {
   return budget.shared ? Math.min(budget.device, budget.host - hostBytes) : budget.device;
 }
 
+/** What is left when some bytes of the device are set aside. */
+export function budgetWithout(budget: Budget, bytes: number): Budget {
+  const { device, host, shared } = budget;
+  return { ...budget, device: device - bytes, host: shared ? host - bytes : host };
+}
+
 export function mostCellsInBuffer(model: Model, budget: Budget): number {
   return Math.min(MAX_BLOCK_CELLS, budget.buffer / fusionOf(model).storage.widest);
 }

@@ -96,11 +96,12 @@ export function describeScalars(model: Model, partitioning: Partitioning): strin
 export function describePlan(
   device: DeviceInfo,
   model: Model,
-  { partitioning, schedules }: Plan,
+  { partitioning, schedules, termBytes }: Plan,
 ): string[] {
   const layout =
     partitioning.kind === 'in-core'
       ? describeInCore(model, partitioning)
       : describeOutOfCore(device, model, demandOf(model, schedules), partitioning);
-  return [...layout, ...describeScalars(model, partitioning), ...describeSolves(model)];
+  const terms = termBytes ? [`stored terms: ${formatBytes(termBytes)} more on the device`] : [];
+  return [...layout, ...terms, ...describeScalars(model, partitioning), ...describeSolves(model)];
 }

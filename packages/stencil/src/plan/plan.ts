@@ -70,6 +70,8 @@ export interface Plan {
   readonly isPacked?: boolean;
   /** Whether the device advances the scalars, so that it need not wait after each step. */
   readonly isSteered?: boolean;
+  /** What stored terms take on the device, beside the partitions. */
+  readonly termBytes?: number;
 }
 
 /** How much of a sweep a device will do, which is what its schedule is chosen for. */
@@ -82,6 +84,8 @@ export interface Workload {
   readonly unbroken?: number | undefined;
   /** The most rounds that a launch has room to fuse, or gains by fusing. */
   readonly deepest?: number | undefined;
+  /** The bytes that stored terms may take. */
+  readonly termRoom?: number | undefined;
   /** The probes that want every step, and for which fused ones are previewed. */
   readonly previewed?: readonly Probe[] | undefined;
 }

@@ -2,8 +2,8 @@
 import type { DeviceInfo } from '@halocline/core';
 import type { Model } from '../ir/model.js';
 import { compactSize, volumeOf } from '../ir/region.js';
-import { sizeOf, times, withComponent } from '../ir/space.js';
-import type { Budget } from './budget.js';
+import { perAxis, sizeOf, times, withComponent } from '../ir/space.js';
+import { budgetWithout, deviceRoom, type Budget } from './budget.js';
 import { CapacityError } from './capacity-error.js';
 import { countsOf, largestPart, partCount, type Cuts } from './cuts.js';
 import { isCrowdedOnGpu } from './fuse-sources.js';
@@ -20,10 +20,12 @@ import {
 import { slideAxis } from './in-core/slide.js';
 import { fitOutOfCore } from './out-of-core/fit.js';
 import { packed } from './packing.js';
-import { fusedRounds } from './passes.js';
-import type { Partitioning, Plan, Workload } from './plan.js';
+import { fusedRounds, passesOf } from './passes.js';
+import { termBytesOf } from './pieces.js';
+import type { InCore, Partitioning, Plan, Workload } from './plan.js';
 import { PLAIN, type Schedule } from './schedule.js';
 import { canSteer } from './steering.js';
+import { relayOf } from './stored-terms.js';
 
 /** What a plan is made for. */
 export interface Target {
@@ -37,15 +39,66 @@ export interface Target {
 }
 
 /** @param fused For each sweep, the most rounds that any of the devices fuses. */
+function inCore(target: Target, fused: readonly number[]): InCore | undefined {
+  if (target.sharing) return fitShared(target, target.sharing, fused);
+  const { model } = target;
+  if (model.reverses || fusionOf(model).solves.length > 0) return fitOnDevice(target, fused);
+  return target.cuts ? undefined : fitAlone(target, fused);
+}
+
 function partition(
   target: Target,
   schedules: readonly Schedule[],
   fused: readonly number[],
 ): Partitioning {
-  if (target.sharing) return fitShared(target, target.sharing, fused);
-  const { model } = target;
-  if (model.reverses || fusionOf(model).solves.length > 0) return fitOnDevice(target, fused);
-  return (target.cuts ? undefined : fitAlone(target, fused)) ?? fitOutOfCore(target, schedules);
+  return inCore(target, fused) ?? fitOutOfCore(target, schedules);
+}
+
+const without = (target: Target, bytes: number): Target => ({
+  ...target,
+  budget: budgetWithout(target.budget, bytes),
+});
+
+/** The shares of a device's room that stored terms may take. The later ones keep a grid on it that just fits. */
+const TERM_SHARES = [1 / 16, 1 / 64, 1 / 256];
+
+function termRoomOf(target: Target): number {
+  const { model, budget } = target;
+  const rooms = TERM_SHARES.map((share) => Math.min(share * deviceRoom(budget), budget.buffer));
+  const unfused = fusionOf(model).sweeps.map(() => 1);
+  const staysOn = (bytes: number): boolean => {
+    try {
+      const plan = inCore(withPacking(without(target, bytes)), unfused);
+      // A gradient needs about as much again, for its earlier steps.
+      return !!plan && (!model.reverses || 2 * plan.deviceBytes + bytes <= deviceRoom(budget));
+    } catch (error) {
+      if (error instanceof CapacityError) return false;
+      throw error;
+    }
+  };
+  return rooms.find(staysOn) ?? (model.reverses || staysOn(0) ? 0 : rooms[0]!);
+}
+
+/** What the schedules' stored terms take: enough for a whole part at once, if there is room. */
+function termBytesFor(target: Target, schedules: readonly Schedule[]): number {
+  const { model, sharing, cuts = sharing?.cuts } = target;
+  const relays = fusionOf(model).sweeps.flatMap((sweep) => {
+    const schedule = schedules[sweep.index]!;
+    if (schedule.kind !== 'streaming' || !schedule.storeTerms) return [];
+    return passesOf(model, sweep, schedule, 1).flatMap(
+      (pass) => relayOf(model, pass, schedule) ?? [],
+    );
+  });
+  if (relays.length === 0) return 0;
+  const [room, size] = [termRoomOf(target), cuts ? largestPart(cuts) : model.shape];
+  // A part's launches take in some of its halo too.
+  const { low, high } = reachOfRound(model);
+  const held = perAxis((axis) => Math.min(model.shape[axis], size[axis] + low[axis] + high[axis]));
+  return Math.max(
+    ...relays
+      .map((relay) => termBytesOf(relay, held))
+      .map(({ least, whole }) => Math.max(least, Math.min(room, whole))),
+  );
 }
 
 function plainPlan(target: Target): Plan {
@@ -102,6 +155,7 @@ export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
   const [size, count] = regionsOf(target);
   const partitioning = sharing ? undefined : plainPlan(target).partitioning;
   const previews = partitioning?.kind === 'in-core' ? partitioning.previews : 0;
+  const termRoom = target.device.type === 'cpu' ? undefined : termRoomOf(target);
   return fusionOf(model).sweeps.map((sweep) => {
     const probes = sweep.countsSteps ? model.probes : [];
     const previewed = probes.filter(({ every }) => previews > 0 && every === 1);
@@ -116,7 +170,14 @@ export function workloadsOf(target: Target): [PlannedSweep, Workload][] {
     const unbroken = Math.min(sweep.unbroken, ...breaks);
     return [
       unbroken >= LEAN_ROUNDS ? (sweep.lean ?? sweep) : sweep,
-      { size, rounds: count * sweep.rounds, unbroken, previewed, deepest: isCrowded ? 1 : deepest },
+      {
+        size,
+        rounds: count * sweep.rounds,
+        unbroken,
+        previewed,
+        deepest: isCrowded ? 1 : deepest,
+        termRoom,
+      },
     ];
   });
 }
@@ -131,10 +192,18 @@ export function makePlan(
   { isForced = false, fused = schedules.map(fusedRounds) } = {},
 ): Plan {
   try {
-    const compact = withPacking(target, fused);
+    const termBytes = termBytesFor(target, schedules);
+    const rest = without(target, termBytes);
+    const compact = withPacking(rest, fused);
     const partitioning = partition(compact, schedules, fused);
     const isSteered = canSteer(target.model, partitioning);
-    return { schedules, partitioning, isPacked: compact !== target, isSteered };
+    return {
+      schedules,
+      partitioning,
+      isPacked: compact !== rest,
+      isSteered,
+      ...(termBytes > 0 && { termBytes }),
+    };
   } catch (error) {
     if (!(error instanceof CapacityError) || isForced || target.sharing) throw error;
     return plainPlan(target);

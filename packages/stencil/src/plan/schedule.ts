@@ -17,6 +17,11 @@ export interface StreamingSchedule {
   readonly splitStages?: boolean;
   /** Compute each term that cells have in common once, and pass it on. */
   readonly shareTerms?: boolean;
+  /**
+   * So many levels of those terms go through device memory, from launches of their own. Then `steps`
+   * is 1, and `reload` is set.
+   */
+  readonly storeTerms?: number;
   /** A work-item's cells along x: 1, 2, or a multiple of 4. */
   readonly lanes: number;
   /** A work-item's cells along y, in three dimensions. */

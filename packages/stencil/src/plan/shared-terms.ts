@@ -33,8 +33,29 @@ const LEAST_IN_TILES = 10;
 /** Work-items that exchange one term already have the barrier and the margins for another. */
 const LEAST_WITHIN_TERM = 10;
 
-const leastFor = (kind: Schedule['kind'] | undefined): number =>
-  kind === 'tiles' ? LEAST_IN_TILES : LEAST_SHARED;
+/** Which terms become stages. */
+export interface Splitting {
+  /** Tells it from any other. */
+  readonly name: string;
+  /** The fewest nodes of a term, and of one within a term. */
+  readonly least: readonly [outer: number, within: number];
+  /** How deep to look for terms within terms. */
+  readonly levels: number;
+  readonly takes: (stage: Stage, earlier: readonly Stage[]) => boolean;
+  /** Each group is a stage. */
+  readonly grouped: (terms: readonly Term[]) => (readonly Term[])[];
+}
+
+function withinLaunch(kind: Schedule['kind'] | undefined): Splitting {
+  const least = kind === 'tiles' ? LEAST_IN_TILES : LEAST_SHARED;
+  return {
+    name: `shared ${least}`,
+    least: [least, LEAST_WITHIN_TERM],
+    levels: Infinity,
+    takes: () => true,
+    grouped: (terms) => [terms],
+  };
+}
 
 export const isTerm = ({ name }: Field): boolean => name === TERM;
 
@@ -46,7 +67,13 @@ export interface TermStage extends Stage {
 export const overhangOf = (stage: Stage): Reach | undefined =>
   (stage as Partial<TermStage>).overhang;
 
-interface Term {
+/** How far beyond the faces a pass leaves results, which only one that stores terms does. */
+export const overhangOfResults = ({ outputs }: Pass): Reach =>
+  outputs
+    .map(({ version }) => overhangOf(version.made!.stage) ?? NO_REACH)
+    .reduce(widest, NO_REACH);
+
+export interface Term {
   readonly value: Node;
   /** The nodes that it stands for, and where each has it. */
   readonly offsets: ReadonlyMap<Node, Vector>;
@@ -138,55 +165,60 @@ interface Split {
   readonly stages: readonly Stage[];
 }
 
-function split(model: Model, stages: readonly Stage[], least: number): Split {
+function split(model: Model, stages: readonly Stage[], splitting: Splitting): Split {
   const fields = [...model.fields];
-  /** @param beyond How far past the faces the stage itself is computed. */
-  const withTerms = (stage: Stage, beyond?: Reach): Stage[] => {
-    const roots = stage.updates.map(({ value }) => value);
-    const terms = termsOf({ ...model, fields }, roots, beyond ? LEAST_WITHIN_TERM : least);
+  const withTerms = (stage: Stage, levels: number): Stage[] => {
+    const [roots, beyond] = [stage.updates.map(({ value }) => value), overhangOf(stage)];
+    const least = splitting.least[beyond ? 1 : 0];
+    const terms = levels > 0 ? termsOf({ ...model, fields }, roots, least) : [];
     if (terms.length === 0) return [stage];
-    const updates = terms.map(({ value }) => ({
-      field: fields.push(fieldFor(model, value)) - 1,
-      value,
-    }));
+    const fieldOf = new Map(
+      terms.map((term) => [term, fields.push(fieldFor(model, term.value)) - 1]),
+    );
     const reads = new Map(
-      terms.flatMap(({ offsets }, index) =>
-        [...offsets].map(
-          ([node, offset]) => [node, read(node.type, updates[index]!.field, offset)] as const,
+      terms.flatMap((term) =>
+        [...term.offsets].map(
+          ([node, offset]) => [node, read(node.type, fieldOf.get(term)!, offset)] as const,
         ),
       ),
     );
-    const reach = terms
-      .flatMap(({ offsets }) => [...offsets.values()])
-      .map((offset) => ({ low: perAxis((axis) => -offset[axis]), high: offset }))
-      .reduce(widest, NO_REACH);
-    const overhang = chained(beyond ?? NO_REACH, reach);
     const swapped = foldGraph<Node>(
       roots,
       (node, operands) => reads.get(node) ?? rebuild(node, operands),
     );
-    const first: TermStage = { kind: 'stage', updates, overhang };
+    const stageOf = (group: readonly Term[]): TermStage => ({
+      kind: 'stage',
+      updates: group.map((term) => ({ field: fieldOf.get(term)!, value: term.value })),
+      overhang: group
+        .flatMap(({ offsets }) => [...offsets.values()])
+        .map((offset) => ({ low: perAxis((axis) => -offset[axis]), high: offset }))
+        .map((reach) => chained(beyond ?? NO_REACH, widest(reach, NO_REACH)))
+        .reduce(widest),
+    });
     return [
-      ...withTerms(first, overhang),
+      ...splitting.grouped(terms).flatMap((group) => withTerms(stageOf(group), levels - 1)),
       {
         ...stage,
         updates: stage.updates.map(({ field, value }) => ({ field, value: swapped(value) })),
       },
     ];
   };
-  const all = stages.flatMap((stage) => withTerms(stage));
+  const all = stages.flatMap((stage, index) =>
+    splitting.takes(stage, stages.slice(0, index)) ? withTerms(stage, splitting.levels) : stage,
+  );
   return { model: { ...model, fields }, stages: all };
 }
 
 const known = new WeakMap<Model, WeakMap<Stage, Map<string, Split>>>();
 
-function splitOf(model: Model, stages: readonly Stage[], least: number): Split {
+/** The stages, each after those of its terms, in a model with a field for each term. */
+export function splitOf(model: Model, stages: readonly Stage[], splitting: Splitting): Split {
   if (!known.has(model)) known.set(model, new WeakMap());
   const byLast = known.get(model)!;
   const splits = byLast.get(stages.at(-1)!) ?? new Map<string, Split>();
   byLast.set(stages.at(-1)!, splits);
-  const key = `${stages.length} ${least}`;
-  if (!splits.has(key)) splits.set(key, split(model, stages, least));
+  const key = `${stages.length} ${splitting.name}`;
+  if (!splits.has(key)) splits.set(key, split(model, stages, splitting));
   return splits.get(key)!;
 }
 
@@ -195,7 +227,7 @@ export function hasSharedTerms(
   stages: readonly Stage[],
   kind?: Schedule['kind'],
 ): boolean {
-  return splitOf(model, stages, leastFor(kind)).stages.length > stages.length;
+  return splitOf(model, stages, withinLaunch(kind)).stages.length > stages.length;
 }
 
 /** Where terms are shared: the same loads and stores, in a model with a field for each. */
@@ -205,7 +237,7 @@ export function asScheduled(
   { shareTerms, kind }: { readonly shareTerms?: boolean; readonly kind?: Schedule['kind'] },
 ): { model: Model; pass: Pass } {
   if (!shareTerms) return { model, pass };
-  const { model: widened, stages } = splitOf(model, pass.stages, leastFor(kind));
+  const { model: widened, stages } = splitOf(model, pass.stages, withinLaunch(kind));
   const { countsSteps, rounds, destinations } = pass;
   return { model: widened, pass: makePass(widened, { stages, countsSteps }, rounds, destinations) };
 }

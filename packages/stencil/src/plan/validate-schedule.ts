@@ -37,6 +37,10 @@ function flawOf(schedule: Schedule): string | undefined {
   if (!isWhole(schedule.staging ?? 0, 0, MOST))
     return `staging must be a whole number from 0 to ${MOST}`;
   if (schedule.staging && !schedule.reload) return 'with staging, reload must be true';
+  if (!isWhole(schedule.storeTerms ?? 0, 0, MOST))
+    return `storeTerms must be a whole number from 0 to ${MOST}`;
+  if (schedule.storeTerms && !(schedule.reload && schedule.steps === 1))
+    return 'with storeTerms, steps must be 1 and reload must be true';
   const least = { rows: 1, unroll: 1, prefetch: 0, lookahead: 0 } as const;
   const keys = Object.keys(least) as (keyof typeof least)[];
   const wrong = keys.find((key) => !isWhole(schedule[key], least[key], MOST));

@@ -7,22 +7,25 @@ import type { MonitorGroup, PlannedSweep } from '../plan/fusion.js';
 import { makePass, stageOf, type Sweep } from '../plan/pass.js';
 import { needsPlain } from '../plan/passes.js';
 import type { Schedule, StreamingSchedule, TilesSchedule } from '../plan/schedule.js';
-import type { Demand } from './demand.js';
-import { demandsOf, launchWith, rate } from './gpu-candidates.js';
-import { registersLacking } from './gpu-cost.js';
+import { launchesOf, rate } from './gpu-candidates.js';
+import { registersLacking, type Launch } from './gpu-cost.js';
 import { fitOf } from './gpu-fit.js';
 import type { Task } from './workload.js';
 
 /** Of an exact sum, which is the dearest reduction. */
 const REDUCING = { instructionsPerCell: 16, registers: 12 };
 
-function reducing(demand: Demand, { lanes, rows }: StreamingSchedule): Demand {
-  return {
-    ...demand,
-    instructions: demand.instructions + REDUCING.instructionsPerCell * lanes * rows,
-    live: demand.live + REDUCING.registers,
-    carried: demand.carried + REDUCING.registers / 2,
+/** The last of them takes the monitors. */
+function reducing(launches: readonly Launch[], { lanes, rows }: StreamingSchedule): Launch[] {
+  const last = launches.at(-1)!;
+  const { instructions, live, carried } = last.demand;
+  const demand = {
+    ...last.demand,
+    instructions: instructions + REDUCING.instructionsPerCell * lanes * rows,
+    live: live + REDUCING.registers,
+    carried: carried + REDUCING.registers / 2,
   };
+  return launches.with(-1, { ...last, demand });
 }
 
 /** The stages that a launch with monitors does, and how. */
@@ -61,23 +64,23 @@ function streamingFor(
   sweep: Sweep,
   schedule: StreamingSchedule,
 ): StreamingSchedule | undefined {
-  const { model, device, rounds } = task;
-  const demandAt = demandsOf(task, schedule, sweep);
-  const launchOf = (steps: number, demand: Demand): { groups: number; seconds: number } => {
-    const pass = makePass(model, sweep, steps);
-    const [rated] = rate(task, { ...schedule, steps }, [launchWith(model, pass, schedule, demand)]);
+  const { device, rounds } = task;
+  const launchesAt = launchesOf(task, schedule, sweep);
+  const costOf = (steps: number, launches: Launch[]): { groups: number; seconds: number } => {
+    const [rated] = rate(task, { ...schedule, steps }, launches);
     return {
       groups: (rated?.schedule ?? schedule).concurrentGroups,
       seconds: steps * (rated?.seconds ?? Infinity),
     };
   };
-  const demand = reducing(demandAt(rounds), schedule);
-  const { groups, seconds } = launchOf(rounds, demand);
+  const launches = reducing(launchesAt(rounds), schedule);
+  const { groups, seconds } = costOf(rounds, launches);
   const rest = rounds - schedule.steps;
   if (rest > 0) {
+    const { demand } = launches.at(-1)!;
     const apart =
-      launchOf(schedule.steps, demandAt(schedule.steps)).seconds +
-      launchOf(rest, reducing(demandAt(rest), schedule)).seconds;
+      costOf(schedule.steps, launchesAt(schedule.steps)).seconds +
+      costOf(rest, reducing(launchesAt(rest), schedule)).seconds;
     if (
       seconds >= apart ||
       registersLacking(demand, schedule, device) > fitOf(schedule, device).doubt

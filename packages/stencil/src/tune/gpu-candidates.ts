@@ -2,19 +2,24 @@
 import { localMemoryOf } from '../codegen/streaming/local-memory.js';
 import { pipelineOf } from '../codegen/streaming/pipeline.js';
 import { obstacleTo } from '../codegen/streaming/streaming.js';
-import type { Model } from '../ir/model.js';
+import { wholeRegion } from '../ir/region.js';
+import { sizeOf } from '../ir/space.js';
 import { makePass, needsOf, type Pass, type Sweep } from '../plan/pass.js';
+import { pieceCountOf, pieceSizeOf, withApron } from '../plan/pieces.js';
 import type { StreamingSchedule } from '../plan/schedule.js';
 import { asScheduled } from '../plan/shared-terms.js';
+import { relayOf } from '../plan/stored-terms.js';
 import { exchangeReach, producersOf, tilingOf } from '../plan/tiling.js';
-import { demandOf, extrapolate, withoutShuffles, type Demand } from './demand.js';
+import { demandOf, extrapolate, withoutShuffles } from './demand.js';
 import {
   coresOf,
   depthsOf,
   groupingsOf,
+  launchedIn,
   MOST_INSTRUCTIONS,
   pacingsOf,
   partsOf,
+  takesSeveralLaunches,
   type Core,
   type Grouping,
   type Pacing,
@@ -28,18 +33,44 @@ import {
   type LaidOut,
   type Launch,
 } from './gpu-cost.js';
-import { fastestFirst, fusibleSteps, sumOverStages, type Rated, type Task } from './workload.js';
+import { fastestFirst, fusibleSteps, termRoomIn, type Rated, type Task } from './workload.js';
 
 const MOST_UNROLLED = 2400;
 const MOST_REGISTERS_LACKING = 45;
 
-/** By default, counting is exact for one step and for two. Spelling out every deeper pipeline would take seconds. */
-export function demandsOf(
+/** What a pass is launched as, but for what that demands. */
+function launchesIn(
+  task: Task,
+  core: Core,
+  pass: Pass,
+): (Omit<Launch, 'demand'> & { stated: Pass })[] {
+  const relay = relayOf(task.model, pass, core);
+  const piece = relay ? pieceSizeOf(relay, task.size, termRoomIn(task)) : task.size;
+  return (relay?.legs ?? [{ pass, apron: undefined }]).map(({ pass: stated, apron }) => {
+    const size = apron ? sizeOf(withApron(wholeRegion(piece), apron)) : piece;
+    const own = relay ? { ...task, model: relay.model, size, unbroken: 1 } : task;
+    const { model, pass } = asScheduled(own.model, stated, core);
+    return {
+      task: own,
+      times: pieceCountOf(task.size, piece),
+      stated,
+      pass,
+      reach: exchangeReach(model, pass, core.reload),
+      needs: needsOf(own.model, stated),
+    };
+  });
+}
+
+/**
+ * The launches of so many steps. By default, counting is exact for one step and for two. Spelling out
+ * every deeper pipeline would take seconds.
+ */
+export function launchesOf(
   task: Task,
   core: Core,
   sweep: Sweep,
-): (steps: number, isExact?: boolean) => Demand {
-  const counted: Demand[] = [];
+): (steps: number, isExact?: boolean) => Launch[] {
+  const counted: Launch[][] = [];
   const schedule = {
     ...core,
     kind: 'streaming',
@@ -50,18 +81,20 @@ export function demandsOf(
     unroll: 1,
     concurrentGroups: 1,
   } as const;
-  const exactly = (steps: number): Demand =>
-    (counted[steps] ??= demandOf(
-      pipelineOf(task.model, makePass(task.model, sweep, steps), schedule),
-    ));
+  const uncounted = (steps: number): ReturnType<typeof launchesIn> =>
+    launchesIn(task, core, makePass(task.model, sweep, steps));
+  const exactly = (steps: number): Launch[] =>
+    (counted[steps] ??= uncounted(steps).map((launch) => ({
+      ...launch,
+      demand: demandOf(pipelineOf(launch.task.model, launch.stated, schedule)),
+    })));
   return (steps, isExact) =>
-    steps === 1 || isExact ? exactly(steps) : extrapolate(exactly(1), exactly(2), steps);
-}
-
-export function launchWith(stated: Model, statedPass: Pass, core: Core, demand: Demand): Launch {
-  const { model, pass } = asScheduled(stated, statedPass, core);
-  const reach = exchangeReach(model, pass, core.reload);
-  return { pass, demand, reach, needs: needsOf(stated, statedPass) };
+    steps === 1 || isExact
+      ? exactly(steps)
+      : uncounted(steps).map((launch) => ({
+          ...launch,
+          demand: extrapolate(exactly(1)[0]!.demand, exactly(2)[0]!.demand, steps),
+        }));
 }
 
 /** Nothing, where the device could not run such launches well. */
@@ -70,14 +103,14 @@ export function rate(
   shape: Omit<StreamingSchedule, 'concurrentGroups'>,
   launches: readonly Launch[],
 ): Rated<StreamingSchedule>[] {
-  const { model, device } = task;
+  const { device } = task;
   const isTooLarge = ({ demand }: Launch): boolean =>
     demand.instructions > MOST_INSTRUCTIONS ||
     registersLacking(demand, shape, device) > MOST_REGISTERS_LACKING;
   if (launches.some(isTooLarge)) return [];
   const tiled = launches.map((launch) => ({
     ...launch,
-    tiling: tilingOf(model, launch.pass, shape, launch.reach),
+    tiling: tilingOf(launch.task.model, launch.pass, shape, launch.reach),
   }));
   const laidOut = (groups: number): LaidOut[] =>
     tiled.map((launch) => ({
@@ -100,7 +133,7 @@ export function rate(
   );
   const schedule = { ...shape, concurrentGroups: groups * device.computeUnits };
   const seconds = laidOut(groups).reduce(
-    (sum, launch) => sum + streamingSeconds(task, launch, schedule),
+    (sum, launch) => sum + launch.times * streamingSeconds(launch, schedule),
     0,
   );
   return [{ schedule, seconds: seconds / schedule.steps }];
@@ -130,8 +163,8 @@ function rateGroups(task: Task, core: Core, steps: number, launches: readonly La
         rate(task, { kind: 'streaming', steps, ...core, ...grouping, ...pacing }, launches),
       ),
     ).slice(0, 1);
-  const { pass, reach } = launches.at(-1)!;
-  const [low, high] = tilingOf(task.model, pass, { ...core, group: [32, 32] }, reach).x.margins;
+  const { task: own, pass, reach } = core.storeTerms ? launches[0]! : launches.at(-1)!;
+  const [low, high] = tilingOf(own.model, pass, { ...core, group: [32, 32] }, reach).x.margins;
   const groupings = groupingsOf(
     task,
     core,
@@ -150,7 +183,8 @@ function rateGroups(task: Task, core: Core, steps: number, launches: readonly La
     );
   };
   // Elsewhere, or with their two loops unrolled, producers have gained too little to repay a longer build.
-  const maySpecialise = task.model.rank === 3 && core.shareTerms && core.stageAll;
+  const maySpecialise =
+    task.model.rank === 3 && core.shareTerms && core.stageAll && !core.storeTerms;
   const specialised = (maySpecialise ? groupings : [])
     .filter((grouping) => producersOf({ ...core, ...grouping }, reach))
     .map((grouping) => ({ ...grouping, producers: true }));
@@ -162,8 +196,8 @@ function familiesWith(task: Task, core: Core): Family[] {
   const { model, sweep } = task;
   const parts = partsOf(sweep, core).filter((part) => makePass(model, part, 1).outputs.length > 0);
   if (parts.length === 0) return [];
-  const [demandsAt, unshuffled] = [
-    parts.map((part) => demandsOf(task, core, part)),
+  const [launchesAt, unshuffled] = [
+    parts.map((part) => launchesOf(task, core, part)),
     { ...core, shuffle: false },
   ];
   const familyOf = (
@@ -173,10 +207,7 @@ function familiesWith(task: Task, core: Core): Family[] {
     isExact: boolean,
   ): Family => {
     const recount = (): Family => {
-      const exact = launches.map((launch, index) => ({
-        ...launch,
-        demand: demandsOf(task, variant, parts[index]!)(steps, true),
-      }));
+      const exact = parts.flatMap((part) => launchesOf(task, variant, part)(steps, true));
       return familyOf(variant, steps, exact, true);
     };
     return {
@@ -189,9 +220,7 @@ function familiesWith(task: Task, core: Core): Family[] {
   for (const steps of fusibleSteps(task, depthsOf(task, core))) {
     const passes = parts.map((part) => makePass(model, part, steps));
     if (passes.some(({ outputs }) => outputs.length === 0)) continue;
-    const launches = passes.map((pass, index) =>
-      launchWith(model, pass, core, demandsAt[index]!(steps)),
-    );
+    const launches = launchesAt.flatMap((at) => at(steps));
     const found = [familyOf(core, steps, launches, steps <= 2)];
     if (core.staging && launches.some(({ demand }) => demand.shuffled > 0)) {
       const guessed = launches.map((launch) => ({
@@ -202,7 +231,7 @@ function familiesWith(task: Task, core: Core): Family[] {
     }
     if (found.every(({ rated }) => rated.length === 0)) break;
     families.push(...found);
-    if (launches.every(({ pass, demand }) => isBoundByArithmetic(task, pass, core, demand))) break;
+    if (launches.every((launch) => isBoundByArithmetic(launch, core))) break;
   }
   return families;
 }
@@ -217,16 +246,28 @@ export function gpuCandidates(task: Task): Rated[] {
   const tooLarge: Core[] = [];
   const isWithin = (core: Core, other: Core): boolean =>
     (
-      ['splitStages', 'shareTerms', 'shuffle', 'reload', 'staging', 'stageAll', 'recall'] as const
+      [
+        'splitStages',
+        'shareTerms',
+        'storeTerms',
+        'shuffle',
+        'reload',
+        'staging',
+        'stageAll',
+        'recall',
+      ] as const
     ).every((key) => core[key] === other[key]) &&
     core.lanes <= other.lanes &&
     core.rows <= other.rows;
   const secondsOf = ({ rated }: Family): number => Math.min(...rated.map(({ seconds }) => seconds));
-  const splitSeconds = sumOverStages(task, (pass) => onePassSeconds(task, pass));
+  const trafficSeconds = (core: Core): number =>
+    launchedIn(task, core)
+      .filter(({ pass }) => pass.outputs.length > 0)
+      .reduce((sum, { model, pass }) => sum + onePassSeconds({ ...task, model }, pass), 0);
   const families: Family[] = [];
   for (const core of coresOf(task)) {
-    const isBeaten =
-      core.splitStages && families.some((family) => SURE_LEAD * secondsOf(family) < splitSeconds);
+    const least = takesSeveralLaunches(core) ? trafficSeconds(core) : 0;
+    const isBeaten = families.some((family) => SURE_LEAD * secondsOf(family) < least);
     if (isBeaten || tooLarge.some((smaller) => isWithin(smaller, core))) continue;
     const found = familiesWith(task, core);
     if (found.length === 0) tooLarge.push(core);

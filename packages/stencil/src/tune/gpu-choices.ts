@@ -7,6 +7,7 @@ import { groupBy } from '../ir/space.js';
 import { makePass, stageOf, valuesOf, type Pass, type Sweep } from '../plan/pass.js';
 import type { StreamingSchedule } from '../plan/schedule.js';
 import { asScheduled, hasSharedTerms } from '../plan/shared-terms.js';
+import { relayOf } from '../plan/stored-terms.js';
 import { SECTOR_BYTES } from '../plan/tiling.js';
 import type { Task } from './workload.js';
 
@@ -19,6 +20,7 @@ export type Core = Pick<
   | 'shuffle'
   | 'splitStages'
   | 'shareTerms'
+  | 'storeTerms'
   | 'staging'
   | 'stageAll'
   | 'recall'
@@ -26,7 +28,7 @@ export type Core = Pick<
 export type Grouping = Pick<StreamingSchedule, 'group' | 'shuffle' | 'alignTiles' | 'producers'>;
 export type Pacing = Pick<StreamingSchedule, 'prefetch' | 'lookahead' | 'unroll' | 'staging'>;
 
-type Way = Pick<Core, 'splitStages' | 'shareTerms'>;
+type Way = Pick<Core, 'splitStages' | 'shareTerms' | 'storeTerms'>;
 type Loading = Pick<Core, 'reload' | 'staging' | 'stageAll' | 'recall'>;
 
 /** Beyond this, a kernel takes long to build and overflows the instruction cache. */
@@ -35,18 +37,44 @@ export const MOST_INSTRUCTIONS = 4000;
 /** From here on, one cell is work enough for a work-item. */
 const MANY_NODES = 200;
 
+export const takesSeveralLaunches = (way: Way): boolean => !!(way.splitStages || way.storeTerms);
+
 export const partsOf = (sweep: Sweep, { splitStages }: Way): Sweep[] =>
   splitStages ? sweep.stages.map((stage) => stageOf(sweep, stage)) : [sweep];
 
+/** The launches of one round, each in its own model. */
+export function launchedIn({ model, sweep }: Task, way: Way): { model: Model; pass: Pass }[] {
+  return partsOf(sweep, way).flatMap((part) => {
+    const pass = makePass(model, part, 1);
+    const relay = relayOf(model, pass, way);
+    return relay ? relay.legs.map((leg) => ({ ...leg, model: relay.model })) : { model, pass };
+  });
+}
+
 /** In the largest launch of one round. */
-function nodesIn({ model, sweep }: Task, way: Way): number {
+function nodesIn(task: Task, way: Way): number {
   const count = (stages: readonly Stage[]): number =>
     inOrder(stages.flatMap(({ updates }) => updates.map(({ value }) => value))).length;
   return Math.max(
-    ...partsOf(sweep, way).map((part) =>
-      count(asScheduled(model, makePass(model, part, 1), way).pass.stages),
+    ...launchedIn(task, way).map(({ model, pass }) =>
+      count(asScheduled(model, pass, way).pass.stages),
     ),
   );
+}
+
+/** For each level of terms that there is. Stages are then launched one by one, as terms come from memory. */
+function storingWaysOf(task: Task): Way[] {
+  const splitStages = task.sweep.stages.length > 1;
+  const ways: Way[] = [];
+  let { length } = partsOf(task.sweep, { splitStages });
+  for (let storeTerms = 1; ; storeTerms++) {
+    const launches = launchedIn(task, { splitStages, storeTerms });
+    if (launches.length === length) return ways;
+    ({ length } = launches);
+    const hasMore = launches.some(({ model, pass }) => hasSharedTerms(model, pass.stages));
+    for (const shareTerms of hasMore ? [true, false] : [false])
+      ways.push({ splitStages, shareTerms, storeTerms });
+  }
 }
 
 function readsSeveralPlanes(model: Model, pass: Pass): boolean {
@@ -55,21 +83,30 @@ function readsSeveralPlanes(model: Model, pass: Pass): boolean {
   );
 }
 
-function loadingsOf({ model, sweep, device }: Task, way: Way, lanes: number): Loading[] {
+function loadingsOf(task: Task, way: Way, lanes: number): Loading[] {
+  const { model, device } = task;
   // Vectors that are gathered cell by cell take too many registers to be loaded twice.
   const gathers = wraps(model, 0) && model.shape[0] % 4 !== 0;
-  const direct = (lanes === 1 ? [true] : gathers ? [false] : [false, true]).map((reload) => ({
-    reload,
-  }));
+  const direct = (lanes === 1 || way.storeTerms ? [true] : gathers ? [false] : [false, true]).map(
+    (reload) => ({
+      reload,
+    }),
+  );
   if (!device.hasAsyncCopies || model.rank === 1) return direct;
-  const passes = partsOf(sweep, way).map((part) => makePass(model, part, 1));
+  const launches = launchedIn(task, way);
   const [wide, all] = [false, true].map((stageAll) =>
-    passes.flatMap((pass) => [...stagedFields(model, pass, { staging: 1, stageAll, lanes })]),
+    launches.flatMap(({ model, pass }) =>
+      [...stagedFields(model, pass, { staging: 1, stageAll, lanes })].map((field) =>
+        bytesOfFields(model, [field]),
+      ),
+    ),
   ) as [number[], number[]];
   // Staging has been the faster for every stencil that was tried, but for those whose cells make small copies.
-  if (wide.every((field) => bytesOfFields(model, [field]) < 4)) return direct;
+  if (wide.every((bytes) => bytes < 4)) return direct;
   const sets = all.length > wide.length && model.rank === 3 ? [true, false] : [true];
-  const recalls = passes.some((pass) => readsSeveralPlanes(model, pass)) ? [false, true] : [false];
+  const recalls = launches.some(({ pass }) => readsSeveralPlanes(model, pass))
+    ? [false, true]
+    : [false];
   return sets.flatMap((stageAll) =>
     recalls.map((recall) => ({ reload: true, staging: 1, stageAll, recall })),
   );
@@ -78,14 +115,15 @@ function loadingsOf({ model, sweep, device }: Task, way: Way, lanes: number): Lo
 export function coresOf(task: Task): Core[] {
   const { model, sweep, device } = task;
   const canShuffle = device.capabilities.subgroupShuffle && (device.subgroupSize ?? 0) >= 8;
-  const ways = (sweep.stages.length > 1 ? [false, true] : [false]).flatMap((splitStages) =>
-    (hasSharedTerms(model, sweep.stages) ? [true, false] : [false]).map((shareTerms) => ({
-      splitStages,
-      shareTerms,
-    })),
-  );
+  const hasTerms = hasSharedTerms(model, sweep.stages);
+  const ways: Way[] = [
+    ...(sweep.stages.length > 1 ? [false, true] : [false]).flatMap((splitStages) =>
+      (hasTerms ? [true, false] : [false]).map((shareTerms) => ({ splitStages, shareTerms })),
+    ),
+    ...(hasTerms ? storingWaysOf(task) : []),
+  ];
   const sizes = ways.map((way) => nodesIn(task, way));
-  const fewest = Math.min(...sizes.filter((_, index) => !ways[index]!.splitStages));
+  const fewest = Math.min(...sizes.filter((_, index) => !takesSeveralLaunches(ways[index]!)));
   return ways.flatMap((way, index) => {
     const nodes = sizes[index]!;
     if (nodes > 2 * fewest) return [];
@@ -117,8 +155,8 @@ export function coresOf(task: Task): Core[] {
 }
 
 /** Inputs are left out of the rings only where those are too large, which leaves no room for a second step either. */
-export function depthsOf({ model }: Task, { splitStages, staging, stageAll }: Core): number[] {
-  if (splitStages || (staging && !stageAll)) return [1];
+export function depthsOf({ model }: Task, core: Core): number[] {
+  if (takesSeveralLaunches(core) || (core.staging && !core.stageAll)) return [1];
   return model.rank === 3 ? [1, 2, 3, 4, 5, 6] : [1, 2, 3, 4, 6, 8, 10, 12, 16];
 }
 

@@ -129,10 +129,8 @@ export function onePassSeconds(task: Task, pass: Pass): number {
 
 /** Whether fusing more steps could only add work, as memory is no longer what a pass waits for. */
 export function isBoundByArithmetic(
-  task: Task,
-  pass: Pass,
+  { task, pass, demand }: Launch,
   { lanes, rows }: Pick<Shape, 'lanes' | 'rows'>,
-  demand: Demand,
 ): boolean {
   const { read, written } = trafficOf(task.model, pass);
   return demand.instructions / (4 * WARP * lanes * rows) > (read + written) / bytesPerClock(task);
@@ -140,6 +138,10 @@ export function isBoundByArithmetic(
 
 /** One launch's work, whatever its groups and pacing. */
 export interface Launch {
+  /** With its own model and size, if it is a leg of a relay. */
+  readonly task: Task;
+  /** Once for each piece. */
+  readonly times: number;
   readonly pass: Pass;
   readonly demand: Demand;
   /** How far its results look into other work-items. */
@@ -269,8 +271,8 @@ function bytesMoved(
   };
 }
 
-export function streamingSeconds(task: Task, launch: LaidOut, schedule: StreamingSchedule): number {
-  const { pass, demand, tiling, memory } = launch;
+export function streamingSeconds(launch: LaidOut, schedule: StreamingSchedule): number {
+  const { task, pass, demand, tiling, memory } = launch;
   const [fit, units] = [fitOf(schedule, task.device), task.device.computeUnits];
   const { concurrentGroups } = schedule;
   const region = { low: ZERO, high: task.size };

@@ -2,7 +2,8 @@
 import { hasLiteralSize } from '../plan/literal-size.js';
 import { groupBy } from '../ir/space.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
-import type { Schedule } from '../plan/schedule.js';
+import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
+import { relayOf } from '../plan/stored-terms.js';
 import { bypassesCache } from './cpu-candidates.js';
 import { ruleOut, search, type Bench } from './search.js';
 import { fastestFirst, type Rated, type Task } from './workload.js';
@@ -61,8 +62,10 @@ function leanerThan(measured: readonly Rated[], estimated: readonly Rated[]): Ra
   const fewest = Math.min(...measured.map(cellsOfWorkItem));
   const ways = groupBy(
     estimated.filter((rated) => cellsOfWorkItem(rated) < fewest),
-    ({ schedule }) =>
-      `${fusedRounds(schedule)} ${'splitStages' in schedule && schedule.splitStages}`,
+    ({ schedule }) => {
+      const { steps, splitStages, storeTerms } = schedule as StreamingSchedule;
+      return `${steps} ${!!splitStages} ${storeTerms}`;
+    },
   );
   return [...ways.values()].map(([best]) => best!);
 }
@@ -74,7 +77,10 @@ async function onGpu(
   runSeconds: number,
 ): Promise<Rated[]> {
   const { schedule } = estimated[0]!;
-  const builds = passesOf(task.model, task.sweep, schedule, 1).length;
+  const { length: builds } = passesOf(task.model, task.sweep, schedule, 1).flatMap((pass) => {
+    const relay = schedule.kind === 'streaming' && relayOf(task.model, pass, schedule);
+    return relay ? relay.legs.map((leg) => leg.pass) : pass;
+  });
   const isLong = runSeconds >= LEAST_RUN_SECONDS.other * builds ** 2;
   if (!isLong && !(await spills(task, schedule, bench))) return [];
   let measured = await timed(task, estimated, bench);

@@ -14,16 +14,19 @@ import { hasLiteralSize } from '../plan/literal-size.js';
 import { fusedRounds, passesOf } from '../plan/passes.js';
 import type { Schedule } from '../plan/schedule.js';
 import { validated } from '../plan/validate-schedule.js';
-import { cellsOf, mostFused, type Task } from './workload.js';
+import { cellsOf, mostFused, termRoomIn, type Task } from './workload.js';
 
 /** Raised when the generators or the cost models change enough to make old choices poor. */
-const GENERATION = 10;
+const GENERATION = 11;
 
 /** More rounds in a row than this leave every depth of fusion open. */
 const MANY_ROUNDS = 32;
 
 /** Up to here, a grid on a GPU may do better with patches. */
 const SMALL_CELLS = 2 ** 21;
+
+/** With more room for stored terms, their aprons no longer count. */
+const AMPLE_TERM_BYTES = 2 ** 28;
 
 export type Origin = 'measured' | 'estimated';
 
@@ -76,6 +79,7 @@ function cacheKeyOf(task: Task, origin: Origin): CacheKey {
     size,
     rounds,
     task.previewed?.length ?? 0,
+    Math.round(Math.log2(Math.min(termRoomIn(task), AMPLE_TERM_BYTES))),
     name,
     platform,
     driverVersion,

@@ -4,6 +4,7 @@ import { ScheduleError } from '../plan/schedule-error.js';
 import type { Schedule, StreamingSchedule } from '../plan/schedule.js';
 import { WARP } from '../plan/tiling.js';
 import { perRound } from './estimate.js';
+import { takesSeveralLaunches } from './gpu-choices.js';
 import { fastestFirst, mostFused, type Rated, type Task } from './workload.js';
 
 /** A schedule whose kernels are built. */
@@ -49,10 +50,10 @@ const keyOf = (schedule: Schedule): string => JSON.stringify(schedule);
 /** What sets the amount of work. Schedules of one family differ only in how well it overlaps. */
 function familyOf(schedule: Schedule): string {
   if (schedule.kind !== 'streaming') return keyOf(schedule);
-  const { steps, splitStages, shareTerms, lanes, rows, group } = schedule;
+  const { steps, splitStages, shareTerms, storeTerms, lanes, rows, group } = schedule;
   const loading = [schedule.reload, schedule.stageAll, schedule.recall, schedule.producers];
   const warps = Math.ceil((group[0] * group[1]) / WARP);
-  return JSON.stringify([steps, splitStages, shareTerms, lanes, rows, warps, loading]);
+  return JSON.stringify([steps, splitStages, shareTerms, storeTerms, lanes, rows, warps, loading]);
 }
 
 function favouritesOf(estimated: readonly Rated[]): Schedule[] {
@@ -68,8 +69,7 @@ function favouritesOf(estimated: readonly Rated[]): Schedule[] {
 /** Small changes. Their effect lies with the driver's compiler, beyond what the cost model can foresee. */
 function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
   if (schedule.kind !== 'streaming') return [];
-  const { group, concurrentGroups, steps, rows, reload, splitStages, staging, stageAll, recall } =
-    schedule;
+  const { group, concurrentGroups, steps, rows, reload, staging, stageAll, recall } = schedule;
   const [x, y] = group;
   const isVolume = y > 1;
   const hasMargins = isVolume && (steps > 1 || schedule.shareTerms);
@@ -97,8 +97,8 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
           { recall: !recall },
           ...(hasMargins ? [{ producers: !schedule.producers }] : []),
         ]
-      : [{ reload: !reload }]),
-    ...(splitStages
+      : [{ reload: !reload || !!schedule.storeTerms }]),
+    ...(takesSeveralLaunches(schedule)
       ? []
       : [steps - 1, steps + 1].filter((count) => count >= 1 && count <= mostFused(task))
     ).map((steps) => ({ steps })),

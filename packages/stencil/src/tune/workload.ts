@@ -25,6 +25,9 @@ export interface Rated<Kind extends Schedule = Schedule> {
 export const cellsOf = ({ size, model }: Task): number =>
   model.members * size[0] * size[1] * size[2];
 
+export const termRoomIn = ({ termRoom = Infinity, device: { limits } }: Task): number =>
+  Math.min(termRoom, limits.maxAllocation, limits.maxBinding);
+
 export const fastestFirst = <Each extends Rated>(rated: readonly Each[]): Each[] =>
   rated.toSorted((a, b) => a.seconds - b.seconds);
 

@@ -14,9 +14,9 @@ import {
   type Model,
 } from '../../ir/model.js';
 import { wraps } from '../../ir/reach.js';
-import { AXES, type Axis } from '../../ir/space.js';
+import { AXES, chained, type Axis } from '../../ir/space.js';
 import type { Pass } from '../../plan/pass.js';
-import { overhangOf } from '../../plan/shared-terms.js';
+import { isTerm, overhangOf, overhangOfResults } from '../../plan/shared-terms.js';
 import { sizeName } from '../expression.js';
 
 export type Fill = 'zero' | 'nearest' | 'reflect' | 'mirror';
@@ -52,9 +52,11 @@ function fillsWhere(
   field: Field,
   can: (axis: Axis, faces: Faces) => boolean,
 ): Fills {
+  if (isTerm(field)) return [];
+  const { low, high } = chained(pass.reach, overhangOfResults(pass));
   return AXES.slice(0, model.rank).map((axis) => {
     const faces = field.boundary[axis];
-    const foldsOnce = model.shape[axis] > Math.max(pass.reach.low[axis], pass.reach.high[axis]);
+    const foldsOnce = model.shape[axis] > Math.max(low[axis], high[axis]);
     const fits = foldsOnce || faces.every(({ rule }) => rule === 'value');
     return fits && !wraps(model, axis) && can(axis, faces)
       ? [fillOf(faces[0]), fillOf(faces[1])]

@@ -1,10 +1,11 @@
 /** A streaming kernel as data: what is printed, and what the cost model counts. */
 import { needsOf, type Pass } from '../../plan/pass.js';
 import type { Reductions } from '../monitors/reducer.js';
+import { isStoredTerm } from '../signature.js';
 import type { Model } from '../../ir/model.js';
-import type { Reach } from '../../ir/space.js';
+import { chained, times, widest, type Reach } from '../../ir/space.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
-import { asScheduled } from '../../plan/shared-terms.js';
+import { asScheduled, overhangOfResults } from '../../plan/shared-terms.js';
 import { expand, type Expansion } from './expand.js';
 import { interiorOf, type Interior } from './interior.js';
 import { ringsOf, type Ring } from './rings.js';
@@ -35,6 +36,16 @@ export interface Pipeline extends Expansion {
   readonly pinsLoads: boolean;
 }
 
+/** A cell beyond a face reads images, which lie up to twice as far back as it is out. */
+function needsWithOverhang(model: Model, pass: Pass): Map<number, Reach> {
+  const { low, high } = overhangOfResults(pass);
+  const back = times(widest({ low, high }, { low: high, high: low }), 2);
+  const needs = [...needsOf(model, pass)];
+  return new Map(
+    needs.map(([field, need]) => [field, isStoredTerm(model, field) ? need : chained(need, back)]),
+  );
+}
+
 export function pipelineOf(
   statedModel: Model,
   statedPass: Pass,
@@ -54,7 +65,7 @@ export function pipelineOf(
     expansion.terms.some(({ kind }) => kind === 'shuffle' || kind === 'staged');
   const timing = timeTerms(expansion.terms, schedule);
   const interior = interiorOf(expansion, timing, tiling.march, model.shape[tiling.march]);
-  const needs = needsOf(statedModel, statedPass);
+  const needs = needsWithOverhang(statedModel, statedPass);
   return {
     ...expansion,
     interior,

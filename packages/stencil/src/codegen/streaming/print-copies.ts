@@ -3,8 +3,8 @@ import { fieldAt, wraps } from '../../ir/reach.js';
 import { AXIS_NAMES, range, roundUp } from '../../ir/space.js';
 import { fillersOf } from '../../plan/tiling.js';
 import { indent, sizeName } from '../expression.js';
-import { plus, printHeld } from '../places.js';
-import { HELD_LOW, inputName } from '../signature.js';
+import { plus, printHeld, printHeldOf } from '../places.js';
+import { HELD_LOW, inputName, isStoredTerm, layoutName } from '../signature.js';
 import { elementOf } from '../storage.js';
 import { printImage } from './fills.js';
 import type { Pipeline } from './pipeline.js';
@@ -57,14 +57,16 @@ const roundsFor = ({ tiling }: Pipeline, copies: number): number[] =>
 const firstColumn = ({ corner, granule }: Copied): string =>
   `((${plus('tile_x', corner[0])}) & -${granule})`;
 
-function printRowStart({ model, tiling }: Pipeline, { fills }: Copied, y: string): string {
-  return tiling.y ? ` + ${printHeld(model, 1, printImage(fills, 1, y).image)} * row_pitch` : '';
+function printRowStart({ model, tiling }: Pipeline, { field, fills }: Copied, y: string): string {
+  if (!tiling.y) return '';
+  const row = printHeldOf(model, field, 1, printImage(fills, 1, y).image);
+  return ` + ${row} * ${layoutName(model, field, 'row_pitch')}`;
 }
 
 /** Where in a plane a work-item finds one of its granules. Those that no result needs get zeros. */
 function printGranuleSource(pipeline: Pipeline, ring: Copied, round: number): string[] {
   const { model, tiling } = pipeline;
-  const { granule, need, corner, width, height, fills } = ring;
+  const { field, granule, need, corner, width, height, fills } = ring;
   const name = `${ring.sources}_${round}`;
   const number = `(${plus('filler', round * fillersOf(tiling))} - ${ring.skewed})`;
   const places = [
@@ -76,16 +78,15 @@ function printGranuleSource(pipeline: Pipeline, ring: Copied, round: number): st
     const [along, place] = [AXIS_NAMES[axis], `${name}_${AXIS_NAMES[axis]}`];
     const last = plus(place, axis === 0 ? granule - 1 : 0);
     const held = [`${last} >= ${HELD_LOW[axis]}`, `${place} < held_high_${along}`];
+    const hasFaces = !wraps(model, axis) && !isStoredTerm(model, field);
     return [
       `${last} >= ${plus(`own_low_${along}`, -need.low[axis])}`,
       `${place} < ${plus(`own_high_${along}`, need.high[axis])}`,
-      ...held.filter(
-        (_, side) => !wraps(model, axis) && (fills[axis]?.[side] ?? 'zero') === 'zero',
-      ),
+      ...held.filter((_, side) => hasFaces && (fills[axis]?.[side] ?? 'zero') === 'zero'),
     ];
   });
   const isWanted = [`${number} < ${width * height}u`, ...tests].join(' && ');
-  const column = `(${printHeld(model, 0, `${name}_x`, `held_low_x & -${granule}`)} & -${granule})`;
+  const column = `(${printHeldOf(model, field, 0, `${name}_x`, `held_low_x & -${granule}`)} & -${granule})`;
   const cell = `(${column}${printRowStart(pipeline, ring, `${name}_y`)})`;
   const folded = foldsOf(pipeline, ring).map(
     ({ replaces }) => `${replaces(`${name}_x`)} ? ${NO_COPY} : `,

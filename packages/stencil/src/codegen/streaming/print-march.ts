@@ -1,7 +1,7 @@
 /** The marching loop of a streaming kernel, and the registers and local memory that it carries. */
 import { printConstant } from '../../ir/graph/literals.js';
 import { indent, printComputation } from '../expression.js';
-import { tableName } from '../signature.js';
+import { layoutName, tableName } from '../signature.js';
 import { AXIS_NAMES, range } from '../../ir/space.js';
 import { plus } from '../places.js';
 import { sizeName } from '../expression.js';
@@ -34,14 +34,18 @@ function printInteriorRange(
   placeLags: readonly number[],
   copiedLags: readonly number[],
 ): string[] {
-  const { tiling, interior, timing, terms } = pipeline;
+  const { model, pass, tiling, interior, timing, terms } = pipeline;
   const { low, high } = interior.depth;
   const { march } = tiling;
   const name = AXIS_NAMES[march];
   const loadLags = terms.filter(({ kind }) => kind === 'load').map(timing.lagOf);
-  const firsts = [`origin_${name} + ${Math.max(0, ...loadLags, ...copiedLags)}`];
+  const inEachLayout = (bound: string, lag: number): string[] =>
+    [...new Set([bound, ...pass.inputs.map((field) => layoutName(model, field, bound))])].map(
+      (each) => plus(each, lag),
+    );
+  const firsts = inEachLayout(`origin_${name}`, Math.max(0, ...loadLags, ...copiedLags));
   const ends = [
-    plus(`held_high_${name}`, Math.min(-pipeline.schedule.lookahead, ...copiedLags)),
+    ...inEachLayout(`held_high_${name}`, Math.min(-pipeline.schedule.lookahead, ...copiedLags)),
     'end_turn',
   ];
   if (low + high > 0) {

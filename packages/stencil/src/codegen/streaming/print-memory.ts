@@ -1,11 +1,11 @@
 /** The part of a streaming kernel that finds a work-item's cells, and loads and stores them. */
 import { indent } from '../expression.js';
-import { inputName, outputName } from '../signature.js';
+import { fieldsOf, inputName, isStoredTerm, layoutName, outputName } from '../signature.js';
 import { elementOf, printNarrowed, printPackedIndex } from '../storage.js';
 import { bytesOf, cellTypeOf } from '../../ir/model.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXIS_NAMES, range, type Axis } from '../../ir/space.js';
-import { plus, printHeld, printPlace, spellOffset } from '../places.js';
+import { plus, printHeld, printHeldOf, printPlace, spellOffset } from '../places.js';
 import { printImage } from './fills.js';
 import type { Pipeline } from './pipeline.js';
 import type { Slot } from './terms.js';
@@ -55,6 +55,7 @@ function printColumn(pipeline: Pipeline, vector: number, isStored: boolean): str
 /** Whether a field is of no use in the tile's margins along an axis. Those then load the nearest own cell again. */
 function skipsMargins(pipeline: Pipeline, field: number, axis: 0 | 1): boolean {
   const { model, tiling, needs } = pipeline;
+  if (isStoredTerm(model, field)) return false;
   const { low, high } = needs.get(field)!;
   const hasMargins = !!(axis ? tiling.y : tiling.x)?.margins.some(Boolean);
   const isPlain = !gathers(pipeline) && !fieldAt(model, field).packing;
@@ -73,8 +74,9 @@ function printOwnIndices(pipeline: Pipeline, { field, row, vector }: Slot): stri
   ].filter((_, axis) => skipsMargins(pipeline, field, axis as 0 | 1));
 }
 
-/** Ends the name of an index that follows a field's image beyond the faces. Empty where clamping does. */
-function imageSuffix({ fills }: Pipeline, field: number, axis: Axis): string {
+/** Ends the name of an index that follows a field's cells or image beyond the faces. Empty where clamping does. */
+function imageSuffix({ model, fills }: Pipeline, field: number, axis: Axis): string {
+  if (isStoredTerm(model, field)) return '_terms';
   const faces = fills.get(field)?.[axis] ?? [];
   return faces.some((fill) => fill !== 'nearest') ? `_${faces.join('_')}` : '';
 }
@@ -85,21 +87,23 @@ export function printHeldImage(
   axis: Axis,
   place: string,
 ): string {
-  return printHeld(pipeline.model, axis, printImage(pipeline.fills.get(field)!, axis, place).image);
+  const { image } = printImage(pipeline.fills.get(field) ?? [], axis, place);
+  return printHeldOf(pipeline.model, field, axis, image);
 }
 
 function printImageIndices(pipeline: Pipeline, { field, row, vector }: Slot): string[] {
   const { y, width } = pipeline.tiling;
   const [ofX, ofY] = [imageSuffix(pipeline, field, 0), y ? imageSuffix(pipeline, field, 1) : ''];
+  const [pitch, shift] = [layoutName(pipeline.model, field, 'row_pitch'), Math.log2(width)];
   return [
     ...(ofX
       ? [
-          `const int column_${spellOffset(vector)}${ofX} = ${printHeldImage(pipeline, field, 0, plus('x', vector))};`,
+          `const int column_${spellOffset(vector)}${ofX} = ${printHeldImage(pipeline, field, 0, plus('x', vector * width))} >> ${shift};`,
         ]
       : []),
     ...(ofY
       ? [
-          `const int row_${spellOffset(row)}${ofY} = ${printHeldImage(pipeline, field, 1, plus('y', row))} * (row_pitch >> ${Math.log2(width)});`,
+          `const int row_${spellOffset(row)}${ofY} = ${printHeldImage(pipeline, field, 1, plus('y', row))} * (${pitch} >> ${shift});`,
         ]
       : []),
   ];
@@ -107,7 +111,7 @@ function printImageIndices(pipeline: Pipeline, { field, row, vector }: Slot): st
 
 /** Declares where the work-item is, and the indices of the rows and vectors that it touches. */
 export function printPosition(pipeline: Pipeline): string[] {
-  const { tiling, schedule, terms } = pipeline;
+  const { model, pass, tiling, schedule, terms } = pipeline;
   const slots = terms.filter((term) => term.kind === 'load' || term.kind === 'store');
   const distinct = (key: 'row' | 'vector'): number[] =>
     [...new Set(slots.map((slot) => slot[key]))].sort((a, b) => a - b);
@@ -130,7 +134,12 @@ export function printPosition(pipeline: Pipeline): string[] {
     ...(tiling.y ? printTile(pipeline, tiling.y, `(int)(item / ${schedule.group[0]}u)`) : []),
     `const int slab_low = low_${march} + group_z * slab_depth;`,
     `const int slab_planes = min(slab_depth, high_${march} - slab_low);`,
-    `const int march_pitch = ${tiling.y ? 'plane' : 'row'}_pitch >> ${shift};`,
+    ...new Set(
+      fieldsOf(pass).map((field) => {
+        const pitch = layoutName(model, field, tiling.y ? 'plane_pitch' : 'row_pitch');
+        return `const int ${layoutName(model, field, 'march_pitch')} = ${pitch} >> ${shift};`;
+      }),
+    ),
     '// The padding at the end of a row may be overwritten.',
     `const int writable_high_x = own_high_x == held_high_x ? (own_high_x + ${tiling.width - 1}) & -${tiling.width} : own_high_x;`,
     `const bool has_whole_vectors = ((own_low_x | writable_high_x) & ${tiling.width - 1}) == 0;`,
@@ -139,11 +148,12 @@ export function printPosition(pipeline: Pipeline): string[] {
     ),
     ...(tiling.y ? distinct('row').flatMap(printRow) : []),
     ...new Set(
-      terms.flatMap((term) =>
-        term.kind === 'load'
-          ? [...printOwnIndices(pipeline, term), ...printImageIndices(pipeline, term)]
-          : [],
-      ),
+      slots
+        .filter(({ kind, field }) => kind === 'load' || isStoredTerm(model, field))
+        .flatMap((slot) => [
+          ...printOwnIndices(pipeline, slot),
+          ...printImageIndices(pipeline, slot),
+        ]),
     ),
   ];
 }
@@ -154,10 +164,6 @@ export const planeName = (lag: number): string => `plane_${spellOffset(lag)}`;
 /** Likewise the plane that they load of a field. */
 export const loadedPlaneName = (pipeline: Pipeline, field: number, lag: number): string =>
   planeName(lag) + imageSuffix(pipeline, field, pipeline.tiling.march);
-
-function rowStart({ tiling }: Pipeline, { row }: Slot, lag: number): string {
-  return `${planeName(lag)}${tiling.y ? ` + row_${spellOffset(row)}` : ''}`;
-}
 
 const loadedName = (pipeline: Pipeline, field: number, axis: 0 | 1, name: string): string =>
   skipsMargins(pipeline, field, axis) ? `own_${name}` : name + imageSuffix(pipeline, field, axis);
@@ -171,6 +177,12 @@ function loadedRow(pipeline: Pipeline, { field, row }: Slot, lag: number): strin
 function loadIndex(pipeline: Pipeline, slot: Slot, lag: number): string {
   const column = loadedName(pipeline, slot.field, 0, `column_${spellOffset(slot.vector)}`);
   return [...loadedRow(pipeline, slot, lag), column].join(' + ');
+}
+
+function storeIndex(pipeline: Pipeline, slot: Slot, lag: number): string {
+  if (isStoredTerm(pipeline.model, slot.field)) return loadIndex(pipeline, slot, lag);
+  const row = pipeline.tiling.y ? ` + row_${spellOffset(slot.row)}` : '';
+  return `${planeName(lag)}${row} + column_${spellOffset(slot.vector)}`;
 }
 
 export function vectorType({ model, tiling }: Pipeline, field: number): string {
@@ -201,7 +213,7 @@ export function printLoad(pipeline: Pipeline, slot: Slot, lag: number, packed?: 
     return `${packed} < 0 ? (${vectorType(pipeline, slot.field)})(0) : ${buffer}[${packed}]`;
   const start = loadedRow(pipeline, slot, lag).join(' + ');
   const whole = `${buffer}[${loadIndex(pipeline, slot, lag)}]`;
-  if (!gathers(pipeline)) return whole;
+  if (!gathers(pipeline) || isStoredTerm(model, slot.field)) return whole;
   const row = `((global const ${elementOf(fieldAt(model, slot.field))} *)(${buffer} + ${start}))`;
   const cells = range(tiling.width).map((index) => `${row}[cell_${vector}_${index}]`);
   return `holds_${vector} ? ${whole} : (${vectorType(pipeline, slot.field)})(${cells.join(', ')})`;
@@ -218,9 +230,8 @@ export function printLookahead(pipeline: Pipeline): string[] {
   const requests = interior.terms.flatMap((term) => {
     if (term.kind !== 'load' || !isOwn(term) || fieldAt(model, term.field).packing) return [];
     const index = loadIndex(pipeline, term, timing.lagOf(term));
-    return [
-      `prefetch(${inputName(model, term.field)} + (${index} + ${schedule.lookahead} * march_pitch), 1);`,
-    ];
+    const pitch = layoutName(model, term.field, 'march_pitch');
+    return `prefetch(${inputName(model, term.field)} + (${index} + ${schedule.lookahead} * ${pitch}), 1);`;
   });
   // Requests are served one work-item at a time, and each brings in its neighbours' cells too.
   const askers = LOOKAHEAD_BYTES / (schedule.lanes * bytesOf(model.real));
@@ -244,7 +255,7 @@ export function printStore(
   const { model, tiling } = pipeline;
   const vector = spellOffset(slot.vector);
   const values = cells.map((cell) => printNarrowed(fieldAt(model, slot.field), cell));
-  const target = `${outputName(model, slot.field)}[${packed ?? `${rowStart(pipeline, slot, lag)} + column_${vector}`}]`;
+  const target = `${outputName(model, slot.field)}[${packed ?? storeIndex(pipeline, slot, lag)}]`;
   const type = vectorType(pipeline, slot.field);
   const storeAll = `${target} = (${type})(${values.join(', ')});`;
   const owns = ownsRow(pipeline, slot.row, lag) + (packed ? ` & (${packed} >= 0)` : '');

@@ -1,7 +1,8 @@
 /** The part of a streaming kernel that fills its rings, and reads them. */
 import { modulo, range } from '../../ir/space.js';
 import { BARRIER, indent } from '../expression.js';
-import { plus, printHeld } from '../places.js';
+import { plus, printHeldOf } from '../places.js';
+import { isStoredTerm, layoutName } from '../signature.js';
 import { printImage } from './fills.js';
 import type { Pipeline } from './pipeline.js';
 import { printCopies, printSources, type Copied, type Plane } from './print-copies.js';
@@ -107,9 +108,9 @@ export class RingPrinter {
 
   /**
    * After a turn's barrier, when the oldest planes have been read for the last time.
-   * @param startAt In the interior, gives the index at which the plane of a lag starts.
+   * @param startAt In the interior, gives the index at which a field's plane of a lag starts.
    */
-  refilling(startAt?: (lag: number) => string): string[] {
+  refilling(startAt?: (lag: number, field: number) => string): string[] {
     const advances = this.rings.map(({ newest, depth }) =>
       [
         `const int ${newest} = ${newest}_ago${depth - 1};`,
@@ -123,7 +124,7 @@ export class RingPrinter {
         ring,
         ring.newest,
         startAt
-          ? { start: startAt(ring.copiedLag), zeros: [] }
+          ? { start: startAt(ring.copiedLag, ring.field), zeros: [] }
           : this.planeAt(ring, plus('turn', -ring.copiedLag)),
       ),
     );
@@ -159,7 +160,7 @@ export class RingPrinter {
   }
 
   private spell(ring: Ring): Spelled {
-    const { tiling, schedule } = this.pipeline;
+    const { model, tiling, schedule } = this.pipeline;
     const { granule, need, lags } = ring;
     const [frame, depth] = [
       frameOf(ring, tiling, this.alignment),
@@ -171,10 +172,11 @@ export class RingPrinter {
     const first = this.lengths.get(type) ?? 0;
     this.lengths.set(type, first + depth * size);
     const across = [need.low, need.high].map((reach) => reach.slice(0, tiling.y ? 2 : 1));
+    const faces = isStoredTerm(model, ring.field) ? 'none' : ring.fills.slice(0, tiling.march);
     return {
       ...{ ...ring, ...frame, type, first, depth, count, pitch, size },
       reading: this.shared('reading', pitch, count, frame.items, frame.corner[0]),
-      sources: this.shared('sources', granule, frame, across, ring.fills.slice(0, tiling.march)),
+      sources: this.shared('sources', granule, frame, across, faces),
       skewed: this.skew(ring, frame),
       newest: this.shared('newest', depth, frame.granules * ring.granuleBytes),
       copiedLag: lags[0] - schedule.staging!,
@@ -205,10 +207,11 @@ export class RingPrinter {
   }
 
   /** The plane that a ring holds for a place along the march, which may lie beyond the grid. */
-  private planeAt({ fills }: Ring, place: string): Plane {
+  private planeAt({ field, fills }: Ring, place: string): Plane {
     const { model, tiling } = this.pipeline;
     const { image, zeros } = printImage(fills, tiling.march, place);
-    return { start: `${printHeld(model, tiling.march, image)} * march_pitch`, zeros };
+    const plane = printHeldOf(model, field, tiling.march, image);
+    return { start: `${plane} * ${layoutName(model, field, 'march_pitch')}`, zeros };
   }
 
   /** To the place `slot` of a ring. */

@@ -1,6 +1,6 @@
 /** One turn of a streaming kernel's march: in full, or as it is in the interior. */
 import { printComputation } from '../expression.js';
-import { tableName } from '../signature.js';
+import { isStoredTerm, layoutName, tableName } from '../signature.js';
 import { printWidened } from '../storage.js';
 import { fieldAt } from '../../ir/reach.js';
 import { AXIS_NAMES, range } from '../../ir/space.js';
@@ -59,7 +59,7 @@ class TurnPrinter {
       if (term.kind === 'deposit') lines.push(printRowsHit(pipeline, term, this.spellerFor(term)));
     if (this.isInterior) lines.push(...printLookahead(pipeline));
     if (pipeline.pinsLoads) lines.push(...rings.wait(), printBarrier(tiling));
-    lines.push(...rings.refilling(this.isInterior ? (lag) => this.declarePlane(lag) : undefined));
+    lines.push(...rings.refilling(this.isInterior ? this.declareOwnPlane : undefined));
 
     const computed = timed.filter(({ kind }) => kind !== 'load' && kind !== 'publish');
     const isForAll = (term: Term): boolean => !tiling.producers || pipeline.forOthers.has(term);
@@ -130,14 +130,20 @@ class TurnPrinter {
     const { pipeline } = this;
     const { model, tiling } = pipeline;
     const place = plus('turn', -lag);
+    const named = (name: string): string =>
+      field === undefined ? name : layoutName(model, field, name);
     const index = this.isInterior
-      ? `(${place} - origin_${AXIS_NAMES[tiling.march]})`
+      ? `(${place} - ${named(`origin_${AXIS_NAMES[tiling.march]}`)})`
       : field === undefined
         ? printHeld(model, tiling.march, place)
         : printHeldImage(pipeline, field, tiling.march, place);
     const name = field === undefined ? planeName(lag) : loadedPlaneName(pipeline, field, lag);
-    return this.declareOnce('int', name, () => `${index} * march_pitch`);
+    return this.declareOnce('int', name, () => `${index} * ${named('march_pitch')}`);
   }
+
+  /** Of a field's own cells, which follows no image. */
+  private readonly declareOwnPlane = (lag: number, field: number): string =>
+    this.declarePlane(lag, isStoredTerm(this.pipeline.model, field) ? field : undefined);
 
   private expression(term: Term, lag: number): string {
     const { pipeline } = this;
@@ -188,7 +194,7 @@ class TurnPrinter {
     const lag = pipeline.timing.lagOf(term);
     if (term.kind === 'store' || term.kind === 'reduce') {
       const plane = plus('turn', -lag);
-      if (term.kind === 'store') this.declarePlane(lag);
+      if (term.kind === 'store') this.declareOwnPlane(lag, term.field);
       this.declareOnce(
         'bool',
         `owns_${planeName(lag)}`,

@@ -5,7 +5,7 @@
  */
 import type { DeviceInfo } from '@halocline/core';
 import { indent } from '../expression.js';
-import { usesDoubles, valuesOf, type Pass } from '../../plan/pass.js';
+import { usesDoubles, usesStep, valuesOf, type Pass } from '../../plan/pass.js';
 import type { Reductions } from '../monitors/reducer.js';
 import { printHead, printPrologue, type GeneratedKernel } from '../signature.js';
 import type { Model } from '../../ir/model.js';
@@ -15,6 +15,7 @@ import { printWrapFunctions } from '../places.js';
 import { printDeposits } from '../points/deposits.js';
 import { ScheduleError } from '../../plan/schedule-error.js';
 import type { StreamingSchedule } from '../../plan/schedule.js';
+import { relayOf } from '../../plan/stored-terms.js';
 import { localMemoryOf, type LocalMemory } from './local-memory.js';
 import { pipelineOf, type Pipeline } from './pipeline.js';
 import { ExchangePrinter } from './print-exchange.js';
@@ -81,7 +82,7 @@ function printKernel(
   ].join('\n');
 }
 
-export function generateStreaming(
+function generateLaunch(
   model: Model,
   pass: Pass,
   schedule: StreamingSchedule,
@@ -113,5 +114,27 @@ export function generateStreaming(
         extras: [first(tiling.x), first(tiling.y), slabDepth],
       };
     },
+  };
+}
+
+export function generateStreaming(
+  model: Model,
+  pass: Pass,
+  schedule: StreamingSchedule,
+  device: DeviceInfo,
+  reductions?: Reductions,
+): GeneratedKernel {
+  const relay = relayOf(model, pass, schedule);
+  if (!relay) return generateLaunch(model, pass, schedule, device, reductions);
+  const earlier = relay.legs.slice(0, -1).map((leg) => ({
+    ...generateLaunch(relay.model, leg.pass, schedule, device),
+    ignoresStep: !usesStep(relay.model, leg.pass),
+  }));
+  const last = generateLaunch(relay.model, relay.legs.at(-1)!.pass, schedule, device, reductions);
+  return {
+    ...last,
+    ports: pass,
+    localBytes: Math.max(...[...earlier, last].map(({ localBytes = 0 }) => localBytes)),
+    relayed: { relay, earlier, ports: last.ports },
   };
 }

@@ -1,4 +1,5 @@
 import { generateKernel } from '../../codegen/generate.js';
+import { legsOf } from '../../codegen/signature.js';
 import { dump } from '../../ir/dump.js';
 import { describeStorage, recomputedShare } from '../../plan/adjoint/storage.js';
 import { describeScalars } from '../../plan/describe.js';
@@ -67,7 +68,7 @@ export async function explainGradient(
         fusedRounds(schedule),
       )
         .filter((pass) => pass.outputs.length > 0)
-        .map((pass) => generateKernel(model, pass, schedule, context.device))
+        .flatMap((pass) => legsOf(generateKernel(model, pass, schedule, context.device)))
         .map(({ name, source }) => ({ name, source }));
       return { schedule, kernels };
     });

@@ -127,7 +127,7 @@ export function storageOf(
     0,
   );
   const [workingBytes, bufferBytes] = [
-    bytesIn(working) + solverBytes + tableBytes,
+    bytesIn(working) + solverBytes + tableBytes + (plan.termBytes ?? 0),
     bytesIn(shares),
   ];
   const free = deviceRoom(budget) - workingBytes;

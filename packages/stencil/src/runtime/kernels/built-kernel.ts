@@ -11,6 +11,7 @@ import type {
 } from '@halocline/core';
 import { withoutNames } from '../../codegen/generate.js';
 import {
+  legsOf,
   placementArguments,
   shiftedBuffers,
   type GeneratedKernel,
@@ -30,9 +31,12 @@ import { volumeOf } from '../../ir/region.js';
 import { ZERO, type Region } from '../../ir/space.js';
 import type { Layout } from '../../plan/layout.js';
 import type { Moment } from '../../plan/orders.js';
+import type { Relay } from '../../plan/stored-terms.js';
 import { Readback } from '../memory/readback.js';
 import { TableBuffers } from '../memory/table-buffers.js';
-import type { Cycle, Launch, Launchable } from './launch.js';
+import { TermBuffers } from '../memory/term-buffers.js';
+import { NOWHERE, type Built, type Cycle, type Launch } from './launch.js';
+import { BuiltRelay } from './relay.js';
 
 type Argument = DeviceBuffer | number;
 
@@ -43,11 +47,8 @@ export interface Room {
   readonly words: number;
 }
 
-/** No cells at all, for a launch that only makes the driver finish its build. */
-export const NOWHERE: Region = { low: [2 ** 16, 2 ** 16, 2 ** 16], high: ZERO };
-
 /** Launches with as little work on the host as can be, since a small grid's step takes microseconds. */
-export class BuiltKernel implements Launchable {
+class BuiltKernel implements Built {
   private readonly values: Argument[] = [];
   private readonly placements = new WeakMap<Region, Placement>();
   private lastPlacement: Placement | undefined;
@@ -65,24 +66,26 @@ export class BuiltKernel implements Launchable {
     private readonly kernel: Kernel,
     private readonly tables: readonly DeviceBuffer[],
     private readonly builder: KernelBuilder,
+    /** That the kernel was generated from. */
+    model: Model,
   ) {
     this.limits = groupLimitsOf(kernel, builder.queue.device);
-    this.shifted = shiftedBuffers(builder.model, generated.ports).map(({ index }) => index);
+    this.shifted = shiftedBuffers(model, generated.ports).map(({ index }) => index);
     this.takesBuffer = takesUniformBuffer(builder.model, generated.ports);
     this.uniforms = uniformArgumentsOf(builder.model, generated.ports).map(({ index }) => index);
   }
 
-  /** That a work-item keeps in memory. */
   get privateBytes(): number {
     return this.kernel.info(this.builder.queue.device).privateMemory ?? 0;
   }
 
-  enqueue(launch: Launch, cycle: Cycle, layout: Layout, region: Region): void {
+  /** @param terms The layout of its stored terms, which is always the same for one region. */
+  enqueue(launch: Launch, cycle: Cycle, layout: Layout, region: Region, terms?: Layout): void {
     const { queue, readback, onLaunch } = this.builder;
     const { generated, kernel } = this;
     const { moment, times, read } = launch;
     const members = moment.uniforms.length;
-    const placement = this.placementOf(layout, region);
+    const placement = this.placementOf(layout, region, terms);
     const [first, stride] = generated.ignoresStep ? [0, 0] : [moment.step, launch.stride];
     // The last time's arguments are those that stay set.
     const buffers = cycle[(times - 1) % cycle.length]!;
@@ -108,14 +111,14 @@ export class BuiltKernel implements Launchable {
     onLaunch?.(command);
   }
 
-  private placementOf(layout: Layout, region: Region): Placement {
+  private placementOf(layout: Layout, region: Region, terms: Layout | undefined): Placement {
     const known = this.placements.get(region);
     if (known?.layout === layout) return known;
     const size = this.generated.workSize(
       region === NOWHERE ? { low: ZERO, high: [1, 1, 1] } : region,
       this.limits,
     );
-    const placement = { layout, region, size, words: this.generated.wordsFor?.(size) ?? 0 };
+    const placement = { layout, terms, region, size, words: this.generated.wordsFor?.(size) ?? 0 };
     this.placements.set(region, placement);
     return placement;
   }
@@ -170,8 +173,17 @@ export function buildOptionsFor({ backend, type }: Device): BuildOptions {
 const pageWordsFor = ({ isSteered, shape }: Model): number | undefined =>
   isSteered && volumeOf(shape) >= 2 ** 24 ? 2 ** 18 : undefined;
 
+export interface BuilderOptions {
+  readonly queue?: Queue;
+  readonly onLaunch?: ((command: Command) => void) | undefined;
+  /** What is set aside for stored terms. */
+  readonly termBytes?: (relay: Relay) => number;
+}
+
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
 export class KernelBuilder {
+  readonly queue: Queue;
+  readonly onLaunch: BuilderOptions['onLaunch'];
   readonly readback: Readback;
   /** Of the launches for the last order that took monitors. */
   lastTallies: { readonly read?: Launch['read']; readonly rooms: Room[] } = { rooms: [] };
@@ -182,13 +194,16 @@ export class KernelBuilder {
   /** What it was last given. */
   private rows: Moment['uniforms'] | undefined;
   private readonly tables: TableBuffers;
+  private readonly terms: TermBuffers;
 
   constructor(
     private readonly context: Context,
     readonly model: Model,
-    readonly queue: Queue = context.queue,
-    readonly onLaunch?: (command: Command) => void,
+    { queue = context.queue, onLaunch, termBytes = () => 0 }: BuilderOptions = {},
   ) {
+    this.queue = queue;
+    this.onLaunch = onLaunch;
+    this.terms = new TermBuffers(context, termBytes);
     this.readback = new Readback(context, queue, pageWordsFor(model));
     this.tables = new TableBuffers(context, model);
   }
@@ -197,11 +212,17 @@ export class KernelBuilder {
   async build(
     generated: GeneratedKernel,
     owner: Pick<KernelBuilder, 'bufferOf'> = this,
-  ): Promise<BuiltKernel> {
-    const { name, ports } = generated;
-    const kernel = await this.kernelOf(name, withoutNames(this.model, generated));
-    const tables = ports.tables.map((table) => owner.bufferOf(table));
-    return new BuiltKernel(generated, kernel, tables, this);
+  ): Promise<Built> {
+    const { relay } = generated.relayed ?? {};
+    const model = relay?.model ?? this.model;
+    const legs = await Promise.all(
+      legsOf(generated).map(async (leg) => {
+        const kernel = await this.kernelOf(leg.name, withoutNames(model, leg));
+        const tables = leg.ports.tables.map((table) => owner.bufferOf(table));
+        return new BuiltKernel(leg, kernel, tables, this, model);
+      }),
+    );
+    return relay ? new BuiltRelay(relay, generated.ports, legs, this.terms) : legs[0]!;
   }
 
   async kernelOf(name: string, source: string): Promise<Kernel> {
@@ -260,6 +281,7 @@ export class KernelBuilder {
     for (const program of this.built) program.close();
     this.uniforms?.close();
     this.tables.close();
+    this.terms.close();
     this.readback.close();
   }
 

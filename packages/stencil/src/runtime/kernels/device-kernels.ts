@@ -59,10 +59,10 @@ import type { Findings } from '../findings.js';
 import { Block } from '../memory/block.js';
 import { Stopwatch } from '../stopwatch.js';
 import type { BuildWatch } from './build-watch.js';
-import { KernelBuilder, NOWHERE } from './built-kernel.js';
+import { KernelBuilder } from './built-kernel.js';
 import { Copier } from './copier.js';
 import { HandWrittenKernel } from './hand-written.js';
-import { launchOf, type Launch, type Routine } from './launch.js';
+import { launchOf, NOWHERE, type Launch, type Routine } from './launch.js';
 import { sparseRoutine } from './sparse.js';
 import { Steerer, type Steering } from './steering.js';
 
@@ -108,12 +108,11 @@ export class DeviceKernels implements Measurer {
     const isProfiled = context.queue.profiling && partCount(plan.partitioning.cuts) > 1;
     this.stopwatch = new Stopwatch(context, isHandWritten || isProfiled);
     this.queue = this.stopwatch.isRunning ? this.stopwatch.createQueue() : context.queue;
-    this.builder = new KernelBuilder(
-      context,
-      model,
-      this.queue,
-      isHandWritten ? undefined : this.stopwatch.countKernel,
-    );
+    this.builder = new KernelBuilder(context, model, {
+      queue: this.queue,
+      onLaunch: isHandWritten ? undefined : this.stopwatch.countKernel,
+      termBytes: () => plan.termBytes ?? 0,
+    });
   }
 
   /** For reading what launches have left, while later ones run. */

@@ -11,10 +11,10 @@ import { sourcesOf, type Image } from '../../plan/halo.js';
 import { layoutOf, type Layout } from '../../plan/layout.js';
 import type { Stopwatch } from '../stopwatch.js';
 import { anyMoment } from '../../plan/orders.js';
-import { KernelBuilder, NOWHERE, type BuiltKernel } from './built-kernel.js';
+import { KernelBuilder } from './built-kernel.js';
 import { sideIn, type Copier } from './copier.js';
 import { checkSignature } from './hand-written-signature.js';
-import { launchOf, timesOf, type Cycle, type Launch, type Launchable } from './launch.js';
+import { launchOf, NOWHERE, timesOf, type Cycle, type Launch, type Launchable } from './launch.js';
 
 export interface Setting {
   readonly context: Context;
@@ -51,7 +51,7 @@ export class HandWrittenKernel implements Launchable {
     private readonly phase: HandWritten,
     private readonly program: Program,
     private readonly builder: KernelBuilder,
-    private readonly fillHalo: BuiltKernel,
+    private readonly fillHalo: Launchable,
   ) {
     const cells = volumeOf(this.withHalo(largestPart(setting.cuts)));
     this.kernel = program.kernel(phase.name);
@@ -62,7 +62,10 @@ export class HandWrittenKernel implements Launchable {
   static async build(setting: Setting, phase: HandWritten): Promise<HandWrittenKernel> {
     const { context, model, queue } = setting;
     const program = await context.build({ file: phase.file });
-    const builder = new KernelBuilder(context, model, queue, setting.stopwatch.countTransfer);
+    const builder = new KernelBuilder(context, model, {
+      queue,
+      onLaunch: setting.stopwatch.countTransfer,
+    });
     try {
       checkSignature(program.kernels, phase);
       const fillHalo = await builder.build(generateHalo(model, phase.halo));

@@ -1,5 +1,6 @@
 import type { DeviceBuffer } from '@halocline/core';
-import { range, type Region } from '../../ir/space.js';
+import type { GroupLimits } from '../../codegen/work-group.js';
+import { range, ZERO, type Region } from '../../ir/space.js';
 import type { Effect } from '../../plan/effect.js';
 import type { Layout } from '../../plan/layout.js';
 import type { Moment, PreviewOrder } from '../../plan/orders.js';
@@ -12,6 +13,16 @@ export interface Launchable {
   /** Queues a launch, as many times as it says. */
   enqueue(launch: Launch, cycle: Cycle, layout: Layout, region: Region): void;
 }
+
+/** One that was generated. */
+export interface Built extends Launchable {
+  readonly limits: GroupLimits;
+  /** That a work-item keeps in memory. */
+  readonly privateBytes: number;
+}
+
+/** No cells at all, for a launch that only makes the driver finish its build. */
+export const NOWHERE: Region = { low: [2 ** 16, 2 ** 16, 2 ** 16], high: ZERO };
 
 /** A kernel, and what it does to a block's slots. */
 export interface Routine {

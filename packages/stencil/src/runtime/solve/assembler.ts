@@ -10,15 +10,15 @@ import { perAxis, ZERO } from '../../ir/space.js';
 import { NO_EFFECT } from '../../plan/effect.js';
 import type { Moment } from '../../plan/orders.js';
 import type { Operator } from '../../plan/solve/operator.js';
-import { KernelBuilder, NOWHERE, type BuiltKernel } from '../kernels/built-kernel.js';
-import { launchOf } from '../kernels/launch.js';
+import { KernelBuilder } from '../kernels/built-kernel.js';
+import { launchOf, NOWHERE, type Launchable } from '../kernels/launch.js';
 import type { Block } from '../memory/block.js';
 import type { Buffers, Grid } from './grid.js';
 
 type Part = 'planes' | 'rightSide' | 'magnitude';
 
 interface Assembly {
-  readonly kernel: BuiltKernel;
+  readonly kernel: Launchable;
   readonly inputs: readonly number[];
   readonly destinations: readonly Destination[];
 }
@@ -35,11 +35,9 @@ export class Assembler {
     private readonly blocks: readonly Block[],
     private readonly tables: Pick<KernelBuilder, 'bufferOf'>,
   ) {
-    this.builder = new KernelBuilder(
-      grid.kernels.context,
-      withSolverBuffer(model),
-      grid.kernels.queue,
-    );
+    this.builder = new KernelBuilder(grid.kernels.context, withSolverBuffer(model), {
+      queue: grid.kernels.queue,
+    });
   }
 
   async assemble(part: Part, target: Buffers, moment: Moment): Promise<void> {

@@ -14,8 +14,8 @@ import { absolute, product } from '../../ir/solve/terms.js';
 import { perAxis, range, ZERO } from '../../ir/space.js';
 import { NO_EFFECT } from '../../plan/effect.js';
 import { monitorGroupOf } from '../../plan/fusion.js';
-import { KernelBuilder, type BuiltKernel } from '../kernels/built-kernel.js';
-import { launchOf } from '../kernels/launch.js';
+import { KernelBuilder } from '../kernels/built-kernel.js';
+import { launchOf, type Launchable } from '../kernels/launch.js';
 import type { Buffers, Grid } from './grid.js';
 
 /** A vector's length, and its largest magnitude. */
@@ -71,13 +71,15 @@ export class Measurer {
   private scales = [1, 1, 1];
   private readonly builder: KernelBuilder;
   private readonly monitors: readonly Monitor[];
-  private kernel!: BuiltKernel;
+  private kernel!: Launchable;
 
   constructor(
     model: Model,
     private readonly grid: Grid,
   ) {
-    this.builder = new KernelBuilder(grid.kernels.context, modelOf(model), grid.kernels.queue);
+    this.builder = new KernelBuilder(grid.kernels.context, modelOf(model), {
+      queue: grid.kernels.queue,
+    });
     this.monitors = monitorsOf(model);
   }
 

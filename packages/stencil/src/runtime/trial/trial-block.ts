@@ -9,8 +9,7 @@ import { wraps } from '../../ir/reach.js';
 import { perAxis, sizeOf, type Axis, type Reach, type Region } from '../../ir/space.js';
 import { Block } from '../memory/block.js';
 import { anyMoment } from '../../plan/orders.js';
-import { NOWHERE } from '../kernels/built-kernel.js';
-import { launchOf, type Routine } from '../kernels/launch.js';
+import { launchOf, NOWHERE, type Routine } from '../kernels/launch.js';
 
 /** Odd, so that the pattern does not repeat from row to row. */
 const NOISE_LENGTH = 65_537;

@@ -18,13 +18,14 @@ import { KernelBuilder } from '../kernels/built-kernel.js';
 import { generateKernel } from '../../codegen/generate.js';
 import { storedBy } from '../../plan/pass.js';
 import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
+import { termBytesOf } from '../../plan/pieces.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
 import { TrialBlock } from './trial-block.js';
 import type { Candidate } from '../../tune/search.js';
 import { effectOfPass } from '../../plan/effect.js';
 import type { Routine } from '../kernels/launch.js';
 import { sparseRoutine } from '../kernels/sparse.js';
-import { cellsOf, type Task } from '../../tune/workload.js';
+import { cellsOf, termRoomIn, type Task } from '../../tune/workload.js';
 
 export interface Built {
   readonly schedule: Schedule;
@@ -77,7 +78,9 @@ export class Trial {
       MOST_TIMED_CELLS[device.type === 'cpu' ? 'cpu' : 'other'] / cellsOf(task),
     );
     const high = withComponent(size, march, Math.ceil(size[march] * share));
-    this.builder = new KernelBuilder(context, model);
+    this.builder = new KernelBuilder(context, model, {
+      termBytes: (relay) => Math.min(termRoomIn(task), termBytesOf(relay, high).whole),
+    });
     this.timed = new TrialBlock(context, model, { low: ZERO, high });
   }
 
