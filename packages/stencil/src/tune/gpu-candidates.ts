@@ -15,6 +15,7 @@ import {
   coresOf,
   depthsOf,
   groupingsOf,
+  isLastResort,
   launchedIn,
   MOST_INSTRUCTIONS,
   pacingsOf,
@@ -107,7 +108,7 @@ export function rate(
   const isTooLarge = ({ demand }: Launch): boolean =>
     demand.instructions > MOST_INSTRUCTIONS ||
     registersLacking(demand, shape, device) > MOST_REGISTERS_LACKING;
-  if (launches.some(isTooLarge)) return [];
+  if (!isLastResort(shape) && launches.some(isTooLarge)) return [];
   const tiled = launches.map((launch) => ({
     ...launch,
     tiling: tilingOf(launch.task.model, launch.pass, shape, launch.reach),
@@ -192,6 +193,21 @@ function rateGroups(task: Task, core: Core, steps: number, launches: readonly La
   return [...paced(groupings, pacings), ...paced(specialised, rolled)];
 }
 
+/** Two steps of more instructions than this can take many seconds to spell out. */
+const QUICKLY_COUNTED = 400;
+
+/** Whether two steps could be faster than one, if they were no more than twice the work. */
+function mayGainByFusing(task: Task, core: Core, fused: Pass, single: Launch): boolean {
+  const { instructions, live, carried } = single.demand;
+  if (instructions < QUICKLY_COUNTED) return true;
+  const demand = { ...single.demand, instructions: 2 * instructions, live: live + carried };
+  const [one, two] = [single, { ...launchesIn(task, core, fused)[0]!, demand }].map(
+    (launch, index) =>
+      Math.min(...rateGroups(task, core, index + 1, [launch]).map(({ seconds }) => seconds)),
+  ) as [number, number];
+  return two < one;
+}
+
 function familiesWith(task: Task, core: Core): Family[] {
   const { model, sweep } = task;
   const parts = partsOf(sweep, core).filter((part) => makePass(model, part, 1).outputs.length > 0);
@@ -220,6 +236,7 @@ function familiesWith(task: Task, core: Core): Family[] {
   for (const steps of fusibleSteps(task, depthsOf(task, core))) {
     const passes = parts.map((part) => makePass(model, part, steps));
     if (passes.some(({ outputs }) => outputs.length === 0)) continue;
+    if (steps === 2 && !mayGainByFusing(task, core, passes[0]!, launchesAt[0]!(1)[0]!)) break;
     const launches = launchesAt.flatMap((at) => at(steps));
     const found = [familyOf(core, steps, launches, steps <= 2)];
     if (core.staging && launches.some(({ demand }) => demand.shuffled > 0)) {

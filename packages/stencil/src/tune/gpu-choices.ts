@@ -39,6 +39,10 @@ const MANY_NODES = 200;
 
 export const takesSeveralLaunches = (way: Way): boolean => !!(way.splitStages || way.storeTerms);
 
+/** Its kernels are no larger than the plain schedule's, so it is rated whatever their size. */
+export const isLastResort = ({ storeTerms, lanes, rows, staging }: Core): boolean =>
+  !!storeTerms && lanes * rows === 1 && !staging;
+
 export const partsOf = (sweep: Sweep, { splitStages }: Way): Sweep[] =>
   splitStages ? sweep.stages.map((stage) => stageOf(sweep, stage)) : [sweep];
 
@@ -150,7 +154,11 @@ export function coresOf(task: Task): Core[] {
       })),
     );
     const mostCells = Math.min(MOST_INSTRUCTIONS / nodes, isLarge ? 4 : Infinity);
-    return [...singles, ...vectors].filter(({ lanes, rows }) => lanes * rows <= mostCells);
+    const cores = [...singles, ...vectors].filter(({ lanes, rows }) => lanes * rows <= mostCells);
+    const leanest = { ...way, reload: true, lanes: 1, rows: 1, shuffle: false };
+    return isLarge && isLastResort(leanest) && !cores.some(isLastResort)
+      ? [...cores, leanest]
+      : cores;
   });
 }
 
