@@ -62,10 +62,23 @@ export function versionOf(versions: readonly Version[], field: number): Version 
   return version;
 }
 
+const knownReads = new WeakMap<Node, NodeOf<'read'>[]>();
+
+/** Kept, since the fields of a large stage each have most of its graph, and many passes are made of it. */
+function readsOf({ made }: Version): NodeOf<'read'>[] {
+  if (!made) return [];
+  if (!knownReads.has(made.value)) knownReads.set(made.value, nodesOf('read', [made.value]));
+  return knownReads.get(made.value)!;
+}
+
+const BEARS_DATA: readonly Node['kind'][] = ['read', 'current', 'lookup', 'uniform', 'deposit'];
+
 /** What graphs need from the host, with that behind the boundaries of the fields they read. */
 export function dataOf(model: Model, roots: readonly Node[]): KernelData {
-  const fields = new Set(cellsIn(roots).map((cell) => cell.field));
-  const all = [...roots, ...[...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)))];
+  // One walk of the large graph leaves only the few nodes that matter.
+  const found = inOrder(roots).filter(({ kind }) => BEARS_DATA.includes(kind));
+  const fields = new Set(cellsIn(found).map((cell) => cell.field));
+  const all = [...found, ...[...fields].flatMap((field) => outsideValuesOf(fieldAt(model, field)))];
   return {
     tables: [...new Set(nodesOf('lookup', withDeposited(all)).map((node) => node.table))],
     uniforms: nodesOf('uniform', all).sort((a, b) => a.index - b.index),
@@ -108,8 +121,8 @@ export function reachesOf(
     const known = reaches.get(version);
     if (known) return known;
     let reach = NO_REACH;
-    for (const cell of nodesOf('read', version.made ? [version.made.value] : [])) {
-      const source = versionOf(version.made?.before ?? [], cell.field);
+    for (const cell of readsOf(version)) {
+      const source = versionOf(version.made!.before, cell.field);
       const further = chained(visit(source), reachOf(cell));
       if (!isAtHand(source)) reach = widest(reach, further);
     }
@@ -124,7 +137,7 @@ export function reachesOf(
 export function needsOf(model: Model, pass: Pass): Map<number, Reach> {
   const needs = new Map(resultsOf(pass).map((version) => [version, NO_REACH]));
   for (const version of pass.versions.toReversed()) {
-    for (const cell of nodesOf('read', version.made ? [version.made.value] : [])) {
+    for (const cell of readsOf(version)) {
       const source = versionOf(version.made!.before, cell.field);
       const further = chained(needs.get(version)!, reachOfRead(model, cell));
       needs.set(source, widest(needs.get(source) ?? NO_REACH, further));

@@ -41,6 +41,8 @@ export interface Splitting {
   readonly least: readonly [outer: number, within: number];
   /** How deep to look for terms within terms. */
   readonly levels: number;
+  /** Whether terms that are a few operations on the same smaller one give way to it. */
+  readonly takesCores: boolean;
   readonly takes: (stage: Stage, earlier: readonly Stage[]) => boolean;
   /** Each group is a stage. */
   readonly grouped: (terms: readonly Term[]) => (readonly Term[])[];
@@ -52,6 +54,7 @@ function withinLaunch(kind: Schedule['kind'] | undefined): Splitting {
     name: `shared ${least}`,
     least: [least, LEAST_WITHIN_TERM],
     levels: Infinity,
+    takesCores: false,
     takes: () => true,
     grouped: (terms) => [terms],
   };
@@ -98,6 +101,9 @@ function termOf(
   return offsets.length > 1 ? { value, offsets: new Map(offsets) } : undefined;
 }
 
+const workIn = (nodes: readonly Node[]): number =>
+  nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length;
+
 function isShareable(model: Model, node: Node, least: number): boolean {
   const nodes = inOrder([node]);
   // Beyond a wrapped axis lies the grid's other end, where a field that does not wrap has no outside.
@@ -114,36 +120,70 @@ function isShareable(model: Model, node: Node, least: number): boolean {
     );
   const fields = new Set(nodes.flatMap((each) => (each.kind === 'read' ? each.field : [])));
   return (
-    nodes.filter(({ kind }) => kind !== 'constant' && kind !== 'uniform').length >= least &&
-    [...fields].every((field) => wrapsAlike(field) && !seesSeam(field))
+    workIn(nodes) >= least && [...fields].every((field) => wrapsAlike(field) && !seesSeam(field))
   );
 }
 
+/** A term of no more nodes than this around another is cheaper to compute again than to store. */
+const MOST_AROUND_CORE = 4;
+
+interface Found {
+  readonly terms: Term[];
+  /** Down to the terms, and with them. */
+  readonly reached: ReadonlySet<Node>;
+}
+
+/** The nodes around a core that is also needed outside its term, as `ddx(u)` is in `a * ddx(u)` and `b * ddx(u)`. */
+function shellsOf({ terms, reached }: Found, formOf: (node: Node) => Form, least: number): Node[] {
+  const inwards = (node: Node, size: number): Node[] => {
+    const core = node.operands.find((operand) => workIn(inOrder([operand])) >= size);
+    return core ? [node, ...inwards(core, size)] : [node];
+  };
+  const paths = terms
+    .map(({ offsets }) => [...offsets.keys()][0]!)
+    .map((node) => inwards(node, Math.max(least, workIn(inOrder([node])) - MOST_AROUND_CORE)));
+  const alike = groupBy([...paths.flat(), ...reached], (node) => formOf(node).number);
+  return paths.flatMap((path) => {
+    const core = path.findIndex(
+      (node, depth) => depth > 0 && alike.get(formOf(node).number)!.length > 1,
+    );
+    return path.slice(0, Math.max(0, core));
+  });
+}
+
 /** The largest terms that the roots have at several offsets. */
-function termsOf(model: Model, roots: readonly Node[], least: number): Term[] {
+function termsOf(model: Model, roots: readonly Node[], least: number, takesCores: boolean): Term[] {
   const formOf = formsOf(roots);
   const nodes = inOrder(roots).filter((node) => formOf(node).anchor);
   const alike = groupBy(nodes, (node) => formOf(node).number);
-  const terms = new Map<number, Term | undefined>();
-  const reached = new Set(roots);
-  for (const node of nodes.toReversed()) {
-    if (!reached.has(node)) continue;
-    const { number } = formOf(node);
-    if (!terms.has(number)) {
-      const group = alike.get(number)!;
-      const isCandidate = group.length > 1 && ['f32', 'f64', 'i32', 'u32'].includes(node.type);
-      terms.set(
-        number,
-        isCandidate && isShareable(model, node, least) ? termOf(model, group, formOf) : undefined,
-      );
+  const largestBut = (shells: readonly Node[]): Found => {
+    const terms = new Map<number, Term | undefined>(
+      shells.map((node) => [formOf(node).number, undefined]),
+    );
+    const reached = new Set(roots);
+    for (const node of nodes.toReversed()) {
+      if (!reached.has(node)) continue;
+      const { number } = formOf(node);
+      if (!terms.has(number)) {
+        const group = alike.get(number)!;
+        const isCandidate = group.length > 1 && ['f32', 'f64', 'i32', 'u32'].includes(node.type);
+        terms.set(
+          number,
+          isCandidate && isShareable(model, node, least) ? termOf(model, group, formOf) : undefined,
+        );
+      }
+      if (!terms.get(number)?.offsets.has(node))
+        for (const operand of node.operands) reached.add(operand);
     }
-    if (!terms.get(number)?.offsets.has(node))
-      for (const operand of node.operands) reached.add(operand);
-  }
-  return [...terms.values()].flatMap((term) => {
-    const offsets = [...(term?.offsets ?? [])].filter(([node]) => reached.has(node));
-    return offsets.length > 1 ? { value: term!.value, offsets: new Map(offsets) } : [];
-  });
+    const repeated = [...terms.values()].flatMap((term) => {
+      const offsets = [...(term?.offsets ?? [])].filter(([node]) => reached.has(node));
+      return offsets.length > 1 ? { value: term!.value, offsets: new Map(offsets) } : [];
+    });
+    return { terms: repeated, reached };
+  };
+  const largest = largestBut([]);
+  const shells = takesCores ? shellsOf(largest, formOf, least) : [];
+  return (shells.length > 0 ? largestBut(shells) : largest).terms;
 }
 
 function fieldFor(model: Model, { type }: Node): Field {
@@ -170,7 +210,8 @@ function split(model: Model, stages: readonly Stage[], splitting: Splitting): Sp
   const withTerms = (stage: Stage, levels: number): Stage[] => {
     const [roots, beyond] = [stage.updates.map(({ value }) => value), overhangOf(stage)];
     const least = splitting.least[beyond ? 1 : 0];
-    const terms = levels > 0 ? termsOf({ ...model, fields }, roots, least) : [];
+    const terms =
+      levels > 0 ? termsOf({ ...model, fields }, roots, least, splitting.takesCores) : [];
     if (terms.length === 0) return [stage];
     const fieldOf = new Map(
       terms.map((term) => [term, fields.push(fieldFor(model, term.value)) - 1]),

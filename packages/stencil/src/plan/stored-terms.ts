@@ -29,9 +29,11 @@ export interface Relay {
   readonly apron: Reach;
 }
 
-/** A leg takes no more terms beyond this many nodes, but for those that it has all but computed. */
+/** A leg is full with this many nodes, or twice those of its first term, which the next leg may compute again. */
 const MOST_NODES = 1200;
-const SMALL_ADDITION = 0.1;
+
+/** Even a full leg takes a term that it has computed but for this many. */
+const SMALL_ADDITION = 60;
 
 /** Terms that have much in common stay together, as the fluxes through one face do. */
 function inLegs(terms: readonly Term[]): Term[][] {
@@ -39,7 +41,7 @@ function inLegs(terms: readonly Term[]): Term[][] {
   const legs: Term[][] = [];
   while (left.size > 0) {
     const [leg, computed] = [new Set<Term>(), new Set<Node>()];
-    for (;;) {
+    for (let most = Infinity; ;) {
       const [next] = [...left]
         .map(([term, nodes]) => {
           const added = nodes.filter((node) => !computed.has(node));
@@ -47,8 +49,9 @@ function inLegs(terms: readonly Term[]): Term[][] {
         })
         .sort((a, b) => a.share - b.share);
       if (!next) break;
-      const isFull = leg.size > 0 && computed.size + next.added.length > MOST_NODES;
-      if (isFull && next.added.length > SMALL_ADDITION * computed.size) break;
+      const { length } = next.added;
+      if (computed.size + length > most && length > SMALL_ADDITION) break;
+      if (leg.size === 0) most = Math.max(MOST_NODES, 2 * length);
       for (const node of next.added) computed.add(node);
       leg.add(next.term);
       left.delete(next.term);
@@ -69,6 +72,7 @@ const storing = (levels: number): Splitting => ({
   name: `stored ${levels}`,
   least: [LEAST_SHARED, LEAST_SHARED],
   levels,
+  takesCores: true,
   takes: readsOnlyMemory,
   grouped: inLegs,
 });

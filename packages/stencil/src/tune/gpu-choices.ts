@@ -46,23 +46,35 @@ export const isLastResort = ({ storeTerms, lanes, rows, staging }: Core): boolea
 export const partsOf = (sweep: Sweep, { splitStages }: Way): Sweep[] =>
   splitStages ? sweep.stages.map((stage) => stageOf(sweep, stage)) : [sweep];
 
-/** The launches of one round, each in its own model. */
-export function launchedIn({ model, sweep }: Task, way: Way): { model: Model; pass: Pass }[] {
-  return partsOf(sweep, way).flatMap((part) => {
-    const pass = makePass(model, part, 1);
-    const relay = relayOf(model, pass, way);
-    return relay ? relay.legs.map((leg) => ({ ...leg, model: relay.model })) : { model, pass };
-  });
+interface Launched {
+  readonly model: Model;
+  readonly pass: Pass;
 }
 
-/** In the largest launch of one round. */
-function nodesIn(task: Task, way: Way): number {
+const launched = new WeakMap<Task, Map<string, Launched[]>>();
+
+/** The launches of one round, each in its own model. */
+export function launchedIn(task: Task, way: Way): Launched[] {
+  const { model, sweep } = task;
+  const known = launched.get(task) ?? new Map<string, Launched[]>();
+  const key = `${!!way.splitStages} ${way.storeTerms ?? 0}`;
+  const launches =
+    known.get(key) ??
+    partsOf(sweep, way).flatMap((part) => {
+      const pass = makePass(model, part, 1);
+      const relay = relayOf(model, pass, way);
+      return relay ? relay.legs.map((leg) => ({ ...leg, model: relay.model })) : { model, pass };
+    });
+  launched.set(task, known.set(key, launches));
+  return launches;
+}
+
+/** In each launch of one round. */
+function nodesIn(task: Task, way: Way): number[] {
   const count = (stages: readonly Stage[]): number =>
     inOrder(stages.flatMap(({ updates }) => updates.map(({ value }) => value))).length;
-  return Math.max(
-    ...launchedIn(task, way).map(({ model, pass }) =>
-      count(asScheduled(model, pass, way).pass.stages),
-    ),
+  return launchedIn(task, way).map(({ model, pass }) =>
+    count(asScheduled(model, pass, way).pass.stages),
   );
 }
 
@@ -127,10 +139,14 @@ export function coresOf(task: Task): Core[] {
     ...(hasTerms ? storingWaysOf(task) : []),
   ];
   const sizes = ways.map((way) => nodesIn(task, way));
-  const fewest = Math.min(...sizes.filter((_, index) => !takesSeveralLaunches(ways[index]!)));
+  const totals = sizes.map((each) => each.reduce((sum, nodes) => sum + nodes));
+  const fewestOf = (counts: (way: Way) => unknown): number =>
+    Math.min(...totals.filter((_, index) => counts(ways[index]!)));
+  const fewest = fewestOf((way) => !takesSeveralLaunches(way));
+  const fewestStoring = fewestOf(({ storeTerms }) => storeTerms);
   return ways.flatMap((way, index) => {
-    const nodes = sizes[index]!;
-    if (nodes > 2 * fewest) return [];
+    const nodes = Math.max(...sizes[index]!);
+    if (way.storeTerms ? totals[index]! > 2 * fewestStoring : nodes > 2 * fewest) return [];
     const isLarge = nodes > MANY_NODES;
     const widths = model.real === 'f64' ? [2] : model.fields.length > 2 || isLarge ? [2, 4] : [4];
     const vectors = widths.flatMap((lanes) =>

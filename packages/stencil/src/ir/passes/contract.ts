@@ -24,11 +24,14 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
     term.operands.some(({ kind }) => kind === 'read');
   const isFree = (term: Node): boolean =>
     uses.get(term) === 1 || (isTap(term) && !seenRounded.has(term));
-  const freed = new Set(
-    inOrder(roots).flatMap((sum) =>
-      sum.operands.flatMap((term, index) => (isFree(term) ? keyOf(sum, index) : [])),
-    ),
-  );
+  const atSomeCell = (holds: (term: Node, sum: Node) => boolean): Set<string> =>
+    new Set(
+      inOrder(roots)
+        .filter(isSum)
+        .flatMap((sum) =>
+          sum.operands.flatMap((term, index) => (holds(term, sum) ? keyOf(sum, index) : [])),
+        ),
+    );
   const sizeOf = foldGraph<number>(roots, (node, operands) =>
     node.isFixed
       ? 0
@@ -48,6 +51,7 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
     !!formOf(product).anchor &&
     countOf(product) > countOf(sum) &&
     !scalesOtherTerm(product);
+  const [freed, shared] = [atSomeCell(isFree), atSomeCell(isShared)];
   const fused = foldGraph<Node>(roots, (node, operands) => {
     if (node.isFixed) return node;
     const isSubtraction = isOperation(node, 'subtract');
@@ -59,7 +63,7 @@ export function fuseMultiplyAdds(roots: readonly Node[]): Node[] {
       isOperation(side, 'multiply') &&
       !side.isFixed &&
       freed.has(keyOf(node, index)) &&
-      !isShared(operand(node, index), node);
+      !shared.has(keyOf(node, index));
     const signed = (term: Node): Node => (isSubtraction ? operation('negate', term) : term);
     if (isProduct(right, 1)) {
       return operation('fma', signed(operand(right, 0)), operand(right, 1), left);
