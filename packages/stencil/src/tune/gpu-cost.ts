@@ -3,7 +3,7 @@
  * five thousand timings of eighteen stencils, on an H100 and an H200. A device gives its own count of those, and its bandwidth.
  */
 import type { DeviceInfo } from '@halocline/core';
-import { inOrder } from '../ir/graph/walk.js';
+import { useCounts } from '../ir/graph/walk.js';
 import { valuesOf, type Pass } from '../plan/pass.js';
 import { bytesOf, cellTypeOf } from '../ir/model.js';
 import { bytesOfFields, fieldAt } from '../ir/reach.js';
@@ -304,13 +304,18 @@ export function streamingSeconds(launch: LaidOut, schedule: StreamingSchedule): 
   return Math.max(queueingSeconds(task, pass), LAUNCH_SECONDS + clocks / CLOCK_HERTZ);
 }
 
+/** Cells that are used again later, as in nested derivatives. Beyond so many, a work-item spills them. */
+const MOST_KEPT_READS = 200;
+
 function plainSeconds(task: Task, pass: Pass): number {
-  const nodes = inOrder(valuesOf(pass));
+  const uses = useCounts(valuesOf(pass));
+  const nodes = [...uses.keys()];
+  const kept = nodes.filter((node) => node.kind === 'read' && uses.get(node)! > 1).length;
   const reads = nodes.filter((node) => node.kind === 'read').length;
   const instructions = nodes.reduce((sum, node) => sum + instructionsOf(node), 40 + 4 * reads);
   const { read, written } = trafficOf(task.model, pass);
   const clocks = overlapped(
-    instructions / (4 * WARP),
+    (instructions * Math.max(1, kept / MOST_KEPT_READS)) / (4 * WARP),
     (2 * reads) / WARP,
     (1.25 * (read + written)) / bytesPerClock(task),
   );
