@@ -197,12 +197,15 @@ test('elastic waves take one launch for a step, whose tiles share no sector of m
   expect([(firstTile(x, 0) + x.margins[0]) % 8, x.stride % 8]).toEqual([0, 0]);
 });
 
+const BARE = { type: 'gpu', computeUnits: 100, ignoresPrefetch: true };
+
 test.each([
-  ['with rings', ROOMY],
-  ['without', { type: 'gpu', computeUnits: 100, ignoresPrefetch: true }],
+  [8, 'with rings', ROOMY, { shareTerms: true }],
+  [8, 'without', BARE, { storeTerms: 1 }],
+  [14, 'without', BARE, { storeTerms: 1 }],
 ])(
-  'nested wide derivatives between odd faces are not left to the plain schedule, %s',
-  async (_, traits) => {
+  'nested derivatives of order %i between odd faces are not left to the plain schedule, %s',
+  async (order, _, traits, way) => {
     const file = fileURLToPath(
       new URL('../../../../apps/bench/stencils/tilted.yaml', import.meta.url),
     );
@@ -213,9 +216,9 @@ test.each([
       p: { ...p, boundary: 'odd' },
       q: { ...q, boundary: 'odd' },
     };
-    const model = await loadModel({ ...definition, fields, sources: [] });
+    const model = await loadModel({ ...definition, order, fields, sources: [] });
     const [sweep] = fusionOf(model).sweeps;
     const task = { model, sweep, device: await gpuWith(traits), size: model.shape, rounds: 1 };
-    expect(estimateAll(task)[0].schedule).toMatchObject({ kind: 'streaming', shareTerms: true });
+    expect(estimateAll(task)[0].schedule).toMatchObject({ kind: 'streaming', ...way });
   },
 );
