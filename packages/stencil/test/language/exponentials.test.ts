@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createSimulation } from '../../src/index.js';
+import { createSimulation, explainStencil } from '../../src/index.js';
 import { onEachBackend } from '../rig/backends.js';
 
 const ULP = 2 ** -23;
@@ -31,6 +31,16 @@ onEachBackend('exp', ({ context }) => {
       });
       expect(Math.max(...errors), name).toBeLessThanOrEqual(1);
     }
+  });
+
+  test("of a face's constant is left to the device, at no cost to other stencils", async () => {
+    const sourceOf = async (change, boundary) => {
+      const stencil = { shape: [8], fields: { u: { boundary } }, update: `u += ${change};` };
+      return JSON.stringify((await explainStencil(stencil, { context: await context() })).sweeps);
+    };
+    expect(await sourceOf('exp(-3 / u(1))', 300)).toContain('unknown_one');
+    expect(await sourceOf('exp(-3 / u(1))', 'reflect')).not.toContain('unknown_one');
+    expect(await sourceOf('exp(u(1) - u)', 300)).not.toContain('unknown_one');
   });
 
   test('may stand in `until` and in scalars, which the host computes', async () => {

@@ -10,6 +10,7 @@ import { foldScales } from './scales.js';
 import { integrate } from './time/integrators.js';
 import { fitToStorage } from './storage.js';
 import { liftUniforms } from './uniforms.js';
+import { veilConstants } from './veil.js';
 
 type Pass = (model: Model) => Model;
 
@@ -27,6 +28,7 @@ const PASSES: Readonly<Record<string, Pass>> = {
   regroup: forDevices(regroupSums),
   respell: forDevices(respellSums),
   contract: forDevices(fuseMultiplyAdds),
+  veil: (model) => forDevices((roots) => veilConstants(model.fields, roots))(model),
   uniforms: liftUniforms,
 };
 
