@@ -38,7 +38,8 @@ const benchmarks: Record<string, Benchmark> = {
     load: () => import('./files/files.js'),
   },
   schedules: {
-    summary: 'fast schedules against the plain one, on random stencils (--count N, --cuts)',
+    summary:
+      'fast schedules against the plain one, on random stencils (--count N, --cuts, --nested)',
     load: () => import('./agreement/command.js'),
   },
   speed: {

@@ -57,6 +57,17 @@ export const SHOT: Application = {
   probe: 'shot',
 };
 
+const TILTED: Application = {
+  name: 'tilted',
+  title: 'tilted anisotropy of order 8',
+  file: own('tilted'),
+  grid: cube(384),
+  padding: 16,
+  bytes: 6 * 4 + 7 * 4,
+  steps: 72,
+  noise: noise(1e-2),
+};
+
 export const APPLICATIONS: readonly Application[] = [
   D3Q19,
   {
@@ -158,16 +169,7 @@ export const APPLICATIONS: readonly Application[] = [
     steps: 120,
     noise: noise(1),
   },
-  {
-    name: 'tilted',
-    title: 'tilted anisotropy of order 8',
-    file: own('tilted'),
-    grid: cube(384),
-    padding: 16,
-    bytes: 6 * 4 + 7 * 4,
-    steps: 72,
-    noise: noise(1e-2),
-  },
+  TILTED,
 ];
 
 /** Stencils whose timings had no part in fitting the cost model. They have no peers. */
@@ -207,6 +209,13 @@ export const UNFITTED: readonly Application[] = [
     grid: cube(384),
     steps: 100,
     noise: noise(100),
+  },
+  {
+    ...TILTED,
+    name: 'tilted-16',
+    title: 'tilted anisotropy of order 16',
+    variant: (stencil) => ({ ...stencil, order: 16 }),
+    steps: 24,
   },
 ];
 
