@@ -87,7 +87,7 @@ export const fieldsOf = ({ inputs, outputs }: Ports): number[] => [
   ...outputs.map(({ field }) => field),
 ];
 
-/** Among a kernel's buffers, the terms are those that are stored. */
+/** Only for a field that a kernel loads or stores, since terms within a launch are fields too. */
 export const isStoredTerm = (model: Model, field: number): boolean => isTerm(fieldAt(model, field));
 
 const takesTerms = (model: Model, ports: Ports): boolean =>

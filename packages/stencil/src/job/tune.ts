@@ -1,7 +1,8 @@
 /** Searching for a stencil's fastest schedules ahead of its runs. */
 import { cacheDirectory, type Context } from '@halocline/core';
 import { StencilError } from '../language/file/site.js';
-import { withPacking, workloadsOf } from '../plan/planner.js';
+import { withPacking } from '../plan/in-core/placing.js';
+import { workloadsOf } from '../plan/planner.js';
 import { targetOf } from '../runtime/planning.js';
 import { withTrial } from '../runtime/trial/trial.js';
 import type { Schedule } from '../plan/schedule.js';

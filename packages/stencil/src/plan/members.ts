@@ -4,7 +4,7 @@ import { volumeOf, wholeRegion } from '../ir/region.js';
 import { deviceRoom, mostCellsInBuffer } from './budget.js';
 import { fusionOf, handWrittenOf } from './fusion.js';
 import { clashingPitchOf, layoutOf, memberPitchOf } from './layout.js';
-import type { Target } from './planner.js';
+import type { Target } from './target.js';
 
 /** Cells that keep a device busy for many times as long as a launch takes. */
 const FILLING_CELLS = { cpu: 2 ** 20, other: 2 ** 25 };

@@ -45,7 +45,7 @@ const bytesPerCell = ({ model, terms }: Relay): number => bytesOfFields(model, t
 /** Below this, a piece would be nearly all apron. */
 const LEAST_PIECE: Vector = [16, 4, 4];
 
-/** Those of the smallest piece, and of all of a region as one. */
+/** The bytes of the terms of the smallest piece, and of a whole region as one piece. */
 export function termBytesOf(relay: Relay, size: Vector): { least: number; whole: number } {
   const least = perAxis((axis) => Math.min(relay.model.shape[axis], LEAST_PIECE[axis]));
   return {

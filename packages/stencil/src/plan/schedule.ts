@@ -18,8 +18,8 @@ export interface StreamingSchedule {
   /** Compute each term that cells have in common once, and pass it on. */
   readonly shareTerms?: boolean;
   /**
-   * So many levels of those terms go through device memory, from launches of their own. Then `steps`
-   * is 1, and `reload` is set.
+   * So many levels of those terms go through device memory, from launches of their own. It needs
+   * `steps: 1` and `reload: true`.
    */
   readonly storeTerms?: number;
   /** A work-item's cells along x: 1, 2, or a multiple of 4. */

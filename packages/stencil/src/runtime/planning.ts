@@ -11,8 +11,11 @@ import { checkShare } from '../plan/in-core/fit.js';
 import { CapacityError } from '../plan/capacity-error.js';
 import { fitsAlone } from '../plan/members.js';
 import { fusedRounds, needsPlain } from '../plan/passes.js';
-import { makePlan, withPacking, workloadsOf, type Target } from '../plan/planner.js';
+import { withPacking } from '../plan/in-core/placing.js';
+import { makePlan, workloadsOf } from '../plan/planner.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
+import type { Target } from '../plan/target.js';
+import { mostTermRoom } from '../plan/term-room.js';
 import { validated } from '../plan/validate-schedule.js';
 import { chooseSchedule } from '../tune/choose.js';
 import type { Task } from '../tune/workload.js';
@@ -109,6 +112,7 @@ async function speedOf(
       size: part,
       rounds: sweep.rounds,
       unbroken: sweep.unbroken,
+      termRoom: mostTermRoom(budgetOf(device, options.limits)),
     };
     const schedule = await scheduleFor(context, task, { ...options, times: 'devices' });
     seconds += await withTrial(context, { ...task, size }, async (trial) =>

@@ -97,7 +97,8 @@ function neighboursOf(schedule: Schedule, task: Task): Schedule[] {
           { recall: !recall },
           ...(hasMargins ? [{ producers: !schedule.producers }] : []),
         ]
-      : [{ reload: !reload || !!schedule.storeTerms }]),
+      : []),
+    ...(staging || schedule.storeTerms ? [] : [{ reload: !reload }]),
     ...(takesSeveralLaunches(schedule)
       ? []
       : [steps - 1, steps + 1].filter((count) => count >= 1 && count <= mostFused(task))

@@ -35,10 +35,12 @@ onEachBackend('exp', ({ context }) => {
 
   test("of a face's constant is left to the device, at no cost to other stencils", async () => {
     const sourceOf = async (change, boundary) => {
-      const stencil = { shape: [8], fields: { u: { boundary } }, update: `u += ${change};` };
+      const update = ['next = u(1);', `u += ${change};`];
+      const stencil = { shape: [8], fields: { u: { boundary }, next: {} }, update };
       return JSON.stringify((await explainStencil(stencil, { context: await context() })).sweeps);
     };
     expect(await sourceOf('exp(-3 / u(1))', 300)).toContain('unknown_one');
+    expect(await sourceOf('exp(-3 / next)', 300)).toContain('unknown_one');
     expect(await sourceOf('exp(-3 / u(1))', 'reflect')).not.toContain('unknown_one');
     expect(await sourceOf('exp(u(1) - u)', 300)).not.toContain('unknown_one');
   });

@@ -72,11 +72,25 @@ test('two devices store their own terms', async () => {
   await expectPlainBits(sheet('wrap'), { schedule: storing(), context });
 });
 
-test('stored terms count within the limit on memory', async () => {
-  const { context, meter } = await rig.metered();
+test.each([1, 2])('stored terms count within the limit on memory of %i devices', async (count) => {
+  const rigs = await Promise.all(Array.from({ length: count }, () => rig.metered()));
   const [stencil, memory] = [{ ...sheet('wrap'), shape: [700, 610], steps: 1 }, 3.6e6];
-  await using _ = await rig.run(stencil, { context, schedule: storing(), memory });
-  expect(meter.peak).toBeLessThanOrEqual(memory);
+  const context = rigs.map((each) => each.context);
+  await (await rig.run(stencil, { context, schedule: storing(), memory })).close();
+  for (const { meter } of rigs) expect(meter.peak).toBeLessThanOrEqual(memory);
+});
+
+test('terms leave a grid that just fits where it would be without them', async () => {
+  const stencil = { ...sheet('wrap'), shape: [4096, 4096] };
+  const placeWith = async (schedule, memory) =>
+    (await explainStencil(stencil, { context: await rig.context(), schedule, memory })).plan[0];
+  for (const [grids, place] of [
+    [2.03, /^(?!.*in place)/],
+    [1.2, /in place/],
+  ]) {
+    for (const schedule of ['plain', storing()])
+      expect(await placeWith(schedule, grids * 4 * 4096 ** 2)).toMatch(place);
+  }
 });
 
 test('terms within stored terms follow a scalar that the device works out', async () => {

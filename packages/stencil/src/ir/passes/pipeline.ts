@@ -28,7 +28,7 @@ const PASSES: Readonly<Record<string, Pass>> = {
   regroup: forDevices(regroupSums),
   respell: forDevices(respellSums),
   contract: forDevices(fuseMultiplyAdds),
-  veil: (model) => forDevices((roots) => veilConstants(model.fields, roots))(model),
+  veil: veilConstants,
   uniforms: liftUniforms,
 };
 

@@ -7,8 +7,9 @@ import { isElementary } from '../graph/elementary/functions.js';
 import { formsOf } from '../graph/forms.js';
 import { isOperation, type Node } from '../graph/node.js';
 import { foldGraph, nodesOf } from '../graph/walk.js';
-import type { Field } from '../model.js';
-import { AXES } from '../space.js';
+import type { Model, Phase, Update } from '../model.js';
+import { rewrite } from '../rewrite.js';
+import { AXES, type Axis } from '../space.js';
 
 /** No author's param can have this name. */
 const VEIL = 'unknown one';
@@ -16,29 +17,65 @@ const VEIL = 'unknown one';
 const isApproximate = (name: string): boolean =>
   isElementary(name) || /^(native_|half_|rsqrt|erf|[lt]gamma)/.test(name);
 
-export function veilConstants(fields: readonly Field[], roots: readonly Node[]): Node[] {
-  const mayBeKnown = foldGraph<boolean>(roots, (node, operands) => {
+/** @param carriers The fields that an earlier stage of a launch may have set to a constant. */
+function knownIn(
+  { fields }: Model,
+  carriers: ReadonlySet<number>,
+  roots: readonly Node[],
+): (node: Node) => boolean {
+  return foldGraph<boolean>(roots, (node, operands) => {
     if (node.kind === 'read') {
       const { boundary } = fields[node.field]!;
-      return AXES.some(
-        (axis) => node.offset[axis] !== 0 && boundary[axis].some(({ rule }) => rule === 'value'),
-      );
+      const meetsValue = (axis: Axis): boolean =>
+        node.offset[axis] !== 0 && boundary[axis].some(({ rule }) => rule === 'value');
+      return carriers.has(node.field) || AXES.some(meetsValue);
     }
     if (isOperation(node, 'select')) return operands[1]! || operands[2]!;
     if (node.kind !== 'operation' && node.kind !== 'call') return node.kind === 'constant';
     return operands.every(Boolean);
   });
-  const atRisk = nodesOf('call', roots).filter(
-    (node) => isApproximate(node.name) && mayBeKnown(node) && nodesOf('read', [node]).length > 0,
-  );
-  if (atRisk.length === 0) return [...roots];
+}
+
+const updatesIn = (phase: Phase): readonly Update[] =>
+  phase.kind === 'loop'
+    ? phase.body.flatMap(updatesIn)
+    : phase.kind === 'stage'
+      ? phase.updates
+      : [];
+
+function carriersOf(model: Model): Set<number> {
+  const [updates, carriers] = [updatesIn(model.run), new Set<number>()];
+  const values = updates.map(({ value }) => value);
+  for (let count = -1; count < carriers.size;) {
+    count = carriers.size;
+    const mayBeKnown = knownIn(model, carriers, values);
+    for (const { field, value } of updates) if (mayBeKnown(value)) carriers.add(field);
+  }
+  return carriers;
+}
+
+const callsIn = (roots: readonly Node[]): Node[] =>
+  nodesOf('call', roots).filter(({ name }) => isApproximate(name));
+
+function veiled(roots: readonly Node[], atRisk: readonly Node[]): Node[] {
   // Alike at every cell that it is taken at, so that cells can share it.
   const formOf = formsOf(roots);
   const forms = new Set(atRisk.map((node) => formOf(node).number));
-  const veiled = foldGraph<Node>(roots, (node, operands) => {
+  const changed = foldGraph<Node>(roots, (node, operands) => {
     if (!forms.has(formOf(node).number)) return rebuild(node, operands);
     const one = param(VEIL, constant(operands[0]!.type, 1));
     return rebuild(node, operands.with(0, operation('multiply', one, operands[0]!)));
   });
-  return roots.map(veiled);
+  return roots.map(changed);
+}
+
+export function veilConstants(model: Model): Model {
+  let carriers: Set<number> | undefined;
+  return rewrite(model, ({ roots, isOnHost }) => {
+    const calls = isOnHost ? [] : callsIn(roots);
+    if (calls.length === 0) return roots;
+    const mayBeKnown = knownIn(model, (carriers ??= carriersOf(model)), calls);
+    const atRisk = calls.filter((call) => mayBeKnown(call) && nodesOf('read', [call]).length > 0);
+    return atRisk.length > 0 ? veiled(roots, atRisk) : roots;
+  });
 }

@@ -5,7 +5,7 @@ import type { Model } from '../../ir/model.js';
 import { sideBySide } from '../../ir/passes/batch.js';
 import { groupBy, range } from '../../ir/space.js';
 import { fitsAlone, membersAtOnce } from '../../plan/members.js';
-import type { Target } from '../../plan/planner.js';
+import type { Target } from '../../plan/target.js';
 import { isMultiple } from '../../runtime/drive/pace.js';
 import { targetOf } from '../../runtime/planning.js';
 import type { RunState } from '../../runtime/state.js';

@@ -12,7 +12,7 @@ import { heldRegions } from '../in-core/fit.js';
 import { layoutOf } from '../layout.js';
 import { modelOnDevice } from '../planner.js';
 import type { InCore, Plan } from '../plan.js';
-import type { Target } from '../planner.js';
+import type { Target } from '../target.js';
 import { solverBytesOf } from '../solve/operator.js';
 import { Binomial } from './binomial.js';
 import type { Program } from './program.js';

@@ -12,7 +12,7 @@ import { fusionOf, handWrittenOf, reachOfRound, type PlannedSweep } from '../fus
 import { domainOf, withHalo } from '../halo.js';
 import { bufferLengthOf, clashingPitchOf, layoutOf, slidePitchOf } from '../layout.js';
 import type { InCore } from '../plan.js';
-import type { Target } from '../planner.js';
+import type { Target } from '../target.js';
 import { decompositionOf, surfaceOf, type Sharing } from './decomposition.js';
 import { halosFor } from './halo-groups.js';
 import { planesOf, slideAxis } from './slide.js';

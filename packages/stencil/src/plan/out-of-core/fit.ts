@@ -5,7 +5,7 @@ import { deviceRoom } from '../budget.js';
 import { CapacityError } from '../capacity-error.js';
 import { fusionOf } from '../fusion.js';
 import type { OutOfCore } from '../plan.js';
-import type { Target } from '../planner.js';
+import type { Target } from '../target.js';
 import type { Schedule } from '../schedule.js';
 import { ratesOf, secondsPerStep } from './cost.js';
 import { demandOf } from './demand.js';

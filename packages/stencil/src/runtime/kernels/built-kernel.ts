@@ -31,7 +31,6 @@ import { volumeOf } from '../../ir/region.js';
 import { ZERO, type Region } from '../../ir/space.js';
 import type { Layout } from '../../plan/layout.js';
 import type { Moment } from '../../plan/orders.js';
-import type { Relay } from '../../plan/stored-terms.js';
 import { Readback } from '../memory/readback.js';
 import { TableBuffers } from '../memory/table-buffers.js';
 import { TermBuffers } from '../memory/term-buffers.js';
@@ -177,7 +176,7 @@ export interface BuilderOptions {
   readonly queue?: Queue;
   readonly onLaunch?: ((command: Command) => void) | undefined;
   /** What is set aside for stored terms. */
-  readonly termBytes?: (relay: Relay) => number;
+  readonly termBytes?: number | undefined;
 }
 
 /** Builds kernels for one queue, and owns their programs, their data and the room for what they find. */
@@ -199,7 +198,7 @@ export class KernelBuilder {
   constructor(
     private readonly context: Context,
     readonly model: Model,
-    { queue = context.queue, onLaunch, termBytes = () => 0 }: BuilderOptions = {},
+    { queue = context.queue, onLaunch, termBytes = 0 }: BuilderOptions = {},
   ) {
     this.queue = queue;
     this.onLaunch = onLaunch;

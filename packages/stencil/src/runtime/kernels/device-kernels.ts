@@ -111,7 +111,7 @@ export class DeviceKernels implements Measurer {
     this.builder = new KernelBuilder(context, model, {
       queue: this.queue,
       onLaunch: isHandWritten ? undefined : this.stopwatch.countKernel,
-      termBytes: () => plan.termBytes ?? 0,
+      termBytes: plan.termBytes,
     });
   }
 

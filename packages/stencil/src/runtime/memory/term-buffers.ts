@@ -11,13 +11,13 @@ export class TermBuffers {
 
   constructor(
     private readonly context: Context,
-    private readonly bytesFor: (relay: Relay) => number,
+    private readonly room: number,
   ) {}
 
   /** A buffer for each term, and the bytes of all. A relay gets what its smallest piece takes, at least. */
   for(relay: Relay): { bytes: number; buffers: Map<number, DeviceBuffer> } {
     const { model, terms } = relay;
-    const bytes = Math.max(this.bytesFor(relay), termBytesOf(relay, model.shape).least);
+    const bytes = Math.max(this.room, termBytesOf(relay, model.shape).least);
     const [arena, cells] = [this.arenaWith(Math.floor(bytes / 4)), termCellsIn(relay, bytes)];
     let offset = 0;
     const buffers = terms.map((field) => {

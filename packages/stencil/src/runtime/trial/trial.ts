@@ -4,6 +4,7 @@ import type { CellArray } from '@halocline/grid';
 import { generatePlain } from '../../codegen/plain/plain.js';
 import { valueOf } from '../../ir/graph/build.js';
 import { marchAxis, reachOf } from '../../ir/reach.js';
+import { volumeOf } from '../../ir/region.js';
 import {
   chained,
   NO_REACH,
@@ -18,7 +19,6 @@ import { KernelBuilder } from '../kernels/built-kernel.js';
 import { generateKernel } from '../../codegen/generate.js';
 import { storedBy } from '../../plan/pass.js';
 import { fusedRounds, initPass, passesOf } from '../../plan/passes.js';
-import { termBytesOf } from '../../plan/pieces.js';
 import { PLAIN, type Schedule } from '../../plan/schedule.js';
 import { TrialBlock } from './trial-block.js';
 import type { Candidate } from '../../tune/search.js';
@@ -42,6 +42,8 @@ interface Reference {
 
 const MOST_TIMED_CELLS = { cpu: 2 ** 26, other: 2 ** 29 };
 const CHECKED_CELLS = 2 ** 20;
+/** Room for most relays to take the timed cells as one piece. */
+const TERM_BYTES_PER_CELL = 64;
 const LEAST_SECONDS = 0.01;
 /** A sweep in which buffers only change hands takes no time at all. */
 const MOST_LAUNCHES = 10_000;
@@ -79,7 +81,7 @@ export class Trial {
     );
     const high = withComponent(size, march, Math.ceil(size[march] * share));
     this.builder = new KernelBuilder(context, model, {
-      termBytes: (relay) => Math.min(termRoomIn(task), termBytesOf(relay, high).whole),
+      termBytes: Math.min(termRoomIn(task), TERM_BYTES_PER_CELL * volumeOf(high)),
     });
     this.timed = new TrialBlock(context, model, { low: ZERO, high });
   }
