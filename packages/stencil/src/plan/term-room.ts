@@ -1,10 +1,9 @@
 /** How much of a device's memory stored terms get. */
 import { perAxis } from '../ir/space.js';
 import { budgetWithout, deviceRoom, type Budget } from './budget.js';
-import { CapacityError } from './capacity-error.js';
 import { largestPart } from './cuts.js';
 import { fusionOf, reachOfRound } from './fusion.js';
-import { inCore, withPacking } from './in-core/placing.js';
+import { inCoreIfAny, withPacking } from './in-core/placing.js';
 import { passesOf } from './passes.js';
 import { termBytesOf } from './pieces.js';
 import type { InCore } from './plan.js';
@@ -29,14 +28,8 @@ export function termRoomOf(
   fused: readonly number[] = fusionOf(target.model).sweeps.map(() => 1),
 ): number {
   const { model, budget } = target;
-  const planBeside = (bytes: number): InCore | undefined => {
-    try {
-      return inCore(withPacking(without(target, bytes), fused), fused);
-    } catch (error) {
-      if (error instanceof CapacityError) return undefined;
-      throw error;
-    }
-  };
+  const planBeside = (bytes: number): InCore | undefined =>
+    inCoreIfAny(withPacking(without(target, bytes), fused), fused);
   const alone = planBeside(0);
   if (!alone) return mostTermRoom(budget);
   const changesNothing = (bytes: number): boolean => {

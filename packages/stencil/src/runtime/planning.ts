@@ -11,7 +11,7 @@ import { checkShare } from '../plan/in-core/fit.js';
 import { CapacityError } from '../plan/capacity-error.js';
 import { fitsAlone } from '../plan/members.js';
 import { fusedRounds, needsPlain } from '../plan/passes.js';
-import { withPacking } from '../plan/in-core/placing.js';
+import { inCoreIfAny, withPacking } from '../plan/in-core/placing.js';
 import { makePlan, workloadsOf } from '../plan/planner.js';
 import { PLAIN, type Schedule } from '../plan/schedule.js';
 import type { Target } from '../plan/target.js';
@@ -136,20 +136,21 @@ async function shared(
   const [onThisMachine = 1] = await ranks.greatest([
     (ranks.exchange?.localRank ?? 0) + contexts.length,
   ]);
-  let { cuts } = options;
-  if (!cuts) {
-    const bytes = (volumeOf(model.shape) * fusionOf(model).storage.working) / peers.length;
-    for (const target of alone) checkShare(target, bytes);
-    const even = (cuts = shareOut(model, peers));
-    if (contexts.length > 1 && options.times !== 'nothing') {
-      const speeds = contexts.map((context) => speedOf(context, model, largestPart(even), options));
-      cuts = shareOut(model, peers, await Promise.all(speeds));
-    }
-  }
-  return alone.map((target, index) => ({
-    ...target,
-    sharing: { cuts, peers, rank: ranks.rank + index, onThisMachine },
-  }));
+  const sharing = (cuts: Cuts): Target[] =>
+    alone.map((target, index) => ({
+      ...target,
+      sharing: { cuts, peers, rank: ranks.rank + index, onThisMachine },
+    }));
+  if (options.cuts) return sharing(options.cuts);
+
+  const bytes = (volumeOf(model.shape) * fusionOf(model).storage.working) / peers.length;
+  for (const target of alone) checkShare(target, bytes);
+  const even = shareOut(model, peers);
+  if (contexts.length === 1 || options.times === 'nothing') return sharing(even);
+  const speeds = contexts.map((context) => speedOf(context, model, largestPart(even), options));
+  const bySpeed = sharing(shareOut(model, peers, await Promise.all(speeds)));
+  const unfused = fusionOf(model).sweeps.map(() => 1);
+  return bySpeed.every((target) => inCoreIfAny(target, unfused)) ? bySpeed : sharing(even);
 }
 
 /** Every rank calls this alike, each with its one device. A lone process may have several. */

@@ -2,11 +2,12 @@ import { fileURLToPath } from 'node:url';
 import { findDevices, openContext } from '@halocline/core';
 import { opencl } from '@halocline/opencl';
 import { webgpu } from '@halocline/webgpu';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { differenceOf, outcomeOf } from '../../../../apps/bench/src/agreement/outcome.js';
 import { randomStencil } from '../../../../apps/bench/src/agreement/random-stencil.js';
 import { referenceRun } from '../../../../apps/bench/src/agreement/reference.js';
 import { CapacityError, createSimulation, explainStencil } from '../../src/index.js';
+import { Trial } from '../../src/runtime/trial/trial.js';
 import { posingAsGpu } from '../run/posing-as-gpu.js';
 
 const SEEDS = Number(process.env.HALOCLINE_SEEDS ?? 3);
@@ -146,4 +147,15 @@ test('explain tells how the devices share a grid, and refuses what a run would',
   await expect(explainStencil(stencil, { context: pair, memory: 2 ** 20 })).rejects.toThrow(
     CapacityError,
   );
+});
+
+test('devices share equally where the faster one has no room for more', async () => {
+  const time = vi.spyOn(Trial.prototype, 'time').mockResolvedValueOnce(1).mockResolvedValue(9);
+  const stencil = { shape: [64, 4096], steps: 2, fields: { u: { init: 'y' } }, update: 'u += 1;' };
+  const options = { context: pair, schedule: 'plain', memory: 0.6 * 2 * 4 * 64 * 4096 };
+  await using simulation = await createSimulation(stencil, options);
+  expect(time).toHaveBeenCalledTimes(2);
+  time.mockRestore();
+  await simulation.run();
+  expect((await simulation.read()).at(-1)).toBe(4097);
 });

@@ -74,9 +74,14 @@ test('two devices store their own terms', async () => {
 
 test.each([1, 2])('stored terms count within the limit on memory of %i devices', async (count) => {
   const rigs = await Promise.all(Array.from({ length: count }, () => rig.metered()));
-  const [stencil, memory] = [{ ...sheet('wrap'), shape: [700, 610], steps: 1 }, 3.6e6];
+  const [stencil, memory] = [
+    { ...sheet('wrap'), shape: [700, 610], steps: 1, monitors: {} },
+    3.6e6,
+  ];
   const context = rigs.map((each) => each.context);
-  await (await rig.run(stencil, { context, schedule: storing(), memory })).close();
+  await (
+    await rig.run(stencil, { context, schedule: storing(), memory, checkFinite: false })
+  ).close();
   for (const { meter } of rigs) expect(meter.peak).toBeLessThanOrEqual(memory);
 });
 

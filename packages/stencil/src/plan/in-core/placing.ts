@@ -1,4 +1,5 @@
 /** Picks the way in which a grid stays on its devices, if there is one. */
+import { CapacityError } from '../capacity-error.js';
 import { partCount } from '../cuts.js';
 import { fusionOf } from '../fusion.js';
 import { packed } from '../packing.js';
@@ -12,6 +13,16 @@ export function inCore(target: Target, fused: readonly number[]): InCore | undef
   const { model } = target;
   if (model.reverses || fusionOf(model).solves.length > 0) return fitOnDevice(target, fused);
   return target.cuts ? undefined : fitAlone(target, fused);
+}
+
+/** Likewise, where shares that do not fit are no error. */
+export function inCoreIfAny(target: Target, fused: readonly number[]): InCore | undefined {
+  try {
+    return inCore(target, fused);
+  } catch (error) {
+    if (error instanceof CapacityError) return undefined;
+    throw error;
+  }
 }
 
 /** With its fields packed, if one block then holds the whole grid. */
