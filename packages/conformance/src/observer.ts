@@ -1,4 +1,4 @@
-import type { Backend, BackendCommand, BackendContext, BackendQueue } from '@halocline/core';
+import type { Backend, BackendContext, BackendQueue } from '@halocline/core';
 
 /** Sits between core and a backend, and records what passes. */
 export class Observer {
@@ -10,7 +10,8 @@ export class Observer {
   liveBuffers = 0;
   /** Makes the next event report this failure, as a device would. */
   nextFailure: Error | undefined;
-  readonly #transfers = new Set<BackendCommand>();
+  /** As text, since holding their arrays would hide a runtime that does not. */
+  readonly #transfers: string[] = [];
 
   constructor(observed: Backend) {
     this.backend = {
@@ -22,11 +23,7 @@ export class Observer {
 
   /** The host transfers since the last call, such as `write 16` for 16 bytes. */
   takeTransfers(): string[] {
-    const transfers = [...this.#transfers].flatMap((command) =>
-      'host' in command ? `${command.kind} ${command.host.byteLength}` : [],
-    );
-    this.#transfers.clear();
-    return transfers;
+    return this.#transfers.splice(0);
   }
 
   #watchContext(context: BackendContext): BackendContext {
@@ -57,7 +54,7 @@ export class Observer {
     queue.enqueueWithEvent = (command) => {
       const event = enqueueWithEvent(command);
       this.events++;
-      if ('host' in command) this.#transfers.add(command);
+      if ('host' in command) this.#transfers.push(`${command.kind} ${command.host.byteLength}`);
       const failure = this.nextFailure;
       this.nextFailure = undefined;
       if (!failure) return event;

@@ -28,8 +28,10 @@ export class Timeline {
   #flushIsDue = false;
   #released = false;
   #lossReported = false;
-  /** Transfers that nobody waits for and that have not succeeded, with the arrays they borrow. */
-  readonly #unwatched = new Map<Milestone, ArrayBufferView>();
+  /** Transfers that nobody waits for and that have not succeeded. */
+  readonly #unwatched = new Set<Milestone>();
+  /** The arrays of transfers that have not ended. The caller may hold none, and a driver has only the address. */
+  readonly #borrowed = new Map<Milestone, ArrayBufferView>();
   /** How far this queue has already been made to follow each other one. */
   readonly #followed = new WeakMap<Timeline, number>();
 
@@ -77,7 +79,7 @@ export class Timeline {
       this.#unwatched.delete(milestone);
       const times = await milestone.completion();
       this.#reached = Math.max(this.#reached, milestone.position);
-      for (const earlier of this.#unwatched.keys()) {
+      for (const earlier of this.#unwatched) {
         if (earlier.position > milestone.position) break;
         this.#unwatched.delete(earlier);
         await earlier.completion();
@@ -106,9 +108,13 @@ export class Timeline {
   }
 
   #watch(transfer: Milestone, host: ArrayBufferView): void {
-    this.#unwatched.set(transfer, host);
+    this.#unwatched.add(transfer);
+    this.#borrowed.set(transfer, host);
     const leaveForNextWait = (): void => {};
-    transfer.completion().then(() => this.#unwatched.delete(transfer), leaveForNextWait);
+    void transfer
+      .completion()
+      .then(() => this.#unwatched.delete(transfer), leaveForNextWait)
+      .then(() => this.#borrowed.delete(transfer));
   }
 
   #advance(): void {
