@@ -2,9 +2,8 @@
  * A CPU driver's vector form of a built-in may differ from its scalar form in the last bit. So there,
  * every kernel of a stencil takes the vector form: a scalar is computed as one lane of a vector.
  */
-import type { Node } from '../ir/graph/node.js';
 import { nodesOf } from '../ir/graph/walk.js';
-import { bytesOf, outsideValuesOf, type Model, type Phase } from '../ir/model.js';
+import { bytesOf, outsideValuesOf, stageUpdatesIn, type Model } from '../ir/model.js';
 import { range } from '../ir/space.js';
 import { indent } from './expression.js';
 
@@ -97,15 +96,11 @@ function printForms(name: string, arity: number, scalar: string, lanes: number):
   return both(printWave(name, lanes), `fabs(a0) < ${LARGEST_ANGLE} ? ${oneLane} : ${direct}`);
 }
 
-function valuesIn(phase: Phase): Node[] {
-  if (phase.kind === 'loop') return phase.body.flatMap(valuesIn);
-  return phase.kind === 'stage' ? phase.updates.map(({ value }) => value) : [];
-}
-
 /** The number of arguments of each of `VECTOR_BUILT_INS` that a step calls. */
 function calledBy(model: Model): Map<string, number> {
   const outside = model.fields.flatMap(outsideValuesOf);
-  const calls = nodesOf('call', [...valuesIn(model.run), ...outside]);
+  const values = stageUpdatesIn(model.run).map(({ value }) => value);
+  const calls = nodesOf('call', [...values, ...outside]);
   return new Map(
     calls
       .filter(({ name }) => VECTOR_BUILT_INS.includes(name))

@@ -104,6 +104,12 @@ export interface Stage {
   readonly givesRates?: boolean;
 }
 
+/** Of a phase's stages, through all its loops. */
+export function stageUpdatesIn(phase: Phase): readonly Update[] {
+  if (phase.kind === 'loop') return phase.body.flatMap(stageUpdatesIn);
+  return phase.kind === 'stage' ? phase.updates : [];
+}
+
 /** As they were before any sources were made to ride. */
 export const partsOfStages = (stages: readonly Stage[]): Stage[] =>
   stages.flatMap((stage) => stage.parts ?? [stage]);

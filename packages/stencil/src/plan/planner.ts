@@ -16,10 +16,9 @@ import { packed } from './packing.js';
 import { fusedRounds } from './passes.js';
 import type { Partitioning, Plan, Workload } from './plan.js';
 import { PLAIN, type Schedule } from './schedule.js';
-import { hasSharedTerms } from './shared-terms.js';
 import { canSteer } from './steering.js';
 import type { Target } from './target.js';
-import { termBytesFor, termRoomOf, without } from './term-room.js';
+import { besideTerms, termBytesFor, termRoomOf, without } from './term-room.js';
 
 function partition(
   target: Target,
@@ -65,15 +64,6 @@ function regionsOf(target: Target): [size: Workload['size'], count: number] {
 
 /** With this many rounds in a row, most launches are lean. */
 const LEAN_ROUNDS = 8;
-
-/** A grid that is updated in place puts all that is spare into its gap, which bounds every sweep's depth. */
-function besideTerms(target: Target, termRoom: number): Target {
-  const { model, sharing } = target;
-  const partitioning = sharing ? undefined : plainPlan(target).partitioning;
-  const slides = partitioning?.kind === 'in-core' && partitioning.slide;
-  const mayStore = ({ stages }: PlannedSweep): boolean => hasSharedTerms(model, stages);
-  return slides && fusionOf(model).sweeps.some(mayStore) ? without(target, termRoom) : target;
-}
 
 /** Each sweep, and what its schedule is to be chosen for. */
 export function workloadsOf(whole: Target): [PlannedSweep, Workload][] {

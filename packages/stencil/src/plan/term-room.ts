@@ -2,12 +2,13 @@
 import { perAxis } from '../ir/space.js';
 import { budgetWithout, deviceRoom, type Budget } from './budget.js';
 import { largestPart } from './cuts.js';
-import { fusionOf, reachOfRound } from './fusion.js';
+import { fusionOf, reachOfRound, type PlannedSweep } from './fusion.js';
 import { inCoreIfAny, withPacking } from './in-core/placing.js';
 import { passesOf } from './passes.js';
 import { termBytesOf } from './pieces.js';
 import type { InCore } from './plan.js';
 import type { Schedule } from './schedule.js';
+import { hasSharedTerms } from './shared-terms.js';
 import { relayOf } from './stored-terms.js';
 import type { Target } from './target.js';
 
@@ -23,10 +24,7 @@ export const mostTermRoom = (budget: Budget): number =>
 const SHARES = [1, 1 / 4, 1 / 16, 1 / 64, 1 / 256];
 
 /** The most that leaves the grid where it would be without terms. With 0, they get only the smallest piece. */
-export function termRoomOf(
-  target: Target,
-  fused: readonly number[] = fusionOf(target.model).sweeps.map(() => 1),
-): number {
+export function termRoomOf(target: Target, fused?: readonly number[]): number {
   const { model, budget } = target;
   const planBeside = (bytes: number): InCore | undefined =>
     inCoreIfAny(withPacking(without(target, bytes), fused), fused);
@@ -40,6 +38,14 @@ export function termRoomOf(
     return !model.reverses || 2 * plan.deviceBytes + bytes <= deviceRoom(budget);
   };
   return SHARES.map((share) => share * mostTermRoom(budget)).find(changesNothing) ?? 0;
+}
+
+/** A grid that is updated in place puts all that is spare into its gap, which bounds every sweep's depth. */
+export function besideTerms(target: Target, termRoom: number): Target {
+  const { model } = target;
+  const mayStore = ({ stages }: PlannedSweep): boolean => hasSharedTerms(model, stages);
+  const isTight = inCoreIfAny(target)?.slide && fusionOf(model).sweeps.some(mayStore);
+  return isTight ? without(target, termRoom) : target;
 }
 
 /** What the schedules' stored terms take: enough for a whole part at once, if there is room. */

@@ -149,8 +149,7 @@ async function shared(
   if (contexts.length === 1 || options.times === 'nothing') return sharing(even);
   const speeds = contexts.map((context) => speedOf(context, model, largestPart(even), options));
   const bySpeed = sharing(shareOut(model, peers, await Promise.all(speeds)));
-  const unfused = fusionOf(model).sweeps.map(() => 1);
-  return bySpeed.every((target) => inCoreIfAny(target, unfused)) ? bySpeed : sharing(even);
+  return bySpeed.every((target) => inCoreIfAny(target)) ? bySpeed : sharing(even);
 }
 
 /** Every rank calls this alike, each with its one device. A lone process may have several. */

@@ -7,7 +7,7 @@ import { isElementary } from '../graph/elementary/functions.js';
 import { formsOf } from '../graph/forms.js';
 import { isOperation, type Node } from '../graph/node.js';
 import { foldGraph, nodesOf } from '../graph/walk.js';
-import type { Model, Phase, Update } from '../model.js';
+import { stageUpdatesIn, type Model } from '../model.js';
 import { rewrite } from '../rewrite.js';
 import { AXES, type Axis } from '../space.js';
 
@@ -36,15 +36,8 @@ function knownIn(
   });
 }
 
-const updatesIn = (phase: Phase): readonly Update[] =>
-  phase.kind === 'loop'
-    ? phase.body.flatMap(updatesIn)
-    : phase.kind === 'stage'
-      ? phase.updates
-      : [];
-
 function carriersOf(model: Model): Set<number> {
-  const [updates, carriers] = [updatesIn(model.run), new Set<number>()];
+  const [updates, carriers] = [stageUpdatesIn(model.run), new Set<number>()];
   const values = updates.map(({ value }) => value);
   for (let count = -1; count < carriers.size;) {
     count = carriers.size;

@@ -7,6 +7,8 @@ import type { InCore } from '../plan.js';
 import type { Target } from '../target.js';
 import { fitAlone, fitOnDevice, fitShared } from './fit.js';
 
+const unfused = ({ model }: Target): number[] => fusionOf(model).sweeps.map(() => 1);
+
 /** @param fused For each sweep, the most rounds that any of the devices fuses. */
 export function inCore(target: Target, fused: readonly number[]): InCore | undefined {
   if (target.sharing) return fitShared(target, target.sharing, fused);
@@ -16,7 +18,10 @@ export function inCore(target: Target, fused: readonly number[]): InCore | undef
 }
 
 /** Likewise, where shares that do not fit are no error. */
-export function inCoreIfAny(target: Target, fused: readonly number[]): InCore | undefined {
+export function inCoreIfAny(
+  target: Target,
+  fused: readonly number[] = unfused(target),
+): InCore | undefined {
   try {
     return inCore(target, fused);
   } catch (error) {
@@ -26,10 +31,7 @@ export function inCoreIfAny(target: Target, fused: readonly number[]): InCore | 
 }
 
 /** With its fields packed, if one block then holds the whole grid. */
-export function withPacking(
-  target: Target,
-  fused: readonly number[] = fusionOf(target.model).sweeps.map(() => 1),
-): Target {
+export function withPacking(target: Target, fused: readonly number[] = unfused(target)): Target {
   const model = target.cuts || target.sharing ? target.model : packed(target.model);
   if (model === target.model) return target;
   const plan = fitAlone({ ...target, model }, fused);
